@@ -1,0 +1,35 @@
+import type { Build, Contents } from '@/lib/abi/facts'
+
+/** A file or folder to be read. */
+export interface Input {
+  /** Where it is on disk. */
+  path: string
+  /** Its base name, which for a download or an upload is not that of `path`. */
+  name: string
+  /** The content hash, which becomes `Build.id` where the input is one build. */
+  hash(): Promise<string>
+}
+
+export interface InputFile extends Input {
+  /** The first 64 KiB. */
+  head: Buffer
+}
+
+export interface InputFolder extends Input {
+  /** The names of the files directly inside. */
+  files: string[]
+}
+
+export interface ScanContext {
+  /** The build of this name that a review patch applies to, or null if there is none. */
+  baseBuild(name: string): Promise<Build | null>
+  /** Says how far long work has come, in a few words. */
+  progress(message: string): void
+}
+
+/** Bad input is thrown as an `InputError` with the cause, and the line if it is text. The caller adds the file's name. */
+export interface Format<I extends Input> {
+  name: string
+  recognises(input: I): boolean | Promise<boolean>
+  read(input: I, context: ScanContext): Promise<Partial<Contents>>
+}

@@ -1,0 +1,83 @@
+/**
+ * The ROCm projects, and the other names that packages and libraries give them.
+ * Names are in the form that `plainName` gives.
+ */
+const OTHER_NAMES: Record<string, string[]> = {
+  amdsmi: ['amd-smi', 'amd-smi-lib', 'goamdsmi-shim'],
+  aqlprofile: ['hsa-amd-aqlprofile'],
+  comgr: ['amd-comgr', 'rocm-comgr', 'rocm-compilersupport'],
+  'composable-kernel': ['composablekernel', 'ck-utility'],
+  hip: [
+    'amdhip',
+    'rocm-hip',
+    'rocm-hipamd',
+    'hipamd',
+    'rocm-clr',
+    'hip-runtime',
+    'hip-runtime-amd',
+    'hip-utils',
+    'hiprtc',
+    'hiprtc-builtins',
+  ],
+  hipcc: ['rocm-hipcc'],
+  hipify: ['rocm-hipify', 'hipify-clang', 'hipify-perl'],
+  hipmagma: ['magma-hip'],
+  hsakmt: ['hsakmt-roct', 'roct-thunk-interface'],
+  migraphx: ['migraphx-c', 'migraphx-tools'],
+  miopen: ['miopen-hip', 'miopen-opencl'],
+  rocdbgapi: ['rocm-dbgapi'],
+  'rocm-llvm': ['llvm-amdgpu'],
+  'rocm-opencl': ['amdocl', 'cltrace', 'rocclr', 'rocm-opencl-icd', 'rocm-opencl-runtime'],
+  'rocm-smi': ['rocm-smi-lib', 'oam'],
+  rocminfo: ['rocm-info'],
+  'rocr-runtime': ['hsa-runtime', 'hsa-rocr', 'rocm-runtime'],
+  roctracer: ['roctx'],
+}
+
+const SINGLE_NAMES = `hipblas hipblas-common hipblaslt hipcub hipfft hipfort hiprand hipsolver hipsparse hipsparselt
+  hiptensor miopengemm mivisionx rccl rocal rocalution rocblas rocdecode rocfft rocjpeg rocm-cmake rocm-core
+  rocm-device-libs rocmlir rocprim rocprofiler rocprofiler-register rocprofiler-sdk rocrand rocroller rocshmem rocsolver
+  rocsparse rocthrust rocwmma`.split(/\s+/)
+
+const COMPONENTS = new Map([
+  ...SINGLE_NAMES.map((name) => [name, name] as const),
+  ...Object.entries(OTHER_NAMES).flatMap(([component, names]) =>
+    [component, ...names].map((name) => [name, component] as const),
+  ),
+])
+
+/** `librocblas` for `librocblas.so.4`, and `libLLVM` for `libLLVM-17.so`. */
+export function sonameStem(soname: string): string {
+  return soname.replace(/\.so(\..*)?$/, '').replace(/-\d+(\.\d+)*(git)?$/, '')
+}
+
+/** Drops what distros add to a project's name: `lib`, soname and ROCm versions, GPU families and sub-package suffixes. */
+function plainName(name: string): string {
+  const unversioned = name
+    .toLowerCase()
+    .replaceAll('_', '-')
+    .replace(/^lib/, '')
+    .replace(/-gfx.*$/, '')
+    .replace(/(?<![\d.-])[\d.-]+(t64)?$/, '')
+  if (COMPONENTS.has(unversioned)) return unversioned
+  return unversioned.replace(/[\d.]*(-(dev|devel|libs?|doc|data|tests?|bench|32bit|rpath|asan))+$/, '')
+}
+
+/** The ROCm project that a package name or a soname belongs to, or null if it is none that we know. */
+export function knownComponent(name: string): string | null {
+  return COMPONENTS.get(plainName(sonameStem(name))) ?? null
+}
+
+/** Whether a package is part of ROCm, going by its name and its source package's. */
+export function isRocmPackage(name: string, source: string | null = null): boolean {
+  return [name, source].some((each) => each !== null && (knownComponent(each) !== null || /^(lib)?rocm[-_]/.test(each)))
+}
+
+/** A package's own name goes first, since one source can build two projects: Debian's rocrand built hiprand. */
+export function packageComponent(name: string, source: string | null = null): string {
+  return knownComponent(name) ?? (source && (knownComponent(source) ?? source)) ?? (plainName(sonameStem(name)) || name)
+}
+
+export function libraryComponent(sonameOrFileName: string, ofPackage: string): string {
+  return knownComponent(sonameOrFileName) ?? ofPackage
+}

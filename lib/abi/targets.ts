@@ -1,0 +1,64 @@
+import { compareText } from '../collections'
+
+export const SPIRV = 'amdgcnspirv'
+
+export const FEATURES = ['sramecc', 'xnack'] as const
+export type Feature = (typeof FEATURES)[number]
+
+/** The processors that each generic target runs on, from LLVM's AMDGPUUsage. */
+const GENERIC_MEMBERS = new Map([
+  ['gfx9-generic', ['gfx900', 'gfx902', 'gfx904', 'gfx906', 'gfx909', 'gfx90c']],
+  ['gfx9-4-generic', ['gfx942', 'gfx950']],
+  ['gfx10-1-generic', ['gfx1010', 'gfx1011', 'gfx1012', 'gfx1013']],
+  ['gfx10-3-generic', ['gfx1030', 'gfx1031', 'gfx1032', 'gfx1033', 'gfx1034', 'gfx1035', 'gfx1036']],
+  ['gfx11-generic', ['gfx1100', 'gfx1101', 'gfx1102', 'gfx1103', 'gfx1150', 'gfx1151', 'gfx1152', 'gfx1153']],
+  ['gfx12-generic', ['gfx1200', 'gfx1201']],
+  ['gfx12-5-generic', ['gfx1250', 'gfx1251']],
+])
+
+const TARGET_ID = /^(gfx(?:\d+(?:-\d+)?-generic|\d[0-9a-f]{2,3})|amdgcnspirv)((?:[:-](?:sramecc|xnack)[+-])*)$/
+
+/** The canonical form of a target ID, also as file names spell it (`gfx90a-xnack+`). Null if it is none. */
+export function parseTarget(text: string): string | null {
+  const [, processor, features = ''] = TARGET_ID.exec(text.toLowerCase()) ?? []
+  if (!processor) return null
+  return [processor, ...(features.match(/(sramecc|xnack)[+-]/g) ?? []).sort()].join(':')
+}
+
+export function processorOf(target: string): string {
+  return target.split(':', 1)[0] as string
+}
+
+/** `+` or `-`, or null where the target runs in either mode. */
+export function modeOf(target: string, feature: Feature): string | null {
+  return (
+    target
+      .split(':')
+      .find((part) => part.startsWith(feature))
+      ?.at(-1) ?? null
+  )
+}
+
+export function isGeneric(target: string): boolean {
+  return processorOf(target).endsWith('-generic')
+}
+
+/** The processors that a target names: a generic target's members, or else its own. */
+export function processorsOf(target: string): string[] {
+  return GENERIC_MEMBERS.get(processorOf(target)) ?? [processorOf(target)]
+}
+
+function rank(target: string): number {
+  const [, major, minor = 'f'] = /^gfx(\d+)(?:-(\d+))?-generic/.exec(target) ?? []
+  const number = parseInt(major ? `${major}${minor}f` : processorOf(target).slice(3), 16)
+  return Number.isNaN(number) ? Number.MAX_SAFE_INTEGER : number
+}
+
+/** Oldest GPU first: gfx803, gfx90a, gfx1030. */
+export function compareTargets(a: string, b: string): number {
+  return rank(a) - rank(b) || compareText(a, b)
+}
+
+export function sortedTargets(targets: Iterable<string>): string[] {
+  return [...new Set(targets)].sort(compareTargets)
+}

@@ -1,0 +1,44 @@
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return groups
+}
+
+export function distinct<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)]
+}
+
+export function sortedDistinct(items: Iterable<string>): string[] {
+  return distinct(items).sort()
+}
+
+/** Code-unit order, which is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0
+}
+
+export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
+  let total = 0
+  for (const item of items) total += valueOf(item)
+  return total
+}
+
+/** Calls `compute` on first use only. */
+export function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined
+  return () => (result ??= { value: compute() }).value
+}
+
+/** Calls `compute` once for each object, and keeps the result as long as the object lives. */
+export function oncePer<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+  const results = new WeakMap<K, T>()
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key))
+    return results.get(key) as T
+  }
+}
