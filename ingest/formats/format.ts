@@ -13,6 +13,8 @@ export interface Input {
 export interface InputFile extends Input {
   /** The first 64 KiB. */
   head: Buffer
+  /** The user named this file itself, and not a folder that holds it. */
+  named: boolean
 }
 
 export interface InputFolder extends Input {
@@ -31,5 +33,7 @@ export interface ScanContext {
 export interface Format<I extends Input> {
   name: string
   recognises(input: I): boolean | Promise<boolean>
+  /** For a folder met below the one that the user named, as in a distro's whole tree: false passes it over. */
+  belongsToRocm?(input: I): boolean | Promise<boolean>
   read(input: I, context: ScanContext): Promise<Partial<Contents>>
 }
