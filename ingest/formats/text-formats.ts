@@ -1,5 +1,6 @@
 import type { Format, InputFile, InputFolder } from './format'
+import { solusFolder, solusLoneFile } from './solus'
 
-export const textFileFormats: Format<InputFile>[] = []
+export const textFileFormats: Format<InputFile>[] = [solusLoneFile]
 
-export const textFolderFormats: Format<InputFolder>[] = []
+export const textFolderFormats: Format<InputFolder>[] = [solusFolder]

@@ -1,0 +1,82 @@
+import { inFile } from '@/ingest/text/lines'
+import { packageComponent } from '@/lib/abi/components'
+import { factSet } from '@/lib/abi/fact-set'
+import { emptyManifest, SCANNER_VERSION, type Build, type Manifest } from '@/lib/abi/facts'
+import { sortedDistinct } from '@/lib/collections'
+import { InputError } from '@/lib/errors'
+import { documentLines, documentsHash, PACKAGE_YML, PSPEC, type Documents } from './documents'
+import { FileList } from './file-list'
+import { gpuCode } from './gpu-code'
+import { hostCode } from './host-code'
+import { parsePackageYml, type Recipe } from './package-yml'
+import { parsePspec, type Pspec } from './pspec'
+import { ARCHITECTURES, readReport } from './reports'
+import { someOf, vetReport } from './staleness'
+
+export async function solusBuild(documents: Documents): Promise<Build> {
+  const recipe = await parseDocument(documents, PACKAGE_YML, parsePackageYml)
+  const pspec = await parseDocument(documents, PSPEC, parsePspec)
+  const identity = recipe ?? pspec
+  if (!identity) throw new InputError(`has neither ${PACKAGE_YML} nor ${PSPEC} to say which package it is`)
+  const { name, version, release } = identity
+  const component = packageComponent(name)
+  const build: Build = {
+    id: documentsHash(documents),
+    scanner: SCANNER_VERSION,
+    name,
+    version: `${version}-${release}`,
+    architecture: 'x86_64',
+    component,
+    format: 'solus',
+    evidence: 'reported',
+    manifest: { ...manifestOf(recipe, pspec), source: name, releaseNumber: release },
+    libraries: [],
+    programs: [],
+    sideCode: [],
+    links: [],
+    defects: [],
+    unchecked: [],
+    documents: factSet([...documents].map(([name, text]) => ({ name, text }))),
+  }
+  if (pspec && pspec.release !== release) {
+    const cause = `${PSPEC} is of release ${pspec.release}, and ${PACKAGE_YML} of release ${release}`
+    build.defects.push({ kind: 'stale-report', path: PSPEC, component, cause })
+  }
+  await addReports(build, documents, pspec)
+  return build
+}
+
+async function parseDocument<T>(documents: Documents, name: string, parse: (lines: string[]) => T): Promise<T | null> {
+  const text = documents.get(name)
+  return text === undefined ? null : inFile(name, () => parse(documentLines(name, text)))
+}
+
+function manifestOf(recipe: Recipe | null, pspec: Pspec | null): Manifest {
+  const { name, version, release, ...declared } = { ...emptyManifest(), ...recipe }
+  const subpackages = pspec?.subpackages ?? []
+  const dependencies = sortedDistinct([...declared.dependencies, ...(pspec?.dependencies ?? [])])
+  return { ...declared, subpackages, dependencies: dependencies.filter((each) => !subpackages.includes(each)) }
+}
+
+async function addReports(build: Build, documents: Documents, pspec: Pspec | null): Promise<void> {
+  const { name, component } = build
+  for (const architecture of ARCHITECTURES) {
+    const files = new FileList(pspec?.paths ?? [], architecture)
+    // The pspec of another release still places the libraries that it has, but is no witness of what the package holds.
+    const currentFiles = pspec?.release === build.manifest.releaseNumber ? files : null
+    const { report, listed, stale } = vetReport(await readReport(documents, architecture), currentFiles)
+    const unlisted = currentFiles?.sonamesBeyond(listed) ?? []
+    const host = hostCode(report, [...listed, ...unlisted], files, { name, component, architecture })
+    const gpu = gpuCode(listed, report.symbols?.content ?? null, currentFiles, component)
+
+    build.libraries = build.libraries.concat(host.libraries)
+    build.programs.push(...host.programs)
+    build.links = build.links.concat(host.links)
+    build.sideCode.push(...gpu.sideCode)
+    build.unchecked.push(...gpu.unchecked)
+    if (stale) build.defects.push({ kind: 'stale-report', component, ...stale })
+    if (unlisted.length > 0) {
+      build.unchecked.push(`No report covers ${someOf(unlisted)}: only the name in ${PSPEC} is known.`)
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto'
+import { gunzipSync } from 'node:zlib'
+import { MAX_TEXT_BYTES, splitLines, textLines, tooMuchText } from '@/ingest/text/lines'
+import { compareText } from '@/lib/collections'
+import { InputError, messageOf } from '@/lib/errors'
+
+export const PACKAGE_YML = 'package.yml'
+export const PSPEC = 'pspec_x86_64.xml'
+const REPORT = /^abi_(used_)?(libs|symbols)(32)?(\.gz)?$/
+
+/** A package's files by name. A gzipped one is held as base64: it is 80 times smaller, and git patches its bytes. */
+export type Documents = Map<string, string>
+
+export function isPackageFile(name: string): boolean {
+  return name === PACKAGE_YML || name === PSPEC || REPORT.test(name)
+}
+
+export function isGzipped(name: string): boolean {
+  return name.endsWith('.gz')
+}
+
+export function documentText(name: string, bytes: Buffer): string {
+  return isGzipped(name) ? bytes.toString('base64') : textLines(bytes).join('\n')
+}
+
+export function documentLines(name: string, text: string): string[] {
+  return isGzipped(name) ? textLines(gunzip(Buffer.from(text, 'base64'))) : splitLines(text)
+}
+
+function gunzip(bytes: Buffer): Buffer {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_TEXT_BYTES })
+  } catch (error) {
+    throw error instanceof RangeError ? tooMuchText() : new InputError(`damaged gzip data (${messageOf(error)})`)
+  }
+}
+
+/** The same for a folder however its text was saved, and for a patch that results in that folder. */
+export function documentsHash(documents: Documents): string {
+  const hash = createHash('sha256')
+  for (const [name, text] of [...documents].sort(([a], [b]) => compareText(a, b))) {
+    hash.update(`${name}\0${text.replace(/\n+/g, '\n').trim()}\0`)
+  }
+  return hash.digest('hex')
+}

@@ -1,0 +1,71 @@
+import { libraryComponent } from '@/lib/abi/components'
+import { factSet } from '@/lib/abi/fact-set'
+import type { Build, Export, Import, Library, Linkable } from '@/lib/abi/facts'
+import { isSharedObject, type FileList } from './file-list'
+import type { Architecture, Report } from './reports'
+
+export type HostCode = Pick<Build, 'libraries' | 'programs' | 'links'>
+
+interface Holder {
+  name: string
+  component: string
+  architecture: Architecture
+}
+
+/** `listed` names the package's ELF files, of which only shared objects become libraries. */
+export function hostCode(report: Report, listed: string[], files: FileList, holder: Holder): HostCode {
+  const uses = usesOf(report, holder.architecture)
+  const sonames = listed.filter(isSharedObject)
+  const pathOf = (soname: string): string => files.pathOf(soname) ?? `${holder.architecture.folder}/${soname}`
+  const libraries = sonames.map((soname): Library => {
+    const exported = report.symbols?.content.get(soname)
+    return {
+      ...uses,
+      path: pathOf(soname),
+      soname,
+      component: libraryComponent(soname, holder.component),
+      exports: factSet([...(exported ?? [])].map(reportedExport)),
+      knows: { exports: exported !== undefined, weakSymbols: false, symbolVersions: false, gpuCode: false },
+      runpath: null,
+      execStack: null,
+      bytes: null,
+      targets: [],
+      bundles: [],
+      kpack: null,
+    }
+  })
+  const hasOnlyPrograms = sonames.length === 0 && uses.needed.length + uses.imports.count > 0
+  const [onlyProgram, secondProgram] = files.paths.filter((path) => /\/s?bin\//.test(path))
+  return {
+    libraries,
+    programs: hasOnlyPrograms ? [{ ...uses, path: onlyProgram && !secondProgram ? onlyProgram : holder.name }] : [],
+    links: sonames.flatMap((soname) =>
+      files.linksTo(soname, sonames).map((name) => ({ name, library: pathOf(soname) })),
+    ),
+  }
+}
+
+/** A report knows what the package uses, and not which of its files does. */
+function usesOf({ usedLibs, usedSymbols }: Report, architecture: Architecture): Omit<Linkable, 'path'> {
+  const imports = [...(usedSymbols?.content ?? [])].flatMap(([from, names]) =>
+    [...names].map((name): Import => ({ name, version: null, weak: false, from })),
+  )
+  return {
+    architecture: architecture.name,
+    needed: (usedLibs?.content ?? []).filter((name) => name !== 'UNKNOWN'),
+    imports: factSet(imports),
+  }
+}
+
+function reportedExport(name: string): Export {
+  return {
+    name,
+    version: null,
+    isDefault: true,
+    binding: 'global',
+    type: null,
+    size: null,
+    optional: false,
+    demangled: false,
+  }
+}

@@ -1,0 +1,53 @@
+import { PSPEC } from './documents'
+import type { FileList } from './file-list'
+import type { Report } from './reports'
+
+export interface VettedReport {
+  /** Without its stale files. */
+  report: Report
+  /** The libraries, programs and GPU objects that the package can be taken to hold. */
+  listed: string[]
+  stale: { path: string; cause: string } | null
+}
+
+export function someOf(names: string[]): string {
+  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '')
+}
+
+/**
+ * A report outlives its build where the packager commits only some files, or where the last shared library goes:
+ * abi-wizard then writes nothing, and the old files stay. `files` is null where there is no pspec to trust.
+ */
+export function vetReport(report: Report, files: FileList | null): VettedReport {
+  const { libs, symbols } = report
+  const withSymbols = [...(symbols?.content.keys() ?? [])]
+  const listed = libs?.content ?? withSymbols
+  const index = libs ?? symbols
+
+  const absent = files?.lacks(listed) ?? []
+  if (index && absent.length > 0) {
+    return {
+      report: { libs: null, symbols: null, usedLibs: null, usedSymbols: null },
+      listed: without(listed, absent),
+      stale: { path: index.name, cause: `${index.name} lists ${someOf(absent)}, which ${PSPEC} does not have` },
+    }
+  }
+
+  const extra = without(withSymbols, listed)
+  const missing = without(listed, withSymbols)
+  if (!libs || !symbols || extra.length + missing.length === 0) return { report, listed, stale: null }
+  const faults = [
+    extra.length > 0 && `has symbols of ${someOf(extra)}, which ${libs.name} does not list`,
+    missing.length > 0 && `has no symbols of ${someOf(missing)}, which ${libs.name} lists`,
+  ]
+  return {
+    report: { ...report, symbols: null },
+    listed,
+    stale: { path: symbols.name, cause: `${symbols.name} ${faults.filter(Boolean).join(', and ')}` },
+  }
+}
+
+function without(names: string[], others: string[]): string[] {
+  const excluded = new Set(others)
+  return names.filter((name) => !excluded.has(name))
+}
