@@ -18,6 +18,11 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text)
 }
 
+/** A list short enough for a message. */
+export function someOf(names: string[]): string {
+  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '')
+}
+
 /** Says which file of a folder or a patch an `InputError` is about. */
 export async function inFile<T>(name: string, read: () => T | Promise<T>): Promise<T> {
   try {
@@ -63,4 +68,9 @@ export interface Line {
 /** The lines that hold something, without their indentation. */
 export function filledLines(lines: string[]): Line[] {
   return lines.flatMap((text, index) => (text ? [{ number: index + 1, text: text.trimStart() }] : []))
+}
+
+/** The lines at the start of a file, or none if it is binary, as an archive that holds text is. */
+export function headLines(head: Buffer): string[] {
+  return head.includes(0) ? [] : looseLines(head).filter(Boolean)
 }

@@ -1,4 +1,5 @@
-import { inFile } from '@/ingest/text/lines'
+import { checkLimit } from '@/ingest/limits'
+import { inFile, someOf } from '@/ingest/text/lines'
 import { packageComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
 import { emptyManifest, SCANNER_VERSION, type Build, type Manifest } from '@/lib/abi/facts'
@@ -11,7 +12,7 @@ import { hostCode } from './host-code'
 import { parsePackageYml, type Recipe } from './package-yml'
 import { parsePspec, type Pspec } from './pspec'
 import { ARCHITECTURES, readReport } from './reports'
-import { someOf, vetReport } from './staleness'
+import { vetReport } from './staleness'
 
 export async function solusBuild(documents: Documents): Promise<Build> {
   const recipe = await parseDocument(documents, PACKAGE_YML, parsePackageYml)
@@ -48,7 +49,11 @@ export async function solusBuild(documents: Documents): Promise<Build> {
 
 async function parseDocument<T>(documents: Documents, name: string, parse: (lines: string[]) => T): Promise<T | null> {
   const text = documents.get(name)
-  return text === undefined ? null : inFile(name, () => parse(documentLines(name, text)))
+  if (text === undefined) return null
+  return inFile(name, () => {
+    checkLimit('manifestBytes', text.length)
+    return parse(documentLines(name, text))
+  })
 }
 
 function manifestOf(recipe: Recipe | null, pspec: Pspec | null): Manifest {

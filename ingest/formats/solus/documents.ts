@@ -15,6 +15,11 @@ export function isPackageFile(name: string): boolean {
   return name === PACKAGE_YML || name === PSPEC || REPORT.test(name)
 }
 
+/** The name that a line of package.yml gives, without the cost of parsing YAML. */
+export function packageNameIn(line: string): string | undefined {
+  return /^name\s*:\s*["']?([\w.+-]+)/.exec(line)?.[1]
+}
+
 export function isGzipped(name: string): boolean {
   return name.endsWith('.gz')
 }

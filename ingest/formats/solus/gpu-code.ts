@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { someOf } from '@/ingest/text/lines'
 import { factSet } from '@/lib/abi/fact-set'
 import type { Build, Kernel, SideFile, TargetCode } from '@/lib/abi/facts'
 import { compareTargets } from '@/lib/abi/targets'
@@ -6,7 +7,6 @@ import { groupBy, sortedDistinct } from '@/lib/collections'
 import { sideFileTarget, tensileDataTarget } from '../side-file-names'
 import { isGpuObject, type FileList } from './file-list'
 import type { SymbolsByFile } from './reports'
-import { someOf } from './staleness'
 
 const SAMPLE = /\/(samples?|examples?|tests?)\//
 

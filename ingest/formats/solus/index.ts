@@ -3,7 +3,7 @@ import { inFile, looseLines, readBounded } from '@/ingest/text/lines'
 import { isRocmPackage } from '@/lib/abi/components'
 import { InputError } from '@/lib/errors'
 import type { Format, InputFile, InputFolder } from '../format'
-import { documentText, isPackageFile, PACKAGE_YML, type Documents } from './documents'
+import { documentText, isPackageFile, packageNameIn, PACKAGE_YML, type Documents } from './documents'
 
 const ROCM_SOURCE = /^[^#]*(github\.com\/(ROCm[\w-]*|RadeonOpenCompute)\/|repo\.radeon\.com\/rocm\/)/i
 const ROCM_RUNTIME = /^lib(amdhip64|hsa-runtime64)\.so/
@@ -45,11 +45,6 @@ export const solusLoneFile: Format<InputFile> = {
   name: 'solus-file',
   recognises: (file) => file.named && isPackageFile(file.name),
   read: () => Promise.reject(new InputError('is one file of a Solus package. Name the folder that holds it')),
-}
-
-/** The name that a line of package.yml gives, without the cost of parsing YAML. */
-export function packageNameIn(line: string): string | undefined {
-  return /^name\s*:\s*["']?([\w.+-]+)/.exec(line)?.[1]
 }
 
 async function peek(folder: InputFolder, name: string): Promise<string[]> {

@@ -1,3 +1,4 @@
+import { someOf } from '@/ingest/text/lines'
 import { PSPEC } from './documents'
 import type { FileList } from './file-list'
 import type { Report } from './reports'
@@ -8,10 +9,6 @@ export interface VettedReport {
   /** The libraries, programs and GPU objects that the package can be taken to hold. */
   listed: string[]
   stale: { path: string; cause: string } | null
-}
-
-export function someOf(names: string[]): string {
-  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '')
 }
 
 /**

@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { packageArchitecture } from '@/ingest/binary/architectures'
+import { headLines, quoted, readLines, someOf, textLines } from '@/ingest/text/lines'
+import { libraryComponent, packageComponent } from '@/lib/abi/components'
+import { factSet } from '@/lib/abi/fact-set'
+import { emptyManifest, SCANNER_VERSION, type Build, type Library } from '@/lib/abi/facts'
+import { InputError } from '@/lib/errors'
+import type { Format, InputFile } from '../format'
+import { AMD64, architectureNamed, type Architecture } from './architectures'
+import { INCLUDE_LINE, LIBRARY_LINE } from './entries'
+import { CONVENTIONAL_NAME, readBeside, surroundingsOf } from './surroundings'
+import { readTemplate, type ListedLibrary } from './template'
+
+export const debianSymbols: Format<InputFile> = {
+  name: 'debian-symbols',
+
+  recognises(file) {
+    const [first = '', ...rest] = headLines(file.head).filter((line) => !/^#(?!include)/.test(line))
+    const startsLibrary = LIBRARY_LINE.exec(first)?.[1]?.includes('.so') ?? false
+    const [isConventional, , , suffix] = CONVENTIONAL_NAME.exec(file.name) ?? []
+    if (!isConventional) return file.named && startsLibrary && rest.some((line) => /@\S+ \d/.test(line))
+    // Another suffix marks a fragment that some other file includes.
+    const standsAlone = (!suffix || architectureNamed(suffix) !== undefined) && !isInUnpackedPackage(file)
+    return (startsLibrary || INCLUDE_LINE.test(first)) && (file.named || standsAlone)
+  },
+
+  async read(file) {
+    return { builds: [await symbolsBuild(file)] }
+  },
+}
+
+/** There the libraries themselves are at hand. */
+function isInUnpackedPackage({ path }: InputFile): boolean {
+  return basename(dirname(path)) === 'DEBIAN' && ['usr', 'opt'].some((top) => existsSync(join(path, '../..', top)))
+}
+
+async function symbolsBuild(file: InputFile): Promise<Build> {
+  const around = await surroundingsOf(file)
+  const architecture = around.architecture ?? AMD64
+  const template = await readTemplate(await readLines(file.path), architecture, async (name) => {
+    const bytes = await readBeside(file, name)
+    return bytes && textLines(bytes)
+  })
+  const [first] = template.libraries
+  if (!first) throw new InputError(`names no library for ${architecture.debian}`)
+
+  const name = first.package === '#PACKAGE#' ? (around.name ?? policyName(first.soname)) : first.package
+  const source = around.source ?? null
+  const component = packageComponent(name, source)
+  const libraries = template.libraries.map((library) => reportedLibrary(library, component, architecture))
+  const unchecked = template.libraries
+    .filter(({ patterns }) => patterns.length > 0)
+    .map(
+      ({ soname, patterns }) => `The symbols of ${soname} that match ${someOf(patterns.map(quoted))} are not listed.`,
+    )
+  if (template.hasOtherArchitectures) {
+    unchecked.push(`Symbols that the file gives only for architectures other than ${architecture.debian} are left out.`)
+  }
+  const identity = {
+    name,
+    version: around.version ?? '',
+    architecture: packageArchitecture(architecture.debian),
+    component,
+    unchecked,
+  }
+  // The file's own hash would miss what it includes, and what its name and its neighbours say.
+  const content = [identity, source, libraries.map(({ soname, exports }) => [soname, exports.hash])]
+  return {
+    ...identity,
+    id: createHash('sha256').update(JSON.stringify(content)).digest('hex'),
+    scanner: SCANNER_VERSION,
+    format: debianSymbols.name,
+    evidence: 'reported',
+    manifest: { ...emptyManifest(), source },
+    libraries,
+    programs: [],
+    sideCode: [],
+    links: [],
+    defects: [],
+    documents: factSet([]),
+  }
+}
+
+/** `libhsa-runtime64-1` for `libhsa-runtime64.so.1` (Debian Policy, 8.1). */
+function policyName(soname: string): string {
+  return soname
+    .replace(/(\d)\.so\./, '$1-')
+    .replace(/\.so(\.|$)/, '')
+    .replaceAll('_', '-')
+    .toLowerCase()
+}
+
+function reportedLibrary(listed: ListedLibrary, component: string, architecture: Architecture): Library {
+  return {
+    path: listed.soname,
+    architecture: packageArchitecture(architecture.debian),
+    needed: [],
+    imports: factSet([]),
+    soname: listed.soname,
+    component: libraryComponent(listed.soname, component),
+    exports: factSet(listed.exports.values()),
+    knows: { exports: listed.exports.size > 0, weakSymbols: true, symbolVersions: true, gpuCode: false },
+    runpath: null,
+    execStack: null,
+    bytes: null,
+    targets: [],
+    bundles: [],
+    kpack: null,
+  }
+}
