@@ -13,6 +13,7 @@ export interface FactSet<T extends Named> {
   readonly hash: string
   readonly count: number
   items(): readonly T[]
+  names(): readonly string[]
 }
 
 /**
@@ -47,6 +48,7 @@ export function factSet<T extends Named>(unsorted: Iterable<T>): FactSet<T> {
     },
     count: items.length,
     items: () => items,
+    names: () => items.map(({ name }) => name),
   }
 }
 
@@ -69,10 +71,10 @@ export function packSet<T extends Named>(items: readonly T[]): PackedSet {
 
 export function unpackSet<T extends Named>(names: readonly string[], columns: string): T[] {
   const fields = Object.entries(JSON.parse(columns) as Record<string, Column>)
-  const blank = Object.fromEntries([['name', ''], ...fields.map(([field, [values]]) => [field, values[0]])]) as T
-  const items = names.map((name) => ({ ...blank, name }))
+  const blank = Object.fromEntries([['name', ''], ...fields.map(([field, [values]]) => [field, values[0]])])
+  const items: Record<string, unknown>[] = names.map((name) => ({ ...blank, name }))
   for (const [field, [values, rows]] of fields) {
     rows.forEach((index, row) => ((items[row] as Record<string, unknown>)[field] = values[index]))
   }
-  return items
+  return items as T[]
 }

@@ -1,0 +1,157 @@
+import { once } from '../collections'
+import { exportDrift, type ExportChange } from './export-drift'
+import type { Build, TargetCode } from './facts'
+import { allCode, knowsOwnCode, loadedCode, ownCode, sideFiles, targetsOf, uncovered } from './gpu-code'
+import { driftProcessors, kernelDrift, type KernelDrift } from './kernel-drift'
+import type { Member, Stack } from './stack'
+import { sortedTargets } from './targets'
+
+/** The GPU code of both sides, cut down to the parts that both can know. */
+export interface ComparableCode {
+  before: TargetCode[]
+  after: TargetCode[]
+  kernelsKnown: boolean
+  lost: string[]
+  gained: string[]
+}
+
+/** One library in two releases. */
+export interface Pair {
+  before: Member
+  after: Member
+  sameSoname: boolean
+  /** Null where the exports of the two cannot be compared. */
+  exports(): ExportChange[] | null
+  /** Null where the GPU code of the two cannot be compared. */
+  code: ComparableCode | null
+  kernels(): KernelDrift[]
+}
+
+export interface Comparison {
+  before: Stack
+  after: Stack
+  pairs: Pair[]
+  added: Member[]
+  removed: Member[]
+  /** Libraries of one side whose package the other, partial side does not hold or could not read. */
+  unmatched: Member[]
+}
+
+/** With `samePackage`, the two sides are one package whatever their names, as when `diff` is given two files. */
+export function compare(before: Stack, after: Stack, samePackage: boolean = false): Comparison {
+  const settles = (stack: Stack, build: Build): boolean =>
+    !stack.unreadable.some(({ name }) => name === build.name) &&
+    (stack.complete || samePackage || stack.builds.some(({ name }) => name === build.name))
+  const [older, newer] = [new Set(before.members), new Set(after.members)]
+  const pairs: Pair[] = []
+  for (const isMatch of MATCHERS) {
+    for (const old of older) {
+      const match = [...newer].findLast((each) => isMatch(old, each) && sameArchitecture(old, each))
+      if (!match) continue
+      older.delete(old)
+      newer.delete(match)
+      const comparable = (member: Member, other: Stack): Member => ({
+        ...member,
+        side: member.side.filter(
+          ({ build }) =>
+            build === member.build || settles(other, build) || ownsSideCode(member === old ? match : old, build),
+        ),
+      })
+      pairs.push(
+        pairOf(
+          before,
+          old,
+          after,
+          match,
+          comparableCode(comparable(old, after), comparable(match, before), after.complete),
+        ),
+      )
+    }
+  }
+  const removed = [...older].filter((member) => settles(after, member.build))
+  const added = [...newer].filter((member) => settles(before, member.build))
+  const unmatched = [...older, ...newer].filter((member) => !removed.includes(member) && !added.includes(member))
+  return { before, after, pairs, added, removed, unmatched }
+}
+
+/** Equal sonames pair first and the rest by stem, whatever the packages are called. */
+const MATCHERS: ((a: Member, b: Member) => boolean)[] = [
+  (a, b) => a.name === b.name && a.file.path === b.file.path && a.build.name === b.build.name,
+  (a, b) => a.name === b.name && a.file.path === b.file.path,
+  (a, b) => a.name === b.name,
+  (a, b) => a.stem === b.stem,
+]
+
+function sameArchitecture(a: Member, b: Member): boolean {
+  return a.file.architecture === b.file.architecture || (!a.isLibrary && !b.isLibrary)
+}
+
+/** Side code that moved between a library's package and a package of its own is still compared. */
+function ownsSideCode(member: Member, otherSidesBuild: Build): boolean {
+  const isPacked = otherSidesBuild.sideCode.some((code) => code.kernelName !== null)
+  return isPacked ? member.file.targets.length > 0 : member.side.some(({ build }) => build === member.build)
+}
+
+function comparableCode(before: Member, after: Member, afterIsComplete: boolean): ComparableCode | null {
+  const both = [before, after]
+  const hasDefect = (kind: string): boolean =>
+    both.some((member) =>
+      member.build.defects.some((defect) => defect.kind === kind && defect.component === member.component),
+    )
+  const kpacksAreGone = afterIsComplete && after.file.knows.gpuCode
+  const knowsOwn = knowsOwnCode(before) && (knowsOwnCode(after) || kpacksAreGone)
+  const [oldCode, newCode] = both.map(knowsOwn ? allCode : loadedCode) as [TargetCode[], TargetCode[]]
+  const listsSideFiles = both.every(
+    (member) => member.file.knows.gpuCode || member.build.manifest.subpackages.length > 0 || member.side.length > 0,
+  )
+  if (before.build.scanner !== after.build.scanner || hasDefect('damaged-gpu-code')) return null
+  if (!knowsOwn && (!listsSideFiles || oldCode.length + newCode.length === 0)) return null
+
+  const [oldTargets, newTargets] = [targetsOf(oldCode), targetsOf(newCode)]
+  return {
+    before: oldCode,
+    after: newCode,
+    kernelsKnown: !hasDefect('stale-report'),
+    lost: sortedTargets([...uncovered(oldTargets, newTargets), ...(knowsOwn ? lostInOnePart(before, after) : [])]),
+    gained: uncovered(newTargets, oldTargets),
+  }
+}
+
+/**
+ * A library that needs both its fat binary and its side files loses a target when either does.
+ * Per-target Tensile data is left to `target-partial`, which can name the missing file.
+ */
+function lostInOnePart(before: Member, after: Member): string[] {
+  const lostIn = (part: (member: Member) => TargetCode[], rest: (member: Member) => TargetCode[]): string[] =>
+    part(after).length === 0
+      ? []
+      : uncovered(targetsOf(part(before)), targetsOf(part(after))).filter(
+          (target) => uncovered([target], targetsOf(rest(before))).length === 0,
+        )
+  return [
+    ...lostIn(ownCode, loadedCode),
+    ...(sideFiles(after, 'tensile-data').length > 0 ? [] : lostIn(loadedCode, ownCode)),
+  ]
+}
+
+function pairOf(older: Stack, before: Member, newer: Stack, after: Member, code: ComparableCode | null): Pair {
+  const sameScanner = before.build.scanner === after.build.scanner
+  return {
+    before,
+    after,
+    sameSoname: before.name === after.name,
+    exports: once(() =>
+      sameScanner
+        ? exportDrift({ member: before, policy: older.policy }, { member: after, policy: newer.policy })
+        : null,
+    ),
+    code,
+    kernels: once(() =>
+      code
+        ? driftProcessors(code.before, code.after).map((processor) =>
+            kernelDrift(code.before, code.after, processor, code.kernelsKnown),
+          )
+        : [],
+    ),
+  }
+}

@@ -1,0 +1,106 @@
+import { oncePer } from '../collections'
+import { knownComponent } from './components'
+import { allDependencies, needsOf } from './dependencies'
+import { gapsOf } from './gaps'
+import { allCode, bestCode, knowsOwnCode, targetsOf } from './gpu-code'
+import { entryOf } from './policy'
+import type { Member, Stack } from './stack'
+
+/** Worst first: a chain of libraries is as good as its first state in this list. */
+export const COVERAGE_STATES = [
+  'missing',
+  'excluded',
+  'partial',
+  'unknown',
+  'alias',
+  'spirv',
+  'generic',
+  'native',
+  'host-only',
+] as const
+export type CoverageState = (typeof COVERAGE_STATES)[number]
+
+export interface Coverage {
+  state: CoverageState
+  /** The needed library that decides the state, where it is not the library itself. */
+  via: string | null
+  note: string | null
+}
+
+/** These build or load GPU code on demand, so their absence hides nothing about a target. */
+const RUNTIME_COMPONENTS = new Set(
+  'hip rocr-runtime comgr hsakmt rocm-smi amdsmi rocm-core roctracer rocprofiler-register aqlprofile'.split(' '),
+)
+
+const cachedGaps = oncePer((stack: Stack) => oncePer((member: Member) => gapsOf(stack, member)))
+
+export function isExcluded(stack: Stack, member: Member, processor: string): boolean {
+  return bestCode(entryOf(stack.policy.exclude, member.component) ?? [], processor) !== null
+}
+
+/** The processor whose code the distro's patches run instead, if the targets hold that code. */
+export function aliasIn(stack: Stack, targets: string[], processor: string): string | null {
+  const alias = entryOf(stack.policy.aliases, processor)
+  return alias && bestCode(targets, alias) ? alias : null
+}
+
+export function compilesAtRunTime(member: Member): boolean {
+  const linksCompiler = member.file.needed.some((name) => name.startsWith('libhiprtc.'))
+  return !RUNTIME_COMPONENTS.has(member.component) && (linksCompiler || ['miopen', 'rocfft'].includes(member.component))
+}
+
+/** Coverage by the library's own files, whatever it needs. */
+export function ownCoverage(stack: Stack, member: Member, processor: string): Coverage {
+  const own = (state: CoverageState, note: string | null = null): Coverage => ({ state, via: null, note })
+  const targets = targetsOf(allCode(member))
+  const isDamaged = member.build.defects.some(
+    (defect) => defect.kind === 'damaged-gpu-code' && defect.component === member.component,
+  )
+  const kind = bestCode(targets, processor)
+  if (!kind && isDamaged) return own('unknown', 'Some of its GPU code is damaged and could not be read.')
+  if (targets.length === 0) return knowsOwnCode(member) ? own('host-only') : own('unknown', whyUnknown(member))
+
+  const gaps = cachedGaps(stack)(member).filter((gap) => gap.processor === processor)
+  const isWhole = kind !== null && !gaps.some((gap) => gap.fatal)
+  if (!isWhole && isExcluded(stack, member, processor)) return own('excluded', 'The policy excludes this target.')
+  const note = gaps.length > 0 ? `For ${processor}, ${gaps.map((gap) => gap.reason).join('; ')}.` : null
+  if (kind) return own(isWhole && !isDamaged ? kind : 'partial', isDamaged ? 'Some of its GPU code is damaged.' : note)
+  const alias = aliasIn(stack, targets, processor)
+  return alias ? own('alias', `The distro's patches run the code for ${alias}.`) : own('missing')
+}
+
+function whyUnknown(member: Member): string {
+  if (member.file.kpack) return 'Its GPU code is in kpack files that the release does not hold.'
+  const declared = member.build.manifest.declaredTargets
+  return `A report does not show a library's GPU code.${declared.length > 0 ? ` The manifest declares ${declared.join(', ')}.` : ''}`
+}
+
+/** The coverage of a library and of each that it needs, itself first. A ROCm library that is not there counts as unknown. */
+export function chainCoverage(stack: Stack, member: Member, processor: string): Coverage[] {
+  const needed = allDependencies(stack, member).filter(
+    (each) => !RUNTIME_COMPONENTS.has(each.component) || allCode(each).length > 0,
+  )
+  const absent = [member, ...needed]
+    .flatMap((each) => needsOf(stack, each))
+    .filter((need) => need.status === 'not-ingested' || need.status === 'other-version')
+    .filter((need) => !RUNTIME_COMPONENTS.has(knownComponent(need.name) ?? ''))
+  return [
+    ownCoverage(stack, member, processor),
+    ...needed.map((each) => ({ ...ownCoverage(stack, each, processor), via: each.name })),
+    ...absent.map(({ name }): Coverage => ({ state: 'unknown', via: name, note: `${name} is not in this release.` })),
+  ]
+}
+
+export function worstCoverage<T extends { state: CoverageState }>(coverages: T[]): T | undefined {
+  return coverages.toSorted((a, b) => COVERAGE_STATES.indexOf(a.state) - COVERAGE_STATES.indexOf(b.state))[0]
+}
+
+/** A library with no GPU code of its own inherits from what it needs. */
+export function coverageOf(stack: Stack, member: Member, processor: string): Coverage {
+  const own = ownCoverage(stack, member, processor)
+  return own.state === 'host-only' ? (worstCoverage(chainCoverage(stack, member, processor)) ?? own) : own
+}
+
+export function isRuntime(member: Member): boolean {
+  return RUNTIME_COMPONENTS.has(member.component) && allCode(member).length === 0
+}

@@ -1,0 +1,104 @@
+/**
+ * Base names of C++ symbols, read straight from the Itanium ABI's mangling (section 5.1), so that
+ * checks stay pure and do not depend on a demangler.
+ */
+
+const STANDARD_NAMES: Record<string, string> = {
+  t: 'std',
+  a: 'std::allocator',
+  b: 'std::basic_string',
+  s: 'std::string',
+  i: 'std::istream',
+  o: 'std::ostream',
+  d: 'std::iostream',
+}
+const SPECIAL_NAMES: Record<string, string> = {
+  TV: 'vtable for ',
+  TT: 'VTT for ',
+  TI: 'typeinfo for ',
+  TS: 'typeinfo name for ',
+  GV: 'guard variable for ',
+}
+const DEEPEST = 64
+
+class Mangled {
+  at = 0
+  constructor(readonly text: string) {}
+
+  take(pattern: RegExp): string | null {
+    pattern.lastIndex = this.at
+    const match = pattern.exec(this.text)?.[0] ?? null
+    this.at += match?.length ?? 0
+    return match
+  }
+
+  identifier(): string | null {
+    const length = this.take(/\d+/y)
+    return length === null ? null : this.text.slice(this.at, (this.at += Number(length)))
+  }
+
+  /** Passes over template arguments or a nested name, up to and including the closing `E`. */
+  skipGroup(depth: number): void {
+    while (this.at < this.text.length && !this.take(/E/y)) this.skipToken(depth + 1)
+  }
+
+  skipToken(depth: number): void {
+    if (depth > DEEPEST) this.at = this.text.length
+    else if (this.take(/L_Z|D[Tt]|[INXJF]/y)) this.skipGroup(depth)
+    else if (this.take(/L/y)) {
+      this.take(/St/y)
+      this.skipToken(depth + 1)
+      this.take(/[^E]*E/y)
+    } else if (this.identifier() === null) this.take(/[ST][0-9A-Z]*_|(A|Dv|Ut)\d*_|DF\d+[_b]|[DS].|./sy)
+  }
+
+  component(previous: string): string | null {
+    this.take(/L/y)
+    const name = this.identifier()
+    if (name !== null) return name.startsWith('_GLOBAL__N') ? '(anonymous namespace)' : name
+    const code = this.take(/S[tabsiod]|C[1-3]|D[0-2]|[a-z][a-zA-Z]/y)
+    if (code === null) return null
+    const owner = previous.split('::').at(-1)
+    if (code.startsWith('S')) return STANDARD_NAMES[code.charAt(1)] ?? null
+    if (code.startsWith('C')) return owner ?? null
+    return code.startsWith('D') ? `~${owner}` : `operator(${code})`
+  }
+}
+
+export function isMangled(name: string): boolean {
+  return name.startsWith('_Z')
+}
+
+function mangledBaseName(name: string): string {
+  const reader = new Mangled(name)
+  const special = SPECIAL_NAMES[reader.take(/_Z(T[VTIS]|GV)?/y)?.slice(2) ?? ''] ?? ''
+  const nested = reader.take(/N[rVK]*[RO]?/y) !== null
+  const parts: string[] = []
+  do {
+    const part = reader.component(parts.at(-1) ?? '')
+    if (part === null) break
+    parts.push(part)
+    while (reader.take(/B/y)) reader.identifier()
+    if (nested && reader.take(/I/y)) reader.skipGroup(0)
+  } while (nested || (parts.length === 1 && parts[0] === 'std'))
+  return parts.length > 0 ? special + parts.join('::') : name
+}
+
+/** The base name of C++ source text such as `void ns::f<int>(char) const`. */
+export function sourceBaseName(text: string): string {
+  let depth = 0
+  const plain = [...text.replaceAll(/\[abi:\w+\]/g, '')]
+    .filter((char) => (char === '<' ? depth++ < 0 : char === '>' && depth > 0 ? depth-- < 0 : depth === 0))
+    .join('')
+    .replace(/\((?!anonymous).*/s, '')
+  return / for |\(anonymous/.test(plain) ? plain : plain.slice(plain.lastIndexOf(' ') + 1)
+}
+
+/**
+ * A name without template arguments and parameters: `rocrand_host::detail::generate_kernel`.
+ * Tensile's kernels spell their tuning parameters from `_MT<tile>` on, which is dropped likewise.
+ */
+export function baseName(name: string): string {
+  if (isMangled(name)) return mangledBaseName(name)
+  return /^(Custom_)?Cijk_/.test(name) ? name.replace(/_MT\d.*/, '') : name
+}

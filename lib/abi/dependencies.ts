@@ -1,0 +1,100 @@
+import { compareText, distinct, oncePer } from '../collections'
+import { knownComponent, sonameStem } from './components'
+import type { Consumer, Member, Stack } from './stack'
+
+/** Libraries that a ROCm package may carry a private copy of, while its neighbours use the system's. */
+const SYSTEM_LIBRARY =
+  /^lib(LLVM|clang|LTO|Remarks|omp|gomp|OpenCL|drm|numa|elf|dw|z$|zstd|lzma|bz2|sqlite|tinfo|ncurses|stdc\+\+|c\+\+|gcc_s|boost|fmt|openblas|python)/
+
+export interface Need {
+  name: string
+  /**
+   * `other-version`: the release has the library only under another soname.
+   * `not-ingested`: it is part of ROCm, and the release holds nothing of it.
+   */
+  status: 'resolved' | 'other-version' | 'not-ingested' | 'external'
+  /** The libraries that it resolves to, or that stand in its place at another version. */
+  providers: Member[]
+}
+
+export function needsOf(stack: Stack, consumer: Consumer): Need[] {
+  return consumer.file.needed.map((name): Need => {
+    const provider = stack.resolve(name, consumer)
+    if (provider) return { name, status: 'resolved', providers: [provider] }
+    const stem = sonameStem(name)
+    const others = stack.members.filter(
+      (member) => member.stem === stem && member.file.architecture === consumer.file.architecture,
+    )
+    if (others.length > 0 && !SYSTEM_LIBRARY.test(stem)) return { name, status: 'other-version', providers: others }
+    return { name, status: knownComponent(name) ? 'not-ingested' : 'external', providers: [] }
+  })
+}
+
+/** The release's libraries that a consumer loads itself. HIP opens comgr with `dlopen`, which NEEDED does not show. */
+export function directDependencies(stack: Stack, consumer: Consumer): Member[] {
+  const linked = consumer.file.needed.flatMap((name) => stack.resolve(name, consumer) ?? [])
+  if (consumer.stem === 'libamdhip64' && !linked.some((member) => member.stem === 'libamd_comgr')) {
+    const comgrs = stack.members.filter(
+      (member) => member.stem === 'libamd_comgr' && member.file.architecture === consumer.file.architecture,
+    )
+    // With two of them, the facts do not say which one is opened.
+    if (comgrs.length === 1) linked.push(...comgrs)
+  }
+  return distinct(linked).filter((member) => member !== consumer)
+}
+
+const closures = oncePer((stack: Stack) =>
+  oncePer((consumer: Consumer) => {
+    const found = new Set(directDependencies(stack, consumer))
+    for (const member of found) for (const next of directDependencies(stack, member)) found.add(next)
+    return [...found].filter((member) => member !== consumer)
+  }),
+)
+
+/** Every library of the release that is loaded with a consumer, nearest first. */
+export function allDependencies(stack: Stack, consumer: Consumer): Member[] {
+  return closures(stack)(consumer)
+}
+
+/** For each package, the other packages that it links to, at whichever version the release has. */
+export const packageDependencies = oncePer((stack: Stack) => {
+  const graph = new Map(stack.builds.map((build) => [build.name, new Set<string>()]))
+  for (const consumer of stack.consumers) {
+    const providers = [
+      ...needsOf(stack, consumer).flatMap((need) => need.providers),
+      ...directDependencies(stack, consumer),
+    ]
+    for (const { build } of providers)
+      if (build.name !== consumer.build.name) graph.get(consumer.build.name)?.add(build.name)
+  }
+  return graph
+})
+
+/** Each package's depth: 0 if it needs no other, else one more than the deepest that it needs. A cycle is cut where it closes. */
+export const packageDepths = oncePer((stack: Stack) => {
+  const graph = packageDependencies(stack)
+  const depths = new Map<string, number>()
+  const visit = (name: string): number => {
+    const known = depths.get(name)
+    if (known !== undefined) return known
+    depths.set(name, -1)
+    const depth = Math.max(-1, ...[...(graph.get(name) ?? [])].map(visit)) + 1
+    depths.set(name, depth)
+    return depth
+  }
+  for (const name of graph.keys()) visit(name)
+  return depths
+})
+
+/** Packages in an order in which each comes after those that it needs. */
+export function inBuildOrder(stack: Stack, packages: Iterable<string>): string[] {
+  const depths = packageDepths(stack)
+  return distinct(packages).sort((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0) || compareText(a, b))
+}
+
+/** The libraries and programs that ask for a library by name. */
+export function consumersOf(stack: Stack, library: Member): Consumer[] {
+  return stack.consumers.filter(
+    ({ file }) => file.architecture === library.file.architecture && file.needed.includes(library.name),
+  )
+}

@@ -1,0 +1,127 @@
+import { compareText, sum } from '../collections'
+import type { Comparison, Pair } from './comparison'
+import type { ExportChange } from './export-drift'
+import { allCode, targetsOf } from './gpu-code'
+import { familyDrift, type CodeSummary, type KernelDrift } from './kernel-drift'
+import type { Member } from './stack'
+import { processorOf, sortedTargets } from './targets'
+
+export interface ExportCounts {
+  added: number
+  removed: number
+  changed: number
+  noiseAdded: number
+  noiseRemoved: number
+}
+
+export interface TargetDrift {
+  /** A processor, a generic target or SPIR-V. */
+  target: string
+  gained: boolean
+  lost: boolean
+  kernelsAdded: number
+  kernelsRemoved: number
+  /** Kernels whose argument layout or wavefront size changed. */
+  kernelsChanged: number
+  /** Kernels that began to spill registers or to use scratch memory. */
+  kernelsRegressed: number
+  before: CodeSummary | null
+  after: CodeSummary | null
+}
+
+export interface LibraryVersion {
+  library: string
+  package: string
+  version: string
+  targets: string[]
+}
+
+/** The counts of one library's drift. The symbols and kernels behind them are listed on demand. */
+export interface LibraryDrift {
+  /** Names the library within one comparison. */
+  key: string
+  component: string
+  architecture: string
+  status: 'compared' | 'added' | 'removed' | 'not-checked'
+  before: LibraryVersion | null
+  after: LibraryVersion | null
+  /** Null where they could not be compared. */
+  exports: ExportCounts | null
+  targets: TargetDrift[] | null
+  kernelFamilies: { added: string[]; removed: string[] } | null
+}
+
+export function libraryKey(member: Member): string {
+  return `${member.build.name}:${member.file.architecture}:${member.file.path}`
+}
+
+function versionOf(member: Member): LibraryVersion {
+  return {
+    library: member.name,
+    package: member.build.name,
+    version: member.build.version,
+    targets: targetsOf(allCode(member)),
+  }
+}
+
+function countExports(changes: ExportChange[]): ExportCounts {
+  const count = (change: ExportChange['change'], isNoise: boolean): number =>
+    sum(changes, (each) => Number(each.change === change && (each.noise !== null) === isNoise))
+  return {
+    added: count('added', false),
+    removed: count('removed', false),
+    changed: count('changed', false),
+    noiseAdded: count('added', true),
+    noiseRemoved: count('removed', true),
+  }
+}
+
+function targetDrift(pair: Pair): TargetDrift[] | null {
+  if (!pair.code) return null
+  const [lost, gained] = [pair.code.lost.map(processorOf), pair.code.gained.map(processorOf)]
+  const rows = new Map(pair.kernels().map((drift) => [drift.processor, drift]))
+  return sortedTargets([...rows.keys(), ...lost, ...gained]).map((target) => {
+    const drift: Partial<KernelDrift> = rows.get(target) ?? {}
+    const changed = (...aspects: string[]): number =>
+      sum(drift.changed ?? [], (kernel) => Number(kernel.aspects.some((aspect) => aspects.includes(aspect))))
+    return {
+      target,
+      gained: gained.includes(target),
+      lost: lost.includes(target),
+      kernelsAdded: drift.added?.length ?? 0,
+      kernelsRemoved: drift.removed?.length ?? 0,
+      kernelsChanged: changed('layout', 'wavefront'),
+      kernelsRegressed: changed('spills', 'scratch'),
+      before: drift.before ?? null,
+      after: drift.after ?? null,
+    }
+  })
+}
+
+function uncompared(member: Member, status: LibraryDrift['status'], isNewer: boolean): LibraryDrift {
+  const [before, after] = isNewer ? [null, versionOf(member)] : [versionOf(member), null]
+  const identity = { key: libraryKey(member), component: member.component, architecture: member.file.architecture }
+  return { ...identity, status, before, after, exports: null, targets: null, kernelFamilies: null }
+}
+
+export function driftOf(comparison: Comparison): LibraryDrift[] {
+  const compared = comparison.pairs.map((pair): LibraryDrift => {
+    const changes = pair.exports()
+    const isRenamed = pair.kernels().some((drift) => drift.added.length + drift.removed.length > 0)
+    return {
+      ...uncompared(pair.after, 'compared', true),
+      before: versionOf(pair.before),
+      exports: changes && countExports(changes),
+      targets: targetDrift(pair),
+      kernelFamilies: pair.code && isRenamed ? familyDrift(pair.code.before, pair.code.after) : null,
+    }
+  })
+  return [
+    ...compared,
+    ...comparison.added.map((member) => uncompared(member, 'added', true)),
+    ...comparison.removed.map((member) => uncompared(member, 'removed', false)),
+    ...comparison.unmatched.map((member) =>
+      uncompared(member, 'not-checked', comparison.after.members.includes(member)),
+    ),
+  ].sort((a, b) => compareText(a.component, b.component) || compareText(a.key, b.key))
+}

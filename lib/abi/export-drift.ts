@@ -1,0 +1,81 @@
+import type { Export } from './facts'
+import { noiseKind, type NoiseKind } from './noise'
+import type { Policy } from './policy'
+import type { Member } from './stack'
+import { cxxExportsByBaseName, exportBaseName, exportsByName, isCxx } from './symbols'
+
+export interface ExportChange {
+  change: 'added' | 'removed' | 'changed'
+  /** As the newer side has it, unless it was removed. */
+  symbol: Export
+  /** For a changed symbol, as the older side had it. */
+  before: Export | null
+  noise: NoiseKind | null
+}
+
+export interface Side {
+  member: Member
+  policy: Policy
+}
+
+/** The export of `other` that serves the programs that bound to `symbol`, or that `symbol` now serves. */
+function counterpart(symbol: Export, other: Member, versioned: boolean, isOlder: boolean): Export | undefined {
+  const named = exportsByName(other.file.exports).get(symbol.name)
+  if (!named) return isCxx(symbol) ? sameInOtherSpelling(symbol, other) : undefined
+  if (!versioned) return named.find((each) => each.isDefault) ?? named[0]
+  return (
+    named.find((each) => each.version === symbol.version) ??
+    // Gaining a default version breaks no program.
+    named.find((each) =>
+      isOlder ? symbol.version === null && each.isDefault : each.version === null && symbol.isDefault,
+    )
+  )
+}
+
+/** A mangled name and C++ source text can be compared by base name only. */
+function sameInOtherSpelling(symbol: Export, other: Member): Export | undefined {
+  if (!symbol.demangled && other.build.evidence === 'measured') return undefined
+  return cxxExportsByBaseName(other.file.exports)
+    .get(exportBaseName(symbol))
+    ?.find((each) => each.demangled !== symbol.demangled)
+}
+
+/** A report without weak symbols would not list this one, so its absence there says nothing. */
+function invisibleTo(symbol: Export, other: Member): boolean {
+  if (other.file.knows.weakSymbols) return false
+  return symbol.binding === 'weak' || symbol.binding === 'unique' || (symbol.binding === null && isCxx(symbol))
+}
+
+function differs(before: Export, after: Export, versioned: boolean): boolean {
+  const known = <T>(a: T | null, b: T | null): boolean => a !== null && b !== null && a !== b
+  const isData = after.type === 'object' || after.type === 'tls'
+  return (
+    known(before.type, after.type) ||
+    (isData && known(before.size, after.size)) ||
+    (versioned && before.version !== after.version)
+  )
+}
+
+/** Compares two libraries' exports on what both can know. Null if either side's exports are unknown. */
+export function exportDrift(older: Side, newer: Side): ExportChange[] | null {
+  const [before, after] = [older.member.file, newer.member.file]
+  if (!before.knows.exports || !after.knows.exports) return null
+  if (before.exports.hash === after.exports.hash) return []
+  const versioned = before.knows.symbolVersions && after.knows.symbolVersions
+  const changes: ExportChange[] = []
+  for (const symbol of before.exports.items()) {
+    const kept = counterpart(symbol, newer.member, versioned, true)
+    if (kept ? !differs(symbol, kept, versioned) : invisibleTo(symbol, newer.member)) continue
+    const noise = noiseKind(older.policy, older.member, symbol) ?? noiseKind(newer.policy, older.member, symbol)
+    changes.push(
+      kept
+        ? { change: 'changed', symbol: kept, before: symbol, noise }
+        : { change: 'removed', symbol, before: null, noise },
+    )
+  }
+  for (const symbol of after.exports.items()) {
+    if (counterpart(symbol, older.member, versioned, false) || invisibleTo(symbol, older.member)) continue
+    changes.push({ change: 'added', symbol, before: null, noise: noiseKind(newer.policy, newer.member, symbol) })
+  }
+  return changes
+}

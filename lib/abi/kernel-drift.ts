@@ -1,0 +1,128 @@
+import { distinct, sum } from '../collections'
+import { baseName } from './cxx-names'
+import type { FactSet } from './fact-set'
+import type { Kernel, TargetCode } from './facts'
+import { kernelNames } from './gpu-code'
+import { isGeneric, processorOf, processorsOf, sortedTargets } from './targets'
+
+export const KERNEL_ASPECTS = ['layout', 'wavefront', 'spills', 'scratch'] as const
+export type KernelAspect = (typeof KERNEL_ASPECTS)[number]
+
+export interface ChangedKernel {
+  before: Kernel
+  after: Kernel
+  aspects: KernelAspect[]
+}
+
+export interface CodeSummary {
+  targets: string[]
+  kernels: number
+  codeObjectVersions: number[]
+  bytes: number | null
+}
+
+/** What became of one library's kernels on one processor. */
+export interface KernelDrift {
+  processor: string
+  before: CodeSummary | null
+  after: CodeSummary | null
+  added: Kernel[]
+  removed: Kernel[]
+  changed: ChangedKernel[]
+}
+
+/** The code that a processor runs: its own in any mode, or else a generic target's. */
+function codeFor(code: TargetCode[], processor: string): TargetCode[] {
+  const native = code.filter(({ target }) => processorOf(target) === processor)
+  return native.length > 0
+    ? native
+    : code.filter(({ target }) => isGeneric(target) && processorsOf(target).includes(processor))
+}
+
+/** A kernel is identified by its name. Of several under one name, the one that uses the most scratch memory stands for all. */
+function kernelsByName(code: TargetCode[]): Map<string, Kernel> {
+  const kernels = new Map<string, Kernel>()
+  for (const kernel of code.flatMap((each) => each.kernels.items())) {
+    const other = kernels.get(kernel.name)
+    if (!other || pressure(kernel) > pressure(other)) kernels.set(kernel.name, kernel)
+  }
+  return kernels
+}
+
+function isSameSet(a: FactSet<Kernel>, b: FactSet<Kernel> | undefined): boolean {
+  return a.count === b?.count && a.hash === b.hash
+}
+
+function pressure(kernel: Kernel): number {
+  return (kernel.scratchBytes ?? 0) + (kernel.spills ?? 0)
+}
+
+function summarise(code: TargetCode[], kernels: number): CodeSummary | null {
+  if (code.length === 0) return null
+  return {
+    targets: sortedTargets(code.map(({ target }) => target)),
+    kernels,
+    codeObjectVersions: distinct(code.flatMap((each) => each.codeObjectVersions)).sort(),
+    bytes: code.some(({ bytes }) => bytes === null) ? null : sum(code, ({ bytes }) => bytes ?? 0),
+  }
+}
+
+function changedAspects(before: Kernel, after: Kernel): KernelAspect[] {
+  const aspects: KernelAspect[] = []
+  if (before.layout !== after.layout && before.layout !== null && after.layout !== null) aspects.push('layout')
+  if (before.wavefrontSize !== after.wavefrontSize && before.wavefrontSize && after.wavefrontSize)
+    aspects.push('wavefront')
+  if (before.spills === 0 && after.spills) aspects.push('spills')
+  if (before.scratchBytes === 0 && after.scratchBytes) aspects.push('scratch')
+  return aspects
+}
+
+/** The processors, generic targets and SPIR-V for which either side has code of its own. */
+export function driftProcessors(older: TargetCode[], newer: TargetCode[]): string[] {
+  return sortedTargets([...older, ...newer].map(({ target }) => processorOf(target)))
+}
+
+/** With `kernelsKnown` false, only the targets are compared. */
+export function kernelDrift(
+  older: TargetCode[],
+  newer: TargetCode[],
+  processor: string,
+  kernelsKnown: boolean,
+): KernelDrift {
+  const [oldCode, newCode] = [codeFor(older, processor), codeFor(newer, processor)]
+  const before = kernelsByName(oldCode)
+  const after =
+    oldCode.length === newCode.length && oldCode.every((each, at) => isSameSet(each.kernels, newCode[at]?.kernels))
+      ? before
+      : kernelsByName(newCode)
+  const drift: KernelDrift = {
+    processor,
+    before: summarise(oldCode, before.size),
+    after: summarise(newCode, after.size),
+    added: [],
+    removed: [],
+    changed: [],
+  }
+  if (!kernelsKnown || before === after) return drift
+  for (const [name, kernel] of before) {
+    const kept = after.get(name)
+    const aspects = kept ? changedAspects(kernel, kept) : []
+    if (!kept) drift.removed.push(kernel)
+    else if (aspects.length > 0) drift.changed.push({ before: kernel, after: kept, aspects })
+  }
+  for (const [name, kernel] of after) if (!before.has(name)) drift.added.push(kernel)
+  return drift
+}
+
+/**
+ * Template instances are renamed wholesale between releases. A family (a base name) that only one side has
+ * says more than the count of instances.
+ */
+export function familyDrift(older: TargetCode[], newer: TargetCode[]): { added: string[]; removed: string[] } {
+  const families = (code: TargetCode[]): Set<string> => new Set([...kernelNames(code)].map(baseName))
+  const [before, after] = [families(older), families(newer)]
+  return {
+    added: [...after].filter((name) => !before.has(name)).sort(),
+    removed: [...before].filter((name) => !after.has(name)).sort(),
+  }
+}

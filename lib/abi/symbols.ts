@@ -1,0 +1,47 @@
+import { groupBy, oncePer } from '../collections'
+import { baseName, isMangled, sourceBaseName } from './cxx-names'
+import { allDependencies } from './dependencies'
+import type { FactSet } from './fact-set'
+import type { Export, Import } from './facts'
+import type { Consumer, Member, Stack } from './stack'
+
+export function symbolKey(symbol: Export | Import): string {
+  return symbol.version === null ? symbol.name : `${symbol.name}@${symbol.version}`
+}
+
+export function isCxx(symbol: Export): boolean {
+  return symbol.demangled || isMangled(symbol.name)
+}
+
+export function exportBaseName(symbol: Export): string {
+  return symbol.demangled ? sourceBaseName(symbol.name) : baseName(symbol.name)
+}
+
+export const exportsByName = oncePer((set: FactSet<Export>) => groupBy(set.items(), ({ name }) => name))
+export const importsByName = oncePer((set: FactSet<Import>) => groupBy(set.items(), ({ name }) => name))
+export const cxxExportsByBaseName = oncePer((set: FactSet<Export>) =>
+  groupBy(set.items().filter(isCxx), exportBaseName),
+)
+
+/** Whether the loader would bind an import to one of a library's exports. */
+export function provides(library: Member, wanted: Import): boolean {
+  return (exportsByName(library.file.exports).get(wanted.name) ?? []).some((offered) =>
+    wanted.version === null ? offered.isDefault : offered.version === null || offered.version === wanted.version,
+  )
+}
+
+/** The consumers in other packages that take a symbol from `library` and would now find it nowhere. */
+export function brokenImporters(stack: Stack, library: Member, symbol: Export): Consumer[] {
+  return stack.consumers.filter((consumer) => {
+    if (consumer.build === library.build) return false
+    const chain = allDependencies(stack, consumer)
+    if (!chain.includes(library)) return false
+    return (importsByName(consumer.file.imports).get(symbol.name) ?? []).some(
+      (wanted) =>
+        !wanted.weak &&
+        (wanted.from === null || wanted.from === 'UNKNOWN' || stack.resolve(wanted.from, consumer) === library) &&
+        (wanted.version === null || symbol.version === null || wanted.version === symbol.version) &&
+        !chain.some((member) => provides(member, wanted)),
+    )
+  })
+}

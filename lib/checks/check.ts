@@ -1,0 +1,87 @@
+import type { Comparison } from '../abi/comparison'
+import type { Evidence } from '../abi/facts'
+import type { Severity } from '../abi/policy'
+import type { Consumer, Member, Stack } from '../abi/stack'
+
+/** What a finding is about. Its ID is made from the component, the architecture and the stem. */
+export interface Subject {
+  component: string
+  architecture: string
+  stem: string
+  package: string | null
+  version: string | null
+  library: string | null
+  evidence: Evidence
+}
+
+/** One result of a check. */
+export interface Observation {
+  subject: Subject
+  message: string
+  /** Where it differs from the check's own. */
+  severity?: Severity
+  targets?: string[]
+  /** Symbols as `name` or `name@version`, or kernels. */
+  symbols?: string[]
+  /** Sonames or files that are at fault. As with targets and symbols, a waiver covers only those listed when it was made. */
+  items?: string[]
+  /** Lines of evidence. */
+  details?: string[]
+  /** Who imports a removed symbol. */
+  importers?: Importer[]
+  /** The packages to rebuild, in dependency order. */
+  rebuild?: string[]
+}
+
+export interface Importer {
+  package: string
+  file: string
+  symbols: string[]
+}
+
+export interface NotChecked {
+  /** A stable name for programs, such as `type-layouts`. */
+  what: string
+  message: string
+  /** The packages, libraries or files that it applies to. */
+  items: string[]
+}
+
+interface Description {
+  id: string
+  title: string
+  severity: Severity
+  explanation: string
+  remedy: string
+}
+
+/** Judges one release by itself. */
+export interface StateCheck extends Description {
+  inspect(stack: Stack): Observation[]
+  notChecked?(stack: Stack): NotChecked[]
+}
+
+/** Judges a release against its baseline. */
+export interface DriftCheck extends Description {
+  compare(comparison: Comparison): Observation[]
+}
+
+export type Check = StateCheck | DriftCheck
+
+export function subjectOf(consumer: Consumer | Member): Subject {
+  const { build, component, stem } = consumer
+  return {
+    component,
+    architecture: consumer.file.architecture,
+    stem,
+    package: build.name,
+    version: build.version,
+    library: 'isLibrary' in consumer && consumer.isLibrary ? consumer.name : null,
+    evidence: build.evidence,
+  }
+}
+
+/** One entry, or none if it applies to nothing. */
+export function notCheckedFor(what: string, message: string, items: string[]): NotChecked[] {
+  return items.length > 0 ? [{ what, message, items: [...new Set(items)].sort() }] : []
+}

@@ -1,0 +1,50 @@
+import { noiseKind } from '../abi/noise'
+import type { Member } from '../abi/stack'
+import { symbolKey } from '../abi/symbols'
+import { groupBy, sortedDistinct } from '../collections'
+import { counted, listed } from '../words'
+import { subjectOf, type StateCheck } from './check'
+
+/** Every HSA tool exports these, and the runtime looks each up by handle. */
+const PLUG_IN_HOOK =
+  /^(OnLoad|OnUnload|OnLoadTool(Prop)?|OnUnloadTool|HSA_AMD_TOOL_PRIORITY|rocprofiler_configure|rocprofiler_register_import_\w+)$/
+
+export const duplicateExport: StateCheck = {
+  id: 'duplicate-export',
+  title: 'Symbol exported twice',
+  severity: 'warning',
+  explanation:
+    'Libraries of different components export the same strong symbol. In a process that loads both, one of them silently runs the code of the other.',
+  remedy:
+    'Hide the internal copies with `-fvisibility=hidden` or a version script, or move them into a namespace of their own.',
+  inspect(stack) {
+    const strong = stack.members.flatMap((member) =>
+      member.file.exports
+        .items()
+        .filter(({ binding, name }) => binding !== 'weak' && binding !== 'unique' && !PLUG_IN_HOOK.test(name))
+        .map((symbol) => ({ member, symbol })),
+    )
+    const clashes: { first: Member; other: Member; key: string }[] = []
+    for (const all of groupBy(
+      strong,
+      ({ member, symbol }) => `${member.file.architecture} ${symbolKey(symbol)}`,
+    ).values()) {
+      const [first, ...rest] =
+        all.length > 1 ? all.filter(({ member, symbol }) => !noiseKind(stack.policy, member, symbol)) : []
+      for (const { member, symbol } of rest) {
+        const isRival = first && member.component !== first.member.component && member.stem !== first.member.stem
+        if (isRival) clashes.push({ first: first.member, other: member, key: symbolKey(symbol) })
+      }
+    }
+    return [...groupBy(clashes, ({ first }) => first)].map(([member, own]) => {
+      const symbols = sortedDistinct(own.map(({ key }) => key))
+      const others = groupBy(own, ({ other }) => other.name)
+      return {
+        subject: subjectOf(member),
+        message: `${member.name} shares ${counted(symbols.length, 'exported symbol')} with ${listed([...others.keys()])}.`,
+        symbols,
+        details: [...others].map(([name, same]) => `${name} also exports ${counted(same.length, 'symbol')}`),
+      }
+    })
+  },
+}

@@ -1,0 +1,51 @@
+import { apiIncomplete } from './api-incomplete'
+import { badRunpath } from './bad-runpath'
+import type { Check } from './check'
+import { codeObjectUnsupported } from './code-object-unsupported'
+import { dependencyUnresolved } from './dependency-unresolved'
+import { duplicateExport } from './duplicate-export'
+import { execStack } from './exec-stack'
+import { kernelAbiChanged } from './kernel-abi-changed'
+import { kernelRegressed } from './kernel-regressed'
+import { libraryRemoved } from './library-removed'
+import { mixedVersions } from './mixed-versions'
+import { notReproducible } from './not-reproducible'
+import { objectSizeChanged } from './object-size-changed'
+import { reportStale } from './report-stale'
+import { sizeLimit } from './size-limit'
+import { sonameChanged } from './soname-changed'
+import { symbolRemoved } from './symbol-removed'
+import { targetChainGap } from './target-chain-gap'
+import { targetGained } from './target-gained'
+import { targetLost } from './target-lost'
+import { targetMissing } from './target-missing'
+import { targetPartial } from './target-partial'
+
+/** Findings of one severity are listed in this order. */
+export const CHECKS: Check[] = [
+  symbolRemoved,
+  objectSizeChanged,
+  libraryRemoved,
+  sonameChanged,
+  targetLost,
+  targetGained,
+  targetMissing,
+  targetPartial,
+  targetChainGap,
+  kernelAbiChanged,
+  kernelRegressed,
+  codeObjectUnsupported,
+  dependencyUnresolved,
+  duplicateExport,
+  mixedVersions,
+  execStack,
+  badRunpath,
+  sizeLimit,
+  apiIncomplete,
+  notReproducible,
+  reportStale,
+]
+
+export function checkById(id: string): Check | undefined {
+  return CHECKS.find((check) => check.id === id)
+}

@@ -1,0 +1,30 @@
+import { consumersOf, inBuildOrder } from '../abi/dependencies'
+import { listed } from '../words'
+import { subjectOf, type DriftCheck } from './check'
+
+export const libraryRemoved: DriftCheck = {
+  id: 'library-removed',
+  title: 'Library removed',
+  severity: 'blocker',
+  explanation:
+    'A library of the baseline is gone and no other version took its place. It is a warning when nothing in the release needs it.',
+  remedy: 'Ship the library again, or rebuild or drop the packages that need it.',
+  compare: ({ removed, after }) =>
+    removed.flatMap((library) => {
+      const hasSuccessor = after.members.some(
+        (member) => member.stem === library.stem && member.file.architecture === library.file.architecture,
+      )
+      if (!library.isLibrary || hasSuccessor || after.resolve(library.name, library)) return []
+      const users = inBuildOrder(
+        after,
+        consumersOf(after, library).map(({ build }) => build.name),
+      )
+      return {
+        subject: subjectOf(library),
+        severity: users.length > 0 ? 'blocker' : 'warning',
+        message: `${library.name} is gone. ${users.length > 0 ? `It is still needed by ${listed(users)}.` : 'Nothing in the release needs it.'}`,
+        items: users,
+        rebuild: users,
+      }
+    }),
+}

@@ -1,0 +1,41 @@
+import { sonameStem } from '../abi/components'
+import { allDependencies, directDependencies } from '../abi/dependencies'
+import type { Consumer, Stack } from '../abi/stack'
+import { groupBy, sortedDistinct } from '../collections'
+import { listed } from '../words'
+import { subjectOf, type StateCheck } from './check'
+
+export const mixedVersions: StateCheck = {
+  id: 'mixed-versions',
+  title: 'Two versions in one process',
+  severity: 'warning',
+  explanation:
+    'Loading this library loads two LLVMs, or two versions of another library. Their global state and symbols collide, which often ends in a crash at start-up.',
+  remedy: 'Rebuild the packages on the chain against one version.',
+  inspect: (stack) =>
+    stack.consumers.flatMap((consumer) => {
+      // Only the library in which the two versions meet is named, not everything above it.
+      const inherited = directDependencies(stack, consumer)
+        .filter((member) => !allDependencies(stack, member).some((each) => each === consumer))
+        .flatMap((member) => mixesIn(stack, member).map(String))
+      const mixes = mixesIn(stack, consumer).filter((names) => !inherited.includes(String(names)))
+      if (mixes.length === 0) return []
+      const chain = [consumer, ...allDependencies(stack, consumer)]
+      const usersOf = (name: string): string[] =>
+        chain.filter(({ file }) => file.needed.includes(name)).map((user) => user.name)
+      return {
+        subject: subjectOf(consumer),
+        message: `${consumer.name} loads ${mixes.map((names) => listed(names)).join('; ')} together.`,
+        items: mixes.flat(),
+        details: mixes.flat().map((name) => `${name} is needed by ${listed(usersOf(name)) || 'dlopen'}`),
+      }
+    }),
+}
+
+/** Groups of sonames of one stem on a consumer's chain. A compatibility symlink counts as the library that it leads to. */
+function mixesIn(stack: Stack, consumer: Consumer): string[][] {
+  const loaded = [consumer, ...allDependencies(stack, consumer)].flatMap((each) =>
+    each.file.needed.map((name) => stack.resolve(name, each)?.name ?? name),
+  )
+  return [...groupBy(sortedDistinct(loaded), sonameStem).values()].filter((names) => names.length > 1)
+}

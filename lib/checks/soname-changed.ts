@@ -1,0 +1,39 @@
+import { consumersOf, inBuildOrder } from '../abi/dependencies'
+import { symbolKey } from '../abi/symbols'
+import { counted, listed } from '../words'
+import { subjectOf, type DriftCheck } from './check'
+
+export const sonameChanged: DriftCheck = {
+  id: 'soname-changed',
+  title: 'Soname changed',
+  severity: 'info',
+  explanation:
+    'The library announces a new ABI, so symbols may go without blocking. Everything that linked to the old soname has to be rebuilt.',
+  remedy: 'Rebuild the listed packages in the order given, and ship them together with the library.',
+  compare: ({ pairs, before, after }) =>
+    pairs
+      .filter((pair) => !pair.sameSoname)
+      .map((pair) => {
+        const others = (names: string[]): string[] =>
+          names.filter((name) => name !== pair.before.build.name && name !== pair.after.build.name)
+        const waiting = others(consumersOf(after, pair.before).map(({ build }) => build.name))
+        const done = others(consumersOf(after, pair.after).map(({ build }) => build.name))
+        const present = new Set(after.builds.map(({ component }) => component))
+        // A partial release may lack the packages that used the old soname in the baseline.
+        const unseen = after.complete
+          ? []
+          : consumersOf(before, pair.before).filter(({ build }) => !present.has(build.component))
+        const rebuild = inBuildOrder(after, [...waiting, ...unseen.map(({ build }) => build.name)])
+        const removed = (pair.exports() ?? []).filter(({ change, noise }) => change === 'removed' && noise === null)
+        const loss = removed.length > 0 ? `, dropping ${counted(removed.length, 'symbol')}` : ''
+        const work =
+          rebuild.length > 0 ? `Rebuild ${listed(rebuild)}.` : 'Nothing in the release still links to the old soname.'
+        return {
+          subject: subjectOf(pair.after),
+          message: `${pair.before.name} became ${pair.after.name}${loss}. ${work}`,
+          symbols: removed.map(({ symbol }) => symbolKey(symbol)),
+          details: done.length > 0 ? [`Already rebuilt: ${inBuildOrder(after, done).join(', ')}`] : [],
+          rebuild,
+        }
+      }),
+}

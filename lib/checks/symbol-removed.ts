@@ -1,0 +1,77 @@
+import type { Pair } from '../abi/comparison'
+import { inBuildOrder } from '../abi/dependencies'
+import type { ExportChange } from '../abi/export-drift'
+import { isPublic } from '../abi/noise'
+import type { Consumer, Stack } from '../abi/stack'
+import { brokenImporters, exportBaseName, isCxx, symbolKey } from '../abi/symbols'
+import { groupBy } from '../collections'
+import { counted, figure, listed } from '../words'
+import { subjectOf, type DriftCheck, type Importer, type Observation } from './check'
+
+interface Removal extends ExportChange {
+  importers: Consumer[]
+}
+
+export const symbolRemoved: DriftCheck = {
+  id: 'symbol-removed',
+  title: 'Symbol removed',
+  severity: 'blocker',
+  explanation:
+    'An export is gone while the soname stayed, so programs built against the baseline can fail to load. It is a warning when only unversioned C++ symbols went, nothing in the release imports them, and the policy does not call them public.',
+  remedy:
+    'Restore the symbols, or change the soname and rebuild what links to the library. If they were never part of the interface, list them under `private` in the policy.',
+  compare: ({ pairs, after }) => pairs.filter((pair) => pair.sameSoname).flatMap((pair) => observe(after, pair)),
+}
+
+function observe(stack: Stack, pair: Pair): Observation[] {
+  const changes = pair.exports() ?? []
+  const removals = changes
+    .filter(({ change }) => change === 'removed')
+    .map((change) => ({ ...change, importers: brokenImporters(stack, pair.after, change.symbol) }))
+    .filter(({ noise, importers }) => noise === null || importers.length > 0)
+  if (removals.length === 0) return []
+
+  const blocks = ({ symbol, importers }: Removal): boolean =>
+    importers.length > 0 || !isCxx(symbol) || symbol.version !== null || isPublic(stack.policy, symbol)
+  const [blocking, harmless] = [removals.filter(blocks), removals.filter((removal) => !blocks(removal))]
+  const importers = importersOf(removals)
+  const packages = inBuildOrder(
+    stack,
+    importers.map((importer) => importer.package),
+  )
+  const cxx = removals.filter(({ symbol }) => isCxx(symbol)).length
+  const kinds =
+    cxx === 0 ? 'C' : cxx === removals.length ? 'C++' : `${figure(removals.length - cxx)} C, ${figure(cxx)} C++`
+  const users =
+    packages.length > 0 ? `${listed(packages)} would break.` : 'No other package in the release imports them.'
+  return [
+    {
+      subject: subjectOf(pair.after),
+      severity: blocking.length > 0 ? 'blocker' : 'warning',
+      message: `${pair.after.name} no longer exports ${counted(removals.length, 'symbol')} (${kinds}), and its soname is unchanged. ${removals.length === 1 ? users.replace('them', 'it') : users}`,
+      symbols: [...blocking, ...harmless].map(({ symbol }) => symbolKey(symbol)),
+      details: changedSignatures(removals, changes),
+      importers,
+      rebuild: packages,
+    },
+  ]
+}
+
+function importersOf(removals: Removal[]): Importer[] {
+  const uses = removals.flatMap(({ symbol, importers }) => importers.map((consumer) => ({ consumer, symbol })))
+  return [...groupBy(uses, ({ consumer }) => consumer)].map(([consumer, own]) => ({
+    package: consumer.build.name,
+    file: consumer.name,
+    symbols: own.map(({ symbol }) => symbolKey(symbol)),
+  }))
+}
+
+/** A removed and an added C++ symbol of one base name are one function whose signature changed. */
+function changedSignatures(removals: Removal[], changes: ExportChange[]): string[] {
+  const added = changes.filter(({ change, noise, symbol }) => change === 'added' && noise === null && isCxx(symbol))
+  const successors = groupBy(added, ({ symbol }) => exportBaseName(symbol))
+  return removals.flatMap(({ symbol }) => {
+    const successor = isCxx(symbol) ? successors.get(exportBaseName(symbol))?.[0] : undefined
+    return successor ? [`Changed signature: ${symbolKey(symbol)} is now ${symbolKey(successor.symbol)}`] : []
+  })
+}

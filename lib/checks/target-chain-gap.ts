@@ -1,0 +1,36 @@
+import { chainCoverage, isExcluded } from '../abi/coverage'
+import { allCode, processorsIn, targetsOf } from '../abi/gpu-code'
+import { sortedTargets } from '../abi/targets'
+import { groupBy } from '../collections'
+import { listed } from '../words'
+import { subjectOf, type StateCheck } from './check'
+
+export const targetChainGap: StateCheck = {
+  id: 'target-chain-gap',
+  title: 'A dependency lacks a GPU target',
+  severity: 'warning',
+  explanation:
+    'The library ships code for a processor, and a library that it needs has GPU code but none for that processor. Calls that reach the dependency fail on that GPU.',
+  remedy: 'Build the dependency for the same targets, or drop the target from the library that needs it.',
+  inspect: (stack) =>
+    stack.members.flatMap((member) => {
+      const gaps = processorsIn(targetsOf(allCode(member)))
+        .filter((processor) => !isExcluded(stack, member, processor))
+        .flatMap((processor) =>
+          chainCoverage(stack, member, processor).flatMap(({ state, via }) =>
+            via && state === 'missing' ? [{ processor, via }] : [],
+          ),
+        )
+      if (gaps.length === 0) return []
+      const byLibrary = groupBy(gaps, ({ via }) => via)
+      const targets = sortedTargets(gaps.map(({ processor }) => processor))
+      return {
+        subject: subjectOf(member),
+        message: `${member.name} ships code for ${listed(targets)}, but needs ${listed([...byLibrary.keys()])}, where that code is missing.`,
+        targets,
+        details: [...byLibrary].map(
+          ([via, same]) => `${via} lacks ${same.map(({ processor }) => processor).join(', ')}`,
+        ),
+      }
+    }),
+}

@@ -1,0 +1,59 @@
+import { ownCoverage } from '../abi/coverage'
+import { allCode, targetsOf, uncovered } from '../abi/gpu-code'
+import { entryOf } from '../abi/policy'
+import type { Member, Stack } from '../abi/stack'
+import { processorOf, sortedTargets } from '../abi/targets'
+import { listed } from '../words'
+import { notCheckedFor, subjectOf, type StateCheck } from './check'
+
+export const targetMissing: StateCheck = {
+  id: 'target-missing',
+  title: 'Promised target missing',
+  severity: 'blocker',
+  explanation:
+    "The policy promises, or the package's manifest declares, a target for which a library with GPU code has none.",
+  remedy:
+    'Build the library for the target, or correct the manifest, or exclude the target for this component in the policy.',
+  inspect: (stack) =>
+    stack.members.flatMap((member) => {
+      const promised = lacking(stack, member, stack.policy.targets)
+      const declared = lacking(stack, member, declaredTargets(stack, member))
+      const targets = sortedTargets([...promised, ...declared])
+      if (targets.length === 0) return []
+      const who = [promised.length > 0 && 'the policy promises', declared.length > 0 && 'its manifest declares']
+      return {
+        subject: subjectOf(member),
+        message: `${member.name} ships no code for ${listed(targets)}, which ${who.filter(Boolean).join(' or ')}.`,
+        targets,
+        details: [`It has: ${targetsOf(allCode(member)).join(', ')}`],
+      }
+    }),
+  notChecked: (stack) =>
+    notCheckedFor(
+      'target-macro',
+      'Targets that a manifest declares through a build macro, since the policy does not give its value.',
+      stack.members
+        .filter(
+          ({ build: { manifest } }) => manifest.targetMacro && !entryOf(stack.policy.macros, manifest.targetMacro),
+        )
+        .filter((member) => allCode(member).length > 0)
+        .map(({ build }) => build.name),
+    ),
+}
+
+function declaredTargets(stack: Stack, { build: { manifest } }: Member): string[] {
+  return [...manifest.declaredTargets, ...(entryOf(stack.policy.macros, manifest.targetMacro ?? '') ?? [])]
+}
+
+function lacking(stack: Stack, member: Member, wanted: string[]): string[] {
+  const held = targetsOf(allCode(member))
+  if (held.length === 0) return []
+  return wanted.flatMap((target) =>
+    uncovered([target], held).filter((gap) => {
+      const processor = processorOf(gap)
+      // A bare processor is a promise of some mode of it, not of every mode.
+      if (gap !== processor) return target.includes(':')
+      return ownCoverage(stack, member, processor).state === 'missing'
+    }),
+  )
+}

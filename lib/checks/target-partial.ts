@@ -1,0 +1,33 @@
+import { isExcluded } from '../abi/coverage'
+import { gapsOf } from '../abi/gaps'
+import { sortedTargets } from '../abi/targets'
+import { groupBy } from '../collections'
+import { listed } from '../words'
+import { subjectOf, type StateCheck } from './check'
+
+export const targetPartial: StateCheck = {
+  id: 'target-partial',
+  title: 'GPU target only partly built',
+  severity: 'blocker',
+  explanation:
+    'The library looks built for a processor, but some of its bundles, its Tensile data or its kpacks are not, so calls that reach that part fail on that GPU. It is a warning where a side file that all targets share holds fewer of them.',
+  remedy:
+    'Give every part of the build the same target list, Tensile and kpack steps included, and check that packaging keeps their files. If the gap is intended, exclude the target in the policy.',
+  inspect: (stack) =>
+    stack.members.flatMap((member) => {
+      const gaps = gapsOf(stack, member).filter(({ processor }) => !isExcluded(stack, member, processor))
+      const fatal = gaps.filter((gap) => gap.fatal)
+      const worst = fatal.length > 0 ? fatal : gaps
+      if (!worst[0]) return []
+      const targets = sortedTargets(worst.map(({ processor }) => processor))
+      return {
+        subject: subjectOf(member),
+        severity: fatal.length > 0 ? 'blocker' : 'warning',
+        message: `${member.name} covers ${listed(targets)} only in part: ${worst[0].reason}.`,
+        targets,
+        details: [...groupBy(gaps, ({ reason }) => reason)].map(
+          ([reason, same]) => `For ${same.map(({ processor }) => processor).join(', ')}: ${reason}`,
+        ),
+      }
+    }),
+}

@@ -1,0 +1,47 @@
+import { compare } from '../abi/comparison'
+import { driftOf, type LibraryDrift } from '../abi/drift'
+import { stackOf, type ReleaseFacts, type Stack } from '../abi/stack'
+import { CHECKS } from '../checks'
+import type { NotChecked } from '../checks/check'
+import { covers, findingsOf, worstFirst, type Finding } from './findings'
+import { notCheckedIn } from './not-checked'
+
+/** Raise this when the same facts would give other findings or drift, so that stored assessments are made again. */
+export const RULES_VERSION = 1
+
+/** Everything that follows from a release's facts, its baseline's and their policies. Waivers apply later. */
+export interface Assessment {
+  findings: Finding[]
+  notChecked: NotChecked[]
+  drift: LibraryDrift[]
+  /** Why the verdict cannot be `ready` even without a blocker, or null. */
+  doubt: string | null
+}
+
+function stateFindings(stack: Stack): Finding[] {
+  return CHECKS.flatMap((check) => ('inspect' in check ? findingsOf(check, check.inspect(stack), stack.policy) : []))
+}
+
+function doubtAbout(stack: Stack): string | null {
+  if (stack.unreadable.length > 0) return `Could not read ${stack.unreadable.map(({ file }) => file).join(', ')}.`
+  return stack.builds.length === 0 ? 'There is no package to judge.' : null
+}
+
+export function assess(facts: ReleaseFacts, baseline: ReleaseFacts | null, samePackage: boolean = false): Assessment {
+  const stack = stackOf(facts)
+  const comparison = baseline && compare(stackOf(baseline), stack, samePackage)
+  const earlier = new Map((comparison ? stateFindings(comparison.before) : []).map((finding) => [finding.id, finding]))
+  const standing = stateFindings(stack).map((finding): Finding => {
+    const before = earlier.get(finding.id)
+    return before && covers(before, finding) ? { ...finding, status: 'carried' } : finding
+  })
+  const drifted = CHECKS.flatMap((check) =>
+    comparison && 'compare' in check ? findingsOf(check, check.compare(comparison), stack.policy) : [],
+  )
+  return {
+    findings: [...drifted, ...standing].sort(worstFirst),
+    notChecked: notCheckedIn(stack, comparison),
+    drift: comparison ? driftOf(comparison) : [],
+    doubt: doubtAbout(stack),
+  }
+}

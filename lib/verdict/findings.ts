@@ -1,0 +1,72 @@
+import { entryOf, SEVERITIES, type Policy, type Severity } from '../abi/policy'
+import { sortedTargets } from '../abi/targets'
+import { CHECKS } from '../checks'
+import type { Check, Importer, Observation, Subject } from '../checks/check'
+import { compareText, distinct, groupBy } from '../collections'
+
+export interface Finding extends Omit<Subject, 'stem'> {
+  /** Stays the same from release to release, whatever the versions, symbols and targets. */
+  id: string
+  check: string
+  severity: Severity
+  message: string
+  targets: string[]
+  symbols: string[]
+  items: string[]
+  details: string[]
+  importers: Importer[]
+  rebuild: string[]
+  /** `carried` if the baseline had it too, with all that it lists. */
+  status: 'new' | 'carried'
+}
+
+/** What a finding lists, and how bad it is. A waiver and a baseline's finding each cover such an extent. */
+export type Extent = Pick<Finding, 'severity' | 'targets' | 'symbols' | 'items'>
+
+export function covers(extent: Extent, finding: Extent): boolean {
+  return (
+    SEVERITIES.indexOf(extent.severity) <= SEVERITIES.indexOf(finding.severity) &&
+    (['targets', 'symbols', 'items'] as const).every((field) => {
+      const known = new Set(extent[field])
+      return finding[field].every((value) => known.has(value))
+    })
+  )
+}
+
+/** Observations about one stem, such as two versions of a library in one release, make one finding. */
+export function findingsOf(check: Check, observations: Observation[], policy: Policy): Finding[] {
+  const override = entryOf(policy.severity, check.id)
+  if (override === 'off') return []
+  const rank = (observation: Observation): number => SEVERITIES.indexOf(observation.severity ?? check.severity)
+  const groups = groupBy(
+    observations.toSorted((a, b) => rank(a) - rank(b)),
+    ({ subject }) => [check.id, subject.component, subject.architecture, subject.stem].join(':'),
+  )
+  return [...groups].map(([id, group]) => {
+    const [worst, ...others] = group
+    const { stem, ...subject } = worst.subject
+    return {
+      id,
+      check: check.id,
+      severity: override ?? worst.severity ?? check.severity,
+      ...subject,
+      targets: sortedTargets(group.flatMap(({ targets = [] }) => targets)),
+      symbols: distinct(group.flatMap(({ symbols = [] }) => symbols)),
+      message: worst.message,
+      items: distinct(group.flatMap(({ items = [] }) => items)),
+      details: distinct([...others.map(({ message }) => message), ...group.flatMap(({ details = [] }) => details)]),
+      importers: group.flatMap(({ importers = [] }) => importers),
+      rebuild: distinct(group.flatMap(({ rebuild = [] }) => rebuild)),
+      status: 'new',
+    }
+  })
+}
+
+export function worstFirst(a: Finding, b: Finding): number {
+  const position = (finding: Finding): number => CHECKS.findIndex(({ id }) => id === finding.check)
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    position(a) - position(b) ||
+    compareText(a.id, b.id)
+  )
+}

@@ -1,0 +1,105 @@
+import type { Comparison } from '../abi/comparison'
+import { knowsOwnCode } from '../abi/gpu-code'
+import type { Member, Stack } from '../abi/stack'
+import { CHECKS } from '../checks'
+import { notCheckedFor, type NotChecked } from '../checks/check'
+import { groupBy } from '../collections'
+
+const TYPE_LAYOUTS: NotChecked = {
+  what: 'type-layouts',
+  message: 'Type layouts and behaviour: a struct or an enum can change while every symbol stays.',
+  items: [],
+}
+const NO_BASELINE: NotChecked = {
+  what: 'drift',
+  message: 'Drift, since there is no baseline to compare with.',
+  items: [],
+}
+
+export function notCheckedIn(stack: Stack, comparison: Comparison | null): NotChecked[] {
+  const libraries = (test: (member: Member) => boolean): string[] =>
+    stack.members.filter((member) => member.isLibrary && test(member)).map(({ name }) => name)
+  const off = CHECKS.filter(({ id }) => stack.policy.severity[id] === 'off')
+  const entries = [
+    ...stack.unreadable.map(({ name, file, cause }) => ({
+      what: 'unreadable',
+      message: `${file} could not be read: ${cause}`,
+      items: [name],
+    })),
+    TYPE_LAYOUTS,
+    ...(comparison ? notCompared(comparison) : [NO_BASELINE]),
+    ...notCheckedFor(
+      'gpu-code',
+      'GPU code inside libraries, stack flags and RUNPATH, where there is only a report.',
+      libraries(({ file }) => !file.knows.gpuCode),
+    ),
+    ...notCheckedFor(
+      'gpu-code',
+      'GPU code in kpack files that the release does not hold.',
+      libraries((member) => member.file.knows.gpuCode && !knowsOwnCode(member)),
+    ),
+    ...notCheckedFor(
+      'exports',
+      'Exports, where the report has no usable list of them.',
+      libraries(({ file }) => !file.knows.exports),
+    ),
+    ...stack.superseded.flatMap(({ build, by }) =>
+      notCheckedFor('superseded', `Leftover packages that ${by.name} now builds.`, [build.name]),
+    ),
+    ...stack.builds.flatMap((build) =>
+      build.unchecked.flatMap((message) => notCheckedFor('package', message, [build.name])),
+    ),
+    ...CHECKS.flatMap((check) => ('inspect' in check && !off.includes(check) ? (check.notChecked?.(stack) ?? []) : [])),
+    ...notCheckedFor(
+      'disabled',
+      'Checks that the policy turns off.',
+      off.map(({ id }) => id),
+    ),
+  ]
+  return [...groupBy(entries, ({ message }) => message).values()].map((same) => ({
+    ...same[0],
+    items: same.flatMap(({ items }) => items),
+  }))
+}
+
+function notCompared({ before, after, pairs, unmatched }: Comparison): NotChecked[] {
+  const names = (members: Member[]): string[] => members.map(({ name }) => name)
+  const rescanned = pairs.filter((pair) => pair.before.build.scanner !== pair.after.build.scanner)
+  const others = pairs.filter((pair) => !rescanned.includes(pair))
+  return [
+    ...notCheckedFor(
+      'absent',
+      'Libraries of the baseline whose packages were not ingested here. Their absence is not counted as a removal.',
+      names(unmatched.filter((member) => before.members.includes(member))),
+    ),
+    ...notCheckedFor(
+      'drift',
+      'Drift of libraries whose packages the baseline does not hold.',
+      names(unmatched.filter((member) => after.members.includes(member))),
+    ),
+    ...notCheckedFor(
+      'drift',
+      'Drift of packages that could not be read in the baseline.',
+      before.unreadable.map(({ name }) => name),
+    ),
+    ...notCheckedFor(
+      'drift',
+      'Drift between builds that different versions of the scanner read. Ingest the older package again.',
+      names(rescanned.map((pair) => pair.after)),
+    ),
+    ...notCheckedFor(
+      'drift',
+      'Drift of exports, where the baseline has no usable list of them.',
+      names(others.filter((pair) => pair.after.isLibrary && !pair.before.file.knows.exports).map((pair) => pair.after)),
+    ),
+    ...notCheckedFor(
+      'drift',
+      'Drift of GPU code, where one side shows it only in part.',
+      names(
+        others
+          .filter((pair) => (pair.code ? !pair.code.kernelsKnown : pair.after.file.knows.gpuCode))
+          .map((pair) => pair.after),
+      ),
+    ),
+  ]
+}

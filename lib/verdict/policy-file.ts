@@ -1,0 +1,64 @@
+import { z } from 'zod'
+import { knownComponent } from '../abi/components'
+import type { ExportList } from '../abi/facts'
+import { SEVERITIES, type DistroPolicy, type Policy } from '../abi/policy'
+import { parseTarget } from '../abi/targets'
+import { checkById } from '../checks'
+import { parseYaml } from '../yaml'
+
+const target = z
+  .string()
+  .refine(parseTarget, {
+    error: (issue) => `"${String(issue.input)}" is not a gfx target, such as gfx1100 or gfx90a:xnack-`,
+  })
+  .transform((text) => parseTarget(text) ?? text)
+const checkId = z.string().refine(checkById, 'there is no such check')
+const patterns = z.array(z.string().min(1, 'a pattern cannot be empty'))
+
+const settings = z
+  .strictObject({
+    targets: z.array(target),
+    exclude: z.record(z.string(), z.array(target)),
+    aliases: z.record(target, target),
+    private: patterns,
+    public: patterns,
+    exportLists: z.record(
+      z.string(),
+      z.union([z.string().min(1), patterns], 'give a file name or a list of entry points'),
+    ),
+    severity: z.record(checkId, z.enum([...SEVERITIES, 'off'])),
+    macros: z.record(z.string(), z.array(target)),
+  })
+  .partial()
+const policyFile = settings.extend({ releases: z.record(z.string(), settings).optional() })
+
+export type ExportListReader = (path: string) => Promise<ExportList>
+
+/** The result holds the entries of every export list that the file names, so it stands without those files. */
+export async function parsePolicy(text: string, fileName: string, readList: ExportListReader): Promise<DistroPolicy> {
+  const { releases = {}, ...general } = parseYaml(text, fileName, policyFile)
+  const overrides = Object.entries(releases).map(async ([name, own]) => [name, await resolve(own, readList)] as const)
+  const [resolved, byRelease] = await Promise.all([resolve(general, readList), Promise.all(overrides)])
+  return { ...resolved, releases: Object.fromEntries(byRelease) }
+}
+
+async function resolve(
+  { exportLists, exclude, ...rest }: z.infer<typeof settings>,
+  readList: ExportListReader,
+): Promise<Partial<Policy>> {
+  const policy: Partial<Policy> = rest
+  if (exclude) {
+    policy.exclude = Object.fromEntries(
+      Object.entries(exclude).map(([name, targets]) => [knownComponent(name) ?? name, targets]),
+    )
+  }
+  if (exportLists) {
+    const lists = Object.entries(exportLists).map(async ([library, source]) =>
+      typeof source === 'string'
+        ? { ...(await readList(source)), library }
+        : { name: 'the policy', library, entries: source.map((pattern) => ({ pattern, cxx: pattern.includes('::') })) },
+    )
+    policy.exportLists = await Promise.all(lists)
+  }
+  return policy
+}

@@ -1,0 +1,72 @@
+import type { NotChecked } from '../checks/check'
+import { counted } from '../words'
+import type { Assessment } from './assess'
+import { covers, type Extent, type Finding } from './findings'
+
+export const VERDICTS = ['ready', 'blocked', 'unknown'] as const
+export type Verdict = (typeof VERDICTS)[number]
+
+/** A waiver that has neither expired nor been revoked. */
+export interface ActiveWaiver {
+  id: number
+  findingId: string
+  extent: Extent
+  reason: string
+  author: string
+  expiresAt: string
+}
+
+export interface JudgedFinding extends Finding {
+  waiver: Omit<ActiveWaiver, 'findingId' | 'extent'> | null
+}
+
+export interface Counts {
+  /** Blockers, warnings and infos that are not waived. */
+  blockers: number
+  warnings: number
+  infos: number
+  waived: number
+  /** Unwaived blockers and warnings that the baseline did not have. */
+  new: number
+}
+
+export interface Judgement {
+  verdict: Verdict
+  /** The reason for the verdict, in a sentence. */
+  summary: string
+  counts: Counts
+  findings: JudgedFinding[]
+  notChecked: NotChecked[]
+}
+
+export function judge(
+  { findings, notChecked, doubt }: Omit<Assessment, 'drift'>,
+  waivers: ActiveWaiver[] = [],
+): Judgement {
+  const judged = findings.map((finding): JudgedFinding => {
+    const waiver = waivers.find(({ findingId, extent }) => findingId === finding.id && covers(extent, finding))
+    return {
+      ...finding,
+      waiver: waiver
+        ? { id: waiver.id, reason: waiver.reason, author: waiver.author, expiresAt: waiver.expiresAt }
+        : null,
+    }
+  })
+  const open = judged.filter(({ waiver }) => waiver === null)
+  const count = (severity: string): number => open.filter((finding) => finding.severity === severity).length
+  const counts = {
+    blockers: count('blocker'),
+    warnings: count('warning'),
+    infos: count('info'),
+    waived: judged.length - open.length,
+    new: open.filter(({ status, severity }) => status === 'new' && severity !== 'info').length,
+  }
+  const verdict = counts.blockers > 0 ? 'blocked' : doubt ? 'unknown' : 'ready'
+  const tally = [
+    counts.blockers > 0 ? counted(counts.blockers, 'blocker') : 'No blockers',
+    counts.warnings > 0 && counted(counts.warnings, 'warning'),
+    counts.waived > 0 && `${counts.waived} waived`,
+  ]
+  const summary = `${tally.filter(Boolean).join(', ')}.${doubt ? ` ${doubt}` : ''}`
+  return { verdict, summary, counts, findings: judged, notChecked }
+}

@@ -1,0 +1,14 @@
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+}
+
+/** `1 kernel`, `2,048 kernels`. */
+export function counted(count: number, singular: string, plural: string = `${singular}s`): string {
+  return `${figure(count)} ${count === 1 ? singular : plural}`
+}
+
+/** `a, b and c`, or `a, b and 7 more` past `most`. */
+export function listed(items: readonly string[], most: number = 6): string {
+  const shown = items.length > most + 1 ? [...items.slice(0, most), `${figure(items.length - most)} more`] : items
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('')
+}
