@@ -69,6 +69,8 @@ export const WAYS_TO_SAVE: [string, (clean: string) => string][] = [
   ['blank lines', (clean) => `\n${clean.replaceAll('\n', '\n\n')}`],
   ['trailing spaces', (clean) => clean.replaceAll('\n', ' \t\n')],
   ['no trailing spaces', (clean) => clean.replace(/ +$/gm, '')],
+  ['no-break spaces', (clean) => clean.replaceAll(' ', '\u00A0')],
+  ['colour codes', (clean) => clean.replace(/.+/g, '\x1B[32m$&\x1B[m')],
   ['no final newline', (clean) => clean.trimEnd()],
 ]
 

@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises'
+import { stripVTControlCharacters } from 'node:util'
 import { InputError } from '@/lib/errors'
 
 /** The largest real text is rocBLAS's Solus report: 68 MB in 132,000 lines. */
@@ -44,9 +45,12 @@ export function splitLines(text: string): string[] {
   return lines.map((line) => line.trimEnd())
 }
 
-/** For a first look at a file, and for logs, where a stray byte is no fault. */
+/**
+ * For a first look at a file, and for logs, where a stray byte is no fault.
+ * Diffs come with a terminal's colours, or with no-break spaces from a review page.
+ */
 export function looseLines(bytes: Uint8Array): string[] {
-  return splitLines(new TextDecoder().decode(bytes))
+  return splitLines(stripVTControlCharacters(new TextDecoder().decode(bytes)).replaceAll('\u00A0', ' '))
 }
 
 export function textLines(bytes: Uint8Array): string[] {

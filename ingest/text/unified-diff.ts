@@ -63,7 +63,7 @@ export function parseUnifiedDiff(lines: string[]): FileDiff[] {
 /** A tab starts a date or a revision. */
 function pathIn(header = ''): string | null {
   if (/^\/dev\/null\b|\t\((nonexistent|revision 0)\)$|\t1970-01-01 /.test(header)) return null
-  return header.replace(/(\t| +\d{4}-\d\d-\d\d ).*/, '')
+  return header.replace(/(\t| \d{4}-\d\d-\d\d ).*/, '').trimEnd()
 }
 
 function readGitHeader(file: FileDiff, line: string): void {

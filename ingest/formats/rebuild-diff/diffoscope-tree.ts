@@ -29,7 +29,8 @@ export function parseSections(lines: string[]): Section[] {
     else if (current && !text.startsWith('┄')) bodies.get(current)?.push(text)
   }
   return [...bodies].map(([section, body]) => {
-    const hunks = readHunks(body)
+    // readelf ends a dump with a blank line, which diffoscope counts and does not print.
+    const hunks = readHunks([...body, ''])
     return Object.assign(section, { hunks, cut: hunks.some(({ cut }) => cut) || body.some((l) => SHORTENED.test(l)) })
   })
 }

@@ -1,7 +1,7 @@
 import type { HunkLine } from '@/ingest/text/hunks'
 import type { RebuildCause, RebuildDifference } from '@/lib/abi/facts'
 import { distinct } from '@/lib/collections'
-import { isKernelMetadata, markedTarget } from './parts'
+import { markedTarget } from './parts'
 
 const MAX_EVIDENCE_LINES = 40
 const MAX_LINE_LENGTH = 300
@@ -11,6 +11,9 @@ const KNOWN_CAUSES: [RebuildCause, RegExp][] = [
   ['build-path', /\/[\w.+-]{2,}\/[\w.+-]{2,}/],
   ['timestamp', /\b\d\d:\d\d:\d\d\b|\b[12]\d{3}-\d\d-\d\d|\b[A-Z][a-z]{2} [ \d]\d [12]\d{3}\b/],
 ]
+
+/** Section names, and the keys and argument kinds of kernel metadata, come and go with the names that matter. */
+const VOCABULARY = /^(\.[a-z]|amdhsa\.|(hidden_[a-z_]+|global_buffer|by_value|dynamic_shared_pointer).?$)/
 
 /** These follow from whatever else differs. */
 const DERIVED = /Build ID: |^[0-9a-f]{30,}\.debug$/
@@ -62,7 +65,7 @@ function causeOf(text: string): RebuildCause | undefined {
  * In MessagePack, a printable length byte can come before a mangled name.
  */
 function identifiers(text: string): string[] {
-  if (isKernelMetadata(text)) return []
+  if (VOCABULARY.test(text)) return []
   const target = markedTarget(text)
   if (target) return [target]
   const words = text.replace(/^\w(?=_Z)/, '').match(/[A-Za-z_][\w.$]{7,}/g) ?? []

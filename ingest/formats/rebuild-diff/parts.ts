@@ -17,10 +17,6 @@ export function markedTarget(text: string): string | null {
   return parseTarget(MARKER.exec(text)?.[1] ?? '')
 }
 
-export function isKernelMetadata(text: string): boolean {
-  return KERNEL_METADATA.test(text)
-}
-
 /**
  * A code object's strings are its kernels' metadata, then the marker that names its target, then its symbols.
  * So a line belongs to the marker before it, but from the end of an object or the start of metadata, to the next one.
@@ -45,7 +41,7 @@ export function splitByTarget(lines: HunkLine[], fileTarget: string | null): { p
     const target = markedTarget(line.text)
     if (target) settleOn(target)
     else if (HOST_ONLY.test(line.text)) settleOn(fileTarget)
-    else if (isKernelMetadata(line.text) && line.sign === ' ') waiting ??= []
+    else if (KERNEL_METADATA.test(line.text) && line.sign === ' ') waiting ??= []
     if (waiting) waiting.push(line)
     else give([line])
     if (line.text === END_OF_OBJECT && owner !== null) waiting ??= []

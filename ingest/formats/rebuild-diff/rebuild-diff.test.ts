@@ -49,7 +49,7 @@ describe('a strings diff', () => {
     const rebuild = await readOne(
       diff(
         ...hunk(marker('gfx1030'), ...SWAP),
-        ...hunk(' .name', '+extra_kernel', ' .vgpr_count'),
+        ...hunk(' .name', '+extra_kernel', '+.address_space', '+global_buffer', ' .vgpr_count'),
         ...hunk(marker('gfx1100'), '+extra_kernel', ' _DYNAMIC'),
         ...hunk('-host_function'),
       ),
@@ -92,7 +92,10 @@ describe('a strings diff', () => {
 describe("diffoscope's text", () => {
   const section = (title: string, ...lines: string[]) => [`├── ${title}`, ...lines.map((line) => `│ ${line}`)]
   const strings = section('strings --all --bytes=8 {}', ...hunk(marker('gfx1030'), ...SWAP))
-  const fatBinary = section('readelf --wide --hex-dump=.hip_fatbin {}', ...hunk('-  0x10 00ff', '+  0x10 ff00'))
+  const fatBinary = section(
+    'readelf --wide --hex-dump=.hip_fatbin {}',
+    ...hunk('-  0x10 00ff', '+  0x10 ff00', ' ').slice(0, -1),
+  )
   const report = (...members: string[]) => text('--- a.deb', '+++ b.deb', ...section('data.tar', ...members))
   const sample = report(
     ...section('file list', ...hunk('-old', '+new')),

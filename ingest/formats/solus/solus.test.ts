@@ -100,6 +100,11 @@ describe('a stale report', () => {
     expect(build.libraries).toMatchObject([{ soname: 'librocfft.so.2', needed: [], knows: { exports: false } }])
   })
 
+  test('abi_libs is outvoted where it omits what the other two files have', async () => {
+    const build = await readFolder({ ...rocfft, abi_libs: '' })
+    expect(build).toMatchObject({ defects: [{ path: 'abi_libs' }], libraries: [{ exports: { count: 3 } }] })
+  })
+
   test('a pspec of another release does not make the reports stale', async () => {
     const build = await readFolder({ ...withPaths('usr/lib64/librocfft.so.0'), 'package.yml': packageYml('rocfft', 2) })
     expect(build.defects).toMatchObject([{ path: 'pspec_x86_64.xml' }])

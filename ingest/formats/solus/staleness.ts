@@ -33,6 +33,10 @@ export function vetReport(report: Report, files: FileList | null): VettedReport 
   const extra = without(withSymbols, listed)
   const missing = without(listed, withSymbols)
   if (!libs || !symbols || extra.length + missing.length === 0) return { report, listed, stale: null }
+  if (missing.length === 0 && extra.every((name) => files?.pathOf(name))) {
+    const cause = `${libs.name} lacks ${someOf(extra)}, which ${symbols.name} and ${PSPEC} have`
+    return { report: { ...report, libs: null }, listed: withSymbols.sort(), stale: { path: libs.name, cause } }
+  }
   const faults = [
     extra.length > 0 && `has symbols of ${someOf(extra)}, which ${libs.name} does not list`,
     missing.length > 0 && `has no symbols of ${someOf(missing)}, which ${libs.name} lists`,
