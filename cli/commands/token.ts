@@ -1,0 +1,41 @@
+import type { Command } from 'commander'
+import { withStore } from '../context'
+import { log, print, table } from '../output'
+
+export function token(program: Command): void {
+  const command = program.command('token').description('make and revoke the tokens that writes through the API need')
+  command
+    .command('create <name>')
+    .description('make a token and print it, once')
+    .action((name: string) =>
+      withStore(async ({ db }) => {
+        const { createToken } = await import('@/lib/db/tokens')
+        print(await createToken(db, name))
+        log('Keep this token: only its hash is stored.')
+      }),
+    )
+  command
+    .command('list')
+    .description('list the tokens')
+    .action(() =>
+      withStore(async ({ db }) => {
+        const tokens = await db.token.findMany({ orderBy: { id: 'asc' } })
+        const rows = tokens.map(({ name, createdAt, revokedAt }) => [
+          name,
+          createdAt.toISOString(),
+          revokedAt?.toISOString() ?? '',
+        ])
+        print(table([['NAME', 'CREATED', 'REVOKED'], ...rows]))
+      }),
+    )
+  command
+    .command('revoke <name>')
+    .description('revoke a token')
+    .action((name: string) =>
+      withStore(async ({ db }) => {
+        const { revokeToken } = await import('@/lib/db/tokens')
+        await revokeToken(db, name)
+        print(`Revoked ${name}.`)
+      }),
+    )
+}

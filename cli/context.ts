@@ -1,0 +1,31 @@
+import type { Store } from '@/lib/db/store'
+
+export const EXIT = { ready: 0, blocked: 1, error: 2, unknown: 3 } as const
+
+/** Runs a command's work on the database, whether or not a server is using it too. */
+export async function withStore<T>(work: (store: Store) => Promise<T>): Promise<T> {
+  const { openStore } = await import('@/lib/db/store')
+  const store = await openStore()
+  const release = (): void => void store.close().finally(() => process.exit(EXIT.error))
+  process.once('SIGINT', release).once('SIGTERM', release)
+  try {
+    return await work(store)
+  } finally {
+    await store.close()
+  }
+}
+
+/** As `withStore`, for work that goes on until it is told to stop and then winds itself down. */
+export async function untilStopped(work: (store: Store, signal: AbortSignal) => Promise<void>): Promise<void> {
+  const stop = new AbortController()
+  // `disconnect` reaches a child process whose parent was killed.
+  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => stop.abort())
+  const { openStore } = await import('@/lib/db/store')
+  const store = await openStore()
+  try {
+    await work(store, stop.signal)
+  } finally {
+    await store.close()
+    if (process.connected) process.disconnect()
+  }
+}

@@ -1,0 +1,14 @@
+import { promisify } from 'node:util'
+import { brotliCompress, brotliDecompressSync, constants } from 'node:zlib'
+
+export type Blob = Uint8Array<ArrayBuffer>
+
+const FAST = { chunkSize: 1 << 18, params: { [constants.BROTLI_PARAM_QUALITY]: 2 } }
+
+export async function toBlob(text: string): Promise<Blob> {
+  return new Uint8Array(await promisify(brotliCompress)(text, FAST))
+}
+
+export function fromBlob(blob: Blob): string {
+  return brotliDecompressSync(blob, { chunkSize: 1 << 18 }).toString()
+}

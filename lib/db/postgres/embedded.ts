@@ -1,0 +1,72 @@
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
+import { messageOf } from '../../errors'
+import { LOCKS } from '../locks'
+import { clusterUrl, ensureCluster, freePort, logFile, runningServer, startServer } from './cluster'
+
+export interface EmbeddedServer {
+  url: string
+  /** Stops the server, unless another process still uses it. */
+  release(): Promise<void>
+}
+
+const START_TIMEOUT_MS = 90_000
+const RESTART_AFTER_MS = 2_000
+
+/**
+ * Joins the server of a data folder, starting it if need be, and again if it dies. Each process that uses it holds
+ * a shared lock in it, so the last one to leave can tell, and a killed process counts as gone.
+ */
+export async function useEmbeddedServer(dataFolder: string): Promise<EmbeddedServer> {
+  const cluster = join(dataFolder, 'postgres')
+  ensureCluster(cluster)
+  let port: number | undefined
+  let isReleased = false
+
+  async function attach(): Promise<pg.Client> {
+    const deadline = Date.now() + START_TIMEOUT_MS
+    for (let startedAt = 0; ; await sleep(25)) {
+      try {
+        const running = runningServer(cluster)
+        if (running) return await hold(running.port)
+        if (Date.now() - startedAt < RESTART_AFTER_MS || isReleased) throw new Error('it is not running')
+        startedAt = Date.now()
+        await startServer(cluster, port ?? (await freePort()))
+      } catch (error) {
+        if (Date.now() < deadline && !isReleased) continue
+        throw new Error(`Postgres did not start (${messageOf(error)}). See ${logFile(cluster)}`, { cause: error })
+      }
+    }
+  }
+
+  async function hold(serverPort: number): Promise<pg.Client> {
+    if (!serverPort) throw new Error('it is starting')
+    const client = new pg.Client(clusterUrl(cluster, serverPort)).on('error', () => undefined)
+    await client.connect()
+    await client.query('SELECT pg_advisory_lock_shared($1)', [LOCKS.serverInUse])
+    port = serverPort
+    return client.once('end', () => {
+      if (!isReleased) (holder = attach()).catch((error: unknown) => isReleased || console.error(messageOf(error)))
+    })
+  }
+
+  let holder = attach()
+  await holder
+  return {
+    url: clusterUrl(cluster, port ?? 0),
+    async release() {
+      isReleased = true
+      const client = await holder.catch(() => null)
+      if (!client) return
+      await client.query('SELECT pg_advisory_unlock_shared($1)', [LOCKS.serverInUse])
+      const { rows } = await client.query<{ last: boolean }>('SELECT pg_try_advisory_lock($1) AS last', [
+        LOCKS.serverInUse,
+      ])
+      const pid = rows[0]?.last ? runningServer(cluster)?.pid : undefined
+      if (pid) process.kill(pid, 'SIGINT')
+      while (pid && runningServer(cluster)?.pid === pid) await sleep(10)
+      await client.end()
+    },
+  }
+}

@@ -1,0 +1,114 @@
+import { policyFor, type DistroPolicy, type Policy } from '../abi/policy'
+import { InputError, NotFoundError } from '../errors'
+import type { Distro, Release, Snapshot } from './generated/client'
+import { fromJson, type Db } from './write'
+
+/** A snapshot with what it takes to judge it. */
+export interface SnapshotRef {
+  id: number
+  distro: string
+  release: string
+  releaseId: number
+  createdAt: Date
+  complete: boolean
+  sample: boolean
+  policy: Policy
+}
+
+export interface ReleaseRef extends Omit<Release, 'currentId'> {
+  distro: string
+  current: SnapshotRef
+  /** The newest snapshot of the release before. */
+  baseline: SnapshotRef | null
+}
+
+type SnapshotRow = Omit<Snapshot, 'attachments'>
+const WITHOUT_ATTACHMENTS = { omit: { attachments: true } } as const
+
+/** `/` and a leading `@` have a meaning in snapshot references, and `.` and `..` cannot stand in a URL's path. */
+export function checkName(kind: 'distro' | 'release', name: string): void {
+  if (!/^(?!\.\.?$)[^@/\s\p{C}][^/\p{C}]{0,99}$/u.test(name)) {
+    throw new InputError(
+      `"${name}" cannot name a ${kind}: use 1 to 100 characters without "/", and start with neither "@" nor a space`,
+    )
+  }
+}
+
+function snapshotRef(distro: Distro, release: Release, row: SnapshotRow): SnapshotRef {
+  const policy = policyFor(fromJson<DistroPolicy | null>(distro.policy), release.name)
+  return { ...row, distro: distro.name, release: release.name, policy }
+}
+
+/** The releases of one distro or of all, oldest first. */
+export async function listReleases(db: Db, distroName?: string): Promise<ReleaseRef[]> {
+  const distros = await db.distro.findMany({
+    where: { name: distroName },
+    orderBy: { name: 'asc' },
+    include: { releases: { orderBy: [{ position: 'asc' }, { id: 'asc' }], include: { current: WITHOUT_ATTACHMENTS } } },
+  })
+  if (distroName !== undefined && distros.length === 0) throw new NotFoundError(`There is no distro "${distroName}"`)
+  return distros.flatMap((distro) => {
+    const refs: ReleaseRef[] = []
+    for (const release of distro.releases) {
+      if (!release.current) continue
+      const current = snapshotRef(distro, release, release.current)
+      refs.push({ ...release, distro: distro.name, current, baseline: refs.at(-1)?.current ?? null })
+    }
+    return refs
+  })
+}
+
+export async function findRelease(db: Db, distro: string, name: string): Promise<ReleaseRef> {
+  const release = (await listReleases(db, distro)).find((each) => each.name === name)
+  if (!release) throw new NotFoundError(`${distro} has no release "${name}"`)
+  return release
+}
+
+export async function findSnapshot(db: Db, id: number): Promise<SnapshotRef> {
+  const include = { release: { include: { distro: true } } }
+  const row = id < 2 ** 31 ? await db.snapshot.findUnique({ where: { id }, include, ...WITHOUT_ATTACHMENTS }) : null
+  if (!row) throw new NotFoundError(`There is no snapshot ${id}`)
+  return snapshotRef(row.release.distro, row.release, row)
+}
+
+/** A reference is `@ID`, `DISTRO/RELEASE`, or a release of `distro`. A release stands for its newest snapshot. */
+export async function resolveSnapshot(db: Db, reference: string, distro?: string): Promise<SnapshotRef> {
+  if (/^@\d+$/.test(reference)) return findSnapshot(db, Number(reference.slice(1)))
+  const [first = '', second] = reference.split(/\/(.*)/s)
+  if (second !== undefined) return (await findRelease(db, first, second)).current
+  if (distro === undefined) throw new InputError(`"${reference}" names no snapshot: write DISTRO/RELEASE or @ID`)
+  return (await findRelease(db, distro, first)).current
+}
+
+/** What a request judges: a snapshot of a release, against a baseline. */
+export interface Selection {
+  release: ReleaseRef
+  snapshot: SnapshotRef
+  baseline: SnapshotRef | null
+}
+
+export interface Selector {
+  distro: string
+  release: string
+  snapshot?: number | undefined
+  /** A reference, `@previous` for the release's snapshot before this one, or `@none`. */
+  baseline?: string | undefined
+}
+
+export async function select(db: Db, selector: Selector): Promise<Selection> {
+  const release = await findRelease(db, selector.distro, selector.release)
+  const snapshot = selector.snapshot === undefined ? release.current : await findSnapshot(db, selector.snapshot)
+  if (snapshot.releaseId !== release.id)
+    throw new NotFoundError(`Snapshot ${snapshot.id} is not one of ${release.distro} ${release.name}`)
+  if (!selector.baseline) return { release, snapshot, baseline: release.baseline }
+  if (selector.baseline === '@none') return { release, snapshot, baseline: null }
+  if (selector.baseline !== '@previous')
+    return { release, snapshot, baseline: await resolveSnapshot(db, selector.baseline, release.distro) }
+  const previous = await db.snapshot.findFirst({
+    where: { releaseId: release.id, id: { lt: snapshot.id } },
+    orderBy: { id: 'desc' },
+    select: { id: true },
+  })
+  if (!previous) throw new NotFoundError(`${release.distro} ${release.name} has no earlier snapshot`)
+  return { release, snapshot, baseline: await findSnapshot(db, previous.id) }
+}

@@ -1,0 +1,75 @@
+import { contentHash } from '../abi/fact-set'
+import { distinct } from '../collections'
+import { demangle } from '../demangle'
+import { fromBlob } from './blobs'
+import type { Prisma, PrismaClient } from './generated/client'
+import { LOCKS } from './locks'
+import { storable, write, type Db } from './write'
+
+/**
+ * Tensile's kernel names run to 700 characters of tuning parameters, and there are hundreds of thousands.
+ * Indexing only their start keeps the index small; a longer query is looked up by its own start.
+ */
+export const INDEXED_LENGTH = 64
+const BATCH = 2_000
+
+export function pendingLists(
+  roles: string[] = ['exports', 'imports', 'kernels'],
+  buildHashes?: string[],
+): Prisma.NameListWhereInput {
+  const build = buildHashes && { hash: { in: buildHashes } }
+  return { indexed: false, sets: { some: { uses: { some: { role: { in: roles }, build } } } } }
+}
+
+export interface IndexOptions {
+  /** Index only these builds' names. */
+  buildHashes?: string[]
+  signal?: AbortSignal
+}
+
+/** Adds the names that are not yet searchable, host symbols first. It can be stopped and run again at any point. */
+export async function updateSearchIndex(db: PrismaClient, { buildHashes, signal }: IndexOptions = {}): Promise<void> {
+  for (const roles of [['exports', 'imports'], ['kernels']]) {
+    const pending = await db.nameList.findMany({ where: pendingLists(roles, buildHashes), select: { hash: true } })
+    for (const { hash } of pending) {
+      if (signal?.aborted) return
+      await db.$transaction((transaction) => indexList(transaction, hash))
+    }
+    if (pending.length === 0) continue
+    await db.$executeRaw`SELECT gin_clean_pending_list('"Name_search_idx"'), gin_clean_pending_list('"NameList_nameIds_idx"')`
+    // An empty change, so that cached search answers are dropped.
+    await write(db, async () => {})
+  }
+}
+
+async function indexList(transaction: Db, hash: string): Promise<void> {
+  await transaction.$executeRaw`SELECT pg_advisory_xact_lock(${LOCKS.searchIndex})`
+  const list = await transaction.nameList.findFirst({ where: { hash, indexed: false }, select: { data: true } })
+  if (!list) return
+  const names = distinct(storable(JSON.parse(fromBlob(list.data)) as string[]))
+  const digests = names.map(contentHash)
+  const absent = await transaction.$queryRaw<{ at: number }[]>`
+    SELECT at::int - 1 AS at FROM unnest(${digests}::uuid[]) WITH ORDINALITY AS given (digest, at)
+    WHERE NOT EXISTS (SELECT FROM "Name" WHERE "Name".digest = given.digest)`
+  for (let start = 0; start < absent.length; start += BATCH) {
+    await insertNames(
+      transaction,
+      absent.slice(start, start + BATCH).map(({ at }) => names[at] as string),
+    )
+  }
+  await transaction.$executeRaw`
+    UPDATE "NameList" SET indexed = true, "nameIds" = ARRAY(SELECT id FROM "Name" WHERE digest = ANY (${digests}::uuid[]))
+    WHERE hash = ${hash}`
+}
+
+async function insertNames(transaction: Db, names: string[]): Promise<void> {
+  const readable = await demangle(names)
+  const rows = names.map((name) => {
+    const demangled = readable.get(name) ?? null
+    const search = /^(Custom_)?Cijk_/.test(name) ? name.slice(0, INDEXED_LENGTH) : `${name}\n${demangled ?? ''}`
+    return { digest: contentHash(name), name, demangled, search: search.toLowerCase() }
+  })
+  await transaction.$executeRaw`
+    INSERT INTO "Name" (digest, name, demangled, search)
+    SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json) AS given (digest uuid, name text, demangled text, search text)`
+}

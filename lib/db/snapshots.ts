@@ -1,0 +1,41 @@
+import type { Build, Contents, ExportList, Rebuild, Unreadable } from '../abi/facts'
+import type { ReleaseFacts } from '../abi/stack'
+import { distinct } from '../collections'
+import { NotFoundError } from '../errors'
+import { ALL_ROLES, loadBuilds } from './builds'
+import type { SetRole } from './packed-sets'
+import type { SnapshotRef } from './releases'
+import { fromJson, type Db } from './write'
+
+export type Sourced<T> = T & { source: string }
+
+export interface Attachments extends Omit<Contents, 'builds'> {
+  unreadable: Sourced<Unreadable>[]
+  rebuilds: Sourced<Rebuild>[]
+  exportLists: Sourced<ExportList>[]
+}
+
+/** The sets that comparisons and checks read. */
+export const JUDGED_ROLES: SetRole[] = ['exports', 'imports', 'kernels']
+
+export async function loadFacts(
+  db: Db,
+  snapshot: Pick<SnapshotRef, 'id' | 'policy'>,
+  roles: SetRole[] = [],
+): Promise<ReleaseFacts> {
+  const row = await db.snapshot.findUnique({
+    where: { id: snapshot.id },
+    select: { complete: true, attachments: true, builds: { where: { shadowed: false }, select: { buildId: true } } },
+  })
+  if (!row) throw new NotFoundError(`There is no snapshot ${snapshot.id}`)
+  const builds = await loadBuilds(db, distinct(row.builds.map(({ buildId }) => buildId)), roles)
+  return { ...fromJson<Attachments>(row.attachments), builds, complete: row.complete, policy: snapshot.policy }
+}
+
+/** The build of a package in a release's newest snapshot, with all its sets, for a patch to apply to. */
+export async function currentBuild(db: Db, distro: string, release: string, name: string): Promise<Build | null> {
+  const entry = await db.snapshotBuild.findFirst({
+    where: { shadowed: false, build: { name }, snapshot: { currentOf: { name: release, distro: { name: distro } } } },
+  })
+  return entry && ((await loadBuilds(db, [entry.buildId], ALL_ROLES))[0] ?? null)
+}

@@ -1,0 +1,48 @@
+import { PrismaPg } from '@prisma/adapter-pg'
+import pg from 'pg'
+import { InputError, messageOf } from '../errors'
+import { dataFolder } from '../paths'
+import { computeAssessment, type AssessmentRequest } from './assessments'
+import { PrismaClient } from './generated/client'
+import { migrate } from './migrate'
+import { useEmbeddedServer } from './postgres/embedded'
+
+export interface Store {
+  db: PrismaClient
+  pool: pg.Pool
+  url: string
+  /** Works out an assessment and stores it. The web server replaces this to run it in another process. */
+  assess(request: AssessmentRequest): Promise<void>
+  close(): Promise<void>
+}
+
+/** Connects to `url`, or else to the embedded server of the data folder, and migrates the database. */
+export async function openStore(url: string | undefined = process.env.DATABASE_URL): Promise<Store> {
+  const server = url ? { url, release: async () => {} } : await useEmbeddedServer(dataFolder())
+  const pool = new pg.Pool({
+    connectionString: server.url,
+    max: 10,
+    connectionTimeoutMillis: 30_000,
+    options: '-c TimeZone=UTC',
+  })
+  // A lost connection fails its own query. Unheard, its error event would end the process too.
+  pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined))
+  const db = new PrismaClient({
+    adapter: new PrismaPg(pool),
+    transactionOptions: { maxWait: 60_000, timeout: 600_000 },
+  })
+  const close = async (): Promise<void> => {
+    await db.$disconnect()
+    await pool.end()
+    await server.release()
+  }
+  try {
+    await migrate(pool)
+  } catch (error) {
+    await close()
+    throw error instanceof InputError
+      ? error
+      : new InputError(`Could not open the database: ${messageOf(error) || 'no answer'}`)
+  }
+  return { db, pool, url: server.url, assess: (request) => computeAssessment(db, request), close }
+}

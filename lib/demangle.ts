@@ -1,0 +1,18 @@
+import { spawn } from 'node:child_process'
+import { text } from 'node:stream/consumers'
+
+const MANGLED = /^_Z[\w.$]+(@[\w.]+)?$/
+
+/**
+ * C++ source text for the mangled ones among `names`, through one run of binutils' `c++filt`.
+ * It is for display only, so without that program the names simply stay mangled.
+ */
+export async function demangle(names: Iterable<string>): Promise<Map<string, string>> {
+  const mangled = [...new Set(names)].filter((name) => MANGLED.test(name))
+  if (mangled.length === 0) return new Map()
+  const filter = spawn('c++filt', ['--no-strip-underscore'], { stdio: ['pipe', 'pipe', 'ignore'], timeout: 60_000 })
+  filter.on('error', () => undefined).stdin.on('error', () => undefined)
+  filter.stdin.end(`${mangled.join('\n')}\n`)
+  const lines = (await text(filter.stdout)).split('\n').slice(0, -1)
+  return new Map(lines.flatMap((line, at) => (line === mangled[at] ? [] : [[mangled[at] as string, line]])))
+}

@@ -1,0 +1,82 @@
+// Installs and builds whatever is out of date. It is plain JavaScript because it runs before anything is installed.
+import { execFileSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+
+process.chdir(join(import.meta.dirname, '..'))
+
+function run(command, args, env = {}) {
+  // Standard output is kept for results, such as the server's URL or the name of a packed tarball.
+  execFileSync(command, args, { stdio: ['ignore', 2, 2], env: { ...process.env, ...env } })
+}
+
+function fingerprint(inputs) {
+  const files = inputs
+    .flatMap((input) =>
+      statSync(input).isFile() ? input : readdirSync(input, { recursive: true }).map((name) => join(input, name)),
+    )
+    .filter((path) => statSync(path).isFile() && !/\.test\.ts$|^lib.db.generated/.test(path))
+  return files
+    .sort()
+    .reduce((hash, path) => hash.update(path).update(readFileSync(path)), createHash('sha256'))
+    .digest('hex')
+}
+
+const STEPS = {
+  install: {
+    inputs: ['package-lock.json'],
+    output: 'node_modules',
+    make: () => run('npm', ['ci', '--global=false', '--dry-run=false', '--include=dev', '--ignore-scripts']),
+  },
+  client: {
+    inputs: ['package-lock.json', 'prisma/schema.prisma'],
+    output: 'lib/db/generated',
+    // Generating needs no schema engine, but Prisma would download one unless it is given a path.
+    make: () =>
+      run('node_modules/.bin/prisma', ['generate', '--no-hints'], {
+        PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+        CHECKPOINT_DISABLE: '1',
+      }),
+  },
+  program: {
+    inputs: ['package-lock.json', 'prisma/schema.prisma', 'cli', 'ingest', 'lib'],
+    output: 'dist/cli',
+    async make() {
+      const { build } = await import('esbuild')
+      rmSync(this.output, { recursive: true, force: true })
+      const options = {
+        bundle: true,
+        splitting: true,
+        format: 'esm',
+        platform: 'node',
+        target: 'node20',
+        packages: 'external',
+      }
+      await build({ ...options, entryPoints: ['cli/main.ts', 'cli/task.ts'], outdir: this.output })
+    },
+  },
+  site: {
+    inputs: ['package-lock.json', 'next.config.ts', 'app', 'lib', 'public'],
+    output: 'dist/site',
+    make() {
+      run('node_modules/.bin/next', ['build'], { NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: 'production' })
+      rmSync(this.output, { recursive: true, force: true })
+      cpSync('out', this.output, { recursive: true })
+      rmSync('out', { recursive: true })
+      for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css', 'LICENSE']) {
+        cpSync(join('node_modules/swagger-ui-dist', file), join(this.output, 'swagger-ui', file))
+      }
+    },
+  },
+}
+
+const asked = process.argv.slice(2)
+for (const [name, step] of Object.entries(STEPS)) {
+  if (asked.length > 0 && !asked.includes(name)) continue
+  const [stamp, wanted] = [join(step.output, '.built-from'), fingerprint(step.inputs)]
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) continue
+  console.error(`rocm-health set-up: ${name}`)
+  await step.make()
+  writeFileSync(stamp, wanted)
+}
