@@ -1,0 +1,8 @@
+export type * from './common'
+export type * from './drift'
+export type * from './findings'
+export type * from './operations'
+export type * from './packages'
+export type * from './releases'
+export type * from './symbols'
+export type * from './targets'

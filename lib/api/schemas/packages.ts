@@ -1,0 +1,135 @@
+import { z } from '@hono/zod-openapi'
+import { Count, Evidence, Freshness, Names, SnapshotRef, Text } from './common'
+
+const TargetCode = z
+  .object({
+    id: z.string(),
+    codeObjects: Count,
+    codeObjectVersions: z.array(Count),
+    compressedBundleVersions: z.array(Count),
+    kernels: Count,
+    bytes: Count.nullable(),
+  })
+  .openapi('TargetCode')
+
+export const Library = z
+  .object({
+    key: z.string(),
+    name: z.string().describe('The soname, or else the file name'),
+    package: z.string(),
+    component: z.string(),
+    architecture: z.string(),
+    path: z.string(),
+    evidence: Evidence,
+    bytes: Count.nullable(),
+    exports: Count.nullable().describe('Null where they are not known'),
+    imports: Count,
+    runpath: Names.nullable(),
+    execStack: z.boolean().nullable(),
+    needs: z.array(
+      z.object({
+        name: z.string(),
+        status: z.enum(['resolved', 'other-version', 'not-ingested', 'external']),
+        package: Text,
+      }),
+    ),
+    targets: z.array(TargetCode).nullable().describe('In its fat binary or kpacks; null where that is not known'),
+    looseTargets: z.array(TargetCode).describe('In the side files that belong to it'),
+  })
+  .openapi('Library')
+export type Library = z.infer<typeof Library>
+
+export const Package = z
+  .object({
+    name: z.string(),
+    version: z.string(),
+    architecture: z.string(),
+    component: z.string(),
+    format: z.string(),
+    evidence: Evidence,
+    hash: z.string(),
+    sonames: Names,
+    targets: Names,
+  })
+  .openapi('Package')
+export type Package = z.infer<typeof Package>
+
+export const PackageDetail = z
+  .object({
+    ...Package.shape,
+    snapshot: SnapshotRef,
+    freshness: Freshness,
+    manifest: z.object({
+      source: Text,
+      summary: Text,
+      homepage: Text.describe('As the package states it, so not always a safe link'),
+      licenses: Names,
+      dependencies: Names,
+      declaredTargets: Names,
+      targetMacro: Text,
+      rocmVersion: Text,
+      releaseNumber: Count.nullable(),
+      subpackages: Names,
+    }),
+    libraries: z.array(Library),
+    programs: z.array(z.object({ path: z.string(), needed: Names })),
+    looseTargets: z.array(TargetCode),
+    sideFiles: Count,
+    neededBy: Names.describe('Packages of the release that link to it'),
+  })
+  .openapi('PackageDetail')
+export type PackageDetail = z.infer<typeof PackageDetail>
+
+export const Component = z.object({ name: z.string(), distros: Names, packages: Names }).openapi('Component')
+export type Component = z.infer<typeof Component>
+
+export const ComponentBuild = z
+  .object({
+    ...Package.shape,
+    snapshot: SnapshotRef.describe('The first snapshot of its release that held it'),
+    current: z.boolean().describe("The release's newest snapshot holds it"),
+    exports: Count.nullable(),
+  })
+  .openapi('ComponentBuild')
+export type ComponentBuild = z.infer<typeof ComponentBuild>
+
+export const Graph = z
+  .object({
+    snapshot: SnapshotRef,
+    baseline: z.union([SnapshotRef, z.null()]),
+    nodes: z.array(
+      z.object({
+        package: z.string(),
+        version: z.string(),
+        component: z.string(),
+        depth: Count.describe('0 if it needs no other package; else deeper than all that it needs'),
+        causes: Names.describe('IDs of its findings that break or transition its users'),
+        rebuildFor: Names.describe('IDs of the findings for which it must be rebuilt'),
+      }),
+    ),
+    edges: z.array(z.object({ from: z.string(), to: z.string().describe('The needed package'), broken: z.boolean() })),
+    rebuildOrder: Names.describe('Every package that must be rebuilt, each after those that it needs'),
+  })
+  .openapi('Graph')
+export type Graph = z.infer<typeof Graph>
+
+const RebuildDifference = {
+  difference: z.enum(['order-only', 'content']),
+  causes: z.array(z.enum(['symbol-order', 'hip-cuid', 'build-path', 'timestamp', 'unexplained'])),
+  added: Names,
+  removed: Names,
+  lines: Names.describe('A sample of the differing lines, each starting with `+` or `-`'),
+}
+
+export const RebuildFacts = z.object({
+  library: z.string(),
+  component: z.string(),
+  evidence: Evidence,
+  partial: z.boolean().describe('The diff was cut off'),
+  targets: z.array(z.object({ id: z.string(), ...RebuildDifference })),
+  host: z.object(RebuildDifference).nullable(),
+  unchecked: Names,
+})
+
+export const Rebuild = z.object({ ...RebuildFacts.shape, snapshot: SnapshotRef }).openapi('Rebuild')
+export type Rebuild = z.infer<typeof Rebuild>
