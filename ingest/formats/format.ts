@@ -6,7 +6,7 @@ export interface Input {
   path: string
   /** Its base name, which for a download or an upload is not that of `path`. */
   name: string
-  /** The content hash, which becomes `Build.id` where the input is one build. */
+  /** A hash of the name and the content, which becomes `Build.id` where the input is one build. */
   hash(): Promise<string>
 }
 

@@ -1,0 +1,47 @@
+import { posix } from 'node:path'
+import type { Reader } from '../binary/reader'
+import { ByteStream } from './byte-stream'
+
+/** `content` can be read once, and only until the next entry is asked for. */
+export interface FileEntry {
+  kind: 'file'
+  path: string
+  size: number
+  content: AsyncIterable<Buffer>
+  /** Set where the file is in no archive, and so needs no temporary copy. */
+  onDisk?: Reader
+}
+
+/** A symbolic or hard link. `target` is a path in the package, like `path`. */
+export interface LinkEntry {
+  kind: 'link'
+  path: string
+  target: string
+}
+
+/** Folders and devices are given too, so that every entry counts toward the limit. */
+export type Entry = FileEntry | LinkEntry | { kind: 'other'; path: string }
+
+/** Paths are only labels: nothing is ever written to one. */
+export function packagePath(path: string): string {
+  return posix.resolve('/', path).slice(1)
+}
+
+export function symbolicLink(path: string, target: string): LinkEntry {
+  return { kind: 'link', path, target: posix.resolve('/', posix.dirname(path), target).slice(1) }
+}
+
+export function entryOnDisk(path: string, file: Reader): FileEntry {
+  return { kind: 'file', path, size: file.size, content: file.chunks(), onDisk: file }
+}
+
+export async function textOf({ content, size, path }: FileEntry): Promise<string> {
+  const stream = new ByteStream(content)
+  try {
+    const bytes = await stream.read(size, path)
+    await stream.finish()
+    return new TextDecoder().decode(bytes)
+  } finally {
+    await stream.close()
+  }
+}

@@ -1,0 +1,107 @@
+import { InputError } from '@/lib/errors'
+import { alignUp, hasMagic } from '../binary/reader'
+import { Budget } from '../limits'
+import { ByteStream } from './byte-stream'
+import { unpacked } from './decompress'
+import { type Entry, packagePath, symbolicLink } from './entry'
+
+const BLOCK = 512
+const FILE_TYPES = ['0', '\0', '7']
+/** A pax header for one entry and for all, and GNU's long name and long link target. */
+const EXTENSION_TYPES = ['x', 'g', 'L', 'K']
+
+interface Header {
+  type: string
+  path: string
+  linkpath: string
+  size: number
+}
+
+export function isTar(head: Buffer): boolean {
+  return hasMagic(head, 'ustar', 257)
+}
+
+/** Reads ustar, pax (both in POSIX's `pax` page) and GNU archives, compressed or not. */
+export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator<Entry> {
+  const stream = new ByteStream(unpacked(chunks))
+  const budget = new Budget()
+  try {
+    for (let header = await nextHeader(stream, budget); header; header = await nextHeader(stream, budget)) {
+      const end = stream.position + alignUp(header.size, BLOCK)
+      yield entryOf(header, stream)
+      await stream.skipTo(end, header.path)
+    }
+    await stream.finish()
+  } finally {
+    await stream.close()
+  }
+}
+
+function entryOf({ type, size, linkpath, ...header }: Header, stream: ByteStream): Entry {
+  const path = packagePath(header.path)
+  if (FILE_TYPES.includes(type)) return { kind: 'file', path, size, content: stream.take(size, path) }
+  if (type === '1') return { kind: 'link', path, target: packagePath(linkpath) }
+  if (type === '2') return symbolicLink(path, linkpath)
+  if (type === 'S') throw new InputError(`${path} is stored as a sparse file, which cannot be read`)
+  return { kind: 'other', path }
+}
+
+/** Null at the end of the archive. */
+async function nextHeader(stream: ByteStream, budget: Budget): Promise<Header | null> {
+  const overrides: Partial<Header> = {}
+  for (;;) {
+    const block = await stream.read(BLOCK, 'a tar header')
+    if (block.every((byte) => byte === 0)) return null
+    const header = parseHeader(block)
+    const isExtension = EXTENSION_TYPES.includes(header.type)
+    budget.spend('unpackedBytes', BLOCK + (isExtension ? header.size : (overrides.size ?? header.size)))
+    if (!isExtension) return { ...header, ...overrides }
+    const data = (await stream.read(alignUp(header.size, BLOCK), 'a tar header')).subarray(0, header.size)
+    if (header.type === 'x') Object.assign(overrides, parsePax(data))
+    if (header.type === 'L') overrides.path = textField(data, 0, data.length)
+    if (header.type === 'K') overrides.linkpath = textField(data, 0, data.length)
+  }
+}
+
+function parseHeader(block: Buffer): Header {
+  const checksum = block.reduce((total, byte, index) => total + (index >= 148 && index < 156 ? 0x20 : byte), 0)
+  if (checksum !== parseInt(textField(block, 148, 8), 8))
+    throw new InputError('corrupt: a tar header has a wrong checksum')
+  const prefix = hasMagic(block, 'ustar\0', 257) ? textField(block, 345, 155) : ''
+  // GNU tar writes a size of 8 GiB or more in base 256, and marks it with the top bit.
+  const isBinary = block.readUInt8(124) === 0x80
+  const size = isBinary ? Number(block.readBigUInt64BE(128)) : parseInt(textField(block, 124, 12).trim() || '0', 8)
+  return {
+    type: block.toString('latin1', 156, 157),
+    path: (prefix && `${prefix}/`) + textField(block, 0, 100),
+    linkpath: textField(block, 157, 100),
+    size: checkedSize(size),
+  }
+}
+
+/** Each record is `<its length> <key>=<value>\n`. */
+function parsePax(data: Buffer): Partial<Header> {
+  const overrides: Partial<Header> = {}
+  for (let offset = 0; offset < data.length;) {
+    const length = parseInt(data.toString('latin1', offset, offset + 20), 10)
+    const record = length > 0 ? /^\d+ ([^=]+)=(.*)\n$/s.exec(data.toString('utf8', offset, offset + length)) : null
+    if (!record) throw new InputError('corrupt: a pax header has a malformed record')
+    const [, key, value = ''] = record
+    if (key === 'path' || key === 'linkpath') overrides[key] = value
+    if (key === 'size') overrides.size = checkedSize(Number(value))
+    if (key?.startsWith('GNU.sparse.')) overrides.type = 'S'
+    offset += length
+  }
+  return overrides
+}
+
+function checkedSize(size: number): number {
+  if (!Number.isInteger(size) || size < 0) throw new InputError('corrupt: a tar header has a malformed size')
+  return size
+}
+
+function textField(bytes: Buffer, offset: number, length: number): string {
+  const field = bytes.subarray(offset, offset + length)
+  const end = field.indexOf(0)
+  return field.toString('utf8', 0, end < 0 ? length : end)
+}

@@ -1,0 +1,62 @@
+import { InputError } from '@/lib/errors'
+import type { Elf } from './elf'
+import { Fields, stringAt } from './fields'
+import type { Workspace } from './workspace'
+
+const PT_LOAD = 1
+const PT_DYNAMIC = 2
+const DT_NULL = 0
+const DT_NEEDED = 1
+const DT_STRTAB = 5
+const DT_STRSZ = 10
+const DT_SONAME = 14
+const DT_RPATH = 15
+const DT_RUNPATH = 29
+const DT_FLAGS_1 = 0x6ffffffb
+const DF_1_PIE = 0x08000000
+
+export interface Dynamic {
+  soname: string | null
+  needed: string[]
+  runpath: string[]
+  isPie: boolean
+}
+
+/** What the dynamic loader reads. Null for a file that is linked statically. */
+export function readDynamic(elf: Elf, { budget }: Workspace): Dynamic | null {
+  const segment = elf.segments.find(({ type }) => type === PT_DYNAMIC)
+  if (!segment) return null
+  const fields = new Fields(elf.file.read(segment.offset, segment.size, 'the dynamic table'), 'the dynamic table', elf)
+  const values = new Map<number, number>()
+  const needed: number[] = []
+  for (let tag = fields.word('tag'); tag !== DT_NULL; tag = fields.word('tag')) {
+    budget.spend('symbols')
+    if (tag === DT_NEEDED) needed.push(fields.word('value'))
+    else values.set(tag, fields.word('value'))
+  }
+
+  const strings = readStrings(elf, values.get(DT_STRTAB), values.get(DT_STRSZ))
+  const text = (offset: number): string => {
+    const value = stringAt(strings, offset, 'a name in the dynamic table')
+    budget.spend('nameBytes', value.length)
+    return value
+  }
+  const soname = values.get(DT_SONAME)
+  const runpath = values.get(DT_RUNPATH) ?? values.get(DT_RPATH)
+  // The loader ignores a path that is empty as a whole, while an empty element means the working directory.
+  const path = runpath === undefined ? '' : text(runpath)
+  return {
+    soname: soname === undefined ? null : text(soname),
+    needed: needed.map(text),
+    runpath: path === '' ? [] : path.split(':'),
+    isPie: ((values.get(DT_FLAGS_1) ?? 0) & DF_1_PIE) !== 0,
+  }
+}
+
+function readStrings(elf: Elf, address = -1, size = 0): Buffer {
+  const segment = elf.segments.find(
+    (each) => each.type === PT_LOAD && address >= each.address && address < each.address + each.size,
+  )
+  if (!segment) throw new InputError('corrupt: the dynamic string table lies in no loaded segment')
+  return elf.file.read(segment.offset + address - segment.address, size, 'the dynamic string table')
+}

@@ -1,0 +1,43 @@
+import type { Library } from '@/lib/abi/facts'
+import { compareText, groupBy } from '@/lib/collections'
+import { type CodeImage, type CodeObject, readCodeObject } from './code-object'
+import { Damage } from './damage'
+import { bundlesOf, startsBundle } from './fat-binary'
+import type { Reader } from './reader'
+import type { Workspace } from './workspace'
+
+export interface GpuCode {
+  objects: CodeObject[]
+  bundles: Library['bundles']
+  /** Why some of it could not be read. */
+  damage: string | null
+}
+
+export async function readFatBinary(code: Reader, workspace: Workspace): Promise<GpuCode> {
+  const damage = new Damage()
+  const objects: CodeObject[] = []
+  const targetLists: string[][] = []
+  for await (const { targets, images } of bundlesOf(code, workspace, damage)) {
+    if (targets.length > 0) targetLists.push(targets)
+    for (const image of images) {
+      const object = await damage.tolerate(`the code for ${image.target}`, () => readCodeObject(image, workspace))
+      if (object) objects.push(object)
+    }
+  }
+  const bundles = [...groupBy(targetLists, String)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, lists]) => ({ targets: lists[0], count: lists.length }))
+  return { objects, bundles, damage: damage.cause }
+}
+
+/** A `.hsaco` or `.co` file is one code object or a bundle, whatever its name says. */
+export async function readSideFile(file: Reader, workspace: Workspace): Promise<GpuCode> {
+  if (startsBundle(file.peek(0, 32))) return readFatBinary(file, workspace)
+  const damage = new Damage()
+  const object = await damage.tolerate(null, () => readCodeObject(looseImage(file), workspace))
+  return { objects: object ? [object] : [], bundles: [], damage: damage.cause }
+}
+
+export function looseImage(file: Reader): CodeImage {
+  return { target: null, compressedBundleVersion: null, bytes: file }
+}

@@ -1,0 +1,97 @@
+import { posix } from 'node:path'
+import { factSet } from '@/lib/abi/fact-set'
+import type { Library, Linkable } from '@/lib/abi/facts'
+import { elfArchitecture } from './architectures'
+import { Damage } from './damage'
+import { type Elf, ET_DYN, ET_EXEC, readElf, readElfHeader, sectionNamed, SHT_NOBITS } from './elf'
+import { type Dynamic, readDynamic } from './elf-dynamic'
+import { readDynamicSymbols } from './elf-symbols'
+import { type GpuCode, readFatBinary } from './gpu-code'
+import { readKpackReference } from './kpack'
+import type { Reader } from './reader'
+import { targetCodeOf } from './target-code'
+import type { Workspace } from './workspace'
+
+const PT_INTERP = 3
+const PT_GNU_STACK = 0x6474e551
+const PF_X = 1
+
+export type HostFile =
+  | { kind: 'library'; library: Omit<Library, 'component'>; damage: string | null }
+  | { kind: 'program'; program: Linkable }
+
+export interface LinkedFile {
+  kind: HostFile['kind']
+  elf: Elf
+  dynamic: Dynamic
+}
+
+export function hasLibraryName(path: string): boolean {
+  return /\.so(\.|$)/.test(posix.basename(path))
+}
+
+/** Null for what takes no part in dynamic linking: object files, static programs and detached debug information. */
+export function openLinkedFile(path: string, file: Reader, workspace: Workspace): LinkedFile | null {
+  const { type } = readElfHeader(file)
+  if (type !== ET_DYN && type !== ET_EXEC) return null
+  const elf = readElf(file)
+  if (elf.sections.some((section) => section.name === '.dynamic' && section.type === SHT_NOBITS)) return null
+  const dynamic = readDynamic(elf, workspace)
+  if (!dynamic) return null
+  const isProgram = type === ET_EXEC || dynamic.isPie
+  if (!isProgram && (dynamic.soname !== null || hasLibraryName(path))) return { kind: 'library', elf, dynamic }
+  return isProgram || elf.segments.some((segment) => segment.type === PT_INTERP)
+    ? { kind: 'program', elf, dynamic }
+    : null
+}
+
+export async function readHostFile(path: string, file: Reader, workspace: Workspace): Promise<HostFile | null> {
+  const linked = openLinkedFile(path, file, workspace)
+  if (!linked) return null
+  const { kind, elf, dynamic } = linked
+  const symbols = readDynamicSymbols(elf, workspace.budget)
+  const architecture = elfArchitecture(elf)
+  const linkable = { path, architecture, needed: dynamic.needed, imports: factSet(symbols?.imports ?? []) }
+  if (kind === 'program') return { kind, program: linkable }
+
+  const { objects, bundles, kpack, damage } = await readGpuCode(elf, workspace)
+  const hasSymbols = symbols !== null
+  const library = {
+    ...linkable,
+    soname: dynamic.soname,
+    exports: factSet(symbols?.exports ?? []),
+    knows: {
+      exports: hasSymbols,
+      weakSymbols: hasSymbols,
+      symbolVersions: hasSymbols,
+      gpuCode: elf.sections.length > 0,
+    },
+    runpath: dynamic.runpath,
+    execStack: asksForExecStack(elf, architecture),
+    bytes: file.size,
+    targets: targetCodeOf(objects),
+    bundles,
+    kpack,
+  }
+  return { kind, library, damage }
+}
+
+/** Null also where the code moved into kpacks, which can leave scraps of it in the section. */
+export function fatBinaryOf(elf: Elf): Reader | null {
+  return sectionNamed(elf, '.rocm_kpack_ref') ? null : sectionNamed(elf, '.hip_fatbin')
+}
+
+async function readGpuCode(elf: Elf, workspace: Workspace): Promise<GpuCode & Pick<Library, 'kpack'>> {
+  const fatBinary = fatBinaryOf(elf)
+  if (fatBinary) return { ...(await readFatBinary(fatBinary, workspace)), kpack: null }
+  const reference = sectionNamed(elf, '.rocm_kpack_ref')
+  const damage = new Damage()
+  const kpack = reference && (await damage.tolerate(null, () => readKpackReference(reference)))
+  return { objects: [], bundles: [], kpack, damage: damage.cause }
+}
+
+/** On x86, glibc takes a file that says nothing to need an executable stack. */
+function asksForExecStack({ segments }: Elf, architecture: string): boolean {
+  const stack = segments.find(({ type }) => type === PT_GNU_STACK)
+  return stack ? (stack.flags & PF_X) !== 0 : ['x86_64', 'x32', 'i386'].includes(architecture)
+}

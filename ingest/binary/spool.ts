@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto'
+import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { InputError, messageOf } from '@/lib/errors'
+import { checkLimit } from '../limits'
+import { Reader } from './reader'
+
+const MEMORY_BYTES = 16 * 2 ** 20
+
+/** Gives random access to streamed content, one piece at a time: each `hold` overwrites the one before. */
+export class Spool {
+  private memory: Buffer | undefined
+  private descriptor: number | undefined
+
+  async hold(chunks: AsyncIterable<Buffer>, size: number, what: string): Promise<Reader> {
+    checkLimit('fileBytes', size)
+    const memory = size <= MEMORY_BYTES ? (this.memory ??= Buffer.allocUnsafeSlow(MEMORY_BYTES)) : null
+    let filled = 0
+    for await (const chunk of chunks) {
+      if (filled + chunk.length > size) throw new InputError(`corrupt: ${what} exceeds its stated ${size} bytes`)
+      if (memory) chunk.copy(memory, filled)
+      else this.write(chunk, filled)
+      filled += chunk.length
+    }
+    if (filled < size) throw new InputError(`cut short: ${what} has ${filled} of its ${size} bytes`)
+    return memory ? Reader.ofBuffer(memory.subarray(0, size)) : Reader.ofFile(this.file(), size)
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor)
+    this.descriptor = undefined
+  }
+
+  /** The file is unlinked at once, so that not even a killed process leaves it behind. */
+  private file(): number {
+    if (this.descriptor === undefined) {
+      const path = join(tmpdir(), `rocm-health-${randomUUID()}`)
+      this.descriptor = openSync(path, 'wx+', 0o600)
+      unlinkSync(path)
+    }
+    return this.descriptor
+  }
+
+  private write(chunk: Buffer, position: number): void {
+    try {
+      for (let written = 0; written < chunk.length;) {
+        written += writeSync(this.file(), chunk, written, chunk.length - written, position + written)
+      }
+    } catch (cause) {
+      const remedy = 'Free some space there, or set TMPDIR to another folder'
+      throw new Error(`Cannot write a temporary file in ${tmpdir()} (${messageOf(cause)}). ${remedy}.`, { cause })
+    }
+  }
+}

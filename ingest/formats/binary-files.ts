@@ -1,0 +1,31 @@
+import { ByteStream } from '../archives/byte-stream'
+import type { FileEntry } from '../archives/entry'
+import { EM_AMDGPU, isElf } from '../binary/elf'
+import { startsBundle } from '../binary/fat-binary'
+import { isKpack } from '../binary/kpack'
+import type { Reader } from '../binary/reader'
+import type { Workspace } from '../binary/workspace'
+import { sideFileTarget } from './side-file-names'
+
+export type BinaryKind = 'host' | 'code' | 'kpack'
+
+const HEAD_BYTES = 32
+
+/** Content decides, but a file that is named as GPU code is held to that, so that damage to it is found. */
+export function binaryKindOf(path: string, head: Buffer): BinaryKind | null {
+  if (isKpack(head)) return 'kpack'
+  if (startsBundle(head) || (isElf(head) && head[18] === EM_AMDGPU && head[19] === 0)) return 'code'
+  if (path.endsWith('.kpack')) return 'kpack'
+  if (path.endsWith('.hsaco') || (path.endsWith('.co') && sideFileTarget(path) !== null)) return 'code'
+  return isElf(head) ? 'host' : null
+}
+
+/** Null for a file that is no binary of ours, which is then never stored. */
+export async function openBinary(
+  { path, size, content, onDisk }: FileEntry,
+  workspace: Workspace,
+): Promise<{ kind: BinaryKind; file: Reader } | null> {
+  const stream = new ByteStream(content)
+  const kind = binaryKindOf(path, await stream.peek(HEAD_BYTES))
+  return kind && { kind, file: onDisk ?? (await workspace.entrySpool.hold(stream.rest(), size, 'the file')) }
+}

@@ -1,0 +1,54 @@
+import { InputError } from '@/lib/errors'
+import { AR_MAGIC, arMembers } from '../archives/ar'
+import { textOf } from '../archives/entry'
+import { tarEntries } from '../archives/tar'
+import { hasMagic, type Reader, withFileReader } from '../binary/reader'
+import { headerFields } from './header-fields'
+import { type PackageFormat, type PackageInfo, required, targetsAmong } from './package-format'
+
+export const deb: PackageFormat = {
+  name: 'deb',
+  recognises: ({ name, head }) => name.endsWith('.deb') || hasMagic(head, `${AR_MAGIC}debian-binary`),
+  nameOfFile: (fileName) => /^([^_]+)(_.*)?\.deb$/.exec(fileName)?.[1],
+  unpack: ({ path }, visit) =>
+    withFileReader(path, async (file) => {
+      const members = arMembers(file)
+      const member = (prefix: string): Reader => {
+        const found = members.find(({ name }) => name.startsWith(prefix))
+        if (!found) throw new InputError(`cut short or not a Debian package: it has no ${prefix}`)
+        return found.bytes
+      }
+      const info = parseControl(await controlText(member('control.tar')))
+      for await (const entry of tarEntries(member('data.tar').chunks())) await visit(entry)
+      return info
+    }),
+}
+
+async function controlText(archive: Reader): Promise<string> {
+  let text = ''
+  for await (const entry of tarEntries(archive.chunks())) {
+    if (entry.kind === 'file' && entry.path === 'control') text = await textOf(entry)
+  }
+  return text
+}
+
+function parseControl(text: string): PackageInfo {
+  const fields = headerFields(text)
+  const field = (name: string): string | undefined => fields.get(name)?.[0]
+  const name = required(field('package'), 'Package', 'the control file')
+  const relations = ['pre-depends', 'depends'].flatMap((each) => field(each)?.split(',') ?? [])
+  return {
+    format: 'deb',
+    name,
+    version: required(field('version'), 'Version', 'the control file'),
+    architecture: field('architecture'),
+    manifest: {
+      source: field('source')?.split(' ', 1)[0] ?? name,
+      summary: field('description')?.split('\n', 1)[0] ?? null,
+      homepage: field('homepage') ?? null,
+      licenses: fields.get('license') ?? [],
+      dependencies: relations.map((relation) => relation.trim().replace(/\s+/g, ' ')).filter(Boolean),
+      declaredTargets: targetsAmong(field('x-rocm-gpu-architecture')?.split(/[\s,;]+/) ?? []),
+    },
+  }
+}

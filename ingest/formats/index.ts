@@ -1,0 +1,25 @@
+import { bareBinary } from './bare-binary'
+import { deb } from './deb'
+import type { Format, InputFile, InputFolder } from './format'
+import { asFormat, type PackageFormat } from './package-format'
+import { textFileFormats, textFolderFormats } from './text-formats'
+
+export const packageFormats: PackageFormat[] = [deb, bareBinary]
+
+/** The first that recognises an input reads it. */
+export const fileFormats: Format<InputFile>[] = [...packageFormats.map(asFormat), ...textFileFormats]
+
+export const folderFormats: Format<InputFolder>[] = [...textFolderFormats]
+
+export async function firstRecognising<I, F extends { recognises(input: I): boolean | Promise<boolean> }>(
+  formats: F[],
+  input: I,
+): Promise<F | null> {
+  for (const format of formats) if (await format.recognises(input)) return format
+  return null
+}
+
+/** The name of the package in a file that cannot be read, as far as the file's name tells. */
+export function packageNameOfFile(fileName: string): string {
+  return packageFormats.map((format) => format.nameOfFile(fileName)).find(Boolean) ?? fileName
+}

@@ -1,0 +1,100 @@
+import { packageComponent } from '@/lib/abi/components'
+import { factSet } from '@/lib/abi/fact-set'
+import { type Build, emptyManifest, type Manifest, SCANNER_VERSION } from '@/lib/abi/facts'
+import { parseTarget, sortedTargets } from '@/lib/abi/targets'
+import { distinct } from '@/lib/collections'
+import { InputError } from '@/lib/errors'
+import type { Entry } from '../archives/entry'
+import { packageArchitecture } from '../binary/architectures'
+import { withWorkspace } from '../binary/workspace'
+import { fileSha256 } from '../inputs'
+import type { Format, InputFile } from './format'
+import { Payload } from './payload'
+
+export type Visit = (entry: Entry) => Promise<void>
+
+export interface PackageInfo {
+  format: string
+  name: string
+  version: string
+  /** As the manifest spells it. Without one, the binaries tell. */
+  architecture?: string
+  /** Absent where the input has none, and takes its name from its file or folder. */
+  manifest?: Partial<Manifest>
+}
+
+/** A container of binaries. It only unpacks: what is in the files is read in one way for all of them. */
+export interface PackageFormat {
+  name: string
+  recognises(input: InputFile): boolean | Promise<boolean>
+  /** Gives each entry of the payload to `visit`, and returns what the manifest says. */
+  unpack(input: InputFile, visit: Visit): Promise<PackageInfo>
+  /** The package's name, if the file is named by this format's convention. */
+  nameOfFile(fileName: string): string | undefined
+}
+
+const PROGRESS_BYTES = 512 * 2 ** 20
+
+export function asFormat(format: PackageFormat): Format<InputFile> {
+  return {
+    name: format.name,
+    recognises: format.recognises,
+    async read(input, { progress }) {
+      const { build, info } = await readPackage((visit) => format.unpack(input, visit), progress)
+      if (info.manifest) return { builds: [{ ...build, id: await fileSha256(input) }] }
+      if (holdsBinaries(build)) return { builds: [{ ...build, id: await input.hash() }] }
+      const [defect] = build.defects
+      if (!defect && !input.named) return {}
+      throw new InputError(defect?.cause ?? 'holds no shared library, dynamically linked program or GPU code')
+    },
+  }
+}
+
+export async function readPackage(
+  unpack: (visit: Visit) => Promise<PackageInfo>,
+  progress: (message: string) => void,
+): Promise<{ build: Omit<Build, 'id'>; info: PackageInfo }> {
+  return withWorkspace(async (workspace) => {
+    const payload = new Payload(workspace)
+    let unreported = 0
+    const info = await unpack((entry) => {
+      if (entry.kind === 'file' && (unreported += entry.size) >= PROGRESS_BYTES) {
+        progress(`reading ${entry.path}`)
+        unreported = 0
+      }
+      return payload.add(entry)
+    })
+    const { format, name, version } = info
+    const manifest = { ...emptyManifest(), ...info.manifest }
+    const component = packageComponent(name, manifest.source)
+    const facts = payload.facts(component)
+    const architecture = info.architecture ?? (facts.libraries[0] ?? facts.programs[0])?.architecture ?? 'all'
+    const build = {
+      scanner: SCANNER_VERSION,
+      name,
+      version,
+      architecture: packageArchitecture(architecture),
+      component,
+      format,
+      evidence: 'measured' as const,
+      manifest: { ...manifest, dependencies: distinct(manifest.dependencies) },
+      ...facts,
+      documents: factSet([]),
+    }
+    return { build, info }
+  })
+}
+
+export function holdsBinaries({ libraries, programs, sideCode }: Omit<Build, 'id'>): boolean {
+  return libraries.length + programs.length + sideCode.length > 0
+}
+
+export function required(value: string | undefined, field: string, manifest: string): string {
+  if (!value) throw new InputError(`${manifest} states no ${field}`)
+  return value
+}
+
+/** The target IDs among `words`. */
+export function targetsAmong(words: string[]): string[] {
+  return sortedTargets(words.flatMap((word) => parseTarget(word) ?? []))
+}

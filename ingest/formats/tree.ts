@@ -1,0 +1,58 @@
+import { stat } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
+import type { Contents, Unreadable } from '@/lib/abi/facts'
+import { once } from '@/lib/collections'
+import { entryOnDisk, type LinkEntry } from '../archives/entry'
+import { withFileReader } from '../binary/reader'
+import { hashOfFiles, sha256 } from '../inputs'
+import { LimitError } from '../limits'
+import { inputFault } from '../located'
+import { bareBinary } from './bare-binary'
+import { holdsBinaries, type PackageInfo, readPackage, type Visit } from './package-format'
+
+/** The loose binaries below a folder, such as /opt/rocm. Together they are one build. */
+export class Tree {
+  /** Relative to the folder. */
+  readonly files: string[] = []
+  readonly links: LinkEntry[] = []
+  readonly name: string
+  readonly hash = once(() => hashOfFiles(JSON.stringify([this.name, this.links]), this.root, this.files))
+
+  constructor(private readonly root: string) {
+    this.name = basename(resolve(root))
+  }
+
+  async read(progress: (message: string) => void): Promise<Partial<Contents>> {
+    const unreadable: Unreadable[] = []
+    const { build } = await readPackage((visit) => this.unpack(visit, unreadable), progress)
+    if (!holdsBinaries(build)) {
+      return { unreadable: [...unreadable, ...build.defects.map(({ path, cause }) => this.unreadable(path, cause))] }
+    }
+    // Under the tree's own hash, a later scan would be answered from the store, and forget what could not be read.
+    const id = unreadable.length > 0 ? sha256(`${await this.hash()} in part`) : await this.hash()
+    return { builds: [{ ...build, id }], unreadable }
+  }
+
+  /** A damaged library is added to `unreadable`, as a bad package in the folder would be. */
+  async unpack(visit: Visit, unreadable: Unreadable[]): Promise<PackageInfo> {
+    const firstPaths = new Map<string, string>()
+    for (const path of this.files) {
+      try {
+        const { dev, ino } = await stat(join(this.root, path), { bigint: true })
+        const target = firstPaths.get(`${dev}:${ino}`)
+        if (target) await visit({ kind: 'link', path, target })
+        else await withFileReader(join(this.root, path), (file) => visit(entryOnDisk(path, file)))
+        firstPaths.set(`${dev}:${ino}`, target ?? path)
+      } catch (error) {
+        if (error instanceof LimitError) throw error
+        unreadable.push(this.unreadable(path, inputFault(error)))
+      }
+    }
+    for (const link of this.links) await visit(link)
+    return { format: 'folder', name: this.name, version: '' }
+  }
+
+  private unreadable(path: string, cause: string): Unreadable {
+    return { name: bareBinary.nameOfFile(basename(path)) || basename(path), file: join(this.root, path), cause }
+  }
+}

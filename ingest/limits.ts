@@ -1,0 +1,67 @@
+import { InputError } from '@/lib/errors'
+
+const MIB = 2 ** 20
+const GIB = 2 ** 30
+
+/** docs/limits.md sets each beside the most that a real package was seen to need. */
+export const LIMITS = {
+  downloadBytes: 16 * GIB,
+  uploadBytes: 8 * GIB,
+  unpackedBytes: 128 * GIB,
+  fileBytes: 16 * GIB,
+  entries: 1_000_000,
+  folderDepth: 64,
+  symbols: 5_000_000,
+  codeObjects: 1_000_000,
+  kernels: 10_000_000,
+  nameBytes: GIB,
+  tableBytes: 256 * MIB,
+  manifestBytes: 16 * MIB,
+  decompressorBytes: 512 * MIB,
+}
+
+export type Limit = keyof typeof LIMITS
+
+const MEANINGS: Record<Limit, string> = {
+  downloadBytes: 'for a download',
+  uploadBytes: 'for an upload',
+  unpackedBytes: 'unpacked from one package',
+  fileBytes: 'for one unpacked file',
+  entries: 'entries in one package or folder',
+  folderDepth: 'nested folders',
+  symbols: 'symbols in one package',
+  codeObjects: 'code objects in one package',
+  kernels: 'kernels in one package',
+  nameBytes: 'of names in one package',
+  tableBytes: 'for one table or metadata note',
+  manifestBytes: 'for a manifest or an archive header',
+  decompressorBytes: 'of memory for a decompressor',
+}
+
+/** Input that is too large rather than damaged, so it is refused whole and never recorded as a defect. */
+export class LimitError extends InputError {
+  constructor(limit: Limit) {
+    super(`exceeds the limit of ${shownAmount(limit)} ${MEANINGS[limit]}`)
+  }
+}
+
+function shownAmount(limit: Limit): string {
+  const amount = LIMITS[limit]
+  if (!limit.endsWith('Bytes')) return amount.toLocaleString('en-US')
+  return amount >= GIB ? `${amount / GIB} GiB` : `${amount / MIB} MiB`
+}
+
+export function checkLimit(limit: Limit, amount: number): void {
+  if (amount > LIMITS[limit]) throw new LimitError(limit)
+}
+
+/** What one package has used of the limits that add up over its files. */
+export class Budget {
+  private readonly spent = new Map<Limit, number>()
+
+  spend(limit: Limit, amount = 1): void {
+    const total = (this.spent.get(limit) ?? 0) + amount
+    checkLimit(limit, total)
+    this.spent.set(limit, total)
+  }
+}
