@@ -20,6 +20,7 @@ export const bareBinary: PackageFormat = {
         format: kind === 'host' ? 'elf' : kind === 'kpack' ? 'kpack' : 'code-object',
         name: bareBinary.nameOfFile(linked?.dynamic.soname ?? name) || name,
         version: '',
+        namedByFile: true,
       }
     }),
 }

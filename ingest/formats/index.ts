@@ -1,10 +1,15 @@
 import { bareBinary } from './bare-binary'
+import { conda } from './conda'
 import { deb } from './deb'
+import { eopkg } from './eopkg'
 import type { Format, InputFile, InputFolder } from './format'
 import { asFormat, type PackageFormat } from './package-format'
+import { rpm } from './rpm'
+import { tarball } from './tarball'
 import { textFileFormats, textFolderFormats } from './text-formats'
+import { wheel } from './wheel'
 
-export const packageFormats: PackageFormat[] = [deb, bareBinary]
+export const packageFormats: PackageFormat[] = [deb, rpm, eopkg, conda, wheel, tarball, bareBinary]
 
 /** The first that recognises an input reads it. */
 export const fileFormats: Format<InputFile>[] = [...packageFormats.map(asFormat), ...textFileFormats]

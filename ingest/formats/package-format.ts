@@ -4,7 +4,7 @@ import { type Build, emptyManifest, type Manifest, SCANNER_VERSION } from '@/lib
 import { parseTarget, sortedTargets } from '@/lib/abi/targets'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
-import type { Entry } from '../archives/entry'
+import { type Entry, textOf } from '../archives/entry'
 import { packageArchitecture } from '../binary/architectures'
 import { withWorkspace } from '../binary/workspace'
 import { fileSha256 } from '../inputs'
@@ -19,7 +19,8 @@ export interface PackageInfo {
   version: string
   /** As the manifest spells it. Without one, the binaries tell. */
   architecture?: string
-  /** Absent where the input has none, and takes its name from its file or folder. */
+  /** No manifest names it, so the same bytes under another name are another build. */
+  namedByFile?: boolean
   manifest?: Partial<Manifest>
 }
 
@@ -41,7 +42,7 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
     recognises: format.recognises,
     async read(input, { progress }) {
       const { build, info } = await readPackage((visit) => format.unpack(input, visit), progress)
-      if (info.manifest) return { builds: [{ ...build, id: await fileSha256(input) }] }
+      if (!info.namedByFile) return { builds: [{ ...build, id: await fileSha256(input) }] }
       if (holdsBinaries(build)) return { builds: [{ ...build, id: await input.hash() }] }
       const [defect] = build.defects
       if (!defect && !input.named) return {}
@@ -87,6 +88,17 @@ export async function readPackage(
 
 export function holdsBinaries({ libraries, programs, sideCode }: Omit<Build, 'id'>): boolean {
   return libraries.length + programs.length + sideCode.length > 0
+}
+
+/** Puts a manifest's text into `texts` under its path, and passes any other entry on. */
+export async function visitKeeping(
+  entry: Entry,
+  isManifest: (path: string) => boolean,
+  texts: Map<string, string>,
+  visit: Visit,
+): Promise<void> {
+  if (entry.kind === 'file' && isManifest(entry.path)) texts.set(entry.path, await textOf(entry))
+  else await visit(entry)
 }
 
 export function required(value: string | undefined, field: string, manifest: string): string {

@@ -1,0 +1,44 @@
+import { InputError } from '@/lib/errors'
+import { cpioEntries } from '../archives/cpio'
+import { readRpmHeader, RPM_MAGIC, type RpmHeader } from '../archives/rpm-header'
+import { hasMagic, withFileReader } from '../binary/reader'
+import { type PackageFormat, type PackageInfo, required } from './package-format'
+
+export const rpm: PackageFormat = {
+  name: 'rpm',
+  recognises: ({ name, head, named }) =>
+    (name.endsWith('.rpm') || hasMagic(head, RPM_MAGIC)) && (named || !isSourcePackage(head)),
+  nameOfFile: (fileName) => /^(.+?)(-[^-]+-[^-]+)?\.rpm$/.exec(fileName)?.[1],
+  unpack: ({ path, head }, visit) =>
+    withFileReader(path, async (file) => {
+      if (isSourcePackage(head)) throw new InputError('a source package, which holds no binaries')
+      const header = readRpmHeader(file)
+      const info = infoOf(header)
+      for await (const entry of cpioEntries(file.from(header.end, 'the payload').chunks(), header)) await visit(entry)
+      return info
+    }),
+}
+
+/** The lead states the type, after the magic number and the format's version. */
+function isSourcePackage(head: Buffer): boolean {
+  return hasMagic(head, RPM_MAGIC) && hasMagic(head, '\0\x01', 6)
+}
+
+function infoOf(header: RpmHeader): PackageInfo {
+  const stated = (tag: 'name' | 'version' | 'release'): string =>
+    required(header.strings(tag)[0], tag, 'the RPM header')
+  const [epoch] = header.numbers('epoch')
+  return {
+    format: 'rpm',
+    name: stated('name'),
+    version: `${epoch ? `${epoch}:` : ''}${stated('version')}-${stated('release')}`,
+    architecture: header.strings('arch')[0],
+    manifest: {
+      source: rpm.nameOfFile(header.strings('sourceRpm')[0]?.slice(0, 255) ?? '') ?? null,
+      summary: header.strings('summary')[0] ?? null,
+      homepage: header.strings('url')[0] ?? null,
+      licenses: header.strings('license'),
+      dependencies: header.strings('requireName').filter((name) => !name.startsWith('rpmlib(')),
+    },
+  }
+}

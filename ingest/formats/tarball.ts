@@ -1,0 +1,59 @@
+import { InputError } from '@/lib/errors'
+import { ByteStream } from '../archives/byte-stream'
+import { unpacked } from '../archives/decompress'
+import { isTar, tarEntries } from '../archives/tar'
+import { withFileReader } from '../binary/reader'
+import { archInfo, PKGINFO } from './arch-package'
+import { CONDA_INDEX, condaInfo, isCondaManifest, jsonStrings } from './conda'
+import { type PackageFormat, type PackageInfo, targetsAmong, visitKeeping } from './package-format'
+
+const EXTENSION = /\.(tar(\.(gz|xz|zst|bz2))?|tgz|txz)$/
+const ARCH_FILE_NAME = /^(.+?)(-[^-]+-[^-]+-[^-]+)?\.pkg\.tar(\.\w+)?$/
+const THEROCK_INFO = 'share/therock/dist_info.json'
+
+/** Plain tarballs, and the packages that are tarballs with a manifest inside: Arch's and conda's older kind. */
+export const tarball: PackageFormat = {
+  name: 'tarball',
+  recognises: ({ name, path, named }) => EXTENSION.test(name) || (named && unpacksToTar(path)),
+  nameOfFile: (fileName) =>
+    ARCH_FILE_NAME.exec(fileName)?.[1] ?? (EXTENSION.test(fileName) ? nameAndVersion(fileName).name : undefined),
+  unpack: ({ path, name }, visit) =>
+    withFileReader(path, async (file) => {
+      const texts = new Map<string, string>()
+      for await (const entry of tarEntries(file.chunks())) await visitKeeping(entry, isManifest, texts, visit)
+      if (texts.has(PKGINFO) || ARCH_FILE_NAME.test(name)) return archInfo(texts.get(PKGINFO) ?? '')
+      if (texts.has(CONDA_INDEX)) return condaInfo(texts)
+      const targets = jsonStrings(texts, THEROCK_INFO)('dist_amdgpu_targets').flatMap((list) => list.split(';'))
+      return {
+        format: 'tarball',
+        ...nameAndVersion(name),
+        namedByFile: true,
+        manifest: { declaredTargets: targetsAmong(targets) },
+      }
+    }),
+}
+
+function isManifest(path: string): boolean {
+  return path === PKGINFO || path === THEROCK_INFO || isCondaManifest(path)
+}
+
+/** The version starts at the first dotted number: `therock-dist-linux-gfx1151-7.0.0rc1.tar.gz`. */
+function nameAndVersion(fileName: string): Pick<PackageInfo, 'name' | 'version'> {
+  const stem = fileName.replace(EXTENSION, '')
+  const [, name = stem, version = ''] = /^(.+?)[-_]v?(\d+\.\d.*)$/.exec(stem) ?? []
+  return { name, version }
+}
+
+function unpacksToTar(path: string): Promise<boolean> {
+  return withFileReader(path, async (file) => {
+    const stream = new ByteStream(unpacked(file.chunks()))
+    try {
+      return isTar(await stream.peek(512))
+    } catch (error) {
+      if (error instanceof InputError) return false
+      throw error
+    } finally {
+      await stream.close()
+    }
+  })
+}
