@@ -38,10 +38,10 @@ export interface Segment {
 export interface Section {
   name: string
   type: number
+  address: number
   offset: number
   size: number
   link: number
-  info: number
 }
 
 export interface Elf extends ElfHeader {
@@ -131,9 +131,9 @@ function readSectionHeader(fields: Fields): Omit<Section, 'name'> & { nameOffset
   const nameOffset = fields.u32('name')
   const type = fields.u32('type')
   fields.word('flags')
-  fields.word('address')
+  const address = fields.word('address')
   const [offset, size] = [fields.word('offset'), fields.word('size')]
-  return { nameOffset, type, offset, size, link: fields.u32('link'), info: fields.u32('info') }
+  return { nameOffset, type, address, offset, size, link: fields.u32('link') }
 }
 
 function readSections(file: Reader, header: ElfHeader): Section[] {

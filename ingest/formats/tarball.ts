@@ -23,7 +23,7 @@ export const tarball: PackageFormat = {
       for await (const entry of tarEntries(file.chunks())) await visitKeeping(entry, isManifest, texts, visit)
       if (texts.has(PKGINFO) || ARCH_FILE_NAME.test(name)) return archInfo(texts.get(PKGINFO) ?? '')
       if (texts.has(CONDA_INDEX)) return condaInfo(texts)
-      const targets = jsonStrings(texts, THEROCK_INFO)('dist_amdgpu_targets').flatMap((list) => list.split(';'))
+      const targets = jsonStrings(texts, THEROCK_INFO)('dist_amdgpu_targets').flatMap((list) => list.split(/[\s;,]+/))
       return {
         format: 'tarball',
         ...nameAndVersion(name),

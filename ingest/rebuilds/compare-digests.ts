@@ -1,0 +1,92 @@
+import type { RebuildCause, RebuildDifference } from '@/lib/abi/facts'
+import { distinct, sortedDistinct } from '@/lib/collections'
+import { judgePart } from '../formats/rebuild-diff/judge'
+import { type Digest, type Piece, withoutUnitHash } from './digest'
+
+const MAX_EVIDENCE_LINES = 40
+const MAX_LINE_LENGTH = 300
+
+/** How the code objects of one target differ, or the host sides of one library. Null where they do not. */
+export function compareDigests(before: Digest[], after: Digest[]): RebuildDifference | null {
+  if (String(before.map(({ exact }) => exact)) === String(after.map(({ exact }) => exact))) return null
+  const [oldNames, newNames] = [before.flatMap(({ names }) => names), after.flatMap(({ names }) => names)]
+  const [removed, added] = [without(oldNames, newNames), without(newNames, oldNames)]
+  const [plainRemoved, plainAdded] = [removed.map(withoutUnitHash), added.map(withoutUnitHash)]
+  const oneSided = new Set([...without(plainRemoved, plainAdded), ...without(plainAdded, plainRemoved)])
+  const moved = movedLines(without(oldNames, removed), without(newNames, added))
+  const changed = changedLines(before, after, oneSided)
+  const text = textDifference(before, after)
+
+  const textCauses = text?.causes.filter((cause) => cause !== 'symbol-order') ?? []
+  const isContent = removed.length + added.length + changed.length + textCauses.length > 0
+  if (!isContent && addressesMoved(before, after) && moved.length === 0) return null
+  const hasNewUnitHash = [...removed, ...added].some(
+    (name) => name !== withoutUnitHash(name) && !oneSided.has(withoutUnitHash(name)),
+  )
+  // Other text of another length moves what follows it, and so explains changes to code that refers to it.
+  const isUnexplained = oneSided.size > 0 || (changed.length > 0 && textCauses.length === 0)
+  const causes: (RebuildCause | false)[] = [
+    (moved.length > 0 || !isContent) && 'symbol-order',
+    hasNewUnitHash && 'hip-cuid',
+    ...textCauses,
+    isUnexplained && 'unexplained',
+  ]
+  const groups = [text?.lines ?? [], changed, signed('-', removed), signed('+', added), moved].filter(
+    ({ length }) => length,
+  )
+  return {
+    difference: isContent ? 'content' : 'order-only',
+    causes: distinct(causes.filter((cause) => cause !== false)),
+    added: added.toSorted(),
+    removed: removed.toSorted(),
+    lines: groups
+      .flatMap((lines) => lines.slice(0, MAX_EVIDENCE_LINES / groups.length))
+      .map((line) => line.slice(0, MAX_LINE_LENGTH)),
+  }
+}
+
+export function addressesMoved(before: Digest[], after: Digest[]): boolean {
+  return before.length > 0 && after.length > 0 && before[0]?.layout !== after[0]?.layout
+}
+
+/** Distinct, and in their order. */
+function without(texts: string[], others: string[]): string[] {
+  const excluded = new Set(others)
+  return distinct(texts).filter((text) => !excluded.has(text))
+}
+
+function signed(sign: '+' | '-', texts: string[]): string[] {
+  return texts.map((text) => sign + text)
+}
+
+function movedLines(oldOrder: string[], newOrder: string[]): string[] {
+  return oldOrder.flatMap((name, index) => (name === newOrder[index] ? [] : [`-${name}`, `+${newOrder[index]}`]))
+}
+
+function changedLines(before: Digest[], after: Digest[], oneSided: Set<string>): string[] {
+  const moved = addressesMoved(before, after)
+  const valuesOf = (digests: Digest[]): Map<string, string[]> => {
+    const values = new Map<string, string[]>()
+    const counts = ({ label, holdsAddresses }: Piece): boolean => !(moved && holdsAddresses) && !oneSided.has(label)
+    for (const { label, value } of digests.flatMap(({ pieces }) => pieces.filter(counts))) {
+      values.set(label, values.get(label) ?? [])
+      values.get(label)?.push(value)
+    }
+    return values
+  }
+  const [oldValues, newValues] = [valuesOf(before), valuesOf(after)]
+  return sortedDistinct([...oldValues.keys(), ...newValues.keys()]).flatMap((label) => {
+    const [old, current] = [oldValues, newValues].map((values) => String(values.get(label)?.sort()))
+    return old === current ? [] : [`-${label} (content before)`, `+${label} (content after)`]
+  })
+}
+
+/** Strings are judged as those of a rebuild diff are, so that both kinds of evidence name the same causes. */
+function textDifference(before: Digest[], after: Digest[]): RebuildDifference | null {
+  const [old, current] = [before.flatMap(({ strings }) => strings), after.flatMap(({ strings }) => strings)]
+  const lines = [
+    ...without(old, current).map((text) => ({ sign: '-' as const, text })),
+    ...without(current, old).map((text) => ({ sign: '+' as const, text })),
+  ]
+  return judgePart(lines, false)
+}
