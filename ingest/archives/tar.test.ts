@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process'
+import { afterAll, expect, it } from 'vitest'
+import { integers, padded, tar, tarHeader } from '@/e2e/fixtures/archives'
+import { patched } from '@/e2e/fixtures/bundles'
+import { scratchSpace } from '@/e2e/fixtures/files'
+import { Reader } from '../binary/reader'
+import { textOf } from './entry'
+import { tarEntries } from './tar'
+
+const scratch = scratchSpace()
+afterAll(scratch.remove)
+
+async function listing(bytes: Buffer) {
+  const lines: string[] = []
+  for await (const entry of tarEntries(Reader.ofBuffer(bytes).chunks())) {
+    if (entry.kind === 'file') lines.push(`${entry.path}: ${await textOf(entry)}`)
+    if (entry.kind === 'link') lines.push(`${entry.path} -> ${entry.target}`)
+  }
+  return lines
+}
+
+it.each(['gnu', 'pax', 'ustar'])("reads long names and links in tar's %s format", async (format) => {
+  const folder = `${'é'.repeat(40)}/${'b'.repeat(60)}`
+  const target = format === 'ustar' ? 'short' : 'long'.repeat(40)
+  const files = {
+    first: 'one',
+    hard: { hardLink: 'first' },
+    [`${folder}/file`]: 'two',
+    [`${folder}/soft`]: { symlink: target },
+  }
+  const bytes = execFileSync('tar', ['-c', `--format=${format}`, '-C', scratch.folder(files), ...Object.keys(files)])
+  expect(await listing(bytes)).toEqual([
+    'first: one',
+    'hard -> first',
+    `${folder}/file: two`,
+    `${folder}/soft -> ${folder}/${target}`,
+  ])
+})
+
+it('reads a size in base 256', async () => {
+  const header = patched(tarHeader('file', 0), 124, Buffer.concat([integers([4, 0x80]), integers([8, 3]).reverse()]))
+  header.fill(' ', 148, 156).write(`${header.reduce((total, byte) => total + byte, 0).toString(8)}\0`, 148)
+  expect(await listing(Buffer.concat([header, padded(Buffer.from('one'), 2048)]))).toEqual(['file: one'])
+})
+
+it('keeps every path inside the package', async () => {
+  expect(await listing(tar({ '../../a': 'one', '/b/./c': { symlink: '../../../a' } }))).toEqual(['a: one', 'b/c -> a'])
+})
+
+it('refuses an archive that ends between two entries', async () => {
+  await expect(listing(tar({ a: 'one' }).subarray(0, 1024))).rejects.toThrow('cut short in a tar header')
+})
+
+it.each(['gzip', 'xz', 'zstd', 'bzip2'] as const)('notices that %s data lacks its last byte', async (compression) => {
+  await expect(listing(tar({ a: 'one' }, compression).subarray(0, -1))).rejects.toThrow('cut short or corrupt')
+})

@@ -1,0 +1,96 @@
+import { expect, it } from 'vitest'
+import { integers } from '@/e2e/fixtures/archives'
+import { patched } from '@/e2e/fixtures/bundles'
+import { hipLibrary, program } from '@/e2e/fixtures/hip'
+import { withKpackReference } from '@/e2e/fixtures/kpack'
+import { toolOutput } from '@/e2e/fixtures/tool-output'
+import { readHostFile } from './host-file'
+import { Reader } from './reader'
+import { withWorkspace } from './workspace'
+
+const read = (bytes: Buffer, path = 'lib/liba.so.1') =>
+  withWorkspace((workspace) => readHostFile(path, Reader.ofBuffer(bytes), workspace))
+
+async function readLibrary(bytes: Buffer) {
+  const found = await read(bytes)
+  if (found?.kind !== 'library') throw new Error('Not read as a library')
+  return found.library
+}
+
+const soname = 'liba.so.1'
+const simple = hipLibrary({ soname, exports: ['run'] })
+
+it.each([
+  ['x86_64-linux-gnu', 'x86_64'],
+  ['i686-linux-gnu', 'i386'],
+  ['aarch64-linux-gnu', 'aarch64'],
+  ['powerpc64le-linux-gnu', 'ppc64le'],
+  ['s390x-linux-gnu', 's390x'],
+  ['powerpc-linux-gnu', 'ppc'],
+])('reads the symbols and their versions for %s', async (triple, architecture) => {
+  const provider = hipLibrary({ soname: 'libb.so.2', exports: ['give'], versionScript: 'B_2 { give; };', triple })
+  const library = await readLibrary(
+    hipLibrary({
+      soname,
+      triple,
+      exports: ['run', 'old_run'],
+      imports: ['give'],
+      hostSource: 'int table[5]; __attribute__((weak)) int spare; asm(".symver old_run, run@A_1");',
+      versionScript: 'A_1 {}; A_2 { global: run; table; spare; local: old_run; } A_1;',
+      needed: [provider],
+    }),
+  )
+  expect(library).toMatchObject({ soname, architecture, needed: ['libb.so.2'], execStack: false, runpath: [] })
+  expect(library.exports.items()).toMatchObject([
+    { name: 'run', version: 'A_1', isDefault: false, type: 'function' },
+    { name: 'run', version: 'A_2', isDefault: true, binding: 'global' },
+    { name: 'spare', binding: 'weak' },
+    { name: 'table', type: 'object', size: 20 },
+  ])
+  expect(library.imports.items()).toEqual([{ name: 'give', version: 'B_2', weak: false, from: 'libb.so.2' }])
+})
+
+it('keeps empty elements of RUNPATH, and takes RPATH in its absence', async () => {
+  expect((await readLibrary(hipLibrary({ soname, runpath: '$ORIGIN::/opt' }))).runpath).toEqual(['$ORIGIN', '', '/opt'])
+  const old = hipLibrary({ soname, runpath: '/opt', linkFlags: ['--disable-new-dtags'] })
+  expect((await readLibrary(old)).runpath).toEqual(['/opt'])
+})
+
+it('finds an executable stack where it is asked for, and on x86 where nothing is said', async () => {
+  const silent = { soname, linkFlags: ['-z', 'nognustack'] }
+  expect((await readLibrary(hipLibrary({ soname, execStack: true }))).execStack).toBe(true)
+  expect((await readLibrary(hipLibrary(silent))).execStack).toBe(true)
+  expect((await readLibrary(hipLibrary({ ...silent, triple: 'aarch64-linux-gnu' }))).execStack).toBe(false)
+})
+
+it('groups bundles by their targets', async () => {
+  const moreBundles = [
+    { targets: ['gfx1030'], kernels: ['second'], compress: true },
+    { targets: ['gfx1030', 'gfx900'], kernels: ['third'] },
+  ]
+  const { bundles, targets } = await readLibrary(hipLibrary({ soname, targets: ['gfx900', 'gfx1030'], moreBundles }))
+  expect(bundles).toEqual([
+    { targets: ['gfx1030'], count: 1 },
+    { targets: ['gfx900', 'gfx1030'], count: 2 },
+  ])
+  expect(targets.map(({ target, kernels }) => `${target} ${kernels.count}`)).toEqual(['gfx900 2', 'gfx1030 3'])
+})
+
+it('reads where the GPU code was moved to', async () => {
+  const moved = withKpackReference(simple, 'lib/liba.so.1', ['../.kpack/a.kpack'])
+  expect((await readLibrary(moved)).kpack).toEqual({ kernelName: 'lib/liba.so.1', searchPaths: ['../.kpack/a.kpack'] })
+})
+
+it('does not claim to know the symbols of a library without section headers', async () => {
+  const library = await readLibrary(patched(simple, 0x28, integers([8, 0])))
+  expect(library).toMatchObject({ soname, knows: { exports: false, gpuCode: false } })
+})
+
+it('tells libraries from programs and debug files', async () => {
+  const nameless = hipLibrary({ soname: null })
+  const debug = toolOutput({ simple }, [['llvm-objcopy-22', '--only-keep-debug', 'simple', 'out']])
+  expect(await read(program({ needed: [simple], imports: ['run'] }))).toMatchObject({ program: { needed: [soname] } })
+  expect(await read(nameless, 'plugin.so')).toMatchObject({ library: { soname: null } })
+  expect(await read(nameless, 'plugin.bin')).toBeNull()
+  expect(await read(debug)).toBeNull()
+})
