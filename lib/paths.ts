@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 
@@ -11,6 +11,10 @@ function findRoot(folder: string): string {
 /** A file that ships with the package, whether this code runs from its source or from `dist`. */
 export function packagePath(...parts: string[]): string {
   return join(findRoot(import.meta.dirname), ...parts)
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version
 }
 
 export function dataFolder(): string {

@@ -1,3 +1,4 @@
+import { scanExport } from '../transfer/format'
 import { bareBinary } from './bare-binary'
 import { conda } from './conda'
 import { deb } from './deb'
@@ -12,7 +13,7 @@ import { wheel } from './wheel'
 export const packageFormats: PackageFormat[] = [deb, rpm, eopkg, conda, wheel, tarball, bareBinary]
 
 /** The first that recognises an input reads it. */
-export const fileFormats: Format<InputFile>[] = [...packageFormats.map(asFormat), ...textFileFormats]
+export const fileFormats: Format<InputFile>[] = [scanExport, ...packageFormats.map(asFormat), ...textFileFormats]
 
 export const folderFormats: Format<InputFolder>[] = [...textFolderFormats]
 

@@ -1,7 +1,17 @@
 import { once } from '../collections'
 import { exportDrift, type ExportChange } from './export-drift'
 import type { Build, TargetCode } from './facts'
-import { allCode, knowsOwnCode, loadedCode, ownCode, sideFiles, targetsOf, uncovered } from './gpu-code'
+import {
+  allCode,
+  hasDamagedCode,
+  knowsOwnCode,
+  listsKernels,
+  loadedCode,
+  ownCode,
+  sideFiles,
+  targetsOf,
+  uncovered,
+} from './gpu-code'
 import { driftProcessors, kernelDrift, type KernelDrift } from './kernel-drift'
 import type { Member, Stack } from './stack'
 import { sortedTargets } from './targets'
@@ -44,30 +54,23 @@ export function compare(before: Stack, after: Stack, samePackage: boolean = fals
     (stack.complete || samePackage || stack.builds.some(({ name }) => name === build.name))
   const [older, newer] = [new Set(before.members), new Set(after.members)]
   const pairs: Pair[] = []
-  for (const isMatch of MATCHERS) {
-    for (const old of older) {
-      const match = [...newer].findLast((each) => isMatch(old, each) && sameArchitecture(old, each))
-      if (!match) continue
-      older.delete(old)
-      newer.delete(match)
-      const comparable = (member: Member, other: Stack): Member => ({
-        ...member,
-        side: member.side.filter(
-          ({ build }) =>
-            build === member.build || settles(other, build) || ownsSideCode(member === old ? match : old, build),
-        ),
-      })
-      pairs.push(
-        pairOf(
-          before,
-          old,
-          after,
-          match,
-          comparableCode(comparable(old, after), comparable(match, before), after.complete),
-        ),
-      )
-    }
+  const pairUp = (old: Member, isMatch: (a: Member, b: Member) => boolean): void => {
+    const match = [...newer].findLast((each) => isMatch(old, each) && sameArchitecture(old, each))
+    if (!match) return
+    older.delete(old)
+    newer.delete(match)
+    const comparable = (member: Member, counterpart: Member, other: Stack): Member => ({
+      ...member,
+      side: member.side.filter(
+        ({ build }) => build === member.build || settles(other, build) || ownsSideCode(counterpart, build),
+      ),
+    })
+    const code = comparableCode(comparable(old, match, after), comparable(match, old, before), after.complete)
+    pairs.push(pairOf(before, old, after, match, code))
   }
+  for (const isMatch of MATCHERS) for (const old of older) pairUp(old, isMatch)
+  // During a transition the old soname stays beside the new one, and is the predecessor of both.
+  for (const old of before.members.toReversed()) pairUp(old, (a, b) => a.stem === b.stem && a.name !== b.name)
   const removed = [...older].filter((member) => settles(after, member.build))
   const added = [...newer].filter((member) => settles(before, member.build))
   const unmatched = [...older, ...newer].filter((member) => !removed.includes(member) && !added.includes(member))
@@ -94,24 +97,21 @@ function ownsSideCode(member: Member, otherSidesBuild: Build): boolean {
 
 function comparableCode(before: Member, after: Member, afterIsComplete: boolean): ComparableCode | null {
   const both = [before, after]
-  const hasDefect = (kind: string): boolean =>
-    both.some((member) =>
-      member.build.defects.some((defect) => defect.kind === kind && defect.component === member.component),
-    )
+  const isDamaged = both.some(hasDamagedCode)
   const kpacksAreGone = afterIsComplete && after.file.knows.gpuCode
   const knowsOwn = knowsOwnCode(before) && (knowsOwnCode(after) || kpacksAreGone)
   const [oldCode, newCode] = both.map(knowsOwn ? allCode : loadedCode) as [TargetCode[], TargetCode[]]
   const listsSideFiles = both.every(
     (member) => member.file.knows.gpuCode || member.build.manifest.subpackages.length > 0 || member.side.length > 0,
   )
-  if (before.build.scanner !== after.build.scanner || hasDefect('damaged-gpu-code')) return null
+  if (before.build.scanner !== after.build.scanner || isDamaged) return null
   if (!knowsOwn && (!listsSideFiles || oldCode.length + newCode.length === 0)) return null
 
   const [oldTargets, newTargets] = [targetsOf(oldCode), targetsOf(newCode)]
   return {
     before: oldCode,
     after: newCode,
-    kernelsKnown: !hasDefect('stale-report'),
+    kernelsKnown: [...oldCode, ...newCode].every(listsKernels),
     lost: sortedTargets([...uncovered(oldTargets, newTargets), ...(knowsOwn ? lostInOnePart(before, after) : [])]),
     gained: uncovered(newTargets, oldTargets),
   }

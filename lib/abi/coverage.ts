@@ -2,7 +2,7 @@ import { oncePer } from '../collections'
 import { knownComponent } from './components'
 import { allDependencies, needsOf } from './dependencies'
 import { gapsOf } from './gaps'
-import { allCode, bestCode, knowsOwnCode, targetsOf } from './gpu-code'
+import { allCode, bestCode, hasDamagedCode, knowsOwnCode, targetsOf } from './gpu-code'
 import { entryOf } from './policy'
 import type { Member, Stack } from './stack'
 
@@ -53,9 +53,7 @@ export function compilesAtRunTime(member: Member): boolean {
 export function ownCoverage(stack: Stack, member: Member, processor: string): Coverage {
   const own = (state: CoverageState, note: string | null = null): Coverage => ({ state, via: null, note })
   const targets = targetsOf(allCode(member))
-  const isDamaged = member.build.defects.some(
-    (defect) => defect.kind === 'damaged-gpu-code' && defect.component === member.component,
-  )
+  const isDamaged = hasDamagedCode(member)
   const kind = bestCode(targets, processor)
   if (!kind && isDamaged) return own('unknown', 'Some of its GPU code is damaged and could not be read.')
   if (targets.length === 0) return knowsOwnCode(member) ? own('host-only') : own('unknown', whyUnknown(member))

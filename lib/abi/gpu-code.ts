@@ -39,6 +39,21 @@ export function knowsOwnCode(member: Member): boolean {
   return member.file.knows.gpuCode && (member.file.kpack === null || ownCode(member).length > 0)
 }
 
+/** A report may name a GPU file without listing its kernels. Only a binary can show that there are none. */
+export function listsKernels(code: TargetCode): boolean {
+  return code.kernels.count > 0 || code.bytes !== null
+}
+
+/** Damage to a side file counts for each library of its component, and damage to a library for that one. */
+export function hasDamagedCode({ build, component, file }: Member): boolean {
+  const isLibrary = (path: string): boolean => build.libraries.some((library) => library.path === path)
+  return build.defects.some(
+    (defect) =>
+      defect.kind === 'damaged-gpu-code' &&
+      (isLibrary(defect.path) ? defect.path === file.path : defect.component === component),
+  )
+}
+
 /** Every processor that targets name, with generic ones expanded. SPIR-V names none. */
 export function processorsIn(targets: string[]): string[] {
   return sortedTargets(targets.filter((target) => target !== SPIRV).flatMap(processorsOf))

@@ -57,11 +57,11 @@ function pressure(kernel: Kernel): number {
   return (kernel.scratchBytes ?? 0) + (kernel.spills ?? 0)
 }
 
-function summarise(code: TargetCode[], kernels: number): CodeSummary | null {
+function summarise(code: TargetCode[]): CodeSummary | null {
   if (code.length === 0) return null
   return {
     targets: sortedTargets(code.map(({ target }) => target)),
-    kernels,
+    kernels: code.length > 1 ? kernelNames(code).size : sum(code, ({ kernels }) => kernels.count),
     codeObjectVersions: distinct(code.flatMap((each) => each.codeObjectVersions)).sort(),
     bytes: code.some(({ bytes }) => bytes === null) ? null : sum(code, ({ bytes }) => bytes ?? 0),
   }
@@ -90,20 +90,12 @@ export function kernelDrift(
   kernelsKnown: boolean,
 ): KernelDrift {
   const [oldCode, newCode] = [codeFor(older, processor), codeFor(newer, processor)]
-  const before = kernelsByName(oldCode)
-  const after =
+  const [oldSummary, newSummary] = [summarise(oldCode), summarise(newCode)]
+  const drift: KernelDrift = { processor, before: oldSummary, after: newSummary, added: [], removed: [], changed: [] }
+  const isSame =
     oldCode.length === newCode.length && oldCode.every((each, at) => isSameSet(each.kernels, newCode[at]?.kernels))
-      ? before
-      : kernelsByName(newCode)
-  const drift: KernelDrift = {
-    processor,
-    before: summarise(oldCode, before.size),
-    after: summarise(newCode, after.size),
-    added: [],
-    removed: [],
-    changed: [],
-  }
-  if (!kernelsKnown || before === after) return drift
+  if (!kernelsKnown || isSame) return drift
+  const [before, after] = [kernelsByName(oldCode), kernelsByName(newCode)]
   for (const [name, kernel] of before) {
     const kept = after.get(name)
     const aspects = kept ? changedAspects(kernel, kept) : []

@@ -57,7 +57,7 @@ function lacking(member: Member, list: ExportList): string[] {
     .filter(({ pattern, cxx }) => {
       const names = (cxx ? cxxExportsByBaseName : exportsByName)(member.file.exports)
       const wanted = cxx ? sourceBaseName(pattern) : pattern
-      if (!/[*?[]/.test(wanted)) return !names.has(wanted)
+      if (names.has(wanted) || !/[*?[]/.test(wanted)) return !names.has(wanted)
       const matches = globMatcher([wanted])
       return ![...names.keys()].some((name) => matches(name))
     })

@@ -8,5 +8,5 @@ export const reportStale: StateCheck = {
   explanation:
     "A file of the distro's ABI report disagrees with the rest of it or with the manifest. That file gives no drift.",
   remedy: 'Rebuild the package and commit all of its report files together.',
-  inspect: (stack) => defectsOf(stack, 'stale-report', (path, cause) => `${path} is stale: ${cause}`),
+  inspect: (stack) => defectsOf(stack, 'stale-report', (_, cause) => `The report is stale: ${cause}`),
 }

@@ -20,6 +20,8 @@ export interface ReleaseRef extends Omit<Release, 'currentId'> {
   current: SnapshotRef
   /** The newest snapshot of the release before. */
   baseline: SnapshotRef | null
+  /** The waivers in force. */
+  waiverIds: number[]
 }
 
 type SnapshotRow = Omit<Snapshot, 'attachments'>
@@ -41,10 +43,20 @@ function snapshotRef(distro: Distro, release: Release, row: SnapshotRow): Snapsh
 
 /** The releases of one distro or of all, oldest first. */
 export async function listReleases(db: Db, distroName?: string): Promise<ReleaseRef[]> {
+  const inForce = {
+    where: { revokedAt: null, expiresAt: { gt: new Date() } },
+    orderBy: { id: 'asc' },
+    select: { id: true },
+  } as const
   const distros = await db.distro.findMany({
     where: { name: distroName },
     orderBy: { name: 'asc' },
-    include: { releases: { orderBy: [{ position: 'asc' }, { id: 'asc' }], include: { current: WITHOUT_ATTACHMENTS } } },
+    include: {
+      releases: {
+        orderBy: [{ position: 'asc' }, { id: 'asc' }],
+        include: { current: WITHOUT_ATTACHMENTS, waivers: inForce },
+      },
+    },
   })
   if (distroName !== undefined && distros.length === 0) throw new NotFoundError(`There is no distro "${distroName}"`)
   return distros.flatMap((distro) => {
@@ -52,7 +64,8 @@ export async function listReleases(db: Db, distroName?: string): Promise<Release
     for (const release of distro.releases) {
       if (!release.current) continue
       const current = snapshotRef(distro, release, release.current)
-      refs.push({ ...release, distro: distro.name, current, baseline: refs.at(-1)?.current ?? null })
+      const waiverIds = release.waivers.map(({ id }) => id)
+      refs.push({ ...release, distro: distro.name, current, waiverIds, baseline: refs.at(-1)?.current ?? null })
     }
     return refs
   })

@@ -1,9 +1,9 @@
 import { contentHash } from '../abi/fact-set'
-import { judge, type ActiveWaiver, type Counts, type Judgement, type Verdict } from '../verdict/verdict'
+import { judge, type Counts, type Judgement, type Verdict } from '../verdict/verdict'
 import { assessmentKey, findingsFor } from './assessments'
 import { listReleases, type ReleaseRef, type Selection } from './releases'
 import type { Store } from './store'
-import { activeWaivers } from './waivers'
+import { waiversOf } from './waivers'
 import { asJson, fromJson, recordEvents, write, type Db, type NewEvent } from './write'
 
 export const VERDICT_CAUSES = ['snapshot', 'baseline', 'policy', 'waiver'] as const
@@ -22,16 +22,15 @@ export interface Standing {
 }
 
 export async function judgementOf(store: Store, selection: Selection): Promise<Judgement> {
-  const waivers = await activeWaivers(store.db, [selection.release.id])
-  return judge(await findingsFor(store, selection), waivers.get(selection.release.id))
+  return judge(await findingsFor(store, selection), await waiversOf(store.db, selection.release))
 }
 
-function basisOf(release: ReleaseRef, waivers: ActiveWaiver[] = []): Basis {
+function basisOf(release: ReleaseRef): Basis {
   return {
     snapshot: String(release.current.id),
     baseline: String(release.baseline?.id),
     policy: assessmentKey({ snapshot: release.current, baseline: release.baseline }),
-    waiver: waivers.map(({ id }) => id).join(),
+    waiver: release.waiverIds.join(),
   }
 }
 
@@ -39,16 +38,13 @@ function causeOfChange(logged: Standing | null, basis: Basis): keyof Basis | und
   return VERDICT_CAUSES.find((cause) => logged?.basis[cause] !== basis[cause])
 }
 
-async function workOut(
-  store: Store,
-  release: ReleaseRef,
-  waivers: ActiveWaiver[] = [],
-): Promise<{ standing: Standing; events: NewEvent[] }> {
+async function workOut(store: Store, release: ReleaseRef): Promise<{ standing: Standing; events: NewEvent[] }> {
   const logged = fromJson<Standing | null>(release.standing)
-  const { verdict, summary, counts, findings } = judge(
-    await findingsFor(store, { snapshot: release.current, baseline: release.baseline }),
-    waivers,
-  )
+  const { verdict, summary, counts, findings } = await judgementOf(store, {
+    release,
+    snapshot: release.current,
+    baseline: release.baseline,
+  })
   const open = findings
     .filter(({ waiver, severity }) => !waiver && severity !== 'info')
     .map((finding) => ({
@@ -77,41 +73,25 @@ async function workOut(
     })
   }
   return {
-    standing: { verdict, summary, counts, basis: basisOf(release, waivers), open: open.map(({ digest }) => digest) },
+    standing: { verdict, summary, counts, basis: basisOf(release), open: open.map(({ digest }) => digest) },
     events,
   }
 }
 
-/** The logged verdicts, or fresh ones where the log is behind, as just after a waiver expires. */
-export async function standingsOf(store: Store, releases: ReleaseRef[]): Promise<(ReleaseRef & { now: Standing })[]> {
-  const waivers = await activeWaivers(
-    store.db,
-    releases.map(({ id }) => id),
-  )
-  const standings = []
-  for (const release of releases) {
-    const logged = fromJson<Standing | null>(release.standing)
-    const isCurrent = logged && !causeOfChange(logged, basisOf(release, waivers.get(release.id)))
-    standings.push({
-      ...release,
-      now: isCurrent ? logged : (await workOut(store, release, waivers.get(release.id))).standing,
-    })
-  }
-  return standings
+/** The logged verdict, or a fresh one where the log is behind, as just after a waiver expires. */
+export async function standingOf(store: Store, release: ReleaseRef): Promise<Standing> {
+  const logged = fromJson<Standing | null>(release.standing)
+  return logged && !causeOfChange(logged, basisOf(release)) ? logged : (await workOut(store, release)).standing
 }
 
 /** Brings the verdict log and the events up to date. It does nothing where they are, so it is safe to repeat after a crash. */
 export async function reassess(store: Store, distro?: string): Promise<void> {
   const releases = await listReleases(store.db, distro)
-  const waivers = await activeWaivers(
-    store.db,
-    releases.map(({ id }) => id),
-  )
   for (const release of releases) {
     const logged = fromJson<Standing | null>(release.standing)
-    const cause = causeOfChange(logged, basisOf(release, waivers.get(release.id)))
+    const cause = causeOfChange(logged, basisOf(release))
     if (!cause) continue
-    const { standing, events } = await workOut(store, release, waivers.get(release.id))
+    const { standing, events } = await workOut(store, release)
     const isLogged = await write(store.db, async (transaction) => {
       const row = await transaction.release.findUnique({ where: { id: release.id } })
       const isUntouched =

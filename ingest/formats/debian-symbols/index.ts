@@ -101,7 +101,12 @@ function reportedLibrary(listed: ListedLibrary, component: string, architecture:
     soname: listed.soname,
     component: libraryComponent(listed.soname, component),
     exports: factSet(listed.exports.values()),
-    knows: { exports: listed.exports.size > 0, weakSymbols: true, symbolVersions: true, gpuCode: false },
+    knows: {
+      exports: listed.exports.size > 0 && listed.patterns.length === 0,
+      weakSymbols: true,
+      symbolVersions: true,
+      gpuCode: false,
+    },
     runpath: null,
     execStack: null,
     bytes: null,

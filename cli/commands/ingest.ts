@@ -1,0 +1,35 @@
+import type { Command } from 'commander'
+import { counted } from '@/lib/words'
+import { forRelease, type ReleaseOptions } from '../arguments'
+import { withStore } from '../context'
+import { log, print, printJson, progress } from '../output'
+
+interface Options extends ReleaseOptions {
+  complete?: boolean
+  library?: string
+  json?: boolean
+}
+
+export function ingest(program: Command): void {
+  forRelease(program.command('ingest <paths...>'))
+    .description('add builds to a release, replacing those of the same package name')
+    .option('--complete', 'these are all of its packages: drop the ingested ones that are absent')
+    .option('--library <soname>', 'the library that an export list holds; by default the one that matches it best')
+    .option('--json', 'print the result as JSON')
+    .action((paths: string[], options: Options) =>
+      withStore(async (store) => {
+        const { ingestInto } = await import('@/ingest/ingest')
+        const { scanPaths } = await import('@/ingest/scan')
+        const result = await ingestInto(store, options, (known) => scanPaths(paths, { ...known, progress }), progress)
+        for (const { file, cause } of result.unreadable) log(`Could not read ${file}: ${cause}`)
+        if (result.replacedSample) log('The release held the sample, which now stays in its history only.')
+        if (options.json) return printJson(result)
+        const outcome = result.changed
+          ? `new snapshot @${result.snapshotId}`
+          : `nothing changed since snapshot @${result.snapshotId}`
+        const scanned = `${result.scanned} scanned, ${result.known} already known`
+        print(`${options.distro} ${options.release}: ${outcome}, ${counted(result.packages, 'package')} (${scanned}).`)
+        print(`${result.verdict.toUpperCase()}: ${result.summary}`)
+      }),
+    )
+}

@@ -1,0 +1,31 @@
+import type { Command } from 'commander'
+import { EXIT } from '../context'
+import { endProgress, log, print, printJson, progress } from '../output'
+
+interface Options {
+  json?: boolean
+  kernels?: boolean
+  export?: string
+}
+
+export function scan(program: Command): void {
+  program
+    .command('scan <paths...>')
+    .description('show what packages, libraries, reports or folders hold; needs no database')
+    .option('--json', 'print every fact as JSON')
+    .option('--kernels', 'with --json, list each kernel too')
+    .option(
+      '--export <file>',
+      'write the facts to a small file that can be ingested or uploaded in place of the packages',
+    )
+    .action(async (paths: string[], options: Options) => {
+      const contents = await (await import('@/ingest/scan')).scanPaths(paths, { progress })
+      endProgress()
+      if (options.export) await (await import('@/ingest/transfer/write')).writeScan(options.export, contents)
+      if (options.json)
+        await printJson((await import('@/lib/reports/scan')).scanJson(contents, options.kernels ?? false))
+      else print((await import('../scan-text')).scanText(contents))
+      for (const { file, cause } of contents.unreadable) log(`Could not read ${file}: ${cause}`)
+      if (contents.unreadable.length > 0) process.exitCode = EXIT.unknown
+    })
+}

@@ -1,0 +1,38 @@
+import { Option, type Command } from 'commander'
+import { wholeNumber } from '../arguments'
+import { untilStopped } from '../context'
+import type { ServeOptions } from '../server'
+
+export function serve(program: Command): void {
+  const setting = (flags: string, description: string, variable: string): Option =>
+    new Option(flags, description).env(variable)
+  program
+    .command('serve')
+    .description('run the database, the worker, the pages and the API')
+    .addOption(
+      setting('--port <n>', 'the port; 0 picks a free one', 'PORT').argParser(wholeNumber(0, 65_535)).default(3000),
+    )
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--config <file>', 'the sources, policies and webhooks; by default rocm-health.yaml, if there is one')
+    .option('--no-sample', 'leave an empty database empty')
+    .option('--no-worker', 'run no worker, as when workers run elsewhere')
+    .addOption(
+      setting(
+        '--rate-limit <n>',
+        'API requests a minute from one client; 0 for no limit (default: 600, and none from this machine)',
+        'ROCM_HEALTH_RATE_LIMIT',
+      ).argParser(wholeNumber(0)),
+    )
+    .addOption(
+      setting(
+        '--trust-proxy <n>',
+        'how many reverse proxies stand in front and add to X-Forwarded-For',
+        'ROCM_HEALTH_TRUST_PROXY',
+      )
+        .argParser(wholeNumber(0))
+        .default(0),
+    )
+    .action((options: ServeOptions) =>
+      untilStopped(async (store, signal) => (await import('../server')).runServer(store, options, signal)),
+    )
+}

@@ -1,0 +1,84 @@
+import { Option, type Command } from 'commander'
+import type { Store } from '@/lib/db/store'
+import { InputError } from '@/lib/errors'
+import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
+import { withStore } from '../context'
+import { print, printJson, table } from '../output'
+
+interface AddOptions extends ReleaseOptions {
+  token: string
+  reason: string
+  expires: string
+  author?: string
+  baseline?: string
+}
+
+function withToken(command: Command): Command {
+  return command.addOption(
+    new Option('--token <token>', 'from `rocm-health token create`').env('ROCM_HEALTH_TOKEN').makeOptionMandatory(),
+  )
+}
+
+async function holderOf({ db }: Store, secret: string): Promise<string> {
+  const name = await (await import('@/lib/db/tokens')).tokenName(db, secret)
+  if (name === null) throw new InputError('The token is unknown or revoked')
+  return name
+}
+
+export function waiver(program: Command): void {
+  const command = program.command('waiver').description('make, list and revoke waivers')
+  withToken(forRelease(command.command('add <finding-id>')))
+    .description('waive a finding as it stands now')
+    .requiredOption('--reason <text>', 'why the release can ship with it')
+    .requiredOption('--expires <date>', 'when it blocks again, such as 2031-06-30')
+    .option('--author <name>', "by default the token's name")
+    .option('--baseline <release>', 'the baseline against which the finding shows')
+    .action((findingId: string, options: AddOptions) =>
+      withStore(async (store) => {
+        const createdBy = await holderOf(store, options.token)
+        const { NewWaiver } = await import('@/lib/api/schemas/findings')
+        if (!NewWaiver.shape.expiresAt.safeParse(options.expires).success)
+          throw new InputError(`--expires: "${options.expires}" is no date of the form YYYY-MM-DD`)
+        const { createWaiver } = await import('@/lib/db/decisions')
+        const { reason, author = createdBy } = options
+        const { id, expiresAt } = await createWaiver(store, options, {
+          findingId,
+          reason,
+          author,
+          createdBy,
+          expiresAt: new Date(options.expires),
+        })
+        print(`Waiver ${id} covers ${findingId} until ${expiresAt.toISOString()}.`)
+      }),
+    )
+  forRelease(command.command('list'))
+    .description("list a release's waivers, the expired and revoked ones too")
+    .option('--json', 'print them as JSON')
+    .action((options: ReleaseOptions & { json?: boolean }) =>
+      withStore(async ({ db }) => {
+        const { id } = await (await import('@/lib/db/releases')).findRelease(db, options.distro, options.release)
+        const items = await (await import('@/lib/views/waivers')).listWaivers(db, { releaseId: id })
+        if (options.json) return printJson({ items })
+        const rows = items.map((each) => [
+          String(each.id),
+          each.state,
+          each.findingId,
+          each.author,
+          each.expiresAt.slice(0, 10),
+          each.reason,
+        ])
+        print(table([['ID', 'STATE', 'FINDING', 'AUTHOR', 'EXPIRES', 'REASON'], ...rows]))
+      }),
+    )
+  withToken(command.command('revoke'))
+    .description('revoke a waiver; it stays in the list')
+    .argument('<id>', "the waiver's number", wholeNumber(1))
+    .option('--reason <text>', 'why')
+    .action((id: number, options: { token: string; reason?: string }) =>
+      withStore(async (store) => {
+        const { revokeWaiver } = await import('@/lib/db/decisions')
+        await revokeWaiver(store, id, await holderOf(store, options.token), options.reason ?? null)
+        print(`Revoked waiver ${id}.`)
+      }),
+    )
+}

@@ -1,0 +1,28 @@
+import { Option, type Command } from 'commander'
+import type { Report } from '@/lib/reports/report'
+import { EXIT } from './context'
+import { endProgress, print, printJson } from './output'
+
+export interface GateOptions {
+  json?: boolean
+  format: 'text' | 'json' | 'markdown' | 'junit' | 'sarif'
+}
+
+/** The output options of the commands that give a verdict. */
+export function asGate(command: Command): Command {
+  return command
+    .option('--json', 'the same as --format json')
+    .addOption(
+      new Option('--format <format>', 'how to print the result')
+        .choices(['text', 'json', 'markdown', 'junit', 'sarif'])
+        .default('text'),
+    )
+    .addHelpText('after', '\nExit codes: 0 ready, 1 blocked, 2 error, 3 unknown.')
+}
+
+export async function finishGate(report: Report, json: object, options: GateOptions): Promise<void> {
+  endProgress()
+  if (options.json || options.format === 'json') await printJson(json)
+  else print(await (await import('@/lib/reports')).REPORTS[options.format](report))
+  process.exitCode = EXIT[report.verdict]
+}

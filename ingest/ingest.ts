@@ -1,0 +1,90 @@
+import type { Contents, Unreadable } from '@/lib/abi/facts'
+import { currentBuild, JUDGED_ROLES } from '@/lib/db/snapshots'
+import { knownBuild } from '@/lib/db/builds'
+import { MANUAL } from '@/lib/db/next-snapshot'
+import { publish, type Published } from '@/lib/db/publish'
+import { checkName, findRelease, select, type Selector } from '@/lib/db/releases'
+import { updateSearchIndex } from '@/lib/db/search-index'
+import { standingOf } from '@/lib/db/standing'
+import type { Store } from '@/lib/db/store'
+import { InputError } from '@/lib/errors'
+import type { Verdict } from '@/lib/verdict/verdict'
+import { candidateReadiness, type CandidateResult } from '@/lib/views/readiness'
+import type { ScanOptions } from './scan'
+
+/** Reads the inputs, given the means to look up stored builds. */
+type Scan = (lookups: ScanOptions) => Promise<Contents>
+
+export interface IngestTarget {
+  distro: string
+  release: string
+  complete?: boolean
+  /** The library that export lists hold. */
+  library?: string
+}
+
+export interface Ingested extends Published {
+  scanned: number
+  known: number
+  unreadable: Unreadable[]
+  replacedSample: boolean
+  verdict: Verdict
+  summary: string
+}
+
+/** Everything is read before anything is stored, so bad input changes nothing. */
+export async function ingestInto(
+  store: Store,
+  target: IngestTarget,
+  scan: Scan,
+  progress?: (message: string) => void,
+): Promise<Ingested> {
+  const { db } = store
+  const { distro, release, complete = false, library } = target
+  checkName('distro', distro)
+  checkName('release', release)
+  let known = 0
+  const contents = await scan({
+    baseBuild: (name) => currentBuild(db, distro, release, name),
+    async knownBuild(hash) {
+      const build = await knownBuild(db, hash)
+      if (build) known++
+      return build
+    },
+  })
+  if (complete && contents.builds.length === 0)
+    throw new InputError('A complete ingest needs at least one readable package')
+  if (library) contents.exportLists = contents.exportLists.map((list) => ({ ...list, library }))
+
+  progress?.('Storing and judging the snapshot')
+  const wasSample =
+    (await db.snapshot.count({ where: { sample: true, currentOf: { name: release, distro: { name: distro } } } })) > 0
+  const published = await publish(store, { distro, release, source: MANUAL, contents, complete })
+  progress?.('Indexing symbols for search')
+  await updateSearchIndex(db, { buildHashes: contents.builds.map(({ id }) => id) })
+  const { verdict, summary } = await standingOf(store, await findRelease(db, distro, release))
+  const scanned = contents.builds.length - known
+  return {
+    ...published,
+    scanned,
+    known,
+    unreadable: contents.unreadable,
+    replacedSample: wasSample && contents.builds.length > 0,
+    verdict,
+    summary,
+  }
+}
+
+/** Judges a release as if it held the inputs too. Nothing is stored. */
+export async function tryCandidate(store: Store, selector: Selector, scan: Scan): Promise<CandidateResult> {
+  const selection = await select(store.db, selector)
+  const contents = await scan({
+    baseBuild: (name) => currentBuild(store.db, selector.distro, selector.release, name),
+    knownBuild: (hash) => knownBuild(store.db, hash, JUDGED_ROLES),
+  })
+  return candidateReadiness(
+    store,
+    selector.baseline ? selection : { ...selection, baseline: selection.snapshot },
+    contents,
+  )
+}

@@ -1,0 +1,11 @@
+import type { Format, InputFile } from '../formats/format'
+
+export const EXPORT_VERSION = 1
+export const EXPORT_MAGIC = 'rocm-health export '
+
+/** The file that `scan --export` writes, read in place of the packages that it describes. */
+export const scanExport: Format<InputFile> = {
+  name: 'rocm-health export',
+  recognises: ({ head }) => head.toString('latin1', 0, EXPORT_MAGIC.length) === EXPORT_MAGIC,
+  read: async ({ path }) => (await import('./read')).readScan(path),
+}

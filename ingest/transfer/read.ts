@@ -1,0 +1,143 @@
+import { createReadStream } from 'node:fs'
+import { open } from 'node:fs/promises'
+import { z } from 'zod'
+import { contentHash, setHash } from '@/lib/abi/fact-set'
+import { SCANNER_VERSION, type Build, type Contents } from '@/lib/abi/facts'
+import { restoreBackup, type DistroBackup } from '@/lib/db/backup'
+import { toBlob, type Blob } from '@/lib/db/blobs'
+import { fromStored, setsOf, type SetBlobs, type SetRole } from '@/lib/db/packed-sets'
+import type { Store } from '@/lib/db/store'
+import { InputError, messageOf } from '@/lib/errors'
+import { decompress } from '../archives/decompress'
+import { Budget, checkLimit } from '../limits'
+import { EXPORT_MAGIC, EXPORT_VERSION } from './format'
+import { ExportRecord, SET_FIELDS } from './records'
+
+interface Export {
+  builds: Build[]
+  scan: Omit<Contents, 'builds'> | null
+  distros: DistroBackup[]
+}
+
+/** Checks the first line, and gives the offset of what follows it. */
+async function bodyOffset(path: string): Promise<number> {
+  const file = await open(path).catch((error: unknown) => Promise.reject(new InputError(messageOf(error))))
+  const { buffer } = await file
+    .read(Buffer.alloc(64))
+    .catch((error: unknown) => Promise.reject(new InputError(messageOf(error))))
+    .finally(() => file.close())
+  const [header, version] = new RegExp(`^${EXPORT_MAGIC}(\\d+)\n`).exec(buffer.toString('latin1')) ?? []
+  if (!header) throw new InputError('not a rocm-health export')
+  if (Number(version) !== EXPORT_VERSION)
+    throw new InputError(`its format is version ${version}, and this rocm-health reads ${EXPORT_VERSION}. Upgrade it.`)
+  return header.length
+}
+
+async function* linesOf(path: string): AsyncGenerator<string, undefined> {
+  const budget = new Budget()
+  let [pieces, length] = [[] as Buffer[], 0]
+  for await (let chunk of decompress('xz', createReadStream(path, { start: await bodyOffset(path) }))) {
+    budget.spend('unpackedBytes', chunk.length)
+    for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n')) {
+      yield Buffer.concat([...pieces, chunk.subarray(0, end)]).toString()
+      ;[pieces, length, chunk] = [[], 0, chunk.subarray(end + 1)]
+    }
+    pieces.push(chunk)
+    checkLimit('tableBytes', (length += chunk.length))
+  }
+}
+
+function expect(isSound: unknown, what: string): asserts isSound {
+  if (!isSound) throw new InputError(`the export is corrupt: ${what}`)
+}
+
+function parsed<T>(schema: z.ZodType<T>, line: string | undefined): T {
+  expect(line !== undefined, 'it is cut short')
+  let value: unknown
+  try {
+    value = JSON.parse(line)
+  } catch {
+    expect(false, 'a line is not JSON')
+  }
+  const { data, error } = schema.safeParse(value)
+  expect(!error, `${error?.issues[0]?.path.join('.')}: ${error?.issues[0]?.message}`)
+  return data
+}
+
+function columnsOf(role: SetRole, count: number): z.ZodType {
+  const column = (field: z.ZodType): z.ZodType =>
+    z
+      .tuple([z.array(field).min(1), z.custom<number[]>(Array.isArray)])
+      .refine(
+        ([values, rows]) =>
+          [0, count].includes(rows.length) && rows.every((row) => Number.isInteger(row) && row in values),
+      )
+  const fields = count > 0 ? Object.entries(SET_FIELDS[role]) : []
+  return z.strictObject(Object.fromEntries(fields.map(([name, field]) => [name, column(field)])))
+}
+
+/** Reads and checks a whole export. Its sets stay compressed in memory. */
+async function readExport(path: string, progress?: (message: string) => void): Promise<Export> {
+  const result: Export = { builds: [], scan: null, distros: [] }
+  const lists = new Map<string, { blob: Promise<Blob>; count: number }>()
+  const sets = new Map<string, SetBlobs & { role: SetRole; count: number }>()
+  const lines = linesOf(path)
+  const next = async (): Promise<string | undefined> => (await lines.next()).value
+  try {
+    for (let record; (record = parsed(ExportRecord, await next())).type !== 'end';) {
+      if (record.type === 'names') {
+        const names = (await next()) ?? ''
+        expect(contentHash(names) === record.hash, 'a list of names does not match its hash')
+        lists.set(record.hash, { blob: toBlob(names), count: parsed(z.array(z.string()), names).length })
+      } else if (record.type === 'set') {
+        const [list, columns] = [lists.get(record.names), (await next()) ?? '']
+        expect(list && setHash(record.names, columns) === record.hash, 'a set does not match its hash')
+        const blobs = Promise.all([list.blob, toBlob(columns)])
+        parsed(columnsOf(record.role, list.count), columns)
+        const [names, packed] = await blobs
+        sets.set(record.hash, { namesHash: record.names, names, columns: packed, role: record.role, count: list.count })
+      } else if (record.type === 'build') {
+        for (const { set, role } of setsOf(record.build)) {
+          const known = sets.get(set.hash)
+          expect(
+            known?.count === set.count && (known.role === role || set.count === 0),
+            `the ${role} of ${record.build.name} are absent`,
+          )
+        }
+        if (record.build.scanner > SCANNER_VERSION)
+          throw new InputError('it was made by a newer scanner. Upgrade this rocm-health.')
+        progress?.(`Reading ${record.build.name}`)
+        result.builds.push(fromStored(record.build, sets))
+      } else if (record.type === 'scan')
+        result.scan = { unreadable: record.unreadable, rebuilds: record.rebuilds, exportLists: record.exportLists }
+      else result.distros.push(record)
+    }
+    // Reading to the end has xz verify its checksum.
+    expect((await next()) === undefined, 'it goes on after its end')
+  } finally {
+    await lines.return(undefined)
+  }
+  return result
+}
+
+export async function readScan(path: string): Promise<Contents> {
+  const { builds, scan } = await readExport(path)
+  if (!scan) throw new InputError('it is an export of whole releases: load it with `rocm-health import`')
+  return { builds, ...scan }
+}
+
+/** Gives the names of the releases that it made. */
+export async function importBackup(
+  store: Store,
+  path: string,
+  progress?: (message: string) => void,
+): Promise<string[]> {
+  try {
+    const { builds, scan, distros } = await readExport(path, progress)
+    if (scan) throw new InputError('it holds a scan and no release: add it to one with `rocm-health ingest`')
+    progress?.('Storing and judging the releases')
+    return await restoreBackup(store, builds, distros)
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error
+  }
+}

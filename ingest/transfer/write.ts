@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { open, rename, rm } from 'node:fs/promises'
+import { pipeline } from 'node:stream/promises'
+import { contentHash, packSet } from '@/lib/abi/fact-set'
+import type { Build, Contents } from '@/lib/abi/facts'
+import { readBackup, type BackupFilter } from '@/lib/db/backup'
+import { ALL_ROLES, loadBuilds } from '@/lib/db/builds'
+import { setsOf, toStored } from '@/lib/db/packed-sets'
+import type { Store } from '@/lib/db/store'
+import { InputError, messageOf } from '@/lib/errors'
+import { EXPORT_MAGIC, EXPORT_VERSION } from './format'
+import type { ExportRecord } from './records'
+
+/** A large dictionary finds the kernel names that the next release of a library repeats. */
+const XZ_FLAGS = ['--stdout', '--threads=1', '--check=crc64', '--lzma2=preset=6,dict=64MiB,nice=128']
+
+function line(record: ExportRecord): string {
+  return `${JSON.stringify(record)}\n`
+}
+
+/** A build after those of its lists and sets that are not in `written` yet. */
+function* buildLines(build: Build, written: Set<string>): Generator<string> {
+  for (const { set, role } of setsOf(build)) {
+    if (written.has(set.hash)) continue
+    const { names, columns } = packSet(set.items())
+    const namesHash = contentHash(names)
+    if (!written.has(namesHash)) yield `${line({ type: 'names', hash: namesHash })}${names}\n`
+    yield `${line({ type: 'set', hash: set.hash, names: namesHash, role })}${columns}\n`
+    written.add(namesHash).add(set.hash)
+  }
+  yield line({ type: 'build', build: toStored(build) })
+}
+
+/** An earlier file of that name stays whole until the new one is. */
+async function writeExport(
+  path: string,
+  builds: AsyncIterable<Build> | Build[],
+  records: ExportRecord[],
+): Promise<void> {
+  async function* lines(): AsyncGenerator<string> {
+    const written = new Set<string>()
+    for await (const build of builds) yield* buildLines(build, written)
+    yield* [...records, { type: 'end' as const }].map(line)
+  }
+  const draft = `${path}.${process.pid}.part`
+  const file = await open(draft, 'w').catch((error: unknown) => {
+    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`)
+  })
+  try {
+    await file.write(`${EXPORT_MAGIC}${EXPORT_VERSION}\n`)
+    const xz = spawn('xz', XZ_FLAGS, { stdio: ['pipe', file.fd, 'inherit'] })
+    const [[code]] = await Promise.all([once(xz, 'close'), pipeline(lines(), xz.stdin as NodeJS.WritableStream)])
+    if (code !== 0) throw new Error(`xz could not write ${path}`)
+    await file.sync()
+    await rename(draft, path)
+  } finally {
+    await file.close()
+    await rm(draft, { force: true })
+  }
+}
+
+export function writeScan(path: string, { builds, ...rest }: Contents): Promise<void> {
+  return writeExport(path, builds, [{ type: 'scan', ...rest }])
+}
+
+/** Gives the number of releases written. */
+export async function writeBackup(
+  path: string,
+  { db }: Store,
+  filter: BackupFilter,
+  progress?: (message: string) => void,
+): Promise<number> {
+  const { buildIds, distros } = await readBackup(db, filter)
+  async function* builds(): AsyncGenerator<Build> {
+    for (const [done, id] of buildIds.entries()) {
+      const [build] = await loadBuilds(db, [id], ALL_ROLES)
+      if (!build) throw new Error('A release was removed during the export. Try again.')
+      progress?.(`Exporting ${build.name} (${done + 1} of ${buildIds.length})`)
+      yield build
+    }
+  }
+  await writeExport(path, builds(), distros.map((distro) => ({ type: 'distro', ...distro })) as ExportRecord[])
+  return distros.flatMap(({ releases }) => releases).length
+}

@@ -1,0 +1,62 @@
+import { OpenAPIHono } from '@hono/zod-openapi'
+import { Hono, type MiddlewareHandler } from 'hono'
+import { packageVersion } from '../paths'
+import { writesNeedToken } from './auth'
+import { cachedReads } from './cache'
+import type { Services } from './context'
+import { ParameterError, problem, problemFor } from './problem'
+import { rateLimited } from './rate-limit'
+import { routeAdder, type Env } from './route'
+import { ROUTES } from './routes'
+import { healthRoutes } from './routes/health'
+import { createSite } from './site'
+
+export const API_ROOT = '/api/v1'
+
+const PREFLIGHT = {
+  'Access-Control-Allow-Methods': 'GET, HEAD',
+  'Access-Control-Allow-Headers': 'If-None-Match',
+  'Access-Control-Max-Age': '86400',
+}
+
+/** Any site may read. None may write, and no answer may run as a page. */
+const commonHeaders: MiddlewareHandler = async (context, next) => {
+  if (context.req.method === 'OPTIONS') context.res = new Response(null, { status: 204, headers: PREFLIGHT })
+  else await next()
+  const { headers } = context.res
+  headers.set('X-Content-Type-Options', 'nosniff')
+  headers.set('Content-Security-Policy', "default-src 'none'")
+  if (!['GET', 'HEAD', 'OPTIONS'].includes(context.req.method)) return
+  headers.set('Access-Control-Allow-Origin', '*')
+  headers.set('Access-Control-Expose-Headers', 'ETag, Retry-After')
+}
+
+function createApi(services: Services): OpenAPIHono<Env> {
+  const api = new OpenAPIHono<Env>({
+    defaultHook(result) {
+      const [issue] = result.success ? [] : result.error.issues
+      if (issue) throw new ParameterError(issue.path.join('.') || 'body', issue.message)
+    },
+  })
+  api.onError(problemFor).use(commonHeaders)
+  // A monitor's probes are neither limited nor cached.
+  healthRoutes(routeAdder(api, 'Operations'), services)
+  api.use(rateLimited(services), writesNeedToken(services.store), cachedReads(services.store))
+  for (const [tag, routes] of ROUTES) routes(routeAdder(api, tag), services)
+  api.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' })
+  api.doc31('/openapi.json', {
+    openapi: '3.1.0',
+    info: {
+      title: 'rocm-health',
+      version: packageVersion(),
+      description: 'Release readiness and ABI drift of ROCm packages.',
+    },
+    servers: [{ url: API_ROOT }],
+  })
+  api.all('*', (context) => problem(404, `There is no route ${context.req.method} ${context.req.path}`))
+  return api
+}
+
+export function createApp(services: Services): Hono {
+  return new Hono().route(API_ROOT, createApi(services)).route('/', createSite())
+}

@@ -1,0 +1,27 @@
+import type { Selector } from '../db/releases'
+import type { Store } from '../db/store'
+import type { CandidateResult } from '../views/readiness'
+import type { Upload } from './schemas'
+
+/** An upload as the server saved it. `name` is the caller's, and only helps to tell the format. */
+export interface UploadedFile {
+  path: string
+  name: string
+  target: Selector & { complete?: boolean; library?: string }
+}
+
+/** Scanning lies outside this layer, and outside the web process. */
+export interface Uploads {
+  maxBytes: number
+  ingest(file: UploadedFile): Promise<Upload>
+  judge(file: UploadedFile): Promise<CandidateResult>
+}
+
+export interface Services {
+  store: Store
+  uploads: Uploads
+  /** Requests a minute from one client, or 0 for no limit. Unset, there is a default that spares this machine. */
+  rateLimit?: number | undefined
+  /** How many reverse proxies add to `X-Forwarded-For`. */
+  trustProxy: number
+}

@@ -1,0 +1,83 @@
+import { z } from '@hono/zod-openapi'
+import { select, type Selection, type Selector } from '../db/releases'
+import type { Db } from '../db/write'
+import { ParameterError } from './problem'
+import type { Page } from './schemas'
+
+const LARGEST_PAGE = 500
+
+export const pageParameters = {
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .default(50)
+    .transform((limit) => Math.min(limit, LARGEST_PAGE))
+    .describe(`Items a page; more than ${LARGEST_PAGE} is cut to that`),
+  cursor: z.string().max(2_000).optional().describe("The previous page's `nextCursor`"),
+}
+
+export interface PageQuery {
+  limit: number
+  cursor?: string | undefined
+}
+
+const Numbers = z.array(z.int32().nonnegative())
+
+export function cursorOf(position: unknown[]): string {
+  return Buffer.from(JSON.stringify(position)).toString('base64url')
+}
+
+function decode<T>(cursor: string, schema: z.ZodType<T>): T {
+  try {
+    return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()))
+  } catch {
+    throw new ParameterError('cursor', 'not a cursor that this list gave')
+  }
+}
+
+/** The numbers of a cursor, or none on the first page. */
+export function cursorNumbers({ cursor }: Pick<PageQuery, 'cursor'>, count: number): number[] {
+  return cursor === undefined ? [] : decode(cursor, Numbers.length(count))
+}
+
+/** A page from a query that asked for one row more than the limit. */
+export function pageOfRows<T>(rows: T[], { limit }: PageQuery, positionOf: (row: T) => unknown[]): Page<T> {
+  const items = rows.slice(0, limit)
+  return { items, nextCursor: rows.length > limit ? cursorOf(positionOf(items.at(-1) as T)) : null }
+}
+
+/** A page of a list that can change. The cursor names the last item given, so items that come or go shift nothing. */
+export function pageByKey<T>(all: T[], query: PageQuery, keyOf: (item: T) => string): Page<T> {
+  const [key, index = -1] =
+    query.cursor === undefined ? [] : decode(query.cursor, z.tuple([z.string(), z.int32().nonnegative()]))
+  const found = all.findIndex((item) => keyOf(item) === key)
+  const start = found >= 0 ? found + 1 : Math.max(0, index)
+  return pageOfRows(all.slice(start, start + query.limit + 1), query, (item) => [keyOf(item), all.indexOf(item)])
+}
+
+/** A page of a list that belongs to immutable snapshots. The cursor holds their IDs, and a place in the unfiltered list. */
+export function pageOfSnapshots<T>(
+  all: T[],
+  query: PageQuery,
+  pinned: ({ id: number } | null)[],
+  isWanted: (item: T) => boolean = () => true,
+): Page<T> & { total: number } {
+  const after = cursorNumbers(query, 3)[2] ?? -1
+  const wanted = all.flatMap((item, index) => (isWanted(item) ? { item, index } : []))
+  const { items, nextCursor } = pageOfRows(
+    wanted.filter(({ index }) => index > after),
+    query,
+    ({ index }) => [pinned[0]?.id, pinned[1]?.id ?? 0, index],
+  )
+  return { items: items.map(({ item }) => item), nextCursor, total: wanted.length }
+}
+
+/** The snapshots of the first page, even if an ingest has published others since. */
+export function selectPinned(db: Db, selector: Selector & Pick<PageQuery, 'cursor'>): Promise<Selection> {
+  const [snapshot, baseline] = cursorNumbers(selector, 3)
+  return select(
+    db,
+    snapshot === undefined ? selector : { ...selector, snapshot, baseline: baseline ? `@${baseline}` : '@none' },
+  )
+}

@@ -1,0 +1,49 @@
+import { z } from '@hono/zod-openapi'
+import { knownComponent } from '../abi/components'
+import { parseTarget } from '../abi/targets'
+
+export const name = z
+  .string()
+  .min(1)
+  .max(500)
+  .regex(/^[^\0]*$/, 'must not hold a NUL character')
+export const text = z
+  .string()
+  .max(8_000)
+  .regex(/^[^\0]*$/, 'must not hold a NUL character')
+export const id = z.coerce
+  .number()
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1)
+export const flag = z.enum(['true', 'false']).transform((value) => value === 'true')
+export const order = z.enum(['asc', 'desc']).default('asc').describe('`asc` lists the oldest first')
+
+/** An unescaped `+` in a query string arrives as a space. */
+function readTarget(given: string): string | null {
+  return parseTarget(given.replaceAll(' ', '+'))
+}
+
+export const target = name
+  .refine(readTarget, 'not a gfx target, such as gfx1100 or gfx90a:xnack+')
+  .transform((given) => readTarget(given) ?? given)
+  .describe('A processor or a full target ID')
+
+export const component = name
+  .transform((given) => knownComponent(given) ?? given)
+  .describe("A component, or any distro's name for it")
+
+export const ofDistro = { distro: name }
+export const ofRelease = { distro: name, release: name }
+export const RELEASE = '/distros/{distro}/releases/{release}'
+
+export const snapshot = id.optional().describe('An earlier snapshot of the release')
+export const selection = {
+  snapshot,
+  baseline: name
+    .optional()
+    .describe(
+      'A release of the distro, `DISTRO/RELEASE`, `@ID`, `@previous` or `@none`. By default the release before',
+    ),
+}
+export const libraryFilter = { component: component.optional(), target: target.optional() }

@@ -1,0 +1,83 @@
+import { createRoute, z, type OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
+import type { Context } from 'hono'
+import type { Services } from './context'
+import { Problem } from './schemas/common'
+
+export interface Env {
+  Variables: {
+    /** The name of the token that a write came with. */
+    tokenName: string
+    /** The answer changes without a change of the stored data, so it must not be kept. */
+    isLive: boolean
+  }
+}
+
+type Shape = Record<string, z.ZodType>
+
+export interface Route<Params extends Shape, Query extends Shape, Body extends z.ZodType, Result extends z.ZodType> {
+  method?: 'get' | 'post' | 'put' | 'delete'
+  path: string
+  operationId: string
+  summary: string
+  params?: Params
+  query?: Query
+  /** A JSON body's schema, or the media type of a body that the handler reads itself. */
+  body?: Body | string
+  status?: 200 | 201 | 202
+  result: Result
+  /** The media type of a result that is text and not JSON. */
+  produces?: string
+  isLive?: boolean
+  handle(
+    input: z.output<z.ZodObject<Params>> & z.output<z.ZodObject<Query>> & { body: z.output<Body> },
+    context: Context<Env>,
+  ): Promise<z.input<Result>> | z.input<Result>
+}
+
+export type AddRoute = <
+  Result extends z.ZodType,
+  Params extends Shape = Record<never, never>,
+  Query extends Shape = Record<never, never>,
+  Body extends z.ZodType = z.ZodUndefined,
+>(
+  route: Route<Params, Query, Body, Result>,
+) => void
+
+/** A group of routes under one heading of the API's document. */
+export type Routes = (add: AddRoute, services: Services) => void
+
+export const textResult = z.string()
+
+function requestBody(body: z.ZodType | string | undefined): NonNullable<RouteConfig['request']>['body'] {
+  if (typeof body === 'string')
+    return { required: true, content: { [body]: { schema: { type: 'string', format: 'binary' } } } }
+  return body && { required: true, content: { 'application/json': { schema: body } } }
+}
+
+/** The same schemas validate a request, type its handler and make the OpenAPI document. */
+export function routeAdder(api: OpenAPIHono<Env>, tag: string): AddRoute {
+  return (route) => {
+    const { method = 'get', path, operationId, summary, status = 200, produces, result } = route
+    const config: RouteConfig = {
+      method,
+      path,
+      operationId,
+      summary,
+      tags: [tag],
+      security: method === 'get' ? [] : [{ token: [] }],
+      request: { params: z.object(route.params), query: z.object(route.query), body: requestBody(route.body) },
+      responses: {
+        [status]: { description: summary, content: { [produces ?? 'application/json']: { schema: result } } },
+        default: { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } },
+      },
+    }
+    api.openapi(createRoute(config), (async (context: Context<Env>) => {
+      const valid = (part: string): object => context.req.valid(part as never)
+      if (route.isLive) context.set('isLive', true)
+      const answer = await route.handle({ ...valid('query'), ...valid('param'), body: valid('json') } as never, context)
+      return produces
+        ? context.body(answer as string, status, { 'Content-Type': `${produces}; charset=utf-8` })
+        : context.json(answer as object, status)
+    }) as never)
+  }
+}

@@ -1,0 +1,93 @@
+import { createWaiver, revokeWaiver, setPolicy } from '../../db/decisions'
+import { findRelease } from '../../db/releases'
+import { InputError, NotFoundError } from '../../errors'
+import { parsePolicy } from '../../verdict/policy-file'
+import { listWaivers } from '../../views/waivers'
+import { cursorNumbers, pageOfRows, pageParameters } from '../paging'
+import { id, name, ofDistro, ofRelease, RELEASE, selection, text } from '../parameters'
+import type { Routes } from '../route'
+import { pageOf } from '../schemas/common'
+import { NewWaiver, Waiver } from '../schemas/findings'
+import { PolicyFile } from '../schemas/releases'
+
+export const decisionRoutes: Routes = (add, { store }) => {
+  const { db } = store
+  const waiverJson = async (waiver: { id: number }): Promise<Waiver> =>
+    (await listWaivers(db, { id: waiver.id }))[0] as Waiver
+  add({
+    path: `${RELEASE}/waivers`,
+    operationId: 'listWaivers',
+    summary: "A release's waivers, newest first, the expired and revoked ones too",
+    params: ofRelease,
+    query: { finding: name.optional(), ...pageParameters },
+    result: pageOf(Waiver),
+    async handle(query) {
+      const { id: releaseId } = await findRelease(db, query.distro, query.release)
+      const where = { releaseId, findingId: query.finding, id: { lt: cursorNumbers(query, 1)[0] } }
+      return pageOfRows(await listWaivers(db, where, query.limit + 1), query, (waiver) => [waiver.id])
+    },
+  })
+  add({
+    method: 'post',
+    path: `${RELEASE}/waivers`,
+    operationId: 'createWaiver',
+    summary: 'Waive a finding as it stands now',
+    params: ofRelease,
+    query: selection,
+    body: NewWaiver,
+    status: 201,
+    result: Waiver,
+    async handle({ body, ...selector }, context) {
+      const createdBy = context.get('tokenName')
+      return waiverJson(
+        await createWaiver(store, selector, {
+          ...body,
+          author: body.author ?? createdBy,
+          createdBy,
+          expiresAt: new Date(body.expiresAt),
+        }),
+      )
+    },
+  })
+  add({
+    method: 'delete',
+    path: '/waivers/{id}',
+    operationId: 'revokeWaiver',
+    summary: 'Revoke a waiver. It stays in the list',
+    params: { id },
+    query: { reason: text.optional() },
+    result: Waiver,
+    handle: async (query, context) =>
+      waiverJson(await revokeWaiver(store, query.id, context.get('tokenName'), query.reason || null)),
+  })
+  add({
+    path: '/distros/{distro}/policy',
+    operationId: 'getPolicy',
+    summary: "A distro's policy",
+    params: ofDistro,
+    result: PolicyFile,
+    async handle({ distro }) {
+      const row = await db.distro.findUnique({ where: { name: distro } })
+      if (!row) throw new NotFoundError(`There is no distro "${distro}"`)
+      return { distro, text: row.policyText }
+    },
+  })
+  add({
+    method: 'put',
+    path: '/distros/{distro}/policy',
+    operationId: 'setPolicy',
+    summary: "Set a distro's policy, and update its verdicts",
+    params: ofDistro,
+    body: 'application/yaml',
+    result: PolicyFile,
+    async handle({ distro }, context) {
+      const yaml = await context.req.text()
+      // No request may make the server read a path.
+      const policy = await parsePolicy(yaml, 'policy', (path) =>
+        Promise.reject(new InputError(`exportLists: give the entry points in place of the file "${path}"`)),
+      )
+      await setPolicy(store, distro, { text: yaml, policy })
+      return { distro, text: yaml }
+    },
+  })
+}

@@ -1,0 +1,100 @@
+import { processorOf } from '../../abi/targets'
+import { driftFor } from '../../db/assessments'
+import { resolveSnapshot, type SnapshotRef } from '../../db/releases'
+import { kernelChanges, nameMatcher, symbolChanges } from '../../views/changes'
+import { filterDrift, releaseDrift } from '../../views/drift'
+import { freshnessLookup, snapshotJson } from '../../views/releases'
+import { cursorNumbers, pageOfSnapshots, pageParameters } from '../paging'
+import { flag, libraryFilter, name, ofDistro, order, target, text } from '../parameters'
+import type { Routes } from '../route'
+import { pageOf } from '../schemas/common'
+import { Change, Comparison, KernelChange, ReleaseDrift, SymbolChange } from '../schemas/drift'
+import { Total } from '../schemas/symbols'
+import { pageOfReleases } from './releases'
+
+const side = name
+  .regex(/^@\d+$|\//, 'write DISTRO/RELEASE or @ID')
+  .describe('`DISTRO/RELEASE` for its newest snapshot, or `@ID`')
+const sides = { from: side, to: side }
+const changeFilters = {
+  library: text.describe("A library's `key` in the comparison"),
+  change: Change.optional(),
+  q: text.optional(),
+  ...pageParameters,
+}
+
+export const driftRoutes: Routes = (add, { store }) => {
+  const { db } = store
+  const sidesOf = async (query: {
+    from: string
+    to: string
+    cursor?: string | undefined
+  }): Promise<{ from: SnapshotRef; to: SnapshotRef }> => {
+    const [from = query.from, to = query.to] = cursorNumbers(query, 3).map((id) => `@${id}`)
+    return { from: await resolveSnapshot(db, from), to: await resolveSnapshot(db, to) }
+  }
+  add({
+    path: '/distros/{distro}/drift',
+    operationId: 'listDrift',
+    summary: "Each release's drift against the one before: exports in all, and kernels for each gfx target",
+    params: ofDistro,
+    query: { ...libraryFilter, order, ...pageParameters },
+    result: pageOf(ReleaseDrift),
+    async handle(query) {
+      const [page, freshnessOf] = await Promise.all([pageOfReleases(db, query), freshnessLookup(db)])
+      return {
+        ...page,
+        items: await Promise.all(
+          page.items.map((release) => releaseDrift(store, release, freshnessOf(release), query)),
+        ),
+      }
+    },
+  })
+  add({
+    path: '/comparison',
+    operationId: 'getComparison',
+    summary: 'What changed between two snapshots, for each library',
+    query: { ...sides, ...libraryFilter },
+    result: Comparison,
+    async handle(query) {
+      const { from, to } = await sidesOf(query)
+      return {
+        from: snapshotJson(from),
+        to: snapshotJson(to),
+        libraries: filterDrift(await driftFor(store, { snapshot: to, baseline: from }), query),
+      }
+    },
+  })
+  add({
+    path: '/comparison/symbols',
+    operationId: 'listSymbolChanges',
+    summary: 'The exports of one library that were removed, changed or added',
+    query: { ...sides, noise: flag.optional().describe('Only noise, or none of it'), ...changeFilters },
+    result: pageOf(SymbolChange).extend({ total: Total }),
+    async handle(query) {
+      const [{ from, to }, matches] = [await sidesOf(query), nameMatcher(query.q)]
+      const isWanted = (row: SymbolChange): boolean =>
+        (query.change ?? row.change) === row.change &&
+        (query.noise === undefined || query.noise === (row.noise !== null)) &&
+        matches(row)
+      return pageOfSnapshots(await symbolChanges(db, { from, to, library: query.library }), query, [from, to], isWanted)
+    },
+  })
+  add({
+    path: '/comparison/kernels',
+    operationId: 'listKernelChanges',
+    summary: 'The kernels of one library on one processor that were changed, removed or added',
+    query: { ...sides, target, ...changeFilters },
+    result: pageOf(KernelChange).extend({ total: Total }),
+    async handle(query) {
+      const [{ from, to }, matches] = [await sidesOf(query), nameMatcher(query.q)]
+      const rows = await kernelChanges(db, { from, to, library: query.library }, processorOf(query.target))
+      return pageOfSnapshots(
+        rows,
+        query,
+        [from, to],
+        (row) => (query.change ?? row.change) === row.change && matches(row),
+      )
+    },
+  })
+}

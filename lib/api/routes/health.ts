@@ -1,0 +1,18 @@
+import { z } from '@hono/zod-openapi'
+import { HTTPException } from 'hono/http-exception'
+import type { Routes } from '../route'
+
+export const healthRoutes: Routes = (add, { store }) => {
+  add({
+    path: '/health',
+    operationId: 'getHealth',
+    summary: 'Whether the database answers',
+    result: z.object({ status: z.literal('ok') }),
+    async handle() {
+      await store.pool
+        .query('SELECT 1')
+        .catch(() => Promise.reject(new HTTPException(503, { message: 'The database does not answer' })))
+      return { status: 'ok' as const }
+    },
+  })
+}

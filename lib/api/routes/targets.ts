@@ -1,0 +1,93 @@
+import { findGpus, gpuOf, KNOWN_GPUS } from '../../abi/gpus'
+import { groupBy } from '../../collections'
+import { listReleases, select } from '../../db/releases'
+import { csv } from '../../reports/escape'
+import { matrixOf } from '../../views/matrix'
+import { freshnessLookup } from '../../views/releases'
+import { supportOf } from '../../views/support'
+import { pageByKey, pageParameters } from '../paging'
+import { libraryFilter, name, ofRelease, RELEASE, selection, snapshot, target, text } from '../parameters'
+import { textResult, type Routes } from '../route'
+import { pageOf } from '../schemas/common'
+import { Gpu, Matrix, Support } from '../schemas/targets'
+
+export const targetRoutes: Routes = (add, { store: { db } }) => {
+  add({
+    path: `${RELEASE}/matrix`,
+    operationId: 'getMatrix',
+    summary: 'Which library ships code for which processor, with the changes since the baseline',
+    params: ofRelease,
+    query: { ...selection, ...libraryFilter },
+    result: Matrix,
+    handle: async (query) => matrixOf(db, await select(db, query), query),
+  })
+  add({
+    path: `${RELEASE}/matrix.csv`,
+    operationId: 'getMatrixAsCsv',
+    summary: 'The matrix as CSV',
+    params: ofRelease,
+    query: { ...selection, ...libraryFilter },
+    result: textResult,
+    produces: 'text/csv',
+    async handle(query) {
+      const { targets, rows } = await matrixOf(db, await select(db, query), query)
+      const fields = ['library', 'component', 'package', 'version', 'architecture'] as const
+      const lines = rows.map((row) => [...fields.map((field) => row[field]), ...row.cells.map(({ state }) => state)])
+      return csv([[...fields, ...targets.map(({ processor }) => processor)], ...lines])
+    },
+  })
+  add({
+    path: `${RELEASE}/targets/{target}`,
+    operationId: 'getSupport',
+    summary: 'Whether a release ships code for a target, and if not, which library is the gap',
+    params: { ...ofRelease, target },
+    query: { snapshot },
+    result: Support,
+    async handle(query) {
+      const selected = await select(db, query)
+      return supportOf(db, selected.snapshot, (await freshnessLookup(db))(selected.release), query.target)
+    },
+  })
+  add({
+    path: '/targets',
+    operationId: 'listTargets',
+    summary: 'GPUs by product name, family or target',
+    query: {
+      q: text.optional().describe('Such as `7900 XTX`, `MI300X`, or lines of `rocminfo` output'),
+      ...pageParameters,
+    },
+    result: pageOf(Gpu),
+    handle: (query) => pageByKey(query.q ? findGpus(query.q) : KNOWN_GPUS, query, ({ processor }) => processor),
+  })
+  add({
+    path: '/targets/{target}',
+    operationId: 'getTarget',
+    summary: "A processor's family and products",
+    params: { target },
+    result: Gpu,
+    handle: (query) => gpuOf(query.target),
+  })
+  add({
+    path: '/targets/{target}/releases',
+    operationId: 'listSupport',
+    summary: "Each release's answer for a target, by distro and newest first",
+    params: { target },
+    query: { distro: name.optional(), ...pageParameters },
+    result: pageOf(Support),
+    async handle(query) {
+      const byDistro = groupBy(await listReleases(db, query.distro), ({ distro }) => distro)
+      const page = pageByKey(
+        [...byDistro.values()].flatMap((releases) => releases.toReversed()),
+        query,
+        ({ id }) => String(id),
+      )
+      const freshnessOf = await freshnessLookup(db)
+      return {
+        ...page,
+        items: await Promise.all(
+          page.items.map((release) => supportOf(db, release.current, freshnessOf(release), query.target)),
+        ),
+      }
+    },
+  })
+}

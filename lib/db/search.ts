@@ -1,0 +1,91 @@
+import { contentHash } from '../abi/fact-set'
+import type { PrismaClient } from './generated/client'
+import { INDEXED_LENGTH, pendingLists } from './search-index'
+import type { Db } from './write'
+
+export interface NameRow {
+  id: number
+  name: string
+  demangled: string | null
+}
+
+/** A set of a build that holds a name. */
+export interface NameUse {
+  nameId: number
+  buildId: number
+  package: string
+  version: string
+  component: string
+  role: 'exports' | 'imports' | 'kernels'
+  owner: string
+  targets: string[]
+}
+
+/** A trigram index cannot look up fewer characters, so a shorter query only matches a whole name. */
+const SHORTEST_SUBSTRING = 3
+
+/** The planner cannot tell how rare a trigram or an ID is, and a scan of either table reads hundreds of megabytes. */
+function byIndex<T>(db: PrismaClient, query: (transaction: Db) => Promise<T>): Promise<T> {
+  return db.$transaction(async (transaction) => {
+    await transaction.$executeRaw`SET LOCAL enable_seqscan = off`
+    return query(transaction)
+  })
+}
+
+function containing(text: string): string {
+  return `%${text.replaceAll(/[\\%_]/g, '\\$&')}%`
+}
+
+export function withoutVersion(name: string): string {
+  return name.trim().replace(/(?<=.)@@?[\w.]+$/, '')
+}
+
+export function findName(db: Db, name: string): Promise<NameRow | null> {
+  return db.name.findUnique({
+    where: { digest: contentHash(withoutVersion(name)) },
+    select: { id: true, name: true, demangled: true },
+  })
+}
+
+/** Names that hold the query in either spelling, shortest first, which puts an exact match at the top. */
+export async function searchNames(
+  db: PrismaClient,
+  query: string,
+  after: number[],
+  limit: number,
+): Promise<(NameRow & { length: number })[]> {
+  const text = withoutVersion(query)
+  if (text.length < SHORTEST_SUBSTRING) {
+    const exact = after.length === 0 && (await findName(db, text))
+    return exact ? [{ ...exact, length: text.length }] : []
+  }
+  const [start, whole] = [containing(text.toLowerCase().slice(0, INDEXED_LENGTH)), containing(text)]
+  const [length = 0, id = 0] = after
+  return byIndex(
+    db,
+    (transaction) => transaction.$queryRaw`
+    SELECT id, name, demangled, octet_length(name) AS length FROM "Name"
+    WHERE search LIKE ${start} AND (${text.length <= INDEXED_LENGTH} OR name ILIKE ${whole} OR demangled ILIKE ${whole})
+      AND (octet_length(name), id) > (${length}::int, ${id}::int)
+    ORDER BY length, id LIMIT ${limit}`,
+  )
+}
+
+export async function usesOfNames(db: PrismaClient, nameIds: number[]): Promise<NameUse[]> {
+  if (nameIds.length === 0) return []
+  return byIndex(
+    db,
+    (transaction) => transaction.$queryRaw`
+    WITH held AS MATERIALIZED (
+      SELECT given.id, list.hash FROM unnest(${nameIds}::int[]) AS given (id),
+      LATERAL (SELECT hash FROM "NameList" WHERE "nameIds" @> ARRAY[given.id] OFFSET 0) AS list)
+    SELECT held.id AS "nameId", b.id AS "buildId", b.name AS package, b.version, b.component, use.role, use.owner,
+      array_remove(array_agg(DISTINCT use.target), NULL) AS targets
+    FROM held JOIN "FactSet" set ON set."namesHash" = held.hash JOIN "SetUse" use ON use."setHash" = set.hash JOIN "Build" b ON b.id = use."buildId"
+    WHERE use.role <> 'documents' GROUP BY held.id, b.id, use.role, use.owner ORDER BY b.name, use.owner`,
+  )
+}
+
+export async function isIndexing(db: Db): Promise<boolean> {
+  return (await db.nameList.findFirst({ where: pendingLists(), select: { hash: true } })) !== null
+}

@@ -1,0 +1,42 @@
+import { checkById } from '../checks'
+import type { JudgedFinding } from '../verdict/verdict'
+import { listed } from '../words'
+import { fenced, markdown } from './escape'
+import { evidenceOf, headline, standingOf, type Report } from './report'
+
+const HEADINGS = { ready: 'Ready', blocked: 'Blocked', unknown: 'Unknown' }
+const SECTIONS = { blocker: 'Blockers', warning: 'Warnings', info: 'For information', waived: 'Waived' }
+/** GitHub refuses a comment of more than 65,536 characters. Evidence is left out once it has taken this many. */
+const EVIDENCE_BUDGET = 30_000
+
+function folded(summary: string, body: string): string {
+  return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`
+}
+
+export async function markdownReport(report: Report): Promise<string> {
+  const evidence = await evidenceOf(report.findings)
+  let spent = 0
+  const entry = (finding: JudgedFinding): string => {
+    const lines = evidence.get(finding) ?? []
+    spent += lines.join().length
+    const needsWork = finding.severity !== 'info' && !finding.waiver
+    return [
+      `**${finding.check}** (${markdown(standingOf(finding))}): ${markdown(finding.message)}`,
+      ...(needsWork ? [`> ${checkById(finding.check)?.remedy}`] : []),
+      ...(lines.length > 0 && spent < EVIDENCE_BUDGET ? [folded('Evidence', fenced(lines))] : []),
+    ].join('\n\n')
+  }
+  const sections = Object.entries(SECTIONS).flatMap(([kind, title]) => {
+    const findings = report.findings.filter((finding) => (finding.waiver ? 'waived' : finding.severity) === kind)
+    return findings.length > 0 ? [`### ${title}`, ...findings.map(entry)] : []
+  })
+  const notChecked = report.notChecked.map(
+    ({ message, items }) => `- ${markdown(`${message}${items.length > 0 ? ` (${listed(items)})` : ''}`)}`,
+  )
+  return [
+    `## ${HEADINGS[report.verdict]}: ${markdown(headline(report))}`,
+    markdown([report.summary, ...report.cautions].join(' ')),
+    ...sections,
+    folded('Not checked', notChecked.join('\n')),
+  ].join('\n\n')
+}

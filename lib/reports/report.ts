@@ -1,0 +1,63 @@
+import { demangle } from '../demangle'
+import type { JudgedFinding, Judgement } from '../verdict/verdict'
+
+/** A judgement with what a reader needs to place it. */
+export interface Report extends Judgement {
+  /** What was judged, such as `debian sid`. */
+  subject: string
+  baseline: string | null
+  /** Remarks on the data, such as that it is stale. */
+  cautions: string[]
+}
+
+const SHOWN_LINES = 12
+const SHOWN_CHARACTERS = 240
+
+/** Rewrites each mangled name in some lines as C++ source text. */
+export async function readable(lines: string[]): Promise<(line: string) => string> {
+  const mangled = /_Z[\w.$]*\w/g
+  const names = await demangle(lines.flatMap((line) => line.match(mangled) ?? []))
+  return (line) => line.replace(mangled, (name) => names.get(name) ?? name)
+}
+
+function firstFew(lines: string[]): string[] {
+  return lines.length > SHOWN_LINES + 1
+    ? [...lines.slice(0, SHOWN_LINES), `… and ${lines.length - SHOWN_LINES} more`]
+    : lines
+}
+
+/** The first lines of each finding's evidence, demangled, for reports that people read. */
+export async function evidenceOf(findings: JudgedFinding[]): Promise<Map<JudgedFinding, string[]>> {
+  const evidence = findings.map((finding): [JudgedFinding, string[]] => {
+    const described = finding.details.join('\n')
+    const isDescribed = finding.symbols.slice(0, SHOWN_LINES).every((symbol) => described.includes(symbol))
+    const importers = finding.importers.map(
+      (each) => `${each.package} (${each.file}) imports ${each.symbols.join(', ')}`,
+    )
+    const rebuild = finding.rebuild.length > 1 ? [`Rebuild in this order: ${finding.rebuild.join(', ')}`] : []
+    return [
+      finding,
+      [
+        ...firstFew(isDescribed ? [] : finding.symbols),
+        ...firstFew(importers),
+        ...firstFew(finding.details),
+        ...rebuild,
+      ],
+    ]
+  })
+  const rewrite = await readable(evidence.flatMap(([, lines]) => lines))
+  const shorten = (line: string): string => {
+    const half = SHOWN_CHARACTERS / 2
+    return line.length > SHOWN_CHARACTERS ? `${line.slice(0, half)} … ${line.slice(-half)}` : line
+  }
+  return new Map(evidence.map(([finding, lines]) => [finding, lines.map(rewrite).map(shorten)]))
+}
+
+export function headline({ subject, baseline }: Report): string {
+  return baseline === null ? subject : `${subject} against ${baseline}`
+}
+
+export function standingOf({ waiver, status }: JudgedFinding): string {
+  if (waiver) return `waived by ${waiver.author} until ${waiver.expiresAt.slice(0, 10)}: ${waiver.reason}`
+  return status === 'new' ? 'new' : 'carried over'
+}

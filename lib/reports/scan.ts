@@ -1,0 +1,62 @@
+import type { Build, Contents, Library, TargetCode } from '../abi/facts'
+import { kernelNames } from '../abi/gpu-code'
+import { compareTargets } from '../abi/targets'
+import { distinct, groupBy, sum } from '../collections'
+
+export interface TargetSummary {
+  id: string
+  codeObjects: number
+  codeObjectVersions: number[]
+  compressedBundleVersions: number[]
+  kernels: number
+  bytes: number | null
+}
+
+/** One row for each target ID. Kernels are counted by distinct name, which needs the sets only where rows merge. */
+export function summariseTargets(
+  code: TargetCode[],
+  countKernels = (same: TargetCode[]): number => kernelNames(same).size,
+): TargetSummary[] {
+  return [...groupBy(code, ({ target }) => target)]
+    .sort(([a], [b]) => compareTargets(a, b))
+    .map(([id, same]) => ({
+      id,
+      codeObjects: sum(same, ({ codeObjects }) => codeObjects),
+      codeObjectVersions: distinct(same.flatMap((each) => each.codeObjectVersions)).sort(),
+      compressedBundleVersions: distinct(same.flatMap((each) => each.compressedBundleVersions)).sort(),
+      kernels: same.length > 1 ? countKernels(same) : same[0].kernels.count,
+      bytes: same.some(({ bytes }) => bytes === null) ? null : sum(same, ({ bytes }) => bytes ?? 0),
+    }))
+}
+
+function targetsJson(code: TargetCode[], withKernels: boolean): object[] {
+  return summariseTargets(code).map((row) => ({
+    ...row,
+    ...(withKernels && {
+      kernelList: code.filter(({ target }) => target === row.id).flatMap(({ kernels }) => kernels.items()),
+    }),
+  }))
+}
+
+function libraryJson({ exports, imports, targets, ...library }: Library, withKernels: boolean): object {
+  return { ...library, targets: targetsJson(targets, withKernels), exports: exports.items(), imports: imports.items() }
+}
+
+function packageJson({ id, documents, libraries, programs, sideCode, ...build }: Build, withKernels: boolean): object {
+  return {
+    ...build,
+    hash: id,
+    libraries: libraries.map((library) => libraryJson(library, withKernels)),
+    programs: programs.map(({ imports, ...program }) => ({ ...program, imports: imports.items() })),
+    looseTargets: targetsJson(
+      sideCode.flatMap(({ targets }) => targets),
+      withKernels,
+    ),
+    sideFiles: sideCode.flatMap(({ files }) => files),
+  }
+}
+
+/** What `scan --json` prints. */
+export function scanJson({ builds, rebuilds, unreadable, exportLists }: Contents, withKernels: boolean): object {
+  return { packages: builds.map((build) => packageJson(build, withKernels)), rebuilds, exportLists, unreadable }
+}

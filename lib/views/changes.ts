@@ -1,0 +1,116 @@
+import { LRUCache } from 'lru-cache'
+import { compare, type Pair } from '../abi/comparison'
+import { baseName } from '../abi/cxx-names'
+import { libraryKey } from '../abi/drift'
+import type { ExportChange } from '../abi/export-drift'
+import type { Kernel } from '../abi/facts'
+import { kernelDrift } from '../abi/kernel-drift'
+import { stackOf } from '../abi/stack'
+import type { KernelChange, SymbolChange } from '../api/schemas'
+import { oncePer } from '../collections'
+import { assessmentKey } from '../db/assessments'
+import type { SnapshotRef } from '../db/releases'
+import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
+import type { Db } from '../db/write'
+import { demangle } from '../demangle'
+import { NotFoundError } from '../errors'
+
+/** One library of a comparison. */
+export interface ChangesRequest {
+  from: SnapshotRef
+  to: SnapshotRef
+  library: string
+}
+
+const ORDER = ['removed', 'changed', 'added']
+const KEPT_ROWS = 300_000
+
+/** A list is worked out once and then filtered and paged many times. */
+const lists = oncePer<Db, LRUCache<string, object[], () => Promise<object[]>>>(
+  () =>
+    new LRUCache({
+      maxSize: KEPT_ROWS,
+      sizeCalculation: (rows) => Math.min(KEPT_ROWS, rows.length + 100),
+      ignoreFetchAbort: true,
+      fetchMethod: (_key, _stale, { context }) => context(),
+    }),
+)
+
+async function cached<T extends object>(
+  db: Db,
+  request: ChangesRequest,
+  part: string,
+  list: (pair: Pair) => Promise<T[]>,
+): Promise<T[]> {
+  const { from, to, library } = request
+  const key = JSON.stringify([assessmentKey({ snapshot: to, baseline: from }), library, part])
+  const context = async (): Promise<T[]> => {
+    const [before, after] = await Promise.all([loadFacts(db, from, JUDGED_ROLES), loadFacts(db, to, JUDGED_ROLES)])
+    const pair = compare(stackOf(before), stackOf(after)).pairs.find((each) => libraryKey(each.after) === library)
+    if (!pair) throw new NotFoundError(`The comparison has no library "${library}" on both sides`)
+    return list(pair)
+  }
+  return (await lists(db).fetch(key, { context })) as T[]
+}
+
+async function demangled<T extends { name: string }>(rows: T[]): Promise<(T & { demangled: string | null })[]> {
+  const readable = await demangle(rows.map(({ name }) => name))
+  return rows.map((row) => ({ ...row, demangled: readable.get(row.name) ?? null }))
+}
+
+function detailOf({ before, symbol }: ExportChange): string | null {
+  const fields = before ? (['type', 'size', 'version'] as const).filter((field) => before[field] !== symbol[field]) : []
+  return fields.map((field) => `${field} ${before?.[field] ?? 'none'} → ${symbol[field] ?? 'none'}`).join(', ') || null
+}
+
+/** Removals first, and noise last. */
+export function symbolChanges(db: Db, request: ChangesRequest): Promise<SymbolChange[]> {
+  return cached(db, request, 'symbols', (pair) => {
+    const rank = ({ noise, change }: ExportChange): number => (noise ? ORDER.length : 0) + ORDER.indexOf(change)
+    const changes = (pair.exports() ?? []).toSorted((a, b) => rank(a) - rank(b))
+    return demangled(
+      changes.map((each) => {
+        const { name, version, type, binding } = each.symbol
+        return { change: each.change, name, version, type, binding, noise: each.noise, detail: detailOf(each) }
+      }),
+    )
+  })
+}
+
+export function kernelChanges(db: Db, request: ChangesRequest, processor: string): Promise<KernelChange[]> {
+  const facts = ({ name, ...rest }: Kernel): KernelChange['before'] => rest
+  return cached(db, request, `kernels ${processor}`, async ({ code }) => {
+    if (!code) return []
+    const { added, removed, changed } = kernelDrift(code.before, code.after, processor, code.kernelsKnown)
+    const rows: Omit<KernelChange, 'demangled' | 'family'>[] = [
+      ...changed.map(({ before, after, aspects }) => ({
+        change: 'changed' as const,
+        name: after.name,
+        aspects,
+        before: facts(before),
+        after: facts(after),
+      })),
+      ...removed.map((kernel) => ({
+        change: 'removed' as const,
+        name: kernel.name,
+        aspects: [],
+        before: facts(kernel),
+        after: null,
+      })),
+      ...added.map((kernel) => ({
+        change: 'added' as const,
+        name: kernel.name,
+        aspects: [],
+        before: null,
+        after: facts(kernel),
+      })),
+    ]
+    return demangled(rows.map((row) => ({ ...row, family: baseName(row.name) })))
+  })
+}
+
+/** A test of whether a name holds some text in either spelling, in any case. */
+export function nameMatcher(query: string = ''): (row: { name: string; demangled: string | null }) => boolean {
+  const pattern = new RegExp(query.trim().replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
+  return ({ name, demangled: readable }) => pattern.test(name) || (readable !== null && pattern.test(readable))
+}

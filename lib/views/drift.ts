@@ -1,0 +1,83 @@
+import type { ExportCounts, LibraryDrift, TargetDrift } from '../abi/drift'
+import { processorOf, sortedTargets } from '../abi/targets'
+import type { Freshness, ReleaseDrift } from '../api/schemas'
+import { groupBy, sortedDistinct, sum } from '../collections'
+import { driftFor } from '../db/assessments'
+import type { ReleaseRef } from '../db/releases'
+import type { Store } from '../db/store'
+import type { LibraryFilter } from './matrix'
+import { snapshotJson } from './releases'
+
+/** A target narrows the GPU rows, and the libraries to those that have such a row. */
+export function filterDrift(libraries: LibraryDrift[], { component, target }: LibraryFilter): LibraryDrift[] {
+  const own = libraries.filter((library) => !component || library.component === component)
+  if (!target) return own
+  return own.flatMap((library) => {
+    const targets = library.targets?.filter((row) => row.target === processorOf(target)) ?? []
+    return targets.length > 0 ? { ...library, targets } : []
+  })
+}
+
+function totalExports(libraries: LibraryDrift[]): ExportCounts | null {
+  const known = libraries.flatMap(({ exports }) => exports ?? [])
+  const total = (field: keyof ExportCounts): number => sum(known, (counts) => counts[field])
+  if (known.length === 0) return null
+  return {
+    added: total('added'),
+    removed: total('removed'),
+    changed: total('changed'),
+    noiseAdded: total('noiseAdded'),
+    noiseRemoved: total('noiseRemoved'),
+  }
+}
+
+function totalTargets(libraries: LibraryDrift[]): ReleaseDrift['targets'] {
+  const rows = libraries.flatMap(({ after, targets }) =>
+    (targets ?? []).map((row) => ({ ...row, library: after?.library ?? '' })),
+  )
+  const byTarget = groupBy(rows, ({ target }) => target)
+  return sortedTargets(byTarget.keys()).map((target) => {
+    const same = byTarget.get(target) ?? []
+    const total = (field: keyof TargetDrift & `kernels${string}`): number => sum(same, (row) => row[field])
+    return {
+      target,
+      kernelsAdded: total('kernelsAdded'),
+      kernelsRemoved: total('kernelsRemoved'),
+      kernelsChanged: total('kernelsChanged'),
+      kernelsRegressed: total('kernelsRegressed'),
+      gainedBy: same.filter(({ gained }) => gained).map(({ library }) => library),
+      lostBy: same.filter(({ lost }) => lost).map(({ library }) => library),
+    }
+  })
+}
+
+export async function releaseDrift(
+  store: Store,
+  release: ReleaseRef,
+  freshness: Freshness,
+  filter: LibraryFilter,
+): Promise<ReleaseDrift> {
+  const { current: snapshot, baseline } = release
+  const all = baseline ? await driftFor(store, { snapshot, baseline }) : []
+  const libraries = filterDrift(all, filter)
+  const count = (status: LibraryDrift['status']): number =>
+    sum(libraries, (library) => Number(library.status === status))
+  return {
+    release: release.name,
+    snapshot: snapshotJson(snapshot),
+    baseline: baseline && snapshotJson(baseline),
+    freshness,
+    libraries: {
+      compared: count('compared'),
+      added: count('added'),
+      removed: count('removed'),
+      notChecked: count('not-checked'),
+    },
+    exports: totalExports(libraries),
+    sonameChanges: libraries.flatMap(({ component, before, after }) =>
+      before && after && before.library !== after.library ? { component, from: before.library, to: after.library } : [],
+    ),
+    targets: totalTargets(libraries),
+    components: sortedDistinct(all.map(({ component }) => component)),
+  }
+}

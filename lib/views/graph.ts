@@ -1,0 +1,45 @@
+import { inBuildOrder, packageDependencies, packageDepths, needsOf } from '../abi/dependencies'
+import type { Graph } from '../api/schemas'
+import { findingsFor } from '../db/assessments'
+import type { Selection } from '../db/releases'
+import type { Store } from '../db/store'
+import { loadStack } from './matrix'
+import { snapshotJson } from './releases'
+
+export async function graphOf(store: Store, selection: Selection): Promise<Graph> {
+  const { snapshot, baseline } = selection
+  const [stack, { findings }] = await Promise.all([loadStack(store.db, snapshot), findingsFor(store, selection)])
+  const rebuilding = findings.filter(({ rebuild }) => rebuild.length > 0)
+  const breaks = (user: string, needed: string): boolean =>
+    findings.some(
+      (finding) => finding.package === needed && finding.importers.some((importer) => importer.package === user),
+    ) ||
+    stack.consumers
+      .filter(({ build }) => build.name === user)
+      .flatMap((consumer) => needsOf(stack, consumer))
+      .some(
+        ({ status, providers }) => status === 'other-version' && providers.some(({ build }) => build.name === needed),
+      )
+  const dependencies = [...packageDependencies(stack)]
+  return {
+    snapshot: snapshotJson(snapshot),
+    baseline: baseline && snapshotJson(baseline),
+    nodes: [...new Map(stack.builds.map((build) => [build.name, build])).values()].map(
+      ({ name, version, component }) => ({
+        package: name,
+        version,
+        component,
+        depth: packageDepths(stack).get(name) ?? 0,
+        causes: rebuilding
+          .filter((finding) => finding.package === name && !finding.rebuild.includes(name))
+          .map(({ id }) => id),
+        rebuildFor: rebuilding.filter(({ rebuild }) => rebuild.includes(name)).map(({ id }) => id),
+      }),
+    ),
+    edges: dependencies.flatMap(([from, needed]) => [...needed].map((to) => ({ from, to, broken: breaks(from, to) }))),
+    rebuildOrder: inBuildOrder(
+      stack,
+      rebuilding.flatMap(({ rebuild }) => rebuild),
+    ),
+  }
+}

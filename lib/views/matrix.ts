@@ -1,0 +1,99 @@
+import { compare, type Pair } from '../abi/comparison'
+import { compilesAtRunTime, coverageOf } from '../abi/coverage'
+import { libraryKey } from '../abi/drift'
+import type { TargetCode } from '../abi/facts'
+import { allCode, bestCode, loadedCode, ownCode, processorsIn, targetsOf } from '../abi/gpu-code'
+import { gpuOf } from '../abi/gpus'
+import { stackOf, type Member, type Stack } from '../abi/stack'
+import { processorOf, sortedTargets, SPIRV } from '../abi/targets'
+import type { Matrix, MatrixCell } from '../api/schemas'
+import { compareText, distinct } from '../collections'
+import type { Selection, SnapshotRef } from '../db/releases'
+import { loadFacts } from '../db/snapshots'
+import type { Db } from '../db/write'
+import { freshnessLookup, snapshotJson } from './releases'
+
+export interface LibraryFilter {
+  component?: string | undefined
+  target?: string | undefined
+}
+
+/** A release without its symbol and kernel lists, which is enough for coverage and dependencies. */
+export async function loadStack(db: Db, snapshot: SnapshotRef): Promise<Stack> {
+  return stackOf(await loadFacts(db, snapshot))
+}
+
+export function libraryIdentity(member: Member): Omit<Matrix['rows'][number], 'cells' | 'hasGpuCode'> {
+  const { name, version, evidence } = member.build
+  return {
+    key: libraryKey(member),
+    library: member.name,
+    component: member.component,
+    package: name,
+    version,
+    architecture: member.file.architecture,
+    evidence,
+    compilesAtRunTime: compilesAtRunTime(member),
+  }
+}
+
+function cellOf(
+  stack: Stack,
+  member: Member,
+  processor: string,
+  baseline: { stack: Stack; pair: Pair | undefined } | null,
+): MatrixCell {
+  const runs = (code: TargetCode[]): TargetCode[] => code.filter(({ target }) => bestCode([target], processor))
+  const most = (code: TargetCode[]): number => Math.max(0, ...runs(code).map(({ kernels }) => kernels.count))
+  const names = (targets: string[] = []): boolean => targets.some((target) => processorOf(target) === processor)
+  const code = baseline?.pair?.code
+  const isNew = code && !bestCode(targetsOf(code.before), processor) && bestCode(targetsOf(code.after), processor)
+  return {
+    target: processor,
+    ...coverageOf(stack, member, processor),
+    targets: targetsOf(runs(allCode(member))),
+    kernels: most(ownCode(member)) + most(loadedCode(member)),
+    codeObjectVersions: distinct(runs(allCode(member)).flatMap((each) => each.codeObjectVersions)).sort(),
+    change: names(code?.lost) ? 'lost' : isNew ? 'gained' : null,
+    before: baseline?.pair ? coverageOf(baseline.stack, baseline.pair.before, processor).state : null,
+  }
+}
+
+export async function matrixOf(
+  db: Db,
+  { release, snapshot, baseline }: Selection,
+  filter: LibraryFilter,
+): Promise<Matrix> {
+  const [stack, before] = await Promise.all([loadStack(db, snapshot), baseline && loadStack(db, baseline)])
+  const pairs = before ? compare(before, stack).pairs : []
+  const members = stack.members.filter(({ component }) => !filter.component || component === filter.component)
+  const shipped = targetsOf(
+    [...members, ...pairs.filter(({ after }) => members.includes(after)).map((pair) => pair.before)].flatMap(allCode),
+  )
+  const promised = processorsIn(stack.policy.targets)
+  const processors = filter.target
+    ? processorsIn([filter.target])
+    : sortedTargets([
+        ...processorsIn(shipped),
+        ...promised,
+        ...Object.keys(stack.policy.aliases),
+        ...shipped.filter((target) => target === SPIRV),
+      ])
+  const rows = members.map((member) => {
+    const against = before && { stack: before, pair: pairs.find(({ after }) => after === member) }
+    const cells = processors.map((processor) => cellOf(stack, member, processor, against))
+    return { ...libraryIdentity(member), hasGpuCode: allCode(member).length > 0, cells }
+  })
+  return {
+    snapshot: snapshotJson(snapshot),
+    baseline: baseline && snapshotJson(baseline),
+    freshness: (await freshnessLookup(db))(release),
+    targets: processors.map((processor) => ({ ...gpuOf(processor), promised: promised.includes(processor) })),
+    rows: rows.sort(
+      (a, b) =>
+        Number(b.hasGpuCode) - Number(a.hasGpuCode) ||
+        compareText(a.component, b.component) ||
+        compareText(a.key, b.key),
+    ),
+  }
+}

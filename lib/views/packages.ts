@@ -1,0 +1,76 @@
+import { needsOf, packageDependencies } from '../abi/dependencies'
+import { libraryKey } from '../abi/drift'
+import type { Build, TargetCode } from '../abi/facts'
+import { knowsOwnCode, loadedCode, ownCode, targetsOf } from '../abi/gpu-code'
+import type { Member, Stack } from '../abi/stack'
+import type { Library, Package, PackageDetail } from '../api/schemas'
+import { sum } from '../collections'
+import { summariseTargets, type TargetSummary } from '../reports/scan'
+
+/** The lists of names are not loaded here. Separate groups of side files hold separate kernels, so their counts add up. */
+function targetRows(code: TargetCode[]): TargetSummary[] {
+  return summariseTargets(code, (same) => sum(same, ({ kernels }) => kernels.count))
+}
+
+export function packageJson({
+  id,
+  name,
+  version,
+  architecture,
+  component,
+  format,
+  evidence,
+  libraries,
+  sideCode,
+}: Build): Package {
+  return {
+    name,
+    version,
+    architecture,
+    component,
+    format,
+    evidence,
+    hash: id,
+    sonames: libraries.flatMap(({ soname }) => soname ?? []),
+    targets: targetsOf([...libraries, ...sideCode].flatMap(({ targets }) => targets)),
+  }
+}
+
+export function libraryJson(stack: Stack, member: Member): Library {
+  const { architecture, path, bytes, runpath, execStack, knows, exports, imports } = member.file
+  return {
+    key: libraryKey(member),
+    name: member.name,
+    package: member.build.name,
+    component: member.component,
+    architecture,
+    path,
+    evidence: member.build.evidence,
+    bytes,
+    exports: knows.exports ? exports.count : null,
+    imports: imports.count,
+    runpath,
+    execStack,
+    needs: needsOf(stack, member).map(({ name, status, providers }) => ({
+      name,
+      status,
+      package: providers[0]?.build.name ?? null,
+    })),
+    targets: knowsOwnCode(member) ? targetRows(ownCode(member)) : null,
+    looseTargets: targetRows(loadedCode(member)),
+  }
+}
+
+export function packageDetail(stack: Stack, build: Build): Omit<PackageDetail, 'snapshot' | 'freshness'> {
+  return {
+    ...packageJson(build),
+    manifest: build.manifest,
+    libraries: stack.members
+      .filter((member) => member.build === build && member.isLibrary)
+      .map((member) => libraryJson(stack, member)),
+    programs: build.programs.map(({ path, needed }) => ({ path, needed })),
+    looseTargets: targetRows(build.sideCode.flatMap(({ targets }) => targets)),
+    sideFiles: sum(build.sideCode, ({ files }) => files.length),
+    neededBy: [...packageDependencies(stack)].flatMap(([name, needed]) => (needed.has(build.name) ? name : [])),
+  }
+}

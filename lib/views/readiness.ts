@@ -1,0 +1,88 @@
+import type { Build, Contents } from '../abi/facts'
+import { isOlderThan, rocmVersionOf } from '../abi/rocm-version'
+import { newestBuilds, overlay, slotOf } from '../abi/version-order'
+import type { CandidateReadiness, Finding, Readiness, SnapshotRef } from '../api/schemas'
+import { groupBy } from '../collections'
+import { select, type Selection, type Selector } from '../db/releases'
+import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
+import { judgementOf } from '../db/standing'
+import type { Store } from '../db/store'
+import { waiversOf } from '../db/waivers'
+import type { Report } from '../reports/report'
+import { assess } from '../verdict/assess'
+import { judge, type JudgedFinding, type Judgement } from '../verdict/verdict'
+import { listed } from '../words'
+import { freshnessLookup, snapshotJson } from './releases'
+
+export type CandidateResult = Omit<CandidateReadiness, 'markdown'>
+
+export function findingJson(finding: JudgedFinding): Finding {
+  return { ...finding, symbolCount: finding.symbols.length }
+}
+
+async function describe(
+  store: Store,
+  { release, snapshot, baseline }: Selection,
+  judgement: Judgement,
+  builds: Build[],
+): Promise<Readiness> {
+  const rocmVersions = [...groupBy(builds, rocmVersionOf)]
+    .flatMap(([version, same]) => (version ? { version, packages: same.map(({ name }) => name).sort() } : []))
+    .sort((a, b) => (isOlderThan(a.version, b.version) ? 1 : -1))
+  return {
+    verdict: judgement.verdict,
+    summary: judgement.summary,
+    distro: release.distro,
+    release: release.name,
+    snapshot: snapshotJson(snapshot),
+    baseline: baseline && snapshotJson(baseline),
+    freshness: (await freshnessLookup(store.db))(release),
+    counts: judgement.counts,
+    findings: judgement.findings.map(findingJson),
+    notChecked: judgement.notChecked,
+    rocmVersions,
+  }
+}
+
+export async function readinessOf(store: Store, selector: Selector): Promise<Readiness> {
+  const selection = await select(store.db, selector)
+  const [judgement, { builds }] = await Promise.all([
+    judgementOf(store, selection),
+    loadFacts(store.db, selection.snapshot),
+  ])
+  return describe(store, selection, judgement, builds)
+}
+
+export async function candidateReadiness(
+  store: Store,
+  selection: Selection,
+  candidate: Contents,
+): Promise<CandidateResult> {
+  const { snapshot, baseline, release } = selection
+  const stored = await loadFacts(store.db, snapshot, JUDGED_ROLES)
+  const before = baseline?.id === snapshot.id ? stored : baseline && (await loadFacts(store.db, baseline, JUDGED_ROLES))
+  const facts = overlay(stored, candidate)
+  const judgement = judge(assess(facts, before), await waiversOf(store.db, release))
+  const candidates = newestBuilds(candidate.builds).map((build) => ({
+    name: build.name,
+    version: build.version,
+    replaces: stored.builds.find((old) => slotOf(old) === slotOf(build))?.version ?? null,
+  }))
+  return { ...(await describe(store, selection, judgement, facts.builds)), candidates }
+}
+
+function label({ distro, release, id }: SnapshotRef): string {
+  return `${distro} ${release} (@${id})`
+}
+
+export function reportOf(readiness: Readiness | CandidateResult): Report {
+  const { snapshot, baseline, freshness } = readiness
+  const candidates =
+    'candidates' in readiness ? readiness.candidates.map(({ name, version }) => `${name} ${version}`.trim()) : []
+  const cautions = [
+    ...(snapshot.sample ? [`This is sample data of ${snapshot.createdAt.slice(0, 10)}.`] : []),
+    ...(freshness.stale ? [`The data is stale: it was last confirmed on ${freshness.checkedAt.slice(0, 10)}.`] : []),
+  ]
+  const subject = candidates.length > 0 ? `${listed(candidates)} in ${label(snapshot)}` : label(snapshot)
+  return { ...readiness, subject, baseline: baseline && label(baseline), cautions }
+}

@@ -1,0 +1,68 @@
+import type { Freshness, Release, SnapshotRef as SnapshotJson } from '../api/schemas'
+import type { ReleaseRef, SnapshotRef } from '../db/releases'
+import { standingOf } from '../db/standing'
+import type { Store } from '../db/store'
+import type { Db } from '../db/write'
+
+export function snapshotJson({
+  id,
+  distro,
+  release,
+  createdAt,
+  complete,
+  sample,
+}: Omit<SnapshotRef, 'policy' | 'releaseId'>): SnapshotJson {
+  return { id, distro, release, createdAt: createdAt.toISOString(), complete, sample }
+}
+
+/** One query serves any number of releases. */
+export async function freshnessLookup(db: Db): Promise<(release: ReleaseRef) => Freshness> {
+  const overdue = await db.source.findMany({
+    where: { staleAt: { lte: new Date() } },
+    select: { name: true, distro: true, release: true },
+    orderBy: { name: 'asc' },
+  })
+  return ({ distro, name, checkedAt }) => {
+    const staleSources = overdue
+      .filter((source) => source.distro === distro && source.release === name)
+      .map((source) => source.name)
+    return { checkedAt: checkedAt.toISOString(), stale: staleSources.length > 0, staleSources }
+  }
+}
+
+export async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<number, number>> {
+  const groups = await db.snapshotBuild.groupBy({
+    by: 'snapshotId',
+    where: { snapshotId: { in: snapshotIds }, shadowed: false },
+    _count: true,
+  })
+  return new Map(groups.map(({ snapshotId, _count }) => [snapshotId, _count]))
+}
+
+export async function describeReleases(store: Store, releases: ReleaseRef[]): Promise<Release[]> {
+  const [freshnessOf, packages] = await Promise.all([
+    freshnessLookup(store.db),
+    packageCounts(
+      store.db,
+      releases.map(({ current }) => current.id),
+    ),
+  ])
+  return Promise.all(
+    releases.map(async (release) => {
+      const { verdict, summary, counts } = await standingOf(store, release)
+      const { distro, name, position, current, baseline } = release
+      return {
+        distro,
+        name,
+        position,
+        snapshot: snapshotJson(current),
+        baseline: baseline && snapshotJson(baseline),
+        verdict,
+        summary,
+        counts,
+        packages: packages.get(current.id) ?? 0,
+        freshness: freshnessOf(release),
+      }
+    }),
+  )
+}

@@ -1,0 +1,94 @@
+import type { Build } from '../abi/facts'
+import { listsKernels } from '../abi/gpu-code'
+import { exportsByName } from '../abi/symbols'
+import type { Timeline } from '../api/schemas'
+import { distinct, groupBy } from '../collections'
+import { loadBuilds } from '../db/builds'
+import type { PrismaClient } from '../db/generated/client'
+import { listReleases } from '../db/releases'
+import { isIndexing, usesOfNames, type NameRow, type NameUse } from '../db/search'
+import { snapshotJson } from './releases'
+import { occurrenceOf } from './symbols'
+
+type Presence = Timeline['releases'][number]['presence']
+
+/** A test of whether a build would list the name if it had it. Without such a build, absence says nothing. */
+async function witnessTest(db: PrismaClient, name: string, providers: NameUse[]): Promise<(build: Build) => boolean> {
+  const exporter = providers.findLast(({ role }) => role === 'exports')
+  const [example] = exporter ? await loadBuilds(db, [exporter.buildId], ['exports']) : []
+  const bindings =
+    example?.libraries.flatMap(({ exports }) => exportsByName(exports).get(name) ?? []).map(({ binding }) => binding) ??
+    []
+  const isWeak = bindings.some((binding) => binding === 'weak' || binding === 'unique')
+  const isLoose = providers.some(({ role, owner, component }) => role === 'kernels' && owner === component)
+  return ({ libraries, sideCode }) =>
+    exporter
+      ? libraries.length > 0 && libraries.every(({ knows }) => knows.exports && (knows.weakSymbols || !isWeak))
+      : libraries.some(({ knows, kpack }) => knows.gpuCode && !kpack) ||
+        (isLoose && sideCode.some(({ targets }) => targets.some(listsKernels)))
+}
+
+/** Given each presence in order, it says where the name came or went. */
+function changeTracker(): (presence: Presence) => 'appeared' | 'vanished' | null {
+  let known: Presence = 'unknown'
+  return (presence) => {
+    if (presence === 'unknown') return null
+    const before = known
+    known = presence
+    return before === 'unknown' || before === presence ? null : presence === 'present' ? 'appeared' : 'vanished'
+  }
+}
+
+export async function timelineOf(db: PrismaClient, { id, name, demangled }: NameRow): Promise<Timeline> {
+  const [uses, releases, indexing] = await Promise.all([usesOfNames(db, [id]), listReleases(db), isIndexing(db)])
+  const providers = uses.filter(({ role }) => role !== 'imports')
+  const related = {
+    OR: [
+      { component: { in: distinct(providers.map(({ component }) => component)) } },
+      { id: { in: uses.map(({ buildId }) => buildId) } },
+    ],
+  }
+  const snapshots = await db.snapshot.findMany({
+    omit: { attachments: true },
+    orderBy: { id: 'asc' },
+    include: { builds: { where: { shadowed: false, build: related }, select: { buildId: true } } },
+  })
+  const buildIds = distinct(snapshots.flatMap(({ builds }) => builds.map(({ buildId }) => buildId)))
+  const [builds, isWitness] = await Promise.all([loadBuilds(db, buildIds), witnessTest(db, name, providers)])
+  const witnesses = new Set(
+    buildIds.filter((_, at) => {
+      const build = builds[at]
+      return build && !indexing && providers.some(({ component }) => component === build.component) && isWitness(build)
+    }),
+  )
+  const byRelease = groupBy(snapshots, ({ releaseId }) => releaseId)
+
+  const rows = [...groupBy(releases, ({ distro }) => distro).values()].flatMap((ofDistro) => {
+    const acrossReleases = changeTracker()
+    return ofDistro.map((release) => {
+      const place = { distro: release.distro, release: release.name }
+      const withinRelease = changeTracker()
+      const states = (byRelease.get(release.id) ?? []).map((snapshot) => {
+        const held = snapshot.builds.map(({ buildId }) => buildId)
+        const here = uses.filter(({ buildId }) => held.includes(buildId)).map((use) => occurrenceOf(use, place))
+        const presence: Presence = here.some(({ role }) => role !== 'import')
+          ? 'present'
+          : held.some((each) => witnesses.has(each))
+            ? 'absent'
+            : 'unknown'
+        return { snapshot: snapshotJson({ ...snapshot, ...place }), here, presence, change: withinRelease(presence) }
+      })
+      const { here = [], presence = 'unknown' } =
+        states.find(({ snapshot }) => snapshot.id === release.current.id) ?? {}
+      return {
+        snapshot: snapshotJson(release.current),
+        presence,
+        change: acrossReleases(presence),
+        providers: here.filter(({ role }) => role !== 'import'),
+        importers: here.filter(({ role }) => role === 'import'),
+        history: states.flatMap(({ snapshot, change }) => (change ? { snapshot, change } : [])),
+      }
+    })
+  })
+  return { name, demangled, indexing, releases: rows }
+}

@@ -1,0 +1,25 @@
+import type { Waiver } from '../api/schemas'
+import type { Prisma } from '../db/generated/client'
+import { waiverState } from '../db/waivers'
+import { fromJson, type Db } from '../db/write'
+import type { Extent } from '../verdict/findings'
+
+/** Newest first. */
+export async function listWaivers(db: Db, where: Prisma.WaiverWhereInput, take?: number): Promise<Waiver[]> {
+  const include = { release: { select: { name: true, distro: { select: { name: true } } } } }
+  const rows = await db.waiver.findMany({ where, include, take, orderBy: { id: 'desc' } })
+  return rows.map((row) => {
+    const { releaseId, release, extent, ...waiver } = row
+    const { symbols, ...covers } = fromJson<Extent>(extent)
+    return {
+      ...waiver,
+      distro: release.distro.name,
+      release: release.name,
+      state: waiverState(row),
+      createdAt: row.createdAt.toISOString(),
+      expiresAt: row.expiresAt.toISOString(),
+      revokedAt: row.revokedAt?.toISOString() ?? null,
+      covers: { ...covers, symbolCount: symbols.length },
+    }
+  })
+}
