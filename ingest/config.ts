@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { z } from 'zod'
+import { contentHash } from '@/lib/abi/fact-set'
+import { MANUAL } from '@/lib/db/next-snapshot'
+import { parseYaml } from '@/lib/yaml'
+import { located } from './located'
+import { readPolicy } from './policy'
+import { SOURCE_TYPES } from './sources'
+import { distroName, httpUrl, identifier, text, texts } from './sources/settings'
+import type { Source } from './sources/source'
+import { readBounded } from './text/lines'
+
+const DEFAULT_CONFIG = 'rocm-health.yaml'
+const RESERVED_NAMES = [MANUAL, 'sample']
+const WEBHOOK_EVENTS = ['verdict.changed', 'blocker.appeared'] as const
+
+const webhook = z
+  .strictObject({
+    name: identifier.optional(),
+    url: httpUrl,
+    secret: text,
+    events: texts.pipe(z.array(z.enum(WEBHOOK_EVENTS))).default([...WEBHOOK_EVENTS]),
+    distros: texts.optional(),
+  })
+  .transform((hook) => ({ ...hook, name: hook.name ?? contentHash(hook.url).slice(0, 8) }))
+
+export type Webhook = z.output<typeof webhook>
+
+export interface Config {
+  sources: Source[]
+  policies: Map<string, Awaited<ReturnType<typeof readPolicy>>>
+  webhooks: Webhook[]
+}
+
+/** Fills in each `${NAME}` from the environment. `$${` stands for a plain `${`. */
+function expanded(value: unknown, context: z.RefinementCtx, path: PropertyKey[] = []): unknown {
+  if (Array.isArray(value)) return value.map((each, at) => expanded(each, context, [...path, at]))
+  if (typeof value === 'object' && value !== null) {
+    return Object.fromEntries(
+      Object.entries(value).map(([key, each]) => [key, expanded(each, context, [...path, key])]),
+    )
+  }
+  if (typeof value !== 'string') return value
+  return value.replaceAll(/\$\$\{|\$\{(\w+)\}/g, (_, name?: string) => {
+    const filling = name === undefined ? '${' : process.env[name]
+    if (!filling) context.addIssue({ code: 'custom', path, message: `the environment variable ${name} is not set` })
+    return filling ?? ''
+  })
+}
+
+/** Each entry is the list of things that it stands for. */
+function requireDistinctNames(entries: { name: string }[][], context: z.RefinementCtx, reserved: string[] = []): void {
+  const seen = new Set<string>()
+  for (const [at, entry] of entries.entries()) {
+    for (const { name } of entry) {
+      const fault = reserved.includes(name) ? 'is reserved' : seen.has(name) ? 'is used twice' : null
+      if (fault) context.addIssue({ code: 'custom', path: [at], message: `the name "${name}" ${fault}` })
+      seen.add(name)
+    }
+  }
+}
+
+/** A key with nothing under it, as when its entries are commented out, counts as absent. */
+function section<T>(schema: z.ZodType<T>, absent: unknown): z.ZodType<T> {
+  return z.preprocess((value) => value || absent, schema)
+}
+
+function configSchema(folder: string): z.ZodType<Omit<Config, 'policies'> & { policies: Record<string, string> }> {
+  const [first, ...others] = SOURCE_TYPES
+  const source = z.discriminatedUnion('type', [first(folder), ...others.map((type) => type(folder))])
+  const sources = z.array(source).transform((entries, context) => {
+    requireDistinctNames(entries, context, RESERVED_NAMES)
+    return entries.flat()
+  })
+  const webhooks = z.array(webhook).transform((hooks, context) => {
+    requireDistinctNames(
+      hooks.map((hook) => [hook]),
+      context,
+    )
+    return hooks
+  })
+  const policyPath = text.transform((path) => resolve(folder, path))
+  return z.preprocess(
+    (value, context) => expanded(value, context),
+    z.strictObject({
+      sources: section(sources, []),
+      policies: section(z.record(distroName, policyPath), {}),
+      webhooks: section(webhooks, []),
+    }),
+  )
+}
+
+/** Without a path it reads the default file, and gives null if there is none. Policy files are read with it. */
+export async function readConfig(named?: string): Promise<Config | null> {
+  if (named === undefined && !existsSync(DEFAULT_CONFIG)) return null
+  const path = named ?? DEFAULT_CONFIG
+  const bytes = await located(path, () => readBounded(path))
+  const config = parseYaml(new TextDecoder().decode(bytes), path, configSchema(dirname(resolve(path))))
+  const policies: Config['policies'] = new Map()
+  for (const [distro, file] of Object.entries(config.policies)) policies.set(distro, await readPolicy(file))
+  return { ...config, policies }
+}

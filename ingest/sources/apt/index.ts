@@ -1,0 +1,76 @@
+import { posix } from 'node:path'
+import { inFile } from '@/ingest/text/lines'
+import { compareDebianVersions } from '@/lib/abi/version-order'
+import { InputError } from '@/lib/errors'
+import type { IndexEntry } from '../index-entry'
+import { newestOfEach } from '../selection'
+import { flag, remote, signed, text, texts } from '../settings'
+import { clearSignedText, keyringOf, verifyDetached } from '../signatures'
+import { sourceType } from '../source-type'
+import { firstPresent, indexBytes, repositoryConnector, type Repository } from '../transport/repository'
+import { parsePackages, parseRelease, type Release } from './parse'
+
+const PACKAGES = ['Packages.xz', 'Packages.zst', 'Packages.gz', 'Packages.bz2', 'Packages']
+
+const shape = {
+  ...remote,
+  ...signed,
+  suite: text,
+  components: texts.default(['main']),
+  architectures: texts.default(['amd64']),
+  checkValidUntil: flag.default(true),
+}
+
+export const apt = sourceType('apt', shape, (settings, surroundings) => {
+  const { suite, components, architectures } = settings
+  const keyring = keyringOf(settings, surroundings)
+  // sources.list(5): a suite that ends in a slash is a flat repository's folder.
+  const isFlat = suite.endsWith('/')
+  const inSuite = (path: string): string => posix.join(isFlat ? '.' : 'dists', suite, path)
+  const parse = (path: string): Promise<IndexEntry[]> => parsePackages(indexBytes(path), surroundings.wants)
+
+  async function readRelease(repository: Repository): Promise<Release> {
+    const [inline, plain] = [inSuite('InRelease'), inSuite('Release')]
+    const content = await firstPresent([
+      async () => clearSignedText(inline, await repository.small(inline), keyring),
+      async () => {
+        const bytes = await repository.small(plain)
+        if (keyring) await verifyDetached(plain, bytes, await repository.small(`${plain}.gpg`), keyring)
+        return bytes.toString()
+      },
+    ])
+    const release = await inFile(plain, () => parseRelease(content))
+    if (settings.checkValidUntil && release.validUntil && release.validUntil < new Date()) {
+      throw new InputError(`${plain} expired on ${release.validUntil.toISOString()}: the mirror is out of date`)
+    }
+    return release
+  }
+
+  function readPackages(repository: Repository, release: Release | null, folder: string): Promise<IndexEntry[]> {
+    const attempts = PACKAGES.map((name) => posix.join(folder, name)).flatMap((path) => {
+      if (!release) return () => repository.index(inSuite(path), parse)
+      const listed = release.files.get(path)
+      if (!listed) return []
+      const paths = release.acquireByHash ? [listed.hashPath, path] : [path]
+      return paths.map((each) => () => repository.index(inSuite(each), parse, listed))
+    })
+    if (attempts.length > 0) return firstPresent(attempts)
+    throw new InputError(`${inSuite('Release')} lists no ${posix.join(folder, 'Packages')}`)
+  }
+
+  return repositoryConnector(settings, async (repository) => {
+    // A trusted flat repository is often a bare Packages file.
+    const release = await firstPresent<Release | null>([
+      () => readRelease(repository),
+      ...(isFlat && !keyring ? [async () => null] : []),
+    ])
+    const indexed = release?.separatesAll ? [...architectures, 'all'] : architectures
+    const folders = isFlat ? ['.'] : components.flatMap((name) => indexed.map((each) => `${name}/binary-${each}`))
+    const entries: IndexEntry[][] = []
+    for (const folder of folders) entries.push(await readPackages(repository, release, folder))
+    return newestOfEach(
+      entries.flat().filter(({ architecture }) => architecture === 'all' || architectures.includes(architecture)),
+      (a, b) => compareDebianVersions(a.version, b.version),
+    )
+  })
+})

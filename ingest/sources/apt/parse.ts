@@ -1,0 +1,80 @@
+import { checkLimit } from '@/ingest/limits'
+import { quoted } from '@/ingest/text/lines'
+import { InputError } from '@/lib/errors'
+import { checksumKey, indexEntry, type IndexEntry } from '../index-entry'
+import type { Selector } from '../selection'
+
+/** The format forbids MD5 and SHA-1 for security purposes: wiki.debian.org/DebianRepository/Format. */
+const ALGORITHMS = ['SHA256', 'SHA512']
+
+export interface Release {
+  /** The index files by path, each with its checksum and its path under `by-hash`. */
+  files: Map<string, { key: string; size: number; hashPath: string }>
+  acquireByHash: boolean
+  /** Packages of architecture `all` are in an index of their own. */
+  separatesAll: boolean
+  validUntil: Date | null
+}
+
+/** Debian Policy 5.1: names ignore case, and a line that starts with a space continues the field before. */
+function field(stanza: string, name: string): string | undefined {
+  return new RegExp(`(?:^|\\n)${name}:([^\\n]*(?:\\n[ \\t][^\\n]*)*)`, 'i').exec(stanza)?.[1]?.trim()
+}
+
+export function parseRelease(text: string): Release {
+  const algorithm = ALGORITHMS.find((name) => field(text, name))
+  if (!algorithm) throw new InputError('lists no SHA256 or SHA512 checksums')
+  const files: Release['files'] = new Map()
+  for (const line of field(text, algorithm)?.split('\n') ?? []) {
+    const [, hex, size, path] = /^(\S+)\s+(\d+)\s+(\S+)$/.exec(line.trim()) ?? []
+    if (!path) throw new InputError(`has a malformed checksum line: ${quoted(line)}`)
+    const key = checksumKey(algorithm.toLowerCase(), hex, path)
+    files.set(path, { key, size: Number(size), hashPath: path.replace(/[^/]*$/, `by-hash/${algorithm}/${hex}`) })
+  }
+  const expiry = field(text, 'Valid-Until')
+  if (expiry && Number.isNaN(Date.parse(expiry))) throw new InputError(`has a malformed Valid-Until: ${quoted(expiry)}`)
+  return {
+    files,
+    acquireByHash: field(text, 'Acquire-By-Hash') === 'yes',
+    separatesAll:
+      Boolean(field(text, 'Architectures')?.split(/\s+/).includes('all')) &&
+      field(text, 'No-Support-for-Architecture-all') !== 'Packages',
+    validUntil: expiry ? new Date(expiry) : null,
+  }
+}
+
+async function* stanzas(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+  const decoder = new TextDecoder()
+  let rest = ''
+  for await (const chunk of chunks) {
+    const pieces = (rest + decoder.decode(chunk, { stream: true })).split(/\n[ \t\r]*\n/)
+    rest = pieces.pop() as string
+    checkLimit('manifestBytes', rest.length)
+    yield pieces
+  }
+  yield [rest]
+}
+
+export async function parsePackages(chunks: AsyncIterable<Buffer>, wants: Selector): Promise<IndexEntry[]> {
+  const entries: IndexEntry[] = []
+  for await (const batch of stanzas(chunks)) {
+    for (const stanza of batch.filter((each) => each.trim())) {
+      const name = field(stanza, 'Package')
+      if (!name) throw new InputError(`has a stanza without a Package field: ${quoted(stanza)}`)
+      if (!wants(name, field(stanza, 'Source')?.split(' ')[0])) continue
+      const algorithm = ALGORITHMS.find((each) => field(stanza, each)) ?? 'SHA256'
+      entries.push(
+        indexEntry({
+          name,
+          version: field(stanza, 'Version'),
+          architecture: field(stanza, 'Architecture'),
+          file: field(stanza, 'Filename'),
+          algorithm: algorithm.toLowerCase(),
+          checksum: field(stanza, algorithm),
+          size: field(stanza, 'Size'),
+        }),
+      )
+    }
+  }
+  return entries
+}

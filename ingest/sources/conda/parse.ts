@@ -1,0 +1,73 @@
+import { JSONParser } from '@streamparser/json'
+import { z } from 'zod'
+import { quoted } from '@/ingest/text/lines'
+import { InputError, messageOf } from '@/lib/errors'
+import { indexEntry, type IndexEntry } from '../index-entry'
+import { newestOfEach, type Selector } from '../selection'
+import { compareCondaVersions } from './version-order'
+
+const record = z.object({
+  name: z.string(),
+  version: z.string(),
+  build_number: z.number().default(0),
+  timestamp: z.number().default(0),
+  sha256: z.string().nullish(),
+  md5: z.string().nullish(),
+  size: z.number().optional(),
+})
+
+type Candidate = z.output<typeof record> & { file: string; architecture: string }
+
+/** Of one build's two formats, `.conda` is the quicker to read. */
+function compare(a: Candidate, b: Candidate): number {
+  return (
+    compareCondaVersions(a.version, b.version) ||
+    a.build_number - b.build_number ||
+    Number(a.file.endsWith('.conda')) - Number(b.file.endsWith('.conda')) ||
+    a.timestamp - b.timestamp
+  )
+}
+
+/** The newest build of each selected package. A channel keeps every build it ever had, so the file is streamed. */
+export async function parseRepodata(
+  chunks: AsyncIterable<Buffer>,
+  subdir: string,
+  wants: Selector,
+): Promise<IndexEntry[]> {
+  const candidates: Candidate[] = []
+  let baseUrl: string | undefined
+  const parser = new JSONParser({ paths: ['$.*.*'], keepStack: false })
+  parser.onValue = ({ key, value, stack }) => {
+    const section = stack[1]?.key
+    if (section === 'info' && key === 'base_url' && typeof value === 'string') baseUrl = value
+    if (section !== 'packages' && section !== 'packages.conda') return
+    const name = (value as { name?: unknown } | null)?.name
+    if (typeof name === 'string' && name && !wants(name)) return
+    const { data, error } = record.safeParse(value)
+    if (!data) throw new InputError(`the entry of ${quoted(String(key))} has no valid ${error.issues[0]?.path.join()}`)
+    candidates.push({ ...data, file: String(key), architecture: subdir })
+  }
+  for await (const chunk of chunks) asJson(() => parser.write(chunk))
+  if (!parser.isEnded) throw new InputError('not valid JSON (it is cut short)')
+
+  // CEP 15: `base_url` moves the packages, and may be relative to the index.
+  const base = baseUrl && (/^(\w+:|\/)/.test(baseUrl) ? baseUrl : `${subdir}/${baseUrl}`)
+  return newestOfEach(candidates, compare).map(({ file, sha256, md5, size, ...rest }) =>
+    indexEntry({
+      ...rest,
+      file: base ? file : `${subdir}/${file}`,
+      base,
+      algorithm: sha256 ? 'sha256' : 'md5',
+      checksum: sha256 ?? md5 ?? undefined,
+      size,
+    }),
+  )
+}
+
+function asJson(write: () => void): void {
+  try {
+    write()
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`not valid JSON (${messageOf(error)})`)
+  }
+}

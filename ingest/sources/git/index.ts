@@ -1,0 +1,44 @@
+import { join, posix } from 'node:path'
+import { solusBuild } from '@/ingest/formats/solus/build'
+import { documentText, type Documents } from '@/ingest/formats/solus/documents'
+import { inFile } from '@/ingest/text/lines'
+import { emptyContents, type Contents } from '@/lib/abi/facts'
+import { dataFolder } from '@/lib/paths'
+import { count, remote, text, unsigned } from '../settings'
+import type { Connector } from '../source'
+import { sourceType } from '../source-type'
+import { Clone } from './clone'
+import { readHistory, type ReportFolder } from './history'
+
+const shape = { ...remote, ...unsigned, url: text, branch: text.default('HEAD'), history: count.optional() }
+
+export const git = sourceType('git', shape, (settings, { name, wants, path }): Connector<ReportFolder> => {
+  const url = settings.url.includes(':') ? settings.url : path(settings.url)
+  const cloneFor = (signal: AbortSignal): Clone => new Clone(join(dataFolder(), 'git', name), signal)
+  // A repository of one package has its reports at the top, and was selected by being configured.
+  const nameOf = (folder: string): string | null =>
+    folder === '.' ? name : wants(posix.basename(folder)) ? posix.basename(folder) : null
+
+  return {
+    isLocal: true,
+    async list({ signal, cursor, progress }) {
+      const clone = cloneFor(signal)
+      progress('Fetching commits')
+      const tip = await clone.update(url, settings.branch, settings.timeout)
+      return readHistory(clone, { tip, cursor, most: settings.history ?? Infinity }, nameOf)
+    },
+    async fetch(folder, { signal, keep }) {
+      const files = new Map<string, Buffer>()
+      for (const [file, blob] of Object.entries(folder.blobs)) {
+        files.set(file, await cloneFor(signal).output('cat-file', 'blob', blob))
+      }
+      await keep(folder, () => readReports(files))
+    },
+  }
+})
+
+async function readReports(files: Map<string, Buffer>): Promise<Contents> {
+  const documents: Documents = new Map()
+  for (const [name, bytes] of files) documents.set(name, await inFile(name, () => documentText(name, bytes)))
+  return { ...emptyContents(), builds: [await solusBuild(documents)] }
+}

@@ -1,0 +1,42 @@
+import { InputError } from '@/lib/errors'
+import { checksumKey, indexEntry, type IndexEntry } from '../index-entry'
+import type { Selector } from '../selection'
+import { xmlRecords, type XmlRecord } from '../xml-records'
+
+/** Old repositories call SHA-1 `sha`. */
+function algorithmOf(record: XmlRecord): string {
+  return (record.get('checksum@type') ?? '').replace(/^sha$/, 'sha1')
+}
+
+/** Where repomd.xml says that the list of packages is. */
+export async function parseRepomd(chunks: AsyncIterable<Buffer>): Promise<{ file: string; key: string }> {
+  for await (const data of xmlRecords(chunks, 'repomd', 'data')) {
+    const file = data.get('location@href')
+    if (data.get('@type') !== 'primary' || !file) continue
+    return { file, key: checksumKey(algorithmOf(data), data.get('checksum'), file) }
+  }
+  throw new InputError('names no primary index')
+}
+
+export async function parsePrimary(chunks: AsyncIterable<Buffer>, wants: Selector): Promise<IndexEntry[]> {
+  const entries: IndexEntry[] = []
+  for await (const record of xmlRecords(chunks, 'metadata', 'package')) {
+    const name = record.get('name')
+    if (!name) throw new InputError('has a package without a name')
+    if (!wants(name, record.get('format/rpm:sourcerpm')?.split('-').slice(0, -2).join('-'))) continue
+    const [epoch, version, release] = ['epoch', 'ver', 'rel'].map((part) => record.get(`version@${part}`))
+    entries.push(
+      indexEntry({
+        name,
+        version: version && `${epoch || 0}:${version}-${release ?? ''}`,
+        architecture: record.get('arch'),
+        file: record.get('location@href'),
+        base: record.get('location@xml:base'),
+        algorithm: algorithmOf(record),
+        checksum: record.get('checksum'),
+        size: record.get('size@package'),
+      }),
+    )
+  }
+  return entries
+}

@@ -1,0 +1,39 @@
+import picomatch from 'picomatch'
+import { isRocmPackage } from '@/lib/abi/components'
+import { compareText, groupBy } from '@/lib/collections'
+
+/** Whether a source takes a package, going by its name and its source package's. */
+export type Selector = (name: string, source?: string | null) => boolean
+
+/** The word in `include` that stands for the ROCm packages. */
+export const DEFAULT = 'default'
+
+const NOT_SHIPPED_CODE =
+  /-(dbg|dbgsym|dbginfo|debug|debuginfo|debugsource|docs?|tests?|bench|benchmarks?|examples|samples|asan|rpath)(-|[\d.]*$)/
+
+export function selector(include: string[], exclude: string[]): Selector {
+  const [isIncluded, isExcluded] = [picomatch(include), picomatch(exclude)]
+  const takesDefault = include.includes(DEFAULT)
+  return (name, source = null) =>
+    !isExcluded(name) &&
+    (isIncluded(name) || (takesDefault && isRocmPackage(name, source) && !NOT_SHIPPED_CODE.test(name)))
+}
+
+/**
+ * The newest of each package and architecture, by name. AMD's repositories hold each package a second time with
+ * the ROCm version in its name (`rocblas6.4.2`), for side-by-side installs: that twin is left out.
+ */
+export function newestOfEach<T extends { name: string; architecture: string }>(
+  entries: T[],
+  compare: (a: T, b: T) => number,
+): T[] {
+  const groups = groupBy(entries, ({ name, architecture }) => `${name} ${architecture}`)
+  const isTwin = ({ name, architecture }: T): boolean => {
+    const plain = name.replace(/(?<!\d)\d+\.\d+\.\d+$/, '')
+    return plain !== name && groups.has(`${plain} ${architecture}`)
+  }
+  return [...groups]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, versions]) => versions.reduce((newest, each) => (compare(each, newest) > 0 ? each : newest)))
+    .filter((entry) => !isTwin(entry))
+}

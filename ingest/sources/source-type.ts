@@ -1,0 +1,81 @@
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import { contentHash } from '@/lib/abi/fact-set'
+import { SCANNER_VERSION } from '@/lib/abi/facts'
+import { InputError, messageOf } from '@/lib/errors'
+import { nextRun } from './schedule'
+import { DEFAULT, selector, type Selector } from './selection'
+import { checkedBy, distroName, identifier, releaseName, texts } from './settings'
+import type { Connector, Source } from './source'
+
+const NEVER = 'never'
+const VERSION = '{version}'
+
+const common = z.object({
+  name: identifier,
+  distro: distroName,
+  release: releaseName,
+  schedule: checkedBy((schedule) => schedule === NEVER || nextRun(schedule)).default('0 */6 * * *'),
+  include: texts.default([DEFAULT]),
+  exclude: texts.default([]),
+  versions: texts.pipe(z.array(identifier)).optional(),
+})
+
+export interface Surroundings {
+  name: string
+  wants: Selector
+  /** As `wants`, where the default is to take everything. */
+  allows: Selector
+  /** Resolves a path from the config file's folder. */
+  path(relative: string): string
+}
+
+/** The schema of an entry of `sources`, given the config file's folder. One entry can stand for several sources. */
+export type SourceType = (folder: string) => z.ZodPipe<z.ZodObject, z.ZodType<Source[]>>
+
+/** `connect` may throw an `InputError` about its settings, which then gets the entry's line. */
+export function sourceType<Shape extends z.ZodRawShape>(
+  type: string,
+  shape: Shape,
+  connect: (settings: z.output<z.ZodObject<Shape>>, surroundings: Surroundings) => Connector,
+): SourceType {
+  function open(entry: z.output<typeof common>, folder: string): Source {
+    const { name, distro, release, schedule, versions, ...settings } = entry
+    const { include, exclude } = settings
+    const surroundings = {
+      name,
+      wants: selector(include, exclude),
+      allows: selector(include.includes(DEFAULT) ? ['**'] : include, exclude),
+      path: (path: string) => resolve(folder, path),
+    }
+    return {
+      ...connect(settings as unknown as z.output<z.ZodObject<Shape>>, surroundings),
+      name,
+      type,
+      distro,
+      release,
+      schedule: schedule === NEVER ? null : schedule,
+      digest: contentHash(JSON.stringify([SCANNER_VERSION, settings]).replaceAll(/\/\/[^/"]*@/g, '//')),
+    }
+  }
+  const schema: z.ZodObject = z.strictObject({ ...common.shape, type: z.literal(type), ...shape })
+  return (folder) =>
+    schema.transform((entry, context) => {
+      try {
+        return eachVersion(entry as z.output<typeof common>).map((each) => open(each, folder))
+      } catch (error) {
+        context.addIssue(messageOf(error))
+        return z.NEVER
+      }
+    })
+}
+
+/** AMD keeps one repository for each ROCm version. Each becomes a source, with `{version}` filled in. */
+function eachVersion<T extends z.output<typeof common>>(entry: T): T[] {
+  if (!entry.versions) return [entry]
+  if (!entry.release.includes(VERSION)) throw new InputError(`with "versions", the release must hold ${VERSION}`)
+  return entry.versions.map((version) => ({
+    ...(JSON.parse(JSON.stringify(entry).replaceAll(VERSION, version)) as T),
+    name: `${entry.name}-${version}`,
+  }))
+}

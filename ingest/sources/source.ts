@@ -1,0 +1,59 @@
+import type { Contents } from '@/lib/abi/facts'
+import type { ScanOptions } from '../scan'
+
+/** One thing to scan. It may travel through the queue, so it is plain data and holds no credentials. */
+export interface Item {
+  /** Changes whenever the content does. For a package of an index it is the checksum, as in `sha256:…`. */
+  key: string
+  /** The package's name. */
+  name: string
+  /** Where it is, from the source's root. */
+  file: string
+}
+
+/** All that a source holds at one time. */
+export interface Listing<I extends Item = Item> {
+  items: I[]
+  /** For a source with a history: when this was current, and where the next pull goes on from. */
+  at?: Date
+  cursor?: string
+}
+
+export type Scan = (options: ScanOptions) => Promise<Contents>
+
+export interface FetchContext {
+  signal: AbortSignal
+  progress(message: string): void
+  /** Scans an item that has arrived, and records the result under its key and under `otherKeys`. */
+  keep(item: Item, scan: Scan, otherKeys?: string[]): Promise<void>
+}
+
+export interface ListContext extends FetchContext {
+  /** What the last pull noted about its index files, and the notes for the next. */
+  notes: { last: Record<string, unknown>; next: Record<string, unknown> }
+  /** The cursor of the last listing that was published. */
+  cursor: string | null
+}
+
+/** What differs from one type of source to another. Whatever these methods throw fails the pull. */
+export interface Connector<I extends Item = Item> {
+  /** Oldest first. The last listing is the present. */
+  list(context: ListContext): Promise<Listing<I>[]>
+  /** Gets an item, verifies it, and hands it to `context.keep`. */
+  fetch(item: I, context: FetchContext): Promise<void>
+  /** Only the worker that listed the items can fetch them. */
+  isLocal?: boolean
+  /** For a watched source: a value that is cheap to get and changes when the contents do. */
+  probe?(): Promise<string>
+}
+
+export interface Source extends Connector {
+  name: string
+  type: string
+  distro: string
+  release: string
+  /** Null for a source that is pulled on demand only. */
+  schedule: string | null
+  /** A digest of the settings that decide what a pull finds. */
+  digest: string
+}

@@ -1,0 +1,52 @@
+import { posix } from 'node:path'
+import { unescape } from 'node:querystring'
+import { InputError } from '@/lib/errors'
+import { packageNameOfFile } from '../formats'
+import { scanFile } from '../scan'
+import { flag, remote, text } from './settings'
+import type { Connector, FetchContext, Item } from './source'
+import { sourceType } from './source-type'
+import { download } from './transport/download'
+import { withTemporaryFile } from './transport/temporary-file'
+
+const shape = {
+  ...remote,
+  sha256: text.regex(/^[\da-f]{64}$/i, 'must be 64 hexadecimal digits').optional(),
+  trusted: flag.optional(),
+}
+
+interface Seen {
+  item: Item
+  validators: Record<string, string>
+}
+
+export const url = sourceType('url', shape, ({ sha256, trusted, timeout, ...settings }, source): Connector => {
+  if (!sha256 && !trusted) throw new InputError('give a "sha256", or "trusted: true" to take whatever the URL serves')
+  const address = new URL(settings.url)
+  const file = unescape(posix.basename(address.pathname)) || source.name
+  const expected = sha256 ? { key: `sha256:${sha256.toLowerCase()}` } : undefined
+  // What a patch results in depends on the release that it is applied to, so no other source shares the key.
+  const itemOf = (hash: string): Item => ({ key: `url:${source.name}:${hash}`, name: packageNameOfFile(file), file })
+
+  /** Only the download tells what the URL holds, so it is scanned there and then. */
+  const get = ({ signal, progress, keep }: FetchContext, last?: Seen): Promise<Seen> =>
+    withTemporaryFile(async (path) => {
+      const request = { url: address, label: file, headers: last?.validators, expected, timeout, signal, progress }
+      const fresh = await download(request, path)
+      if (!fresh) return last as Seen
+      const item = itemOf(fresh.sha256)
+      await keep(item, (options) => scanFile(path, file, options))
+      return { item, validators: fresh.validators }
+    })
+
+  return {
+    isLocal: true,
+    async list(context) {
+      if (sha256) return [{ items: [itemOf(sha256.toLowerCase())] }]
+      const seen = await get(context, context.notes.last.seen as Seen | undefined)
+      context.notes.next.seen = seen
+      return [{ items: [seen.item] }]
+    },
+    fetch: async (_, context) => void (await get(context)),
+  }
+})

@@ -1,0 +1,75 @@
+import { once } from 'node:events'
+import type { TaskList } from 'graphile-worker'
+import { updateSearchIndex } from '@/lib/db/search-index'
+import { pullTask } from '@/lib/db/sources'
+import { reassess } from '@/lib/db/standing'
+import type { Store } from '@/lib/db/store'
+import { messageOf } from '@/lib/errors'
+import type { Config } from '../config'
+import type { Source } from '../sources/source'
+import { unlessAborted } from './locks'
+import { describeOutcome, pullSource } from './pull'
+import { dropUnconfigured, register, reserveReleases } from './register'
+import { scanTasks } from './scan-jobs'
+import { schedulePulls } from './scheduler'
+import { inSessions, type Reporter, type Session } from './session'
+import { queueDeliveries, webhookTasks } from './webhooks'
+
+/** A pull spends most of its time waiting for scans. */
+const PULLS_AT_ONCE = 3
+const REASSESS_EVERY_MS = 60_000
+const LOOK_FOR_NEWS_EVERY_MS = 1_000
+
+export interface WorkerOptions extends Reporter {
+  /** Without one, the worker only does upkeep. */
+  config: Config | null
+  /** How many packages are downloaded and scanned at once. */
+  jobs: number
+  signal: AbortSignal
+}
+
+/** Works until `signal` aborts. */
+export function runWorker(store: Store, { config, jobs, signal, log }: WorkerOptions): Promise<void> {
+  return inSessions(store, signal, { log }, async (session) => {
+    if (config) await serveConfig(session, config, jobs)
+    session.repeat(REASSESS_EVERY_MS, () => reassess(store))
+    keepSearchIndex(session)
+    await once(session.signal, 'abort')
+  })
+}
+
+async function serveConfig(session: Session, config: Config, jobs: number): Promise<void> {
+  const { sources, webhooks } = config
+  await register(session, config)
+  await dropUnconfigured(session, config)
+  session.serve(pullTasks(session, sources), PULLS_AT_ONCE)
+  session.serve(scanTasks(session, sources), jobs)
+  session.serve(webhookTasks(session, webhooks), 2)
+  schedulePulls(session, sources)
+  for (const hook of webhooks) session.repeat(LOOK_FOR_NEWS_EVERY_MS, () => queueDeliveries(session.store.db, hook))
+}
+
+/** A pull that is cut off stays marked as under way, and the next worker to see that queues it again. */
+function pullTasks(session: Session, sources: Source[]): TaskList {
+  const task = (source: Source) => async (): Promise<void> => {
+    try {
+      await reserveReleases(session.store.db, sources)
+      session.log(
+        `${source.name}: ${describeOutcome(await unlessAborted(session.signal, pullSource(session, source)))}`,
+      )
+    } catch (error) {
+      if (!session.signal.aborted) session.log(`${source.name}: ${messageOf(error)}`)
+    }
+  }
+  return Object.fromEntries(sources.map((source) => [pullTask(source.name), task(source)]))
+}
+
+/** It goes by the newest snapshot, since uploads and `ingest` publish from other processes. */
+function keepSearchIndex({ store: { db }, signal, repeat }: Session): void {
+  let indexedUpTo: number | null | undefined
+  repeat(LOOK_FOR_NEWS_EVERY_MS, async () => {
+    const newest = (await db.snapshot.aggregate({ _max: { id: true } }))._max.id
+    if (newest !== indexedUpTo) await updateSearchIndex(db, { signal })
+    indexedUpTo = newest
+  })
+}

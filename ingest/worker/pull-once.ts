@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Store } from '@/lib/db/store'
+import { InputError } from '@/lib/errors'
+import { listed } from '@/lib/words'
+import type { Config, Webhook } from '../config'
+import type { Source } from '../sources/source'
+import { pullSource, type Outcome } from './pull'
+import { register, reserveReleases } from './register'
+import { scanTasks } from './scan-jobs'
+import { inSessions, type Reporter, type Session } from './session'
+import { queueDeliveries, webhookTask, webhookTasks } from './webhooks'
+
+export interface PullOptions extends Reporter {
+  config: Config
+  /** The sources to pull. None means all. */
+  names: string[]
+  accept: boolean
+  jobs: number
+  signal: AbortSignal
+  report(source: Source, outcome: Outcome): void
+}
+
+/** Pulls sources in the config's order. Running workers help with the scans, and none is needed. */
+export async function pullOnce(store: Store, options: PullOptions): Promise<void> {
+  const { config, names, accept, jobs, signal, report, ...reporter } = options
+  const known = config.sources.map(({ name }) => name)
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown !== undefined) throw new InputError(`There is no source "${unknown}". The config has ${listed(known)}.`)
+  const left = config.sources.filter(({ name }) => names.length === 0 || names.includes(name))
+
+  await inSessions(store, signal, reporter, async (session) => {
+    await register(session, config)
+    session.serve(scanTasks(session, left), jobs)
+    for (const source of [...left]) {
+      await reserveReleases(store.db, config.sources)
+      report(source, await pullSource(session, source, accept))
+      left.shift()
+    }
+    await deliverOnce(session, config.webhooks)
+  })
+}
+
+/** A delivery that fails stays in the queue, for a worker or the next `pull`. */
+async function deliverOnce(session: Session, hooks: Webhook[]): Promise<void> {
+  const { db, pool } = session.store
+  for (const hook of hooks) await queueDeliveries(db, hook)
+  const { rows } = await pool.query<{ now: string }>('SELECT now()::text')
+  session.serve(webhookTasks(session, hooks), 2)
+  const due = `SELECT FROM graphile_worker.jobs WHERE task_identifier = ANY ($1) AND run_at <= $2 AND attempts < max_attempts`
+  while ((await pool.query(due, [hooks.map(webhookTask), rows[0]?.now])).rowCount) {
+    await sleep(100, undefined, { signal: session.signal })
+  }
+}

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { TaskList } from 'graphile-worker'
+import { SCANNER_VERSION } from '@/lib/abi/facts'
+import { Prisma } from '@/lib/db/generated/client'
+import { asJson, fromJson } from '@/lib/db/write'
+import { InputError, messageOf } from '@/lib/errors'
+import type { Item, Source } from '../sources/source'
+import { HttpError } from '../sources/transport/http'
+import { unlessAborted, withLocks } from './locks'
+import { fetchContext, recorded } from './scan-records'
+import type { Session } from './session'
+import { failureOf, progressReporter, type Failure } from './status'
+
+const POLL_MS = 200
+/** A job uses up an attempt only when its worker dies, so this stops a package that kills every worker. */
+const MOST_DEATHS = 5
+const TIME_LIMIT_HOURS = 3
+
+/** Workers with another scanner version leave these jobs alone. */
+function scanTask(source: Source): string {
+  return `scan:${source.name}:${SCANNER_VERSION}`
+}
+
+/** The tasks that fetch and scan one item. They never throw: the pull that waits sees what is done and what failed. */
+export function scanTasks(session: Session, sources: Source[]): TaskList {
+  const task = (source: Source) => (item: unknown) =>
+    runScanJob(session, source, item as Item).catch((error: unknown) => {
+      if (!session.signal.aborted) session.log(`${source.name}: ${messageOf(error)}`)
+    })
+  return Object.fromEntries(sources.map((source) => [scanTask(source), task(source)]))
+}
+
+async function runScanJob(session: Session, source: Source, item: Item): Promise<void> {
+  const { db, url } = session.store
+  await withLocks(url, session.signal, async (locks) => {
+    // Two sources can list one package.
+    await locks.take(item.key)
+    if ((await fetchFailure(session, source)) || (await recorded(db, item))) return
+    const overdue = new AbortController()
+    const cause = new InputError(`${item.file}: not downloaded and scanned within ${TIME_LIMIT_HOURS} hours`)
+    const timer = setTimeout(() => overdue.abort(cause), TIME_LIMIT_HOURS * 3_600_000)
+    const signal = AbortSignal.any([locks.signal, overdue.signal])
+    try {
+      const context = fetchContext(db, source, { signal, progress: progressReporter(session, source, signal) })
+      await unlessAborted(signal, source.fetch(item, context))
+    } catch (error) {
+      await locks.confirm()
+      await db.pullState.updateMany({ where: { name: source.name }, data: { fetchFailure: asJson(failureOf(error)) } })
+    } finally {
+      clearTimeout(timer)
+    }
+  })
+}
+
+async function fetchFailure({ store }: Session, { name }: Source): Promise<Failure | null> {
+  const state = await store.db.pullState.findUnique({ where: { name }, select: { fetchFailure: true } })
+  return fromJson<Failure | null>(state?.fetchFailure ?? null)
+}
+
+/** Has every worker that knows the source scan the items, and waits until all are recorded or one cannot be fetched. */
+export async function scanThroughQueue(
+  session: Session,
+  source: Source,
+  items: Item[],
+  onProgress: (left: number) => Promise<void>,
+): Promise<void> {
+  const { db, pool } = session.store
+  const task = scanTask(source)
+  const jobKey = (item: Item): string => `${task}:${item.key}`
+  await db.pullState.update({ where: { name: source.name }, data: { fetchFailure: Prisma.DbNull } })
+  for (let pending = items; pending.length > 0; await sleep(POLL_MS, undefined, { signal: session.signal })) {
+    const { rows } = await pool.query<{ key: string; isSpent: boolean }>(
+      `SELECT key, locked_at IS NULL AND attempts >= max_attempts AS "isSpent"
+       FROM graphile_worker.jobs WHERE task_identifier = $1`,
+      [task],
+    )
+    const jobs = new Map(rows.map(({ key, isSpent }) => [key, isSpent]))
+    const fatal = pending.find((item) => jobs.get(jobKey(item)))
+    const failure = fatal
+      ? { cause: `${fatal.file}: a worker died each of the ${MOST_DEATHS} times that it was scanned`, notBefore: 0 }
+      : await fetchFailure(session, source)
+    if (failure) {
+      await pool.query(
+        `SELECT graphile_worker.complete_jobs(array_agg(id)) FROM graphile_worker.jobs WHERE task_identifier = $1`,
+        [task],
+      )
+      throw new HttpError(failure.cause, null, failure.notBefore)
+    }
+    const left: Item[] = []
+    for (const item of pending) {
+      const isQueued = jobs.has(jobKey(item))
+      if (!isQueued && (await recorded(db, item))) continue
+      left.push(item)
+      if (isQueued) continue
+      await pool.query(
+        `SELECT graphile_worker.add_job($1, $2, job_key => $3, max_attempts => $4, job_key_mode => 'unsafe_dedupe')`,
+        [task, JSON.stringify(item), jobKey(item), MOST_DEATHS],
+      )
+    }
+    if (left.length < pending.length) await onProgress(left.length)
+    if (left.length === 0) return
+    pending = left
+  }
+}

@@ -1,0 +1,44 @@
+import { pullTask, requestPull } from '@/lib/db/sources'
+import type { Source } from '../sources/source'
+import type { Session } from './session'
+
+const CHECK_EVERY_MS = 1_000
+const PROBE_EVERY_MS = 3_000
+
+export function schedulePulls(session: Session, sources: Source[]): void {
+  if (sources.length > 0) session.repeat(CHECK_EVERY_MS, () => queueDuePulls(session, sources))
+  for (const source of sources) if (source.schedule) watch(session, source)
+}
+
+/** Also takes up a pull that no one is at any more, such as that of a `rocm-health pull` that was killed. */
+async function queueDuePulls({ store: { db } }: Session, sources: Source[]): Promise<void> {
+  const names = sources.map(({ name }) => name)
+  await db.source.updateMany({
+    where: { name: { in: names }, nextPullAt: { lte: new Date() }, status: { notIn: ['queued', 'pulling'] } },
+    data: { status: 'queued' },
+  })
+  const unattended = await db.$queryRaw<{ name: string }[]>`
+    SELECT name FROM unnest(${names}::text[], ${names.map(pullTask)}::text[]) WITH ORDINALITY AS own (name, task, at)
+    JOIN "Source" USING (name)
+    WHERE CASE WHEN status IN ('queued', 'pulling') AND NOT EXISTS (
+      SELECT FROM graphile_worker.jobs WHERE task_identifier = task AND (attempts < max_attempts OR locked_at IS NOT NULL)
+    ) THEN pg_try_advisory_xact_lock(hashtextextended(task, 0)) END
+    ORDER BY at`
+  for (const { name } of unattended) await requestPull(db, name)
+}
+
+/** Asks for a pull once a change has come to rest, so that a file that is still being copied is left alone. */
+function watch(session: Session, { name, probe }: Source): void {
+  if (!probe) return
+  let previous: string | undefined
+  let pulled: string | undefined
+  session.repeat(PROBE_EVERY_MS, async () => {
+    // A folder that cannot be read is a change too, and the pull then says what is wrong.
+    const now = await probe().catch(() => '')
+    if (now === previous && now !== pulled) {
+      await requestPull(session.store.db, name)
+      pulled = now
+    }
+    previous = now
+  })
+}

@@ -1,0 +1,126 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Logger, runMigrations, runTaskList, type TaskList, type WorkerPool } from 'graphile-worker'
+import { once } from '@/lib/collections'
+import type { Store } from '@/lib/db/store'
+import { messageOf } from '@/lib/errors'
+import { unlessAborted, withLocks, type Locks } from './locks'
+
+const RECONNECT_MS = 1_000
+const FREE_JOBS_EVERY_MS = 5_000
+const SHUTDOWN_MS = 1_500
+
+/** Tasks report their own failures, in their own words. */
+const logger = new Logger(() => () => undefined)
+
+export interface Reporter {
+  log(message: string): void
+  progress?(message: string): void
+}
+
+/** One unbroken stretch of work on the database. Its signal aborts when the stretch ends. */
+export interface Session extends Reporter {
+  store: Store
+  locks: Locks
+  signal: AbortSignal
+  /** Takes jobs of these tasks from the queue, `concurrency` at a time. */
+  serve(tasks: TaskList, concurrency: number): void
+  /** Runs a chore now, and again after each pause. A failure is logged, and does not end it. */
+  repeat(pauseMs: number, chore: () => Promise<unknown>): void
+}
+
+/** Runs `work` until it is done or stopped, from the start again whenever the database was lost. */
+export async function inSessions(
+  store: Store,
+  stop: AbortSignal,
+  reporter: Reporter,
+  work: (session: Session) => Promise<void>,
+): Promise<void> {
+  for (let isWaiting = false; !stop.aborted; await sleep(RECONNECT_MS)) {
+    try {
+      const failure = await withLocks(store.url, stop, async (locks) => {
+        if (isWaiting) reporter.log('The database is back.')
+        isWaiting = false
+        try {
+          return await runSession(store, locks, reporter, work)
+        } catch (error) {
+          // With the connection intact, the fault is the work's own and would only come again.
+          await locks.confirm()
+          return { error }
+        }
+      })
+      if (failure) return Promise.reject(failure.error)
+      return
+    } catch (error) {
+      if (stop.aborted) return
+      if (!isWaiting) reporter.log(`Waiting for the database: ${messageOf(error) || 'no answer'}`)
+      isWaiting = true
+    }
+  }
+}
+
+async function runSession(
+  store: Store,
+  locks: Locks,
+  reporter: Reporter,
+  work: (session: Session) => Promise<void>,
+): Promise<void> {
+  const { signal } = locks
+  setMaxListeners(0, signal)
+  const pools: WorkerPool[] = []
+  const session: Session = {
+    ...reporter,
+    store,
+    locks,
+    signal,
+    serve(tasks, concurrency) {
+      if (Object.keys(tasks).length > 0 && !signal.aborted) pools.push(startPool(session, tasks, concurrency))
+    },
+    repeat: (pauseMs, chore) => void repeat(session, pauseMs, chore),
+  }
+  try {
+    await unlessAborted(signal, runMigrations({ pgPool: store.pool, logger }))
+    session.repeat(FREE_JOBS_EVERY_MS, () => freeJobsOfTheDead(session))
+    await unlessAborted(signal, work(session))
+  } finally {
+    await Promise.race([
+      Promise.allSettled(pools.map((pool) => pool.gracefulShutdown())),
+      sleep(SHUTDOWN_MS, undefined, { ref: false }),
+    ])
+  }
+}
+
+function startPool({ store, locks }: Session, tasks: TaskList, concurrency: number): WorkerPool {
+  const claim = once((): Promise<null> => locks.take(pool.id).then(() => null))
+  const pool = runTaskList(
+    {
+      concurrency,
+      logger,
+      noHandleSignals: true,
+      pollInterval: 500,
+      // This is awaited before each job is taken, so none is taken until the pool can be seen to be alive.
+      forbiddenFlags: () => Promise.resolve().then(claim),
+      // Unless results are batched, one that cannot be written ends the process.
+      preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
+    },
+    tasks,
+    store.pool,
+  )
+  return pool
+}
+
+async function repeat({ signal, log }: Session, pauseMs: number, chore: () => Promise<unknown>): Promise<void> {
+  for (let reported = ''; !signal.aborted; await sleep(pauseMs, undefined, { ref: false })) {
+    const fault = await chore().then(() => '', messageOf)
+    if (fault && fault !== reported && !signal.aborted) log(fault)
+    reported = fault
+  }
+}
+
+/** The queue would keep a dead worker's jobs for four hours. */
+async function freeJobsOfTheDead({ store }: Session): Promise<void> {
+  await store.pool.query(`
+    SELECT graphile_worker.force_unlock_workers(array_agg(locked_by))
+    FROM (SELECT DISTINCT locked_by FROM graphile_worker.jobs WHERE locked_by IS NOT NULL OFFSET 0) AS pools
+    WHERE pg_try_advisory_xact_lock(hashtextextended(locked_by, 0))`)
+}

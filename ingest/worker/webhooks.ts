@@ -1,0 +1,67 @@
+import { createHmac } from 'node:crypto'
+import type { TaskList } from 'graphile-worker'
+import type { Event, PrismaClient } from '@/lib/db/generated/client'
+import { fromJson, type Db } from '@/lib/db/write'
+import { messageOf } from '@/lib/errors'
+import type { Webhook } from '../config'
+import { send } from '../sources/transport/http'
+import type { Session } from './session'
+
+const TIMEOUT_SECONDS = 15
+const BATCH = 500
+
+export function webhookTask({ name }: Webhook): string {
+  return `webhook:${name}`
+}
+
+/** Turns new events into delivery jobs. The jobs and the cursor move in one transaction, so none is lost or doubled. */
+export async function queueDeliveries(db: PrismaClient, hook: Webhook): Promise<void> {
+  const count = await db.$transaction(async (transaction) => {
+    const [cursor] = await transaction.$queryRaw<{ lastEventId: number }[]>`
+      SELECT "lastEventId" FROM "Webhook"
+      WHERE name = ${hook.name} AND "lastEventId" < (SELECT max(id) FROM "Event") FOR UPDATE`
+    if (!cursor) return 0
+    const events = await transaction.event.findMany({
+      where: { id: { gt: cursor.lastEventId } },
+      orderBy: { id: 'asc' },
+      take: BATCH,
+    })
+    for (const event of events) {
+      if (!(await isWanted(transaction, hook, event))) continue
+      await transaction.$executeRaw`
+        SELECT graphile_worker.add_job(${webhookTask(hook)}::text, ${JSON.stringify(event)}::json, run_at => clock_timestamp())`
+    }
+    await transaction.webhook.update({ where: { name: hook.name }, data: { lastEventId: events.at(-1)?.id } })
+    return events.length
+  })
+  if (count === BATCH) await queueDeliveries(db, hook)
+}
+
+/** The sample's verdicts are no news. */
+async function isWanted(db: Db, { events, distros }: Webhook, { type, distro, data }: Event): Promise<boolean> {
+  if (!events.some((each) => each === type) || (distros && !distros.includes(distro))) return false
+  const { snapshotId = 0 } = fromJson<{ snapshotId?: number }>(data)
+  return (await db.snapshot.count({ where: { id: snapshotId, sample: true } })) === 0
+}
+
+/** A delivery that throws is tried again by the queue, with a growing pause. */
+export function webhookTasks(session: Session, hooks: Webhook[]): TaskList {
+  const task = (hook: Webhook) => (event: unknown) =>
+    deliver(hook, event as Event, session.signal).catch((error: unknown) => {
+      if (!session.signal.aborted) session.log(messageOf(error))
+      throw error
+    })
+  return Object.fromEntries(hooks.map((hook) => [webhookTask(hook), task(hook)]))
+}
+
+async function deliver({ name, url, secret }: Webhook, event: Event, signal: AbortSignal): Promise<void> {
+  const body = JSON.stringify(event)
+  const headers = {
+    'content-type': 'application/json',
+    'x-rocm-health-event': event.type,
+    'x-rocm-health-delivery': String(event.id),
+    'x-rocm-health-signature': `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`,
+  }
+  const request = { url: new URL(url), label: `Webhook ${name}`, headers, body, timeout: TIMEOUT_SECONDS, signal }
+  await send(request, async () => undefined)
+}
