@@ -1,10 +1,30 @@
-import type { ReactNode } from 'react'
+import type { Metadata } from 'next'
+import { Suspense, type ReactNode } from 'react'
+import { Providers } from './_shell/providers'
+import { TopBar } from './_shell/top-bar'
+import { Loading } from './_ui/states'
 import './globals.css'
+
+export const metadata: Metadata = {
+  description: 'Release readiness and ABI drift of ROCm packages, per release and per gfx target',
+  icons: '/icon.svg',
+}
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en">
-      <body>{children}</body>
+      <body>
+        <a href="#content" className="button fixed -top-10 left-2 z-50 focus:top-2">
+          Skip to the content
+        </a>
+        <TopBar />
+        <main id="content" className="mx-auto max-w-[88rem] px-4 pt-6 pb-16 sm:px-6">
+          {/* Pages read the query string, which only the browser knows. */}
+          <Suspense fallback={<Loading />}>
+            <Providers>{children}</Providers>
+          </Suspense>
+        </main>
+      </body>
     </html>
   )
 }

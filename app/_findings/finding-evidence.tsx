@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react'
+import { processorOf } from '@/lib/abi/targets'
+import type { Check, Finding } from '@/lib/api/schemas'
+import { counted } from '@/lib/words'
+import { Facts } from '../_ui/card'
+import { day } from '../_ui/format'
+import { Link } from '../_ui/link'
+import { EVIDENCE_LOOKS } from '../_ui/looks'
+import { chips, CodeBlock, Prose } from '../_ui/text'
+import { compareUrl, gpuUrl, packageUrl, releaseUrl } from '../_ui/urls'
+import type { Judged } from './finding-row'
+import { FindingSymbols } from './finding-symbols'
+import { RevokeButton, WaiveButton } from './waiver-buttons'
+
+interface EvidenceProps {
+  finding: Finding
+  check?: Check
+  judged: Judged
+}
+
+export function FindingEvidence({ finding, check, judged }: EvidenceProps): ReactNode {
+  const { waiver, importers, details } = finding
+  const importerLines = importers.map(({ package: name, file, symbols }) => (
+    <p key={`${name} ${file}`}>
+      <Link href={packageUrl(judged.scope, name)}>{name}</Link>: <code>{file}</code> imports{' '}
+      {counted(symbols.length, 'symbol')}
+    </p>
+  ))
+  return (
+    <>
+      <Facts
+        facts={{
+          Waived: waiver && `By ${waiver.author} until ${day(waiver.expiresAt)}: ${waiver.reason}`,
+          'What to do': check && <Prose text={check.remedy} />,
+          Why: check && <Prose text={check.explanation} />,
+          Targets: chips(finding.targets, (target) => gpuUrl(processorOf(target))),
+          'At fault': chips(finding.items),
+          Evidence: details.length > 0 && <CodeBlock>{details.join('\n')}</CodeBlock>,
+          Breaks: importers.length > 0 && importerLines,
+          'Rebuild order': finding.rebuild.join(' → '),
+          Symbols: finding.symbolCount > 0 && <FindingSymbols finding={finding} judged={judged} />,
+          Known: `${EVIDENCE_LOOKS[finding.evidence].title} (${finding.evidence})`,
+          ID: <code>{finding.id}</code>,
+        }}
+      />
+      {!judged.isCandidate && <Actions finding={finding} judged={judged} />}
+    </>
+  )
+}
+
+function Actions({ finding, judged: { scope, snapshot, baseline } }: EvidenceProps): ReactNode {
+  const { component, library, waiver } = finding
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-2 sm:pl-33">
+      {waiver && <RevokeButton id={waiver.id} />}
+      {!waiver && finding.severity !== 'info' && <WaiveButton finding={finding} scope={scope} />}
+      {baseline && <Link href={compareUrl(baseline, snapshot, { component, library })}>Comparison</Link>}
+      {finding.targets.length > 0 && <Link href={releaseUrl('/matrix', scope, { component })}>GPU matrix</Link>}
+      {finding.rebuild.length > 0 && (
+        <Link href={releaseUrl('/dependencies', scope, { package: finding.package })}>Dependency graph</Link>
+      )}
+      {finding.check === 'not-reproducible' && <Link href={releaseUrl('/rebuilds', snapshot)}>Rebuild diff</Link>}
+      {finding.package && finding.check !== 'library-removed' && (
+        <Link href={packageUrl(scope, finding.package, { snapshot: scope.snapshot })}>Package</Link>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react'
+import type { Finding, SnapshotRef } from '@/lib/api/schemas'
+import type { Scope } from '../_api/client'
+import { Badge, type Tone } from '../_ui/badge'
+import { Fold } from '../_ui/fold'
+import { useUrlState } from '../_ui/url-state'
+import { FindingEvidence } from './finding-evidence'
+import { useChecks } from './use-checks'
+
+/** What a finding came from. A candidate is stored nowhere, so its findings have no links and take no waivers. */
+export interface Judged {
+  scope: Scope
+  snapshot: SnapshotRef
+  baseline: SnapshotRef | null
+  isCandidate?: boolean
+}
+
+const SEVERITY_TONES: Record<Finding['severity'], Tone> = { blocker: 'bad', warning: 'warn', info: 'accent' }
+
+export function FindingRow({ finding, judged }: { finding: Finding; judged: Judged }): ReactNode {
+  const [{ finding: linked }, set] = useUrlState('finding')
+  const check = useChecks().get(finding.check)
+  const summary = (
+    <>
+      <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <Badge
+          tone={finding.waiver ? 'plain' : SEVERITY_TONES[finding.severity]}
+          label={check?.title ?? finding.check}
+        />
+        <span className="font-medium">{finding.package ?? finding.component}</span>
+        <span className="text-xs text-muted">{finding.version}</span>
+        {judged.baseline && (
+          <span className={`ml-auto text-xs ${finding.status === 'new' ? 'font-medium text-accent' : 'text-muted'}`}>
+            {finding.status === 'new' ? 'new' : 'carried over'}
+          </span>
+        )}
+      </span>
+      <span className="mt-1 block">{finding.message}</span>
+    </>
+  )
+  return (
+    <Fold
+      summary={summary}
+      linked={linked === finding.id}
+      onToggle={(isOpen) => set({ finding: isOpen ? finding.id : '' })}
+    >
+      <FindingEvidence finding={finding} check={check} judged={judged} />
+    </Fold>
+  )
+}

@@ -1,0 +1,41 @@
+import { useState, type ReactNode } from 'react'
+import type { Finding, FindingSymbol } from '@/lib/api/schemas'
+import { listed } from '@/lib/words'
+import { judgedRoute, route } from '../_api/client'
+import { TextFilter } from '../_ui/fields'
+import { NoMatch } from '../_ui/states'
+import { SymbolLink } from '../_ui/symbol-link'
+import { useSettled } from '../_ui/use-settled'
+import { ServerList, VirtualList } from '../_ui/virtual-list'
+import type { Judged } from './finding-row'
+
+const ROWS_IN_VIEW = 12
+
+export function FindingSymbols({ finding, judged }: { finding: Finding; judged: Judged }): ReactNode {
+  const [text, setText] = useState('')
+  const q = useSettled(text)
+  if (judged.isCandidate) {
+    return (
+      <VirtualList label="Symbols" items={finding.symbols} total={finding.symbols.length}>
+        {(name) => <SymbolLink name={name} demangled={null} />}
+      </VirtualList>
+    )
+  }
+  return (
+    <div className="space-y-2">
+      {finding.symbolCount > ROWS_IN_VIEW && <TextFilter label="Find a symbol" value={text} onChange={setText} />}
+      <ServerList<FindingSymbol>
+        label="Symbols"
+        path={judgedRoute(judged.scope, route`findings/${finding.id}/symbols`, { q })}
+        empty={<NoMatch what="symbols" filters={{ q }} onChange={() => setText('')} />}
+      >
+        {({ importers, ...symbol }) => (
+          <div className="flex flex-wrap items-baseline gap-x-3">
+            <SymbolLink {...symbol} />
+            {importers.length > 0 && <span className="text-xs text-bad">imported by {listed(importers, 3)}</span>}
+          </div>
+        )}
+      </ServerList>
+    </div>
+  )
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react'
+import type { NotChecked } from '@/lib/api/schemas'
+import { Card } from '../_ui/card'
+import { Fold } from '../_ui/fold'
+import { Icon } from '../_ui/icon'
+import { chips } from '../_ui/text'
+
+export function NotCheckedCard({ entries }: { entries: NotChecked[] }): ReactNode {
+  return (
+    <Card title="Not checked" note="The verdict says nothing about these.">
+      <div>
+        {entries.map(({ message, items }) =>
+          items.length > 0 ? (
+            <Fold
+              key={message}
+              summary={
+                <>
+                  {message} <span className="text-muted">({items.length})</span>
+                </>
+              }
+            >
+              {chips(items)}
+            </Fold>
+          ) : (
+            <p key={message} className="flex gap-2.5 border-line px-4 py-2.5 not-first:border-t">
+              <Icon name="info" className="mt-0.5 text-muted" />
+              {message}
+            </p>
+          ),
+        )}
+      </div>
+    </Card>
+  )
+}

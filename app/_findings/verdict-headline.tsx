@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react'
+import type { Readiness } from '@/lib/api/schemas'
+import { Headline } from '../_ui/headline'
+import { VERDICT_LOOKS } from '../_ui/looks'
+
+export function verdictSentence(subject: string, verdict: Readiness['verdict']): string {
+  const predicates = { ready: 'is ready to ship', blocked: 'is blocked', unknown: 'cannot be judged' }
+  return `${subject} ${predicates[verdict]}`
+}
+
+interface VerdictHeadlineProps {
+  subject: string
+  readiness: Readiness
+  children: ReactNode
+}
+
+export function VerdictHeadline({ subject, readiness, children }: VerdictHeadlineProps): ReactNode {
+  const { verdict, summary, counts } = readiness
+  return (
+    <Headline
+      {...VERDICT_LOOKS[verdict]}
+      title={verdictSentence(subject, verdict)}
+      figures={[
+        { label: 'Blockers', count: counts.blockers, tone: 'bad' },
+        { label: 'Warnings', count: counts.warnings, tone: 'warn' },
+        { label: 'New', count: counts.new },
+        { label: 'Waived', count: counts.waived },
+      ]}
+    >
+      <p>
+        {summary} {children}
+      </p>
+    </Headline>
+  )
+}

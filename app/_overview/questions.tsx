@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react'
+import type { Release } from '@/lib/api/schemas'
+import { Card } from '../_ui/card'
+import { Icon } from '../_ui/icon'
+import { Link } from '../_ui/link'
+import { releaseUrl } from '../_ui/urls'
+
+export function Questions({ release }: { release: Release }): ReactNode {
+  const of = (page: string): string => releaseUrl(page, release.snapshot)
+  const name = `${release.distro} ${release.name}`
+  const questions = [
+    [of('/readiness'), 'Can I ship this?', `The verdict on ${name}, and what to do`],
+    [of('/matrix'), 'Which GPUs did we gain or lose?', 'Every library against every gfx target'],
+    ['/gpu', 'Does the stack ship code for my GPU?', 'By product name, or from rocminfo'],
+    [of('/dependencies'), 'Who breaks, and what must be rebuilt?', 'Importers, the graph and the rebuild order'],
+    ['/search', 'When did a symbol appear or vanish?', 'Symbols and kernels, across distros'],
+    [of('/candidate'), 'What if I upload this?', 'Judge a package or a patch before it lands'],
+  ] as const
+  return (
+    <Card title="Questions">
+      <ul className="divide-y divide-line">
+        {questions.map(([href, question, answer]) => (
+          <li key={href}>
+            <Link href={href} className="flex items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-canvas">
+              <span className="flex-1">
+                <span className="block font-medium">{question}</span>
+                <span className="text-xs text-muted">{answer}</span>
+              </span>
+              <Icon name="chevron" className="text-muted" />
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  )
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react'
+import type { SnapshotRef } from '@/lib/api/schemas'
+import { listed } from '@/lib/words'
+import { useReleases } from '../_api/releases'
+import { Badge } from '../_ui/badge'
+import { day, fromNow } from '../_ui/format'
+
+/** What to know before trusting a snapshot: that it is the sample, partial or stale. */
+export function DataMarks({ snapshot }: { snapshot: SnapshotRef }): ReactNode {
+  const release = useReleases().data?.find(
+    ({ distro, name }) => distro === snapshot.distro && name === snapshot.release,
+  )
+  const freshness = release?.freshness
+  return (
+    <span className="inline-flex flex-wrap gap-1 align-middle font-normal tracking-normal empty:hidden">
+      {snapshot.sample && (
+        <Badge
+          tone="accent"
+          label={`sample of ${day(snapshot.createdAt)}`}
+          title="Shipped with rocm-health, and not kept current"
+        />
+      )}
+      {!snapshot.complete && (
+        <Badge tone="plain" label="partial" title="Only some packages were ingested. An absent one is not checked." />
+      )}
+      {freshness?.stale && (
+        <Badge
+          tone="warn"
+          icon="clock"
+          label="stale"
+          title={`Last confirmed ${fromNow(freshness.checkedAt)}. Overdue: ${listed(freshness.staleSources)}.`}
+        />
+      )}
+    </span>
+  )
+}

@@ -1,0 +1,111 @@
+import { usePathname, useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import type { Release } from '@/lib/api/schemas'
+import type { Scope } from '../_api/client'
+import { useReadiness } from '../_api/releases'
+import { Badge } from '../_ui/badge'
+import { Select } from '../_ui/fields'
+import { Link } from '../_ui/link'
+import { VERDICT_LOOKS } from '../_ui/looks'
+import { Page } from '../_ui/page'
+import { useUrlState } from '../_ui/url-state'
+import { compareUrl, releaseUrl } from '../_ui/urls'
+import { BaselinePicker } from './baseline-picker'
+import { DataMarks } from './data-marks'
+import { WithReleases } from './with-releases'
+
+const TABS = new Map([
+  ['/readiness', 'Readiness'],
+  ['/matrix', 'GPU matrix'],
+  ['/dependencies', 'Dependencies'],
+  ['/packages', 'Packages'],
+  ['/candidate', 'Try an upload'],
+  ['/waivers', 'Waivers and policy'],
+])
+const TAB =
+  'border-b-2 border-transparent py-2 font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink'
+
+interface ReleasePageProps {
+  /** The page shows a chosen snapshot against a baseline, rather than the release as it stands. */
+  judged?: boolean
+  view: (props: { scope: Scope }) => ReactNode
+}
+
+/** The frame of every page about one release. An address that names none gets the newest. */
+export function ReleasePage({ judged = false, view }: ReleasePageProps): ReactNode {
+  const [{ distro, release, ...choices }] = useUrlState('distro', 'release', 'baseline', 'snapshot')
+  return (
+    <WithReleases>
+      {(releases) => {
+        const newest = releases.find((each) => each.distro === distro) ?? releases[0]
+        const scope = { distro: distro || newest.distro, release: release || newest.name, ...(judged && choices) }
+        return (
+          <Frame
+            key={`${scope.distro}/${scope.release}`}
+            scope={scope}
+            releases={releases}
+            judged={judged}
+            view={view}
+          />
+        )
+      }}
+    </WithReleases>
+  )
+}
+
+function Frame({
+  scope,
+  releases,
+  judged,
+  view: View,
+}: ReleasePageProps & { scope: Scope; releases: Release[] }): ReactNode {
+  const [path, router] = [usePathname(), useRouter()]
+  const readiness = useReadiness(scope).data
+  const name = `${scope.distro} ${scope.release}`
+  const urlOf = ({ distro, release }: Scope): string => releaseUrl(path, { distro, release })
+  return (
+    <Page
+      title={`${TABS.get(path)} · ${name}`}
+      heading={name}
+      lead={
+        <div className="flex min-h-5 flex-wrap gap-1">
+          {readiness && <Badge {...VERDICT_LOOKS[readiness.verdict]} />}
+          {readiness && <DataMarks snapshot={readiness.snapshot} />}
+        </div>
+      }
+      actions={
+        <>
+          <Select
+            label="Release"
+            value={urlOf(scope)}
+            options={[
+              ...releases.map(({ distro, name }) => [urlOf({ distro, release: name }), `${distro} ${name}`] as const),
+              [urlOf(scope), name],
+            ]}
+            onChange={(url) => router.push(url)}
+          />
+          {judged && <BaselinePicker scope={scope} resolved={readiness?.baseline} />}
+        </>
+      }
+    >
+      <nav aria-label="This release" className="-mt-1 flex flex-wrap gap-x-5 border-b border-line *:-mb-px">
+        {[...TABS].map(([page, label]) => (
+          <Link
+            key={page}
+            href={releaseUrl(page, scope)}
+            aria-current={page === path ? 'page' : undefined}
+            className={TAB}
+          >
+            {label}
+          </Link>
+        ))}
+        {readiness?.baseline && (
+          <Link href={compareUrl(readiness.baseline, readiness.snapshot)} className={`${TAB} sm:ml-auto`}>
+            All changes →
+          </Link>
+        )}
+      </nav>
+      <View scope={scope} />
+    </Page>
+  )
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react'
+import type { SnapshotRef } from '@/lib/api/schemas'
+import type { ReleaseName } from '../_api/client'
+import { useReleases, useSnapshots } from '../_api/releases'
+import { Select } from '../_ui/fields'
+import { minute } from '../_ui/format'
+
+interface SnapshotPickerProps {
+  label: string
+  /** A snapshot reference, and the snapshot that the server took it to mean. */
+  value: string
+  resolved: SnapshotRef | null | undefined
+  /** References that are not a release, with their texts. */
+  special?: [string, string][]
+  onChange: (reference: string) => void
+}
+
+/** Picks any snapshot: first its release, and then one of that release's snapshots if it has several. */
+export function SnapshotPicker({ label, value, resolved, special = [], onChange }: SnapshotPickerProps): ReactNode {
+  const releases = useReleases().data ?? []
+  const isSpecial = special.some(([reference]) => reference === value)
+  return (
+    <>
+      <Select
+        label={label}
+        value={resolved && !isSpecial ? `${resolved.distro}/${resolved.release}` : value}
+        options={[
+          ...special,
+          ...releases.map(({ distro, name }) => [`${distro}/${name}`, `${distro} ${name}`] as const),
+        ]}
+        onChange={onChange}
+      />
+      {resolved && (
+        <SnapshotSelect
+          label={`${label} snapshot`}
+          release={resolved}
+          value={String(resolved.id)}
+          onChange={(id) => onChange(`@${id}`)}
+        />
+      )}
+    </>
+  )
+}
+
+interface SnapshotSelectProps {
+  label: string
+  release: ReleaseName
+  value: string
+  any?: string
+  onChange: (id: string) => void
+}
+
+export function SnapshotSelect({ release, ...select }: SnapshotSelectProps): ReactNode {
+  const snapshots = useSnapshots(release).data ?? []
+  if (snapshots.length < 2) return null
+  return (
+    <Select {...select} options={snapshots.map(({ id, createdAt }) => [String(id), `@${id} · ${minute(createdAt)}`])} />
+  )
+}

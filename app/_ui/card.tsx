@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react'
+
+interface CardProps {
+  title: string
+  note?: ReactNode
+  actions?: ReactNode
+  children: ReactNode
+}
+
+export function Card({ title, note, actions, children }: CardProps): ReactNode {
+  return (
+    <section aria-label={title} className="panel overflow-clip">
+      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 border-b border-line px-4 py-3">
+        <div className="min-w-0 flex-1 basis-48">
+          <h2 className="text-[14px] font-semibold wrap-anywhere">{title}</h2>
+          {note && <div className="mt-0.5 text-xs text-muted">{note}</div>}
+        </div>
+        {actions && <div className="flex flex-wrap items-center gap-x-3 gap-y-2">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  )
+}
+
+/** Labelled values. One without a value is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="grid grid-cols-1 gap-x-5 sm:grid-cols-[7rem_minmax(0,1fr)] sm:gap-y-2.5">
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name} className="contents">
+            <dt className="text-muted">{name}</dt>
+            <dd className="wrap-anywhere max-sm:pb-2.5">{value}</dd>
+          </div>
+        ))}
+    </dl>
+  )
+}

@@ -1,0 +1,9 @@
+import type { ReactNode } from 'react'
+import type { CoverageState } from '@/lib/api/schemas'
+import { Badge } from './badge'
+import { COVERAGE_LOOKS } from './looks'
+
+export function CoverageBadge({ state }: { state: CoverageState }): ReactNode {
+  const look = COVERAGE_LOOKS[state]
+  return <Badge {...look} label={`${look.glyph} ${look.label}`} />
+}

@@ -1,0 +1,38 @@
+import type { SnapshotRef } from '@/lib/api/schemas'
+
+const TIME_UNITS = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3_600],
+  ['minute', 60],
+] as const
+
+const relative = new Intl.RelativeTimeFormat('en')
+const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 })
+
+export function day(time: string): string {
+  return time.slice(0, 10)
+}
+
+export function minute(time: string): string {
+  return `${day(time)} ${time.slice(11, 16)} UTC`
+}
+
+export function fromNow(time: string): string {
+  const seconds = (Date.parse(time) - Date.now()) / 1000
+  const unit = TIME_UNITS.find(([, length]) => Math.abs(seconds) >= length)
+  if (unit) return relative.format(Math.round(seconds / unit[1]), unit[0])
+  return seconds > 5 ? 'within a minute' : 'just now'
+}
+
+export function size(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3))
+  return `${threeDigits.format(bytes / 1000 ** power)} ${['B', 'kB', 'MB', 'GB'][power]}`
+}
+
+/** Names a snapshot with no more than it takes to tell it from another. */
+export function nameBeside(snapshot: SnapshotRef, other: SnapshotRef): string {
+  if (snapshot.distro !== other.distro) return `${snapshot.distro} ${snapshot.release}`
+  return snapshot.release === other.release ? `${snapshot.release} @${snapshot.id}` : snapshot.release
+}

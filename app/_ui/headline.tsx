@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react'
+import { figure } from '@/lib/words'
+import { TONES, type Tone } from './badge'
+import { Icon, type IconName } from './icon'
+
+interface HeadlineProps {
+  tone: Tone
+  icon: IconName
+  title: string
+  figures?: { label: string; count: number; tone?: Tone }[]
+  children?: ReactNode
+}
+
+const FIGURE_COLOURS: Partial<Record<Tone, string>> = { good: 'text-good', warn: 'text-warn', bad: 'text-bad' }
+
+/** The page's answer, ahead of its evidence. */
+export function Headline({ tone, icon, title, figures, children }: HeadlineProps): ReactNode {
+  return (
+    <section aria-label="Answer" className="panel flex flex-wrap items-center gap-x-8 gap-y-4 p-4 sm:p-5">
+      <div className="flex min-w-0 flex-1 basis-80 gap-4">
+        <span className={`grid size-11 shrink-0 place-items-center rounded-lg text-xl ${TONES[tone]}`}>
+          <Icon name={icon} />
+        </span>
+        <div className="min-w-0 self-center wrap-anywhere">
+          <h2 className="text-lg leading-6 font-semibold tracking-tight">{title}</h2>
+          <div className="mt-0.5 space-y-1 text-muted">{children}</div>
+        </div>
+      </div>
+      {figures && (
+        <dl className="flex flex-wrap gap-x-7 gap-y-2">
+          {figures.map(({ label, count, tone = 'plain' }) => (
+            <div key={label}>
+              <dt className="caption">{label}</dt>
+              <dd
+                className={`text-xl font-semibold tabular-nums ${count ? (FIGURE_COLOURS[tone] ?? '') : 'text-muted'}`}
+              >
+                {figure(count)}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,31 @@
+import type { CoverageState, Finding, Release } from '@/lib/api/schemas'
+import type { Look } from './badge'
+
+export const VERDICT_LOOKS = {
+  ready: { label: 'Ready', tone: 'good', icon: 'check' },
+  blocked: { label: 'Blocked', tone: 'bad', icon: 'cross' },
+  unknown: { label: 'Unknown', tone: 'warn', icon: 'question' },
+} satisfies Record<Release['verdict'], Look>
+
+export const EVIDENCE_LOOKS: Record<Finding['evidence'], Look> = {
+  measured: { label: 'measured', tone: 'plain', title: 'Read from the binary' },
+  reported: { label: 'reported', tone: 'plain', title: "Taken from a distro's ABI report or a diff" },
+  declared: { label: 'declared', tone: 'plain', title: 'Stated in a manifest' },
+}
+
+export const COVERAGE_LOOKS: Record<CoverageState, Look & { glyph: string }> = {
+  native: { glyph: '●', label: 'Native', tone: 'good', title: 'Ships code built for this processor.' },
+  generic: { glyph: 'G', label: 'Generic', tone: 'good', title: 'Ships code for a generic target that includes it.' },
+  spirv: { glyph: 'S', label: 'SPIR-V', tone: 'accent', title: 'Ships SPIR-V, which is compiled when it loads.' },
+  alias: { glyph: '≈', label: 'Alias', tone: 'accent', title: "By the policy, another processor's code is run." },
+  partial: { glyph: '◐', label: 'Partial', tone: 'warn', title: 'Ships only part of its code for this processor.' },
+  missing: { glyph: '×', label: 'Missing', tone: 'bad', title: 'Ships no code for this processor.' },
+  excluded: { glyph: '⊘', label: 'Excluded', tone: 'plain', title: 'The policy leaves this processor out.' },
+  unknown: { glyph: '?', label: 'Unknown', tone: 'plain', title: 'The evidence does not show it.' },
+  'host-only': { glyph: '–', label: 'Host only', tone: 'plain', title: 'Neither has nor needs GPU code.' },
+}
+
+export const TARGET_CHANGE_LOOKS = {
+  gained: { label: 'gained', tone: 'good', icon: 'up' },
+  lost: { label: 'lost', tone: 'bad', icon: 'down' },
+} satisfies Record<string, Look>

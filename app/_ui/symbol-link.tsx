@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react'
+import { Link } from './link'
+import { symbolUrl } from './urls'
+
+/** A symbol or kernel as people read it, which leads to its timeline. */
+export function SymbolLink({ name, demangled }: { name: string; demangled: string | null }): ReactNode {
+  return (
+    <Link
+      href={symbolUrl(name)}
+      title={name}
+      className="line-clamp-2 min-w-0 flex-1 basis-56 font-mono text-xs leading-5 break-all hover:text-accent hover:underline"
+    >
+      {demangled ?? name}
+    </Link>
+  )
+}

@@ -1,0 +1,36 @@
+import type { SnapshotRef } from '@/lib/api/schemas'
+import type { ReleaseName, Scope } from '../_api/client'
+
+export type Params = Record<string, string | number | boolean | null | undefined>
+
+/** Adds the parameters that have a value. */
+export function withQuery(path: string, params: Params): string {
+  const given = Object.entries(params).filter(([, value]) => (value ?? '') !== '')
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]))
+  return given.length === 0 ? path : `${path}${path.includes('?') ? '&' : '?'}${query}`
+}
+
+export function releaseUrl(page: string, { distro, release, baseline, snapshot }: Scope, params: Params = {}): string {
+  return withQuery(page, { distro, release, baseline, snapshot, ...params })
+}
+
+export function packageUrl({ distro, release }: ReleaseName, name: string, params: Params = {}): string {
+  return withQuery('/package', { distro, release, name, ...params })
+}
+
+export function compareUrl(from: SnapshotRef, to: SnapshotRef, params: Params = {}): string {
+  return withQuery('/compare', { from: `@${from.id}`, to: `@${to.id}`, ...params })
+}
+
+export function componentUrl(name: string): string {
+  return withQuery('/component', { name })
+}
+
+export function gpuUrl(target: string): string {
+  return withQuery('/gpu', { target })
+}
+
+/** A timeline follows a name through all its versions. */
+export function symbolUrl(symbol: string): string {
+  return withQuery('/symbol', { name: symbol.split('@', 1)[0] })
+}

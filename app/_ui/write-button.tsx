@@ -1,0 +1,47 @@
+import { useState, type ReactNode, type SubmitEvent } from 'react'
+import { useWrite } from '../_api/queries'
+import { Dialog } from './dialog'
+import { Failure } from './states'
+import { TokenField } from './token-field'
+
+interface WriteButtonProps {
+  label: string
+  title: string
+  send: (fields: Record<string, string>) => Promise<unknown>
+  /** The form's text and fields. */
+  children: ReactNode
+}
+
+/** A button that opens a form, which is sent with the user's token. */
+export function WriteButton({ label, title, send, children }: WriteButtonProps): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  const { mutate, reset, error, isPending } = useWrite(send)
+  const close = (): void => {
+    setOpen(false)
+    reset()
+  }
+  const submit = (event: SubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault()
+    const filled = [...new FormData(event.currentTarget)].filter(([, value]) => value !== '')
+    mutate(Object.fromEntries(filled.map(([name, value]) => [name, String(value)])), { onSuccess: close })
+  }
+  return (
+    <>
+      <button type="button" className="button" onClick={() => setOpen(true)}>
+        {label}…
+      </button>
+      {isOpen && (
+        <Dialog title={title} onClose={close}>
+          <form onSubmit={submit} className="space-y-4">
+            {children}
+            <TokenField />
+            {error && <Failure error={error} />}
+            <button className="button button-primary" disabled={isPending}>
+              {label}
+            </button>
+          </form>
+        </Dialog>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react'
+import type { SymbolChange } from '@/lib/api/schemas'
+import { Badge } from '../_ui/badge'
+import { Select, TextFilter } from '../_ui/fields'
+import { NoMatch } from '../_ui/states'
+import { SymbolLink } from '../_ui/symbol-link'
+import { useUrlState } from '../_ui/url-state'
+import { withQuery, type Params } from '../_ui/urls'
+import { useSettled } from '../_ui/use-settled'
+import { ServerList } from '../_ui/virtual-list'
+
+const CHANGE_TONES = { removed: 'bad', changed: 'warn', added: 'good' } as const
+
+type Changed = Pick<SymbolChange, 'change' | 'name' | 'demangled'>
+
+interface ChangeListProps<T> {
+  what: 'symbols' | 'kernels'
+  title: string
+  params: Params
+  /** Filters besides the text and the kind of change. */
+  controls: ReactNode
+  describe: (item: T) => string
+}
+
+export function ChangeList<T extends Changed>({
+  what,
+  title,
+  params,
+  controls,
+  describe,
+}: ChangeListProps<T>): ReactNode {
+  const [textName, changeName] = [`${what}-text`, `${what}-change`] as const
+  const [{ [textName]: text = '', [changeName]: change = '' }, set] = useUrlState<string>(textName, changeName)
+  const q = useSettled(text)
+  return (
+    <div className="space-y-2">
+      <div className="toolbar">
+        <h3 className="mr-auto leading-8 font-semibold max-sm:w-full">{title}</h3>
+        {controls}
+        <Select
+          label="Change"
+          any="Any change"
+          value={change}
+          options={Object.keys(CHANGE_TONES)}
+          onChange={(value) => set({ [changeName]: value })}
+        />
+        <TextFilter
+          label={`Find ${what}`}
+          placeholder="Mangled or demangled"
+          value={text}
+          onChange={(value) => set({ [textName]: value })}
+        />
+      </div>
+      <ServerList<T>
+        label={title}
+        path={withQuery(`/comparison/${what}`, { ...params, change, q })}
+        empty={
+          <NoMatch what={what} filters={{ change, q }} onChange={() => set({ [textName]: '', [changeName]: '' })} />
+        }
+      >
+        {(item) => (
+          <div className="flex flex-wrap gap-x-3">
+            <span className="flex w-16">
+              <Badge label={item.change} tone={CHANGE_TONES[item.change]} />
+            </span>
+            <SymbolLink name={item.name} demangled={item.demangled} />
+            <span className="text-xs leading-5 wrap-anywhere text-muted sm:max-w-[40%]">{describe(item)}</span>
+          </div>
+        )}
+      </ServerList>
+    </div>
+  )
+}

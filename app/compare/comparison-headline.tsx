@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react'
+import type { Comparison, LibraryDrift } from '@/lib/api/schemas'
+import { sum } from '@/lib/collections'
+import { counted, listed } from '@/lib/words'
+import { DataMarks } from '../_release/data-marks'
+import { Headline } from '../_ui/headline'
+import { Link } from '../_ui/link'
+import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
+import { releaseUrl } from '../_ui/urls'
+import { hasNewSoname, isUnchanged, nameOf, targetsThat } from './changes'
+
+export function ComparisonHeadline({ comparison, target }: { comparison: Comparison; target: string }): ReactNode {
+  const { from, to, libraries } = comparison
+  const compared = libraries.filter(({ status, exports }) => status === 'compared' && exports !== null)
+  const losers = libraries.filter((library) => targetsThat('lost', library).length > 0)
+  const lost = (library: LibraryDrift): string => `${nameOf(library)} lost ${listed(targetsThat('lost', library), 3)}`
+  const changed = compared.filter((library) => !isUnchanged(library)).length
+  const tally = `${changed} of ${counted(compared.length, 'compared library', 'compared libraries')}${target && ` with code for ${target}`} changed`
+  const losses =
+    losers.length > 2 ? `${losers.length} libraries lost ${target || 'targets'}` : losers.map(lost).join('; ')
+  return (
+    <Headline
+      {...(losses ? TARGET_CHANGE_LOOKS.lost : { tone: 'plain', icon: 'info' })}
+      title={losses || tally}
+      figures={[
+        { label: 'Exports removed', count: sum(compared, ({ exports }) => exports?.removed ?? 0), tone: 'bad' },
+        { label: 'Exports added', count: sum(compared, ({ exports }) => exports?.added ?? 0), tone: 'good' },
+        { label: 'New sonames', count: libraries.filter(hasNewSoname).length },
+      ]}
+    >
+      <p>
+        {losses && `${tally}. `}
+        <Link href={releaseUrl('/readiness', { ...to, snapshot: `${to.id}`, baseline: `@${from.id}` })}>
+          See the verdict
+        </Link>
+      </p>
+      <p>
+        From {from.distro} {from.release} <DataMarks snapshot={from} /> to {to.distro} {to.release}{' '}
+        <DataMarks snapshot={to} />
+      </p>
+    </Headline>
+  )
+}

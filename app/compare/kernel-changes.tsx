@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react'
+import type { KernelChange, LibraryDrift } from '@/lib/api/schemas'
+import { counted } from '@/lib/words'
+import { Facts } from '../_ui/card'
+import { Select } from '../_ui/fields'
+import { Fold } from '../_ui/fold'
+import { chips, transition } from '../_ui/text'
+import { useUrlState } from '../_ui/url-state'
+import type { Params } from '../_ui/urls'
+import { ChangeList } from './change-list'
+
+const ASPECTS = {
+  layout: ['arguments', 'layout'],
+  wavefront: ['wavefront size', 'wavefrontSize'],
+  spills: ['spills', 'spills'],
+  scratch: ['scratch bytes', 'scratchBytes'],
+} as const
+
+function describe({ aspects, before, after }: KernelChange): string {
+  const vgprs = (after ?? before)?.vgprs
+  const changes = aspects
+    .map((aspect) => ASPECTS[aspect])
+    .map(([label, fact]) => `${label}: ${transition(before?.[fact], after?.[fact])}`)
+  return changes.join(' · ') || (vgprs ? counted(vgprs, 'VGPR') : '')
+}
+
+interface KernelChangesProps {
+  pair: Params
+  /** Those whose kernels changed. */
+  targets: string[]
+  families: LibraryDrift['kernelFamilies']
+}
+
+export function KernelChanges({ pair, targets, families }: KernelChangesProps): ReactNode {
+  const [{ kernels }, set] = useUrlState('kernels')
+  const target = targets.includes(kernels) ? kernels : (targets[0] ?? '')
+  return (
+    <>
+      <ChangeList
+        what="kernels"
+        title="Kernel changes"
+        params={{ ...pair, target }}
+        describe={describe}
+        controls={
+          <Select label="Kernels of" value={target} options={targets} onChange={(kernels) => set({ kernels })} />
+        }
+      />
+      {families && <Families {...families} />}
+    </>
+  )
+}
+
+function Families({ added, removed }: NonNullable<KernelChangesProps['families']>): ReactNode {
+  if (added.length + removed.length === 0) {
+    return (
+      <p className="text-muted">Both sides have the same kernel families: only template instances came and went.</p>
+    )
+  }
+  return (
+    <div className="panel overflow-clip">
+      <Fold
+        summary={`By base name, ${counted(removed.length, 'kernel family', 'kernel families')} went and ${added.length} came. The rest is renamed template instances.`}
+      >
+        <div tabIndex={0} className="max-h-80 overflow-y-auto">
+          <Facts facts={{ Went: chips(removed), Came: chips(added) }} />
+        </div>
+      </Fold>
+    </div>
+  )
+}

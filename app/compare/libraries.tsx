@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react'
+import { processorOf, sortedTargets } from '@/lib/abi/targets'
+import type { Comparison, LibraryDrift } from '@/lib/api/schemas'
+import { sortedDistinct } from '@/lib/collections'
+import { Card } from '../_ui/card'
+import { Select, Toggle } from '../_ui/fields'
+import { Fold } from '../_ui/fold'
+import { NoMatch } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+import { isUnchanged, nameOf, rankOf } from './changes'
+import { ComparisonHeadline } from './comparison-headline'
+import { LibraryDetail } from './library-detail'
+import { LibrarySummary } from './library-summary'
+
+function targetsOf({ before, after, targets }: LibraryDrift): string[] {
+  const shipped = [before, after].flatMap((side) => side?.targets.map(processorOf) ?? [])
+  return [...shipped, ...(targets ?? []).map(({ target }) => target)]
+}
+
+export function Libraries({ comparison }: { comparison: Comparison }): ReactNode {
+  const [{ component, target, library: linked, unchanged }, set] = useUrlState(
+    'component',
+    'target',
+    'library',
+    'unchanged',
+  )
+  const isLinked = (library: LibraryDrift): boolean => [library.key, nameOf(library)].includes(linked)
+  const matching = comparison.libraries
+    .filter(
+      (library) =>
+        isLinked(library) ||
+        ((!component || library.component === component) && (!target || targetsOf(library).includes(target))),
+    )
+    .map((library) => ({
+      ...library,
+      targets: library.targets?.filter((each) => !target || each.target === target) ?? null,
+    }))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+  const shown = matching.filter((library) => unchanged || isLinked(library) || !isUnchanged(library))
+  // A link to a target is a question about it, which the worst library answers.
+  const opened = shown.find(isLinked) ?? (target || shown.length === 1 ? shown[0] : undefined)
+  return (
+    <>
+      <ComparisonHeadline comparison={{ ...comparison, libraries: matching }} target={target} />
+      <div className="toolbar">
+        <Select
+          label="Component"
+          any="All components"
+          value={component}
+          options={sortedDistinct(comparison.libraries.map((library) => library.component))}
+          onChange={(component) => set({ component, library: '' })}
+        />
+        <Select
+          label="Target"
+          any="All targets"
+          value={target}
+          options={sortedTargets(comparison.libraries.flatMap(targetsOf))}
+          onChange={(target) => set({ target })}
+        />
+        <Toggle
+          label={`Show unchanged libraries (${matching.filter(isUnchanged).length})`}
+          value={unchanged}
+          onChange={(unchanged) => set({ unchanged })}
+        />
+      </div>
+      <Card title="Libraries" note="Worst first.">
+        <div>
+          {shown.map((library) => (
+            <Fold
+              key={`${library.status} ${library.key}`}
+              summary={<LibrarySummary library={library} />}
+              linked={library === opened}
+              onToggle={(isOpen) => set({ library: isOpen ? library.key : '' })}
+            >
+              <LibraryDetail library={library} comparison={comparison} />
+            </Fold>
+          ))}
+        </div>
+        {shown.length === 0 && <NoMatch what="changed libraries" filters={{ component, target }} onChange={set} />}
+      </Card>
+    </>
+  )
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react'
+import type { LibraryDrift } from '@/lib/api/schemas'
+import { sum } from '@/lib/collections'
+import { listed } from '@/lib/words'
+import { Badge, type Look } from '../_ui/badge'
+import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
+import { Count, transition } from '../_ui/text'
+import { hasNewSoname, nameOf, targetsThat } from './changes'
+
+const STATUS_LOOKS: Record<Exclude<LibraryDrift['status'], 'compared'>, Look> = {
+  added: { label: 'added', tone: 'good' },
+  removed: { label: 'removed', tone: 'bad' },
+  'not-checked': { label: 'not checked', tone: 'plain', icon: 'question' },
+}
+
+export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNode {
+  const { before, after, status, exports, targets } = library
+  const kernels = targets && {
+    added: sum(targets, ({ kernelsAdded }) => kernelsAdded),
+    removed: sum(targets, ({ kernelsRemoved }) => kernelsRemoved),
+    changed: sum(targets, ({ kernelsChanged, kernelsRegressed }) => kernelsChanged + kernelsRegressed),
+  }
+  return (
+    <span className="grid grid-cols-2 items-center gap-x-4 gap-y-1 md:grid-cols-[minmax(0,1fr)_11rem_12rem]">
+      <span className="max-md:col-span-2">
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <code className="font-semibold">{nameOf(library)}</code>
+          {status !== 'compared' && <Badge {...STATUS_LOOKS[status]} />}
+          {hasNewSoname(library) && <Badge tone="accent" label={`was ${before?.library}`} />}
+          {(['lost', 'gained'] as const).map((change) => {
+            const names = targetsThat(change, library)
+            const label = `${change} ${names.length > 2 ? `${names.length} targets` : listed(names)}`
+            return (
+              names.length > 0 && (
+                <Badge key={change} {...TARGET_CHANGE_LOOKS[change]} label={label} title={names.join(', ')} />
+              )
+            )
+          })}
+        </span>
+        <span className="text-xs text-muted">
+          {(after ?? before)?.package} {transition((before ?? after)?.version, (after ?? before)?.version)}
+        </span>
+      </span>
+      {status === 'compared' && <Tally label="Exports" counts={exports} />}
+      {status === 'compared' && targets?.length !== 0 && <Tally label="Kernels" counts={kernels} />}
+    </span>
+  )
+}
+
+const KINDS = ['added', 'removed', 'changed'] as const
+
+function Tally({ label, counts }: { label: string; counts: Record<(typeof KINDS)[number], number> | null }): ReactNode {
+  const kinds = KINDS.filter((kind) => counts?.[kind])
+  return (
+    <span>
+      <span className="block text-xs text-muted">{label}</span>
+      <span className="flex flex-wrap gap-x-2.5">
+        {counts && kinds.map((kind) => <Count key={kind} of={counts[kind]} kind={kind} />)}
+        {kinds.length === 0 && <span className="text-muted">{counts ? 'no change' : 'not checked'}</span>}
+      </span>
+    </span>
+  )
+}

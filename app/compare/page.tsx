@@ -1,0 +1,49 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Comparison, Release } from '@/lib/api/schemas'
+import { useResource } from '../_api/queries'
+import { SnapshotPicker } from '../_release/snapshot-picker'
+import { WithReleases } from '../_release/with-releases'
+import { nameBeside } from '../_ui/format'
+import { Page } from '../_ui/page'
+import { Loaded } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+import { withQuery } from '../_ui/urls'
+import { Libraries } from './libraries'
+
+export default function ComparePage(): ReactNode {
+  return (
+    <WithReleases>
+      {(releases) => <Compare fallback={releases.find(({ baseline }) => baseline) ?? releases[0]} />}
+    </WithReleases>
+  )
+}
+
+function Compare({ fallback }: { fallback: Release }): ReactNode {
+  const [chosen, set] = useUrlState('from', 'to', 'library', 'kernels')
+  const from = chosen.from || `@${(fallback.baseline ?? fallback.snapshot).id}`
+  const to = chosen.to || `@${fallback.snapshot.id}`
+  const query = useResource<Comparison>(withQuery('/comparison', { from, to }))
+  const choose = (from: string, to: string): void => set({ from, to, library: '', kernels: '' })
+  const { data } = query
+  return (
+    <Page
+      title={data ? `${nameBeside(data.from, data.to)} → ${nameBeside(data.to, data.from)}` : 'Compare'}
+      lead="Every change between two snapshots, down to the symbols and kernels."
+      actions={
+        <>
+          <SnapshotPicker label="From" value={from} resolved={data?.from} onChange={(from) => choose(from, to)} />
+          <SnapshotPicker label="To" value={to} resolved={data?.to} onChange={(to) => choose(from, to)} />
+          <button type="button" className="button" onClick={() => choose(to, from)}>
+            Swap
+          </button>
+        </>
+      }
+    >
+      <Loaded query={query}>
+        {(comparison) => <Libraries key={`${comparison.from.id} ${comparison.to.id}`} comparison={comparison} />}
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react'
+import { Badge } from '../_ui/badge'
+import { size } from '../_ui/format'
+import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
+import { Table, type Column } from '../_ui/table'
+import { Count, transition } from '../_ui/text'
+import type { TargetDrift } from './changes'
+
+type Code = NonNullable<TargetDrift['before']>
+
+function bothSides(name: string, valueOf: (code: Code) => string | number | null): Column<TargetDrift> {
+  return { name, cell: ({ before, after }) => transition(before && valueOf(before), after && valueOf(after)) }
+}
+
+const COLUMNS: Column<TargetDrift>[] = [
+  {
+    name: 'Target',
+    cell: ({ target, gained, lost }) => (
+      <span className="flex items-center gap-2">
+        <code>{target}</code>
+        {lost && <Badge {...TARGET_CHANGE_LOOKS.lost} />}
+        {gained && <Badge {...TARGET_CHANGE_LOOKS.gained} />}
+      </span>
+    ),
+  },
+  bothSides('Kernels', ({ kernels }) => kernels),
+  { name: 'Added', numeric: true, cell: ({ kernelsAdded }) => <Count of={kernelsAdded} kind="added" /> },
+  { name: 'Removed', numeric: true, cell: ({ kernelsRemoved }) => <Count of={kernelsRemoved} kind="removed" /> },
+  { name: 'Changed layout', numeric: true, cell: ({ kernelsChanged }) => <Count of={kernelsChanged} kind="warn" /> },
+  {
+    name: 'Began to spill',
+    numeric: true,
+    cell: ({ kernelsRegressed }) => <Count of={kernelsRegressed} kind="warn" />,
+  },
+  bothSides(
+    'Code object',
+    ({ codeObjectVersions }) => codeObjectVersions.map((version) => `v${version}`).join(', ') || 'unknown',
+  ),
+  bothSides('Size', ({ bytes }) => (bytes === null ? 'unknown' : size(bytes))),
+  bothSides('Modes', ({ targets }) => targets.map((id) => id.split(':').slice(1).join(':') || 'any').join(', ')),
+]
+
+export function TargetTable({ targets }: { targets: TargetDrift[] }): ReactNode {
+  return (
+    <div className="panel overflow-clip">
+      <Table
+        label="GPU code per target"
+        rows={targets.toSorted((a, b) => Number(b.lost) - Number(a.lost))}
+        columns={COLUMNS}
+      />
+    </div>
+  )
+}

@@ -1,0 +1,69 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Component } from '@/lib/api/schemas'
+import { groupBy } from '@/lib/collections'
+import { useList } from '../_api/queries'
+import { BuildList } from '../_builds/build-list'
+import { ComponentTable } from '../_builds/component-table'
+import { useBuilds } from '../_builds/use-builds'
+import { WithReleases } from '../_release/with-releases'
+import { Card } from '../_ui/card'
+import { TextFilter } from '../_ui/fields'
+import { Link } from '../_ui/link'
+import { Page } from '../_ui/page'
+import { Loaded, NoMatch } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+import { withQuery } from '../_ui/urls'
+import { useSettled } from '../_ui/use-settled'
+
+export default function ComponentPage(): ReactNode {
+  const [{ name }] = useUrlState('name')
+  return <WithReleases>{() => (name ? <AcrossDistros name={name} /> : <AllComponents />)}</WithReleases>
+}
+
+function AcrossDistros({ name }: { name: string }): ReactNode {
+  return (
+    <Page title={name} lead="Every build of this component, distro by distro, newest first.">
+      <Loaded query={useBuilds(name)}>
+        {(builds) => (
+          <div className="grid grid-cols-[repeat(auto-fit,minmax(min(20rem,100%),1fr))] items-start gap-5">
+            {[...groupBy(builds, ({ snapshot }) => snapshot.distro)].map(([distro, own]) => (
+              <Card
+                key={distro}
+                title={distro}
+                actions={<Link href={withQuery('/drift', { distro, component: name })}>Drift</Link>}
+              >
+                <BuildList builds={own} />
+              </Card>
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function AllComponents(): ReactNode {
+  const [{ q }, set] = useUrlState('q')
+  const query = useList<Component>(withQuery('/components', { q: useSettled(q) }))
+  return (
+    <Page
+      title="Components"
+      lead="An upstream project has one name here, whatever each distro calls its packages."
+      actions={<TextFilter label="Find a component" value={q} onChange={(q) => set({ q })} />}
+    >
+      <div className="panel overflow-clip">
+        <Loaded query={query}>
+          {(components) =>
+            components.length > 0 ? (
+              <ComponentTable components={components} />
+            ) : (
+              <NoMatch what="components" filters={{ q }} onChange={set} />
+            )
+          }
+        </Loaded>
+      </div>
+    </Page>
+  )
+}

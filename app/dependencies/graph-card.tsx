@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react'
+import type { Graph } from '@/lib/api/schemas'
+import { Card, Facts } from '../_ui/card'
+import { Link } from '../_ui/link'
+import { Empty } from '../_ui/states'
+import { chips } from '../_ui/text'
+import { useUrlState } from '../_ui/url-state'
+import { packageUrl } from '../_ui/urls'
+import { GraphDrawing } from './graph-drawing'
+
+const LEGEND = [
+  ['Removes symbols or changes a soname', 'size-3 rounded-xs border border-bad bg-bad-soft'],
+  ['Must be rebuilt', 'size-3 rounded-xs border border-warn bg-warn-soft'],
+  ['Broken link', 'w-5 border-t-2 border-dashed border-bad'],
+]
+
+export function GraphCard({ graph }: { graph: Graph }): ReactNode {
+  const [{ package: chosen }, set] = useUrlState('package')
+  const { edges, snapshot } = graph
+  const isDrawn = (name: string): boolean =>
+    graph.rebuildOrder.includes(name) || edges.some(({ from, to }) => from === name || to === name)
+  const nodes = graph.nodes.filter((node) => isDrawn(node.package))
+  const selected = nodes.some((node) => node.package === chosen) ? chosen : ''
+  const linked = (names: string[]): ReactNode => chips(names, (name) => packageUrl(snapshot, name))
+  const legend = LEGEND.map(([label, swatch]) => (
+    <span key={label} className="flex items-center gap-1.5 text-xs text-muted">
+      <span className={swatch} />
+      {label}
+    </span>
+  ))
+  return (
+    <Card
+      title="Dependency graph"
+      note="A package needs those to its left. Select one to see all its links."
+      actions={legend}
+    >
+      {nodes.length > 0 ? (
+        <GraphDrawing
+          graph={{ ...graph, nodes }}
+          selected={selected}
+          onSelect={(name) => set({ package: name === selected ? '' : name })}
+        />
+      ) : (
+        <Empty title="No package links to another of this release" />
+      )}
+      <div className="border-t border-line p-4 has-[dl:empty]:hidden">
+        <Facts
+          facts={
+            selected
+              ? {
+                  Selected: <Link href={packageUrl(snapshot, selected)}>{selected}</Link>,
+                  Needs: linked(edges.flatMap(({ from, to }) => (from === selected ? to : []))),
+                  'Needed by': linked(edges.flatMap(({ from, to }) => (to === selected ? from : []))),
+                }
+              : { 'Without links': linked(graph.nodes.flatMap((node) => (isDrawn(node.package) ? [] : node.package))) }
+          }
+        />
+      </div>
+    </Card>
+  )
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react'
+import type { Graph } from '@/lib/api/schemas'
+import { layoutGraph, NODE, reachable, type PlacedNode } from './layout-graph'
+
+interface GraphDrawingProps {
+  graph: Graph
+  selected: string
+  onSelect: (name: string) => void
+}
+
+export function GraphDrawing({ graph, selected, onSelect }: GraphDrawingProps): ReactNode {
+  const { nodes, edges, width, height } = layoutGraph(graph)
+  const related = new Set([...reachable(edges, selected), ...reachable(edges, selected, 'to')])
+  return (
+    <div className="overflow-x-auto p-2">
+      <svg
+        role="group"
+        aria-label="Packages and their links"
+        viewBox={`0 0 ${width} ${height}`}
+        className="mx-auto"
+        style={{ maxWidth: width, minWidth: width * 0.75 }}
+      >
+        {edges.map(({ from, to, path, broken, isImplied }) => {
+          const isOwn = from === selected || to === selected
+          // Nearly everything links to the HIP runtime, so a link that a longer chain implies is drawn only on request.
+          if (isImplied && !broken && !isOwn) return null
+          const colour = broken ? 'stroke-bad [stroke-dasharray:5_3]' : isOwn ? 'stroke-accent' : 'stroke-edge'
+          return (
+            <path
+              key={`${from} ${to}`}
+              d={path}
+              strokeWidth={broken || isOwn ? 1.6 : 1.1}
+              className={`fill-none ${colour}`}
+            />
+          )
+        })}
+        {nodes.map((node) => (
+          <PackageNode
+            key={node.package}
+            node={node}
+            position={graph.rebuildOrder.indexOf(node.package) + 1}
+            isSelected={node.package === selected}
+            isRelated={related.has(node.package)}
+            onSelect={() => onSelect(node.package)}
+          />
+        ))}
+      </svg>
+    </div>
+  )
+}
+
+interface PackageNodeProps {
+  node: PlacedNode
+  /** In the rebuild order, or 0. */
+  position: number
+  isSelected: boolean
+  isRelated: boolean
+  onSelect: () => void
+}
+
+function PackageNode({ node, position, isSelected, isRelated, onSelect }: PackageNodeProps): ReactNode {
+  const plain = isRelated ? 'border-accent bg-accent-soft' : 'border-edge bg-surface'
+  const colours = position > 0 ? 'border-warn bg-warn-soft' : node.causes.length > 0 ? 'border-bad bg-bad-soft' : plain
+  return (
+    <foreignObject x={node.x} y={node.y} {...NODE} className="overflow-visible">
+      <button
+        type="button"
+        aria-pressed={isSelected}
+        title={`${node.package} ${node.version}`}
+        onClick={onSelect}
+        className={`flex size-full items-center gap-1 rounded-md border px-2 text-left ring-accent aria-pressed:ring-2 ${colours}`}
+      >
+        <span className="min-w-0 flex-1 leading-4 *:block *:truncate">
+          <span className="text-xs font-medium">{node.package}</span>
+          <span className="text-[10px] text-muted">{node.version}</span>
+        </span>
+        {position > 0 && (
+          <span className="grid size-5 place-items-center rounded-full bg-warn text-xs font-semibold text-surface">
+            {position}
+          </span>
+        )}
+      </button>
+    </foreignObject>
+  )
+}

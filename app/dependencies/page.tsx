@@ -1,0 +1,67 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Graph, Readiness } from '@/lib/api/schemas'
+import { counted, listed } from '@/lib/words'
+import { judgedRoute, type Scope } from '../_api/client'
+import { useResource } from '../_api/queries'
+import { useReadiness } from '../_api/releases'
+import { FindingRow } from '../_findings/finding-row'
+import { ReleasePage } from '../_release/release-page'
+import { Card } from '../_ui/card'
+import { Headline } from '../_ui/headline'
+import { WithSidebar } from '../_ui/page'
+import { Empty, Loaded } from '../_ui/states'
+import { GraphCard } from './graph-card'
+import { RebuildOrder } from './rebuild-order'
+
+export default function DependenciesPage(): ReactNode {
+  return <ReleasePage judged view={DependenciesView} />
+}
+
+function DependenciesView({ scope }: { scope: Scope }): ReactNode {
+  const graph = useResource<Graph>(judgedRoute(scope, 'graph'))
+  return (
+    <Loaded query={useReadiness(scope)}>
+      {(readiness) => (
+        <Loaded query={graph}>{(graph) => <Breakage graph={graph} readiness={readiness} scope={scope} />}</Loaded>
+      )}
+    </Loaded>
+  )
+}
+
+function Breakage({ graph, readiness, scope }: { graph: Graph; readiness: Readiness; scope: Scope }): ReactNode {
+  const { rebuildOrder, nodes, baseline, snapshot } = graph
+  const ids = new Set(nodes.flatMap(({ causes, rebuildFor }) => [...causes, ...rebuildFor]))
+  const findings = readiness.findings.filter(({ id, check }) => ids.has(id) || check === 'symbol-removed')
+  const limits = [
+    !baseline && 'There is no baseline, so removed symbols and new sonames were not looked for.',
+    !snapshot.complete && 'Packages that were not ingested are not checked.',
+  ].filter(Boolean)
+  return (
+    <>
+      {rebuildOrder.length > 0 ? (
+        <Headline tone="warn" icon="warning" title={`${counted(rebuildOrder.length, 'package')} must be rebuilt`}>
+          <p>
+            In order: {listed(rebuildOrder)}. {limits.join(' ')}
+          </p>
+        </Headline>
+      ) : (
+        <Headline tone="plain" icon="info" title="No stored package needs a rebuild">
+          <p>Programs outside this release may still use what was removed. {limits.join(' ')}</p>
+        </Headline>
+      )}
+      <GraphCard graph={graph} />
+      <WithSidebar sidebar={<RebuildOrder graph={graph} findings={findings} />}>
+        <Card title="Who breaks" note="Removed symbols with their importers, new sonames and unresolved dependencies.">
+          <div>
+            {findings.map((finding) => (
+              <FindingRow key={finding.id} finding={finding} judged={{ scope, snapshot, baseline }} />
+            ))}
+          </div>
+          {findings.length === 0 && <Empty title="No finding breaks another package" />}
+        </Card>
+      </WithSidebar>
+    </>
+  )
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import type { Finding, Graph } from '@/lib/api/schemas'
+import { distinct } from '@/lib/collections'
+import { listed } from '@/lib/words'
+import { Card } from '../_ui/card'
+import { Link } from '../_ui/link'
+import { Empty } from '../_ui/states'
+import { packageUrl } from '../_ui/urls'
+
+export function RebuildOrder({ graph, findings }: { graph: Graph; findings: Finding[] }): ReactNode {
+  const reasonFor = (name: string): string => {
+    const causes = findings.filter(({ rebuild }) => rebuild.includes(name))
+    return listed(
+      distinct(causes.flatMap((finding) => (finding.package === name ? finding.items : (finding.library ?? [])))),
+      3,
+    )
+  }
+  return (
+    <Card title="Rebuild order" note="Each package comes after those that it needs.">
+      <ol className="divide-y divide-line">
+        {graph.rebuildOrder.map((name, index) => (
+          <li key={name} className="flex gap-3 px-4 py-2.5">
+            <span className="grid size-5 shrink-0 place-items-center rounded-full bg-warn text-xs font-semibold text-surface">
+              {index + 1}
+            </span>
+            <div className="min-w-0 wrap-anywhere">
+              {graph.nodes.some((node) => node.package === name) ? (
+                <Link href={packageUrl(graph.snapshot, name)}>{name}</Link>
+              ) : (
+                `${name} (not ingested here)`
+              )}
+              {reasonFor(name) && <p className="text-xs text-muted">Because of {reasonFor(name)}</p>}
+            </div>
+          </li>
+        ))}
+      </ol>
+      {graph.rebuildOrder.length === 0 && <Empty title="Nothing to rebuild" />}
+    </Card>
+  )
+}

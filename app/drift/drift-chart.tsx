@@ -1,0 +1,72 @@
+import dynamic from 'next/dynamic'
+import type { ReactNode } from 'react'
+import { ChartCard } from '../_charts/chart-card'
+import { Link } from '../_ui/link'
+import { Empty } from '../_ui/states'
+import { Table, type Column } from '../_ui/table'
+import { Count } from '../_ui/text'
+import type { DriftSeries } from './series'
+
+const DivergingBars = dynamic(() => import('./diverging-bars'))
+
+const COLUMN_WIDTH = 54
+const MOST_COLUMNS = 40
+
+export interface DriftColumn {
+  name: string
+  href: string
+  /** By series. Null where nothing could be compared, which is not the same as no change. */
+  values: Record<string, number> | null
+  remark?: string
+}
+
+export interface BarsProps {
+  series: readonly DriftSeries[]
+  columns: DriftColumn[]
+  logarithmic?: boolean
+}
+
+export function DriftChart({
+  title,
+  note,
+  axis,
+  ...bars
+}: BarsProps & { title: string; note?: string; axis: string }): ReactNode {
+  const { series, columns } = bars
+  const drawn = columns.slice(-MOST_COLUMNS)
+  const tableColumns: Column<DriftColumn>[] = [
+    { name: axis, cell: ({ name, href }) => <Link href={href}>{name}</Link> },
+    ...series.map(({ key, label }) => ({
+      name: label,
+      numeric: true,
+      cell: ({ values }: DriftColumn) => (values ? <Count of={values[key] ?? 0} /> : 'not checked'),
+    })),
+    ...(columns.some(({ remark }) => remark)
+      ? [{ name: 'Libraries', className: 'min-w-64', cell: ({ remark }: DriftColumn) => remark }]
+      : []),
+  ]
+  const notes = [
+    note,
+    bars.logarithmic && 'Logarithmic scale.',
+    drawn.length < columns.length && `The chart has the last ${drawn.length}.`,
+  ]
+  return (
+    <ChartCard
+      title={title}
+      note={notes.filter(Boolean).join(' ')}
+      series={series}
+      table={<Table label={title} rows={columns} columns={tableColumns} />}
+      chart={
+        columns.length > 0 ? (
+          <div className="overflow-x-auto">
+            <div className="h-64" style={{ minWidth: (drawn.length + 1) * COLUMN_WIDTH }}>
+              <DivergingBars {...bars} columns={drawn} />
+            </div>
+          </div>
+        ) : (
+          <Empty title="No GPU code could be compared for this release, component and target" />
+        )
+      }
+    />
+  )
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import { listed } from '@/lib/words'
+import { Select } from '../_ui/fields'
+import { useUrlState } from '../_ui/url-state'
+import { compareUrl } from '../_ui/urls'
+import { DriftChart } from './drift-chart'
+import { COVERAGE_SERIES, KERNEL_SERIES } from './series'
+import type { Step, StepsProps } from './steps'
+
+export function PerTarget({ steps, filters: { component } }: StepsProps): ReactNode {
+  const [{ release }, set] = useUrlState('release')
+  const step = (steps.find((each) => each.release === release) ?? steps.at(-1)) as Step
+  const columns = step.targets.map(({ target, gainedBy, lostBy, ...kernels }) => ({
+    name: target,
+    href: compareUrl(step.baseline, step.snapshot, { component, target }),
+    values: { ...kernels, gained: gainedBy.length, lost: lostBy.length },
+    remark: [lostBy.length > 0 && `Lost by ${listed(lostBy)}.`, gainedBy.length > 0 && `Gained by ${listed(gainedBy)}.`]
+      .filter(Boolean)
+      .join(' '),
+  }))
+  return (
+    <>
+      <div className="toolbar mt-2 justify-between">
+        <h2 className="text-base font-semibold">Per gfx target</h2>
+        <Select
+          label="Release"
+          value={step.release}
+          options={steps.toReversed().map(({ baseline, release }) => [release, `${baseline.release} → ${release}`])}
+          onChange={(release) => set({ release })}
+        />
+      </div>
+      <DriftChart
+        title="Libraries that gained or lost each target"
+        axis="Target"
+        series={COVERAGE_SERIES}
+        columns={columns}
+      />
+      <DriftChart
+        title="Kernels per target"
+        note="Template instances are renamed wholesale, so churn alone is not breakage."
+        axis="Target"
+        series={KERNEL_SERIES}
+        columns={columns}
+        logarithmic
+      />
+    </>
+  )
+}

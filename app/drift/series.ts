@@ -1,0 +1,28 @@
+import type { Series } from '../_charts/chart-card'
+
+/** Two series of one `slot` share a bar's place, one above the axis and one below. */
+export type DriftSeries = Series & { slot: string; sign: 1 | -1 }
+
+const ADDED = { colour: 'var(--color-good-bar)', slot: 'main', sign: 1 } as const
+const REMOVED = { colour: 'var(--color-bad-bar)', slot: 'main', sign: -1 } as const
+const CHANGED = { colour: 'var(--color-warn-bar)', slot: 'second', sign: 1 } as const
+
+export const EXPORT_SERIES = [
+  { key: 'added', label: 'Added', ...ADDED },
+  { key: 'removed', label: 'Removed', ...REMOVED },
+  { key: 'changed', label: 'Changed', ...CHANGED },
+  { key: 'noiseAdded', label: 'Noise added', colour: 'var(--color-edge)', slot: 'noise', sign: 1 },
+  { key: 'noiseRemoved', label: 'Noise removed', colour: 'var(--color-edge)', slot: 'noise', sign: -1 },
+] as const
+
+export const KERNEL_SERIES = [
+  { key: 'kernelsAdded', label: 'Added', ...ADDED },
+  { key: 'kernelsRemoved', label: 'Removed', ...REMOVED },
+  { key: 'kernelsChanged', label: 'Changed layout', ...CHANGED },
+  { key: 'kernelsRegressed', label: 'Began to spill', colour: 'var(--color-accent)', slot: 'second', sign: -1 },
+] as const
+
+export const COVERAGE_SERIES = [
+  { key: 'gained', label: 'Gained', ...ADDED },
+  { key: 'lost', label: 'Lost', ...REMOVED },
+] as const

@@ -1,0 +1,59 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Gpu } from '@/lib/api/schemas'
+import { groupBy } from '@/lib/collections'
+import { route } from '../_api/client'
+import { useResource } from '../_api/queries'
+import { useSupport } from '../_api/support'
+import { WithReleases } from '../_release/with-releases'
+import { Card } from '../_ui/card'
+import { FirstFew } from '../_ui/fold'
+import { Link } from '../_ui/link'
+import { Page } from '../_ui/page'
+import { Loaded } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+import { Finder } from './finder'
+import { ReleaseSupport } from './release-support'
+
+export default function GpuPage(): ReactNode {
+  const [{ target }] = useUrlState('target')
+  return target ? <WithReleases>{() => <TargetView target={target} />}</WithReleases> : <Finder />
+}
+
+function TargetView({ target }: { target: string }): ReactNode {
+  const gpu = useResource<Gpu>(route`/targets/${target}`).data
+  return (
+    <Page
+      title={target}
+      lead={gpu && [gpu.family, gpu.products.join(', ')].filter(Boolean).join(' · ')}
+      actions={
+        <Link className="button" href="/gpu">
+          Find another GPU
+        </Link>
+      }
+    >
+      <Loaded query={useSupport(target)}>
+        {(releases) =>
+          [...groupBy(releases, ({ snapshot }) => snapshot.distro)].map(([distro, own]) => (
+            <Card key={distro} title={distro}>
+              <FirstFew items={own} count={6}>
+                {(shown) => (
+                  <div>
+                    {shown.map((support) => (
+                      <ReleaseSupport key={support.snapshot.id} support={support} />
+                    ))}
+                  </div>
+                )}
+              </FirstFew>
+            </Card>
+          ))
+        }
+      </Loaded>
+      <p className="text-xs text-muted">
+        This says what the packages ship code for, through each library's whole dependency chain. Nothing was run on a
+        GPU.
+      </p>
+    </Page>
+  )
+}

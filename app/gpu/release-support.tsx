@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react'
+import type { Support } from '@/lib/api/schemas'
+import { listed } from '@/lib/words'
+import { apiUrl, releaseRoute, route } from '../_api/client'
+import { DataMarks } from '../_release/data-marks'
+import { Badge, type Look } from '../_ui/badge'
+import { CoverageBadge } from '../_ui/coverage'
+import { Fold } from '../_ui/fold'
+import { Link } from '../_ui/link'
+import { Table, type Column } from '../_ui/table'
+import { packageUrl, releaseUrl } from '../_ui/urls'
+
+const ANSWER_LOOKS: Record<Support['answer'], Look> = {
+  yes: { label: 'Ships code', tone: 'good', icon: 'check' },
+  partly: { label: 'In part', tone: 'warn', icon: 'warning' },
+  no: { label: 'No code', tone: 'bad', icon: 'cross' },
+  unknown: { label: 'Unknown', tone: 'plain', icon: 'question' },
+}
+
+export function ReleaseSupport({ support }: { support: Support }): ReactNode {
+  const { snapshot, answer, target, libraries, gaps } = support
+  const remarkOn = ({ library, via, note, compilesAtRunTime }: Support['libraries'][number]): string => {
+    const affects = gaps.find((gap) => gap.library === library)?.affects ?? []
+    return [
+      via && `Decided by ${via}.`,
+      note,
+      affects.length > 0 && `Holds back ${listed(affects)}.`,
+      compilesAtRunTime && 'Also compiles at run time.',
+    ]
+      .filter(Boolean)
+      .join(' ')
+  }
+  const columns: Column<Support['libraries'][number]>[] = [
+    { name: 'Library', cell: ({ library }) => <code>{library}</code> },
+    { name: 'Package', cell: (row) => <Link href={packageUrl(snapshot, row.package)}>{row.package}</Link> },
+    { name: 'Whole chain', cell: ({ state }) => <CoverageBadge state={state} /> },
+    { name: 'Its own code', cell: ({ own }) => <CoverageBadge state={own} /> },
+    { name: 'Remarks', className: 'min-w-64 text-muted', cell: remarkOn },
+  ]
+  const summary = (
+    <span className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-1 md:grid-cols-[8rem_6.5rem_minmax(0,1fr)_auto]">
+      <span className="font-semibold">{snapshot.release}</span>
+      <span className="flex">
+        <Badge {...ANSWER_LOOKS[answer]} />
+      </span>
+      <span className="max-md:col-span-2">{support.summary}</span>
+      <span className="flex items-start gap-1">
+        {support.promised && <Badge tone="accent" label="★ promised" />}
+        <DataMarks snapshot={snapshot} />
+      </span>
+    </span>
+  )
+  return (
+    <Fold summary={summary}>
+      {libraries.length > 0 && (
+        <div className="panel overflow-clip">
+          <Table label={`Libraries of ${snapshot.release}`} rows={libraries} columns={columns} />
+        </div>
+      )}
+      <div className="flex gap-4">
+        <Link href={releaseUrl('/matrix', snapshot)}>GPU matrix</Link>
+        <a className="link" href={apiUrl(releaseRoute(snapshot) + route`/targets/${target}/badge.svg`)}>
+          Badge
+        </a>
+      </div>
+    </Fold>
+  )
+}

@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react'
+import { sonameStem } from '@/lib/abi/components'
+import type { Matrix } from '@/lib/api/schemas'
+import { figure, listed } from '@/lib/words'
+import { useSupport } from '../_api/support'
+import { DataMarks } from '../_release/data-marks'
+import { Badge } from '../_ui/badge'
+import { Facts } from '../_ui/card'
+import { CoverageBadge } from '../_ui/coverage'
+import { Dialog } from '../_ui/dialog'
+import { FirstFew } from '../_ui/fold'
+import { Link } from '../_ui/link'
+import { COVERAGE_LOOKS, EVIDENCE_LOOKS, TARGET_CHANGE_LOOKS } from '../_ui/looks'
+import { Loaded } from '../_ui/states'
+import { Table } from '../_ui/table'
+import { chips } from '../_ui/text'
+import { useUrlState } from '../_ui/url-state'
+import { compareUrl, gpuUrl, packageUrl } from '../_ui/urls'
+
+/** The evidence and the history of the cell that the address names. */
+export function CellDialog({ matrix: { rows, targets, snapshot, baseline } }: { matrix: Matrix }): ReactNode {
+  const [{ row: key, column: target }, set] = useUrlState('row', 'column')
+  const row = rows.find((each) => each.key === key)
+  const cell = row?.cells.find((each) => each.target === target)
+  const gpu = targets.find(({ processor }) => processor === target)
+  if (!row || !cell || !gpu) return null
+  return (
+    <Dialog title={`${row.library} on ${target}`} onClose={() => set({ row: '', column: '' })}>
+      <p className="flex flex-wrap items-center gap-2">
+        <CoverageBadge state={cell.state} />
+        {cell.change && <Badge {...TARGET_CHANGE_LOOKS[cell.change]} />}
+        {COVERAGE_LOOKS[cell.state].title}
+      </p>
+      <Facts
+        facts={{
+          Note: cell.note,
+          'Inherited from': cell.via && <code>{cell.via}</code>,
+          Baseline: cell.before && <CoverageBadge state={cell.before} />,
+          'Target IDs': chips(cell.targets),
+          Kernels: cell.kernels > 0 && figure(cell.kernels),
+          'Code objects': cell.codeObjectVersions.map((version) => `v${version}`).join(', '),
+          'Run time': row.compilesAtRunTime && 'It also compiles kernels at run time, which no scan can see.',
+          Policy: gpu.promised && 'Promises this target.',
+          GPUs: listed(gpu.products, 4),
+          Known: EVIDENCE_LOOKS[row.evidence].title,
+        }}
+      />
+      <CellHistory row={row} target={target} distro={snapshot.distro} />
+      <div className="flex flex-wrap items-center gap-4">
+        {baseline && (
+          <Link className="button button-primary" href={compareUrl(baseline, snapshot, { library: row.key, target })}>
+            Compare with the baseline
+          </Link>
+        )}
+        <Link href={packageUrl(snapshot, row.package)}>{row.package}</Link>
+        <Link href={gpuUrl(target)}>All about {target}</Link>
+      </div>
+    </Dialog>
+  )
+}
+
+function CellHistory({
+  row,
+  target,
+  distro,
+}: {
+  row: Matrix['rows'][number]
+  target: string
+  distro: string
+}): ReactNode {
+  const isSame = ({ library, architecture }: { library: string; architecture: string }): boolean =>
+    sonameStem(library) === sonameStem(row.library) && architecture === row.architecture
+  return (
+    <div className="panel">
+      <Loaded query={useSupport(target, distro)}>
+        {(releases) => (
+          <FirstFew
+            items={releases.map(({ snapshot, libraries }) => ({ snapshot, library: libraries.find(isSame) }))}
+            count={6}
+          >
+            {(shown) => (
+              <Table
+                label="History"
+                rows={shown}
+                columns={[
+                  { name: 'Release', cell: ({ snapshot }) => snapshot.release },
+                  { name: 'Version', cell: ({ library }) => library?.version },
+                  {
+                    name: 'Its own code',
+                    cell: ({ library }) =>
+                      library ? (
+                        <CoverageBadge state={library.own} />
+                      ) : (
+                        <span className="text-muted">Absent or host only</span>
+                      ),
+                  },
+                  { name: 'Data', cell: ({ snapshot }) => <DataMarks snapshot={snapshot} /> },
+                ]}
+              />
+            )}
+          </FirstFew>
+        )}
+      </Loaded>
+    </div>
+  )
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react'
+import type { Matrix } from '@/lib/api/schemas'
+import { distinct, groupBy } from '@/lib/collections'
+import { counted, listed } from '@/lib/words'
+import { DataMarks } from '../_release/data-marks'
+import { Badge } from '../_ui/badge'
+import { nameBeside } from '../_ui/format'
+import { Headline } from '../_ui/headline'
+import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
+
+type Change = keyof typeof TARGET_CHANGE_LOOKS
+
+function librariesThat(change: Change, { rows }: Matrix): { library: string; targets: string[] }[] {
+  return rows
+    .map(({ library, cells }) => ({
+      library,
+      targets: cells.flatMap((cell) => (cell.change === change ? cell.target : [])),
+    }))
+    .filter(({ targets }) => targets.length > 0)
+}
+
+export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
+  const { baseline, snapshot, rows } = matrix
+  if (!baseline) {
+    return (
+      <Headline tone="plain" icon="info" title="No baseline to compare with">
+        <p>Choose a baseline to see which targets were gained and lost.</p>
+      </Headline>
+    )
+  }
+  const changes = { lost: librariesThat('lost', matrix), gained: librariesThat('gained', matrix) }
+  const targetCount = (change: Change): number => distinct(changes[change].flatMap(({ targets }) => targets)).length
+  const uncompared = rows.filter(({ cells }) =>
+    cells.some(({ state, before }) => state === 'unknown' || before === 'unknown'),
+  )
+  const losers = changes.lost.length
+  const calm =
+    uncompared.length > 0 ? ({ tone: 'plain', icon: 'question' } as const) : ({ tone: 'good', icon: 'check' } as const)
+  return (
+    <Headline
+      {...(losers > 0 ? TARGET_CHANGE_LOOKS.lost : calm)}
+      title={`${losers > 0 ? `${counted(losers, 'library', 'libraries')} lost GPU targets` : 'No library is known to have lost a target'} since ${nameBeside(baseline, snapshot)}`}
+      figures={[
+        { label: 'Targets lost', count: targetCount('lost'), tone: 'bad' },
+        { label: 'Targets gained', count: targetCount('gained'), tone: 'good' },
+      ]}
+    >
+      {(['lost', 'gained'] as const).flatMap((change) =>
+        [...groupBy(changes[change], ({ targets }) => listed(targets, 12))].map(([targets, same]) => (
+          <p key={change + targets} className="text-ink">
+            <code>
+              {listed(
+                same.map(({ library }) => library),
+                4,
+              )}
+            </code>{' '}
+            <Badge {...TARGET_CHANGE_LOOKS[change]} /> {targets}
+          </p>
+        )),
+      )}
+      <p>
+        {uncompared.length > 0 &&
+          `The GPU code of ${counted(uncompared.length, 'library', 'libraries')} is not known on both sides. `}
+        Baseline: {baseline.distro} {baseline.release} <DataMarks snapshot={baseline} />
+      </p>
+    </Headline>
+  )
+}

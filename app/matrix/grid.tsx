@@ -1,0 +1,109 @@
+import type { KeyboardEvent, ReactNode } from 'react'
+import type { Matrix } from '@/lib/api/schemas'
+import { groupBy } from '@/lib/collections'
+import { Link } from '../_ui/link'
+import { COVERAGE_LOOKS } from '../_ui/looks'
+import { useUrlState } from '../_ui/url-state'
+import { gpuUrl, packageUrl } from '../_ui/urls'
+import { Glyph } from './glyph'
+
+const STEPS: Record<string, [number, number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+}
+const STICKY_NAME = 'sticky left-0 bg-surface py-0.5 pr-3 pl-4 text-left'
+
+/** Tab stops once in a row, and the arrow keys reach the other cells. */
+function moveFocus(event: KeyboardEvent<HTMLTableSectionElement>): void {
+  const [step, cell] = [STEPS[event.key], (event.target as HTMLElement).closest('td')]
+  if (!step || !cell) return
+  event.preventDefault()
+  const row = event.currentTarget.rows[(cell.parentElement as HTMLTableRowElement).sectionRowIndex + step[0]]
+  row?.cells[cell.cellIndex + step[1]]?.querySelector('button')?.focus()
+}
+
+export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
+  const [, open] = useUrlState('row', 'column')
+  const families = [...groupBy(matrix.targets, ({ family }) => family)]
+  const columns = families.flatMap(([, own]) =>
+    own.map((gpu, index) => ({ ...gpu, edge: index === 0 ? 'border-l pl-1' : '' })),
+  )
+  return (
+    <div className="max-h-[80vh] scroll-pt-16 scroll-pl-44 overflow-auto pb-1.5">
+      <table
+        aria-label="Libraries by gfx target"
+        className="w-full border-separate border-spacing-0 [&_:is(td,th)]:border-line"
+      >
+        <thead className="sticky top-0 z-10 bg-surface">
+          <tr>
+            <th rowSpan={2} scope="col" className={`caption w-px border-b ${STICKY_NAME}`}>
+              Library
+            </th>
+            {families.map(([family, own]) => (
+              <th key={family} colSpan={own.length} className="caption border-l px-1 pt-2 whitespace-nowrap">
+                {family}
+              </th>
+            ))}
+          </tr>
+          <tr>
+            {columns.map(({ processor, products, promised, edge }) => (
+              <th
+                key={processor}
+                scope="col"
+                className={`border-b px-0.5 text-[11px] font-medium whitespace-nowrap ${edge}`}
+              >
+                <Link href={gpuUrl(processor)} title={products.join(', ')} className="block py-1.5 hover:underline">
+                  {promised && (
+                    <span role="img" aria-label="promised" className="text-accent">
+                      ★
+                    </span>
+                  )}
+                  {processor}
+                </Link>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody onKeyDown={moveFocus}>
+          {matrix.rows.map((row) => (
+            <tr key={row.key} className="hover:*:bg-canvas">
+              <th scope="row" className={`font-normal ${STICKY_NAME}`}>
+                <Link
+                  href={packageUrl(matrix.snapshot, row.package)}
+                  className="block max-w-36 truncate hover:underline sm:max-w-64"
+                >
+                  <code>{row.library}</code>
+                  <span className="block truncate text-[11px] text-muted">
+                    {row.package} {row.version}
+                    {row.compilesAtRunTime && ' · compiles at run time'}
+                  </span>
+                </Link>
+              </th>
+              {columns.map(({ processor, edge }, index) => {
+                const cell = row.cells.find(({ target }) => target === processor)
+                const label = cell && [COVERAGE_LOOKS[cell.state].label, cell.change, cell.via && `through ${cell.via}`]
+                const description = `${row.library} on ${processor}: ${label?.filter(Boolean).join(', ')}`
+                return (
+                  <td key={processor} className={`px-0.5 ${edge}`}>
+                    <button
+                      type="button"
+                      tabIndex={index === 0 ? 0 : -1}
+                      aria-label={description}
+                      title={description}
+                      onClick={() => open({ row: row.key, column: processor })}
+                      className="mx-auto block w-full max-w-20 rounded ring-edge hover:ring-2"
+                    >
+                      {cell && <Glyph {...cell} />}
+                    </button>
+                  </td>
+                )
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}

@@ -1,0 +1,80 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Matrix } from '@/lib/api/schemas'
+import { sortedDistinct } from '@/lib/collections'
+import { apiUrl, judgedRoute, type Scope } from '../_api/client'
+import { useResource } from '../_api/queries'
+import { ReleasePage } from '../_release/release-page'
+import { Select, Toggle } from '../_ui/fields'
+import { Loaded, NoMatch } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+import { CellDialog } from './cell-dialog'
+import { ChangesHeadline } from './changes-headline'
+import { Grid } from './grid'
+import { Legend } from './legend'
+
+export default function MatrixPage(): ReactNode {
+  return <ReleasePage judged view={MatrixView} />
+}
+
+function MatrixView({ scope }: { scope: Scope }): ReactNode {
+  return (
+    <Loaded query={useResource<Matrix>(judgedRoute(scope, 'matrix'))}>
+      {(matrix) => (
+        <>
+          <ChangesHeadline matrix={matrix} />
+          <FilteredGrid matrix={matrix} scope={scope} />
+          <CellDialog matrix={matrix} />
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+function FilteredGrid({ matrix, scope }: { matrix: Matrix; scope: Scope }): ReactNode {
+  const [{ component, target, hosts }, set] = useUrlState('component', 'target', 'hosts')
+  const isHostOnly = ({ cells }: Matrix['rows'][number]): boolean =>
+    cells.every(({ state, change }) => state === 'host-only' && !change)
+  const hostOnly = matrix.rows.filter(isHostOnly).length
+  const targets = matrix.targets.filter(({ processor }) => !target || processor === target)
+  const rows = matrix.rows
+    .filter((row) => (component ? row.component === component : hosts || !isHostOnly(row)))
+    .map((row) => ({ ...row, cells: row.cells.filter((cell) => !target || cell.target === target) }))
+  return (
+    <>
+      <div className="toolbar">
+        <Select
+          label="Component"
+          any="All components"
+          value={component}
+          options={sortedDistinct(matrix.rows.map((row) => row.component))}
+          onChange={(component) => set({ component })}
+        />
+        <Select
+          label="Target"
+          any="All targets"
+          value={target}
+          options={matrix.targets.map(({ processor }) => processor)}
+          onChange={(target) => set({ target })}
+        />
+        {hostOnly > 0 && (
+          <Toggle label={`Show host-only libraries (${hostOnly})`} value={hosts} onChange={(hosts) => set({ hosts })} />
+        )}
+        <a className="button sm:ml-auto" href={apiUrl(judgedRoute(scope, 'matrix.csv', { component, target }))}>
+          Download CSV
+        </a>
+      </div>
+      <div className="panel overflow-clip">
+        {rows.length > 0 && targets.length > 0 ? (
+          <>
+            <Grid matrix={{ ...matrix, targets, rows }} />
+            <Legend matrix={{ ...matrix, targets, rows }} />
+          </>
+        ) : (
+          <NoMatch what="libraries with known GPU code" filters={{ component, target }} onChange={set} />
+        )}
+      </div>
+    </>
+  )
+}

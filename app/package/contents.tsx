@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react'
+import { processorOf } from '@/lib/abi/targets'
+import type { Library, PackageDetail, SnapshotRef } from '@/lib/api/schemas'
+import { counted, figure } from '@/lib/words'
+import { Badge, type Look } from '../_ui/badge'
+import { Card, Facts } from '../_ui/card'
+import { FirstFew, Fold } from '../_ui/fold'
+import { size } from '../_ui/format'
+import { Link } from '../_ui/link'
+import { Empty } from '../_ui/states'
+import { Table, type Column } from '../_ui/table'
+import { chips } from '../_ui/text'
+import { gpuUrl, packageUrl } from '../_ui/urls'
+
+const NEED_LOOKS: Record<string, Look> = {
+  'other-version': { label: 'only at another version', tone: 'bad' },
+  'not-ingested': { label: 'not ingested', tone: 'plain', icon: 'question' },
+}
+
+const CODE_COLUMNS: Column<Library['looseTargets'][number]>[] = [
+  { name: 'Target', cell: ({ id }) => <Link href={gpuUrl(processorOf(id))}>{id}</Link> },
+  { name: 'Kernels', numeric: true, cell: ({ kernels }) => figure(kernels) },
+  { name: 'Code objects', numeric: true, cell: ({ codeObjects }) => figure(codeObjects) },
+  { name: 'Version', cell: ({ codeObjectVersions }) => codeObjectVersions.map((version) => `v${version}`).join(', ') },
+  {
+    name: 'Compressed',
+    cell: ({ compressedBundleVersions }) => compressedBundleVersions.map((version) => `bundle v${version}`).join(', '),
+  },
+  { name: 'Size', numeric: true, cell: ({ bytes }) => bytes !== null && size(bytes) },
+]
+
+export function Contents({ detail }: { detail: PackageDetail }): ReactNode {
+  const { libraries, looseTargets, programs, snapshot } = detail
+  return (
+    <>
+      <Card title="Libraries">
+        <div>
+          {libraries.map((library) => (
+            <Fold
+              key={library.key}
+              startsOpen={libraries.length <= 2}
+              summary={<code className="font-semibold">{library.name}</code>}
+            >
+              <LibraryFacts library={library} snapshot={snapshot} />
+            </Fold>
+          ))}
+        </div>
+        {libraries.length === 0 && <Empty title="The package holds no shared library" />}
+      </Card>
+      {looseTargets.length > 0 && (
+        <Card title="GPU code in side files" note={counted(detail.sideFiles, 'file')}>
+          <Table label="Side files per target" rows={looseTargets} columns={CODE_COLUMNS} />
+        </Card>
+      )}
+      {programs.length > 0 && (
+        <Card title="Programs">
+          <FirstFew items={programs} count={8}>
+            {(shown) => (
+              <Table
+                label="Programs and what they need"
+                rows={shown}
+                columns={[
+                  { name: 'Path', cell: ({ path }) => <code>{path}</code> },
+                  { name: 'Needs', className: 'min-w-64', cell: ({ needed }) => chips(needed) },
+                ]}
+              />
+            )}
+          </FirstFew>
+        </Card>
+      )}
+    </>
+  )
+}
+
+function LibraryFacts({ library, snapshot }: { library: Library; snapshot: SnapshotRef }): ReactNode {
+  const { needs, targets, exports } = library
+  const stackNeeds = needs
+    .filter(({ status }) => status !== 'external')
+    .map((need) => {
+      const look = NEED_LOOKS[need.status]
+      return (
+        <p key={need.name}>
+          <code>{need.name}</code>{' '}
+          {need.package && <Link href={packageUrl(snapshot, need.package)}>{need.package}</Link>}{' '}
+          {look && <Badge {...look} />}
+        </p>
+      )
+    })
+  return (
+    <>
+      <Facts
+        facts={{
+          Path: <code>{library.path}</code>,
+          Size: library.bytes !== null && size(library.bytes),
+          Symbols: `${exports === null ? 'Exports not known' : counted(exports, 'export')}, ${counted(library.imports, 'import')}`,
+          Needs: stackNeeds.length > 0 && stackNeeds,
+          External: chips(needs.flatMap(({ name, status }) => (status === 'external' ? name : []))),
+          RUNPATH: chips(library.runpath?.map((folder) => folder || '(empty)') ?? []),
+          Stack: library.execStack && <Badge tone="bad" label="executable" />,
+          'GPU code': targets ? targets.length === 0 && 'None in the library itself' : 'Not known from this evidence',
+        }}
+      />
+      {targets && targets.length > 0 && (
+        <div className="panel overflow-clip">
+          <Table label={`GPU code of ${library.name}`} rows={targets} columns={CODE_COLUMNS} />
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react'
+import type { PackageDetail } from '@/lib/api/schemas'
+import { useBuilds } from '../_builds/use-builds'
+import { BuildList } from '../_builds/build-list'
+import { Card } from '../_ui/card'
+import { Loaded } from '../_ui/states'
+
+export function History({ detail: { component, snapshot } }: { detail: PackageDetail }): ReactNode {
+  return (
+    <Card title="History" note={`Builds of ${component} in ${snapshot.distro}, newest first.`}>
+      <Loaded query={useBuilds(component, snapshot.distro)}>{(builds) => <BuildList builds={builds} />}</Loaded>
+    </Card>
+  )
+}

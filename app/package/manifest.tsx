@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import type { PackageDetail } from '@/lib/api/schemas'
+import { apiUrl, releaseRoute, route } from '../_api/client'
+import { Card, Facts } from '../_ui/card'
+import { EVIDENCE_LOOKS } from '../_ui/looks'
+import { chips } from '../_ui/text'
+import { packageUrl } from '../_ui/urls'
+
+function homepageLink(address: string | null): ReactNode {
+  if (!address || !/^https?:\/\//i.test(address)) return address
+  return (
+    <a className="link" href={address} rel="noreferrer nofollow">
+      {address}
+    </a>
+  )
+}
+
+export function Manifest({ detail }: { detail: PackageDetail }): ReactNode {
+  const { manifest, snapshot } = detail
+  return (
+    <Card title="Manifest" note={manifest.summary}>
+      <div className="p-4">
+        <Facts
+          facts={{
+            Source: manifest.source,
+            ROCm: manifest.rocmVersion,
+            'Release number': manifest.releaseNumber,
+            Format: `${detail.format}, ${detail.architecture}`,
+            Known: EVIDENCE_LOOKS[detail.evidence].title,
+            Licence: manifest.licenses.join(', '),
+            Homepage: homepageLink(manifest.homepage),
+            Declares: chips(manifest.declaredTargets),
+            'Target macro': manifest.targetMacro,
+            'Depends on': chips(manifest.dependencies),
+            'Needed by': chips(detail.neededBy, (name) => packageUrl(snapshot, name)),
+            Subpackages: chips(manifest.subpackages),
+            Hash: <code title={detail.hash}>{detail.hash.slice(0, 16)}</code>,
+            Badge: (
+              <a className="link" href={apiUrl(releaseRoute(snapshot) + route`/packages/${detail.name}/badge.svg`)}>
+                badge.svg
+              </a>
+            ),
+          }}
+        />
+      </div>
+    </Card>
+  )
+}

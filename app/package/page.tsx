@@ -1,0 +1,83 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { PackageDetail } from '@/lib/api/schemas'
+import { releaseRoute, route, type Scope } from '../_api/client'
+import { useResource } from '../_api/queries'
+import { useReadiness } from '../_api/releases'
+import { FindingGroups } from '../_findings/finding-groups'
+import { DataMarks } from '../_release/data-marks'
+import { Link } from '../_ui/link'
+import { Page, WithSidebar } from '../_ui/page'
+import { Empty, Loaded } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+import { componentUrl, releaseUrl, withQuery } from '../_ui/urls'
+import { Contents } from './contents'
+import { History } from './history'
+import { Manifest } from './manifest'
+
+export default function PackagePage(): ReactNode {
+  const [{ name, architecture, ...scope }] = useUrlState('distro', 'release', 'snapshot', 'name', 'architecture')
+  const isNamed = name && scope.distro && scope.release
+  const path = withQuery(releaseRoute(scope) + route`/packages/${name}`, { snapshot: scope.snapshot, architecture })
+  const query = useResource<PackageDetail>(isNamed ? path : null)
+  if (!isNamed) {
+    return (
+      <Page title="Package">
+        <Empty title="The address must name a distro, a release and a package">
+          <Link href={releaseUrl('/packages', scope)}>Browse the packages</Link>
+        </Empty>
+      </Page>
+    )
+  }
+  const detail = query.data
+  return (
+    <Page
+      title={name}
+      lead={
+        detail && (
+          <p>
+            {detail.version} in <Link href={releaseUrl('/packages', scope)}>{`${scope.distro} ${scope.release}`}</Link>{' '}
+            <DataMarks snapshot={detail.snapshot} />
+          </p>
+        )
+      }
+      actions={
+        detail && (
+          <Link className="button" href={componentUrl(detail.component)}>
+            {detail.component} across distros
+          </Link>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {(detail) => (
+          <WithSidebar
+            sidebar={
+              <>
+                <Manifest detail={detail} />
+                <History detail={detail} />
+              </>
+            }
+          >
+            <Findings name={detail.name} scope={scope} />
+            <Contents detail={detail} />
+          </WithSidebar>
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function Findings({ name, scope }: { name: string; scope: Scope }): ReactNode {
+  return (
+    <Loaded query={useReadiness(scope)}>
+      {({ findings, snapshot, baseline }) => (
+        <FindingGroups
+          findings={findings.filter((finding) => finding.package === name)}
+          judged={{ scope, snapshot, baseline }}
+        />
+      )}
+    </Loaded>
+  )
+}

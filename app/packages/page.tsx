@@ -1,0 +1,58 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Package } from '@/lib/api/schemas'
+import { counted, listed } from '@/lib/words'
+import { releaseRoute, type Scope } from '../_api/client'
+import { useList } from '../_api/queries'
+import { ReleasePage } from '../_release/release-page'
+import { Badge } from '../_ui/badge'
+import { TextFilter } from '../_ui/fields'
+import { Link } from '../_ui/link'
+import { EVIDENCE_LOOKS } from '../_ui/looks'
+import { Loaded, NoMatch } from '../_ui/states'
+import { Table, type Column } from '../_ui/table'
+import { useUrlState } from '../_ui/url-state'
+import { componentUrl, packageUrl, withQuery } from '../_ui/urls'
+import { useSettled } from '../_ui/use-settled'
+
+export default function PackagesPage(): ReactNode {
+  return <ReleasePage view={PackagesView} />
+}
+
+function PackagesView({ scope }: { scope: Scope }): ReactNode {
+  const [{ q }, set] = useUrlState('q')
+  const query = useList<Package>(withQuery(`${releaseRoute(scope)}/packages`, { q: useSettled(q) }))
+  const columns: Column<Package>[] = [
+    {
+      name: 'Package',
+      cell: ({ name, architecture }) => <Link href={packageUrl(scope, name, { architecture })}>{name}</Link>,
+    },
+    { name: 'Version', cell: ({ version }) => version },
+    { name: 'Component', cell: ({ component }) => <Link href={componentUrl(component)}>{component}</Link> },
+    { name: 'Architecture', cell: ({ architecture }) => architecture },
+    { name: 'Libraries', className: 'min-w-64', cell: ({ sonames }) => <code>{listed(sonames, 2)}</code> },
+    {
+      name: 'GPU code',
+      cell: ({ targets }) =>
+        targets.length > 0 && <span title={targets.join(', ')}>{counted(targets.length, 'target')}</span>,
+    },
+    { name: 'Evidence', cell: ({ evidence }) => <Badge {...EVIDENCE_LOOKS[evidence]} /> },
+  ]
+  return (
+    <>
+      <TextFilter label="Find a package" value={q} onChange={(q) => set({ q })} />
+      <div className="panel overflow-clip">
+        <Loaded query={query}>
+          {(packages) =>
+            packages.length > 0 ? (
+              <Table label="Packages" rows={packages} columns={columns} />
+            ) : (
+              <NoMatch what="packages" filters={{ q }} onChange={set} />
+            )
+          }
+        </Loaded>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react'
+import type { Readiness } from '@/lib/api/schemas'
+import { counted, listed } from '@/lib/words'
+import { apiUrl, judgedRoute, releaseRoute, type Scope } from '../_api/client'
+import { Card, Facts } from '../_ui/card'
+import { minute } from '../_ui/format'
+import { Link } from '../_ui/link'
+import { Ago } from '../_ui/text'
+import { withQuery } from '../_ui/urls'
+
+export function DataCard({ readiness, scope }: { readiness: Readiness; scope: Scope }): ReactNode {
+  const { snapshot, freshness, rocmVersions, distro, release } = readiness
+  const exports = {
+    JSON: judgedRoute(scope, 'readiness'),
+    SARIF: judgedRoute(scope, 'readiness.sarif'),
+    JUnit: judgedRoute(scope, 'readiness.xml'),
+    CSV: judgedRoute(scope, 'findings.csv'),
+    Badge: `${releaseRoute(scope)}/badge.svg`,
+    Feed: withQuery('/feed.atom', { distro, release }),
+  }
+  const versions = rocmVersions.map(({ version, packages }) => (
+    <p key={version} title={packages.join(', ')}>
+      {version} <span className="text-muted">in {counted(packages.length, 'package')}</span>
+    </p>
+  ))
+  return (
+    <Card title="The data">
+      <div className="p-4">
+        <Facts
+          facts={{
+            Snapshot: `@${snapshot.id}, ${minute(snapshot.createdAt)}`,
+            Confirmed: <Ago time={freshness.checkedAt} />,
+            Overdue: freshness.stale && <Link href="/sources">{listed(freshness.staleSources)}</Link>,
+            Holds: snapshot.complete ? 'The whole release' : 'Part of the release',
+            ROCm: versions.length > 0 && versions,
+            Export: (
+              <span className="flex flex-wrap gap-x-3 gap-y-1.5">
+                {Object.entries(exports).map(([name, path]) => (
+                  <a key={name} className="link" href={apiUrl(path)}>
+                    {name}
+                  </a>
+                ))}
+              </span>
+            ),
+          }}
+        />
+      </div>
+    </Card>
+  )
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react'
+import type { Readiness } from '@/lib/api/schemas'
+import { sortedDistinct } from '@/lib/collections'
+import { judgedRoute, request, type Scope } from '../_api/client'
+import { FindingGroups } from '../_findings/finding-groups'
+import { useChecks } from '../_findings/use-checks'
+import { CopyButton } from '../_ui/copy-button'
+import { Select } from '../_ui/fields'
+import { NoMatch } from '../_ui/states'
+import { useUrlState } from '../_ui/url-state'
+
+const FILTERS = ['status', 'check', 'component'] as const
+
+export function FilteredFindings({ readiness, scope }: { readiness: Readiness; scope: Scope }): ReactNode {
+  const [filters, set] = useUrlState(...FILTERS)
+  const checks = useChecks()
+  const present = (field: 'check' | 'component'): string[] =>
+    sortedDistinct(readiness.findings.map((each) => each[field]))
+  const findings = readiness.findings.filter((finding) =>
+    FILTERS.every((name) => ['', finding[name]].includes(filters[name])),
+  )
+  return (
+    <>
+      <div className="toolbar">
+        <Select
+          label="Status"
+          any="New and carried over"
+          value={filters.status}
+          options={[
+            ['new', 'New since the baseline'],
+            ['carried', 'Carried over'],
+          ]}
+          onChange={(status) => set({ status })}
+        />
+        <Select
+          label="Check"
+          any="All checks"
+          value={filters.check}
+          options={present('check').map((id) => [id, checks.get(id)?.title ?? id])}
+          onChange={(check) => set({ check })}
+        />
+        <Select
+          label="Component"
+          any="All components"
+          value={filters.component}
+          options={present('component')}
+          onChange={(component) => set({ component })}
+        />
+        <div className="sm:ml-auto">
+          <CopyButton
+            label="Copy as Markdown"
+            text={async () => (await request(judgedRoute(scope, 'readiness.md'))).text()}
+          />
+        </div>
+      </div>
+      <FindingGroups findings={findings} judged={{ ...readiness, scope }} />
+      {findings.length === 0 && (
+        <div className="panel">
+          <NoMatch what="findings" filters={filters} onChange={set} />
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,55 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Readiness } from '@/lib/api/schemas'
+import type { Scope } from '../_api/client'
+import { useReadiness } from '../_api/releases'
+import { NotCheckedCard } from '../_findings/not-checked'
+import { VerdictHeadline } from '../_findings/verdict-headline'
+import { DataMarks } from '../_release/data-marks'
+import { ReleasePage } from '../_release/release-page'
+import { nameBeside } from '../_ui/format'
+import { WithSidebar } from '../_ui/page'
+import { Loaded } from '../_ui/states'
+import { DataCard } from './data-card'
+import { FilteredFindings } from './filtered-findings'
+import { VerdictHistory } from './verdict-history'
+
+export default function ReadinessPage(): ReactNode {
+  return <ReleasePage judged view={ReadinessView} />
+}
+
+function ReadinessView({ scope }: { scope: Scope }): ReactNode {
+  return (
+    <Loaded query={useReadiness(scope)}>
+      {(readiness) => (
+        <>
+          <VerdictHeadline subject={readiness.release} readiness={readiness}>
+            <JudgedAgainst {...readiness} />
+          </VerdictHeadline>
+          <WithSidebar
+            sidebar={
+              <>
+                <VerdictHistory scope={scope} />
+                <NotCheckedCard entries={readiness.notChecked} />
+                <DataCard readiness={readiness} scope={scope} />
+              </>
+            }
+          >
+            <FilteredFindings readiness={readiness} scope={scope} />
+          </WithSidebar>
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+function JudgedAgainst({ snapshot, baseline }: Readiness): ReactNode {
+  if (!baseline) return 'There is no baseline, so drift was not checked.'
+  return (
+    <>
+      Judged against <span className="font-medium text-ink">{nameBeside(baseline, snapshot)}</span>{' '}
+      <DataMarks snapshot={baseline} />
+    </>
+  )
+}

@@ -1,0 +1,59 @@
+import dynamic from 'next/dynamic'
+import type { ReactNode } from 'react'
+import type { Page, VerdictEntry } from '@/lib/api/schemas'
+import { releaseRoute, type Scope } from '../_api/client'
+import { useResource } from '../_api/queries'
+import { ChartCard } from '../_charts/chart-card'
+import { Badge } from '../_ui/badge'
+import { minute } from '../_ui/format'
+import { Link } from '../_ui/link'
+import { VERDICT_LOOKS } from '../_ui/looks'
+import { Loaded } from '../_ui/states'
+import { Table } from '../_ui/table'
+import { releaseUrl } from '../_ui/urls'
+
+const VerdictChart = dynamic(() => import('./verdict-chart'))
+
+const SHOWN_ENTRIES = 20
+const SERIES = [
+  { key: 'blockers', label: 'Blockers', colour: 'var(--color-bad-bar)' },
+  { key: 'warnings', label: 'Warnings', colour: 'var(--color-warn-bar)' },
+  { key: 'waived', label: 'Waived', colour: 'var(--color-edge)' },
+] as const
+
+export function VerdictHistory({ scope: { distro, release } }: { scope: Scope }): ReactNode {
+  const query = useResource<Page<VerdictEntry>>(`${releaseRoute({ distro, release })}/verdicts?limit=${SHOWN_ENTRIES}`)
+  const urlOf = ({ snapshotId }: VerdictEntry): string =>
+    releaseUrl('/readiness', { distro, release, snapshot: `${snapshotId}` })
+  return (
+    <Loaded query={query}>
+      {({ items }) => (
+        <ChartCard
+          title="Verdict history"
+          series={SERIES}
+          chart={
+            <div className="h-40">
+              <VerdictChart entries={items.toReversed()} series={SERIES} urlOf={urlOf} />
+            </div>
+          }
+          table={
+            <Table
+              label="Verdicts"
+              rows={items}
+              columns={[
+                { name: 'When', cell: (entry) => <Link href={urlOf(entry)}>{minute(entry.at)}</Link> },
+                { name: 'Verdict', cell: ({ verdict }) => <Badge {...VERDICT_LOOKS[verdict]} /> },
+                { name: 'Change of', cell: ({ cause }) => cause },
+                ...SERIES.map(({ key, label }) => ({
+                  name: label,
+                  numeric: true,
+                  cell: (entry: VerdictEntry) => entry[key],
+                })),
+              ]}
+            />
+          }
+        />
+      )}
+    </Loaded>
+  )
+}

@@ -1,0 +1,46 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Rebuild } from '@/lib/api/schemas'
+import { useList } from '../_api/queries'
+import { FirstFew } from '../_ui/fold'
+import { Link } from '../_ui/link'
+import { Page } from '../_ui/page'
+import { Empty, Loaded } from '../_ui/states'
+import { CodeBlock } from '../_ui/text'
+import { useUrlState } from '../_ui/url-state'
+import { withQuery } from '../_ui/urls'
+import { RebuildCard } from './rebuild-card'
+
+export default function RebuildsPage(): ReactNode {
+  const [filters] = useUrlState('distro', 'release')
+  const only = `${filters.distro} ${filters.release}`.trim()
+  return (
+    <Page
+      title={only ? `Rebuilds in ${only}` : 'Rebuilds'}
+      lead="Two builds of one source should be the same. Where they are not, this shows for which targets, and the likely cause."
+      actions={only && <Link href="/rebuilds">Show every release</Link>}
+    >
+      <Loaded query={useList<Rebuild>(withQuery('/rebuilds', filters))}>
+        {(rebuilds) =>
+          rebuilds.length > 0 ? (
+            <FirstFew items={rebuilds} count={10}>
+              {(shown) =>
+                shown.map((rebuild) => (
+                  <RebuildCard key={`${rebuild.snapshot.id} ${rebuild.library}`} rebuild={rebuild} />
+                ))
+              }
+            </FirstFew>
+          ) : (
+            <div className="panel">
+              <Empty title={`No rebuild diff is stored${only && ` for ${only}`}`}>
+                <p>Ingest a diff of two builds' strings, a build log that holds one, or diffoscope's text output.</p>
+                <CodeBlock>rocm-health ingest rebuild.diff --distro opensuse --release factory</CodeBlock>
+              </Empty>
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

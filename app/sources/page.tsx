@@ -1,0 +1,67 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { Source } from '@/lib/api/schemas'
+import { useList } from '../_api/queries'
+import { Card } from '../_ui/card'
+import { Page, WithSidebar } from '../_ui/page'
+import { Empty, Loaded } from '../_ui/states'
+import { CodeBlock } from '../_ui/text'
+import { TokenField } from '../_ui/token-field'
+import { Jobs } from './jobs'
+import { isActive, SourceEntry } from './source-entry'
+
+const EXAMPLE = `sources:
+  - name: nightly
+    type: folder
+    path: /srv/packages/nightly
+    distro: debian
+    release: nightly`
+
+export default function SourcesPage(): ReactNode {
+  const query = useList<Source>('/sources', (sources) => sources.some(isActive))
+  return (
+    <Page
+      title="Sources"
+      lead="The repositories and folders that the worker pulls from. A failed pull leaves the last good snapshot in place."
+    >
+      <Loaded query={query}>
+        {(sources) =>
+          sources.length > 0 ? (
+            <SourceList sources={sources} />
+          ) : (
+            <div className="panel">
+              <Empty title="No source is set up">
+                <p>
+                  List sources in <code>rocm-health.yaml</code> and start the server again. It then keeps itself
+                  current.
+                </p>
+                <CodeBlock>{EXAMPLE}</CodeBlock>
+              </Empty>
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}
+
+function SourceList({ sources }: { sources: Source[] }): ReactNode {
+  const sidebar = (
+    <Card title="Pulling on demand" note="A pull changes what is stored, so it takes a token.">
+      <div className="p-4">
+        <TokenField />
+      </div>
+    </Card>
+  )
+  return (
+    <WithSidebar sidebar={sidebar}>
+      <ul aria-label="Sources" className="panel divide-y divide-line">
+        {sources.map((source) => (
+          <SourceEntry key={source.name} source={source} />
+        ))}
+      </ul>
+      <Jobs />
+    </WithSidebar>
+  )
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react'
+import type { Source } from '@/lib/api/schemas'
+import { route, write } from '../_api/client'
+import { useWrite } from '../_api/queries'
+import { Badge, type Look } from '../_ui/badge'
+import { Link } from '../_ui/link'
+import { Failure } from '../_ui/states'
+import { Ago, CodeBlock } from '../_ui/text'
+import { releaseUrl } from '../_ui/urls'
+import { WriteButton } from '../_ui/write-button'
+
+const STATUS_LOOKS: Record<Source['status'], Look> = {
+  idle: { label: 'Pulled', tone: 'good', icon: 'check' },
+  queued: { label: 'Queued', tone: 'accent', icon: 'clock' },
+  pulling: { label: 'Pulling', tone: 'accent', icon: 'down' },
+  failed: { label: 'Failed', tone: 'bad', icon: 'cross' },
+  held: { label: 'Held back', tone: 'warn', icon: 'warning' },
+}
+
+export function isActive({ status }: Source): boolean {
+  return status === 'queued' || status === 'pulling'
+}
+
+function statusLook({ status, lastSuccessAt, stale }: Source): Look {
+  if (status === 'idle' && !lastSuccessAt) return { label: 'Never pulled', tone: 'plain', icon: 'question' }
+  return status === 'idle' && stale ? { label: 'Idle', tone: 'plain' } : STATUS_LOOKS[status]
+}
+
+export function SourceEntry({ source }: { source: Source }): ReactNode {
+  const { name, status, packagesDone, packagesTotal } = source
+  const pull = (accept: boolean): Promise<Source> =>
+    write('POST', route`/sources/${name}/pull?accept=${String(accept)}`)
+  const { mutate, error, isPending } = useWrite(pull)
+  const release = `${source.distro} ${source.release}`
+  const times = { 'Last pull': source.lastPullAt, 'Last success': source.lastSuccessAt, 'Next pull': source.nextPullAt }
+  return (
+    <li className="space-y-3 p-4">
+      <div className="flex flex-wrap items-center gap-2">
+        <h2 className="text-[14px] font-semibold wrap-anywhere">{name}</h2>
+        <Badge {...statusLook(source)} />
+        {source.stale && <Badge tone="warn" icon="clock" label="stale" />}
+        <span className="mr-auto text-muted">
+          {source.type} →{' '}
+          {source.lastSuccessAt ? <Link href={releaseUrl('/readiness', source)}>{release}</Link> : release}
+        </span>
+        {status === 'held' && (
+          <WriteButton label="Accept" title={`Accept the smaller index of ${name}`} send={() => pull(true)}>
+            <p>The packages that the index no longer lists will count as removed from {release}.</p>
+          </WriteButton>
+        )}
+        <button type="button" className="button" disabled={isPending || isActive(source)} onClick={() => mutate(false)}>
+          Pull now
+        </button>
+      </div>
+      <dl className="grid grid-cols-2 gap-3 sm:grid-cols-4">
+        {Object.entries(times).map(([label, time]) => (
+          <div key={label}>
+            <dt className="caption">{label}</dt>
+            <dd>{time ? <Ago time={time} /> : 'none'}</dd>
+          </div>
+        ))}
+        <div>
+          <dt className="caption">Schedule</dt>
+          <dd>{source.schedule ? <code>{source.schedule}</code> : 'on demand'}</dd>
+        </div>
+      </dl>
+      {status === 'pulling' && (
+        <label className="block text-xs wrap-anywhere text-muted">
+          {packagesTotal > 0 && `${packagesDone} of ${packagesTotal} packages. `}
+          {source.progress}
+          <progress
+            className="block w-full accent-accent"
+            max={packagesTotal}
+            value={packagesTotal > 0 ? packagesDone : undefined}
+          />
+        </label>
+      )}
+      {source.error && (
+        <CodeBlock>
+          <span className="text-bad">{source.error}</span>
+        </CodeBlock>
+      )}
+      {error && <Failure error={error} />}
+    </li>
+  )
+}
