@@ -64,7 +64,7 @@ function argumentsOf(program: Program): string[] {
 }
 
 async function* throughProgram(program: Program, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const child = spawn(program, ['-dc', ...argumentsOf(program)], { env: { PATH: process.env.PATH } as never })
+  const child = spawn(program, ['-dc', ...argumentsOf(program)], { env: { ...process.env, LC_ALL: 'C' } })
   const ended = new Promise<Error | number | null>((resolve) => child.once('error', resolve).once('close', resolve))
   const complaint = text(child.stderr).catch(() => '')
   let sourceFailure: unknown

@@ -1,11 +1,11 @@
 import { InputError } from '@/lib/errors'
 import { decompress, zlibStreamSize } from '../archives/decompress'
+import { zstdFrameSize } from '../archives/zstd-frame'
 import { Fields } from './fields'
 import { hasMagic, type Reader } from './reader'
 import type { Workspace } from './workspace'
 
 const METHODS = ['zlib', 'zstd'] as const
-const ZSTD_RLE_BLOCK = 1
 
 export interface CompressedBundle {
   version: number
@@ -42,21 +42,4 @@ export async function readCompressedBundle(rest: Reader): Promise<CompressedBund
       return workspace.codeSpool.hold(decompress(method, body.chunks()), plainSize, 'a compressed bundle')
     },
   }
-}
-
-/** Version 1 states no size, so its end is found by walking the frame's blocks (RFC 8878, 3.1.1). */
-function zstdFrameSize(frame: Reader): number {
-  const descriptor = frame.read(4, 1, 'a zstd frame').readUInt8()
-  const singleSegment = (descriptor >> 5) & 1
-  const contentSizeBytes = descriptor >> 6 ? 1 << (descriptor >> 6) : singleSegment
-  const dictionaryBytes = (1 << (descriptor & 3)) >> 1
-  const checksumBytes = descriptor & 4
-  let offset = 5 + (1 - singleSegment) + dictionaryBytes + contentSizeBytes
-  for (let isLast = false; !isLast;) {
-    const block = frame.read(offset, 3, 'a zstd block').readUIntLE(0, 3)
-    if (block === 0) throw new InputError('corrupt: a zstd block is blank')
-    isLast = (block & 1) === 1
-    offset += 3 + (((block >> 1) & 3) === ZSTD_RLE_BLOCK ? 1 : block >> 3)
-  }
-  return offset + checksumBytes
 }

@@ -3,6 +3,7 @@ import { compareText, groupBy, sum } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { ByteStream } from '../archives/byte-stream'
 import { decompress } from '../archives/decompress'
+import { readFrameHeader } from '../archives/zstd-frame'
 import { type CodeImage, type CodeObject, readCodeObject } from './code-object'
 import { Damage } from './damage'
 import { Fields } from './fields'
@@ -66,8 +67,8 @@ export async function* kpackImages(file: Reader, workspace: Workspace): AsyncGen
   // A kpack has thousands of frames, so they all go through one zstd process.
   const plain = new ByteStream(decompress('zstd', joined(parts.map(({ bytes }) => bytes))))
   try {
-    for (const { entries } of parts) {
-      const { plainSize } = entries[0]
+    for (const { bytes: frame, entries } of parts) {
+      const plainSize = readFrameHeader(frame).plainSize ?? entries[0].plainSize
       if (plainSize === null) throw new InputError('corrupt: the kpack does not state the size of a code object')
       const bytes = await workspace.codeSpool.hold(plain.take(plainSize, 'a code object'), plainSize, 'a code object')
       yield* imagesOf(entries, bytes, workspace)

@@ -9,40 +9,70 @@ const MAX_LINE_LENGTH = 300
 /** How the code objects of one target differ, or the host sides of one library. Null where they do not. */
 export function compareDigests(before: Digest[], after: Digest[]): RebuildDifference | null {
   if (String(before.map(({ exact }) => exact)) === String(after.map(({ exact }) => exact))) return null
-  const [oldNames, newNames] = [before.flatMap(({ names }) => names), after.flatMap(({ names }) => names)]
-  const [removed, added] = [without(oldNames, newNames), without(newNames, oldNames)]
-  const [plainRemoved, plainAdded] = [removed.map(withoutUnitHash), added.map(withoutUnitHash)]
-  const oneSided = new Set([...without(plainRemoved, plainAdded), ...without(plainAdded, plainRemoved)])
-  const moved = movedLines(without(oldNames, removed), without(newNames, added))
+  const { removed, added, oneSided, hasNewUnitHash, moved } = compareNames(before, after)
   const changed = changedLines(before, after, oneSided)
   const text = textDifference(before, after)
-
   const textCauses = text?.causes.filter((cause) => cause !== 'symbol-order') ?? []
+
   const isContent = removed.length + added.length + changed.length + textCauses.length > 0
-  if (!isContent && addressesMoved(before, after) && moved.length === 0) return null
-  const hasNewUnitHash = [...removed, ...added].some(
-    (name) => name !== withoutUnitHash(name) && !oneSided.has(withoutUnitHash(name)),
-  )
-  // Other text of another length moves what follows it, and so explains changes to code that refers to it.
+  if (!isContent && moved.length === 0) {
+    if (addressesMoved(before, after)) return null
+    return {
+      difference: 'content',
+      causes: ['unexplained'],
+      added,
+      removed,
+      lines: changeOf('tables or debug information'),
+    }
+  }
+  // Text of another length moves what follows it, and so explains changes to the code that refers to it.
   const isUnexplained = oneSided.size > 0 || (changed.length > 0 && textCauses.length === 0)
   const causes: (RebuildCause | false)[] = [
-    (moved.length > 0 || !isContent) && 'symbol-order',
+    moved.length > 0 && 'symbol-order',
     hasNewUnitHash && 'hip-cuid',
     ...textCauses,
     isUnexplained && 'unexplained',
   ]
-  const groups = [text?.lines ?? [], changed, signed('-', removed), signed('+', added), moved].filter(
-    ({ length }) => length,
-  )
   return {
     difference: isContent ? 'content' : 'order-only',
     causes: distinct(causes.filter((cause) => cause !== false)),
     added: added.toSorted(),
     removed: removed.toSorted(),
-    lines: groups
-      .flatMap((lines) => lines.slice(0, MAX_EVIDENCE_LINES / groups.length))
-      .map((line) => line.slice(0, MAX_LINE_LENGTH)),
+    lines: sampleOf([text?.lines ?? [], changed, signed('-', removed), signed('+', added), moved]),
   }
+}
+
+interface NameDifference {
+  removed: string[]
+  added: string[]
+  /** The names that one side lacks even when unit hashes are set aside. */
+  oneSided: Set<string>
+  hasNewUnitHash: boolean
+  /** Evidence lines for the symbols that changed places, in the table or in the file. */
+  moved: string[]
+}
+
+function compareNames(before: Digest[], after: Digest[]): NameDifference {
+  const namesOf = (digests: Digest[]): string[] => digests.flatMap(({ names }) => names)
+  const labelsOf = (digests: Digest[]): string[] => digests.flatMap(({ pieces }) => pieces.map(({ label }) => label))
+  const [oldNames, newNames] = [namesOf(before), namesOf(after)]
+  const [removed, added] = [without(oldNames, newNames), without(newNames, oldNames)]
+  const [plainRemoved, plainAdded] = [removed.map(withoutUnitHash), added.map(withoutUnitHash)]
+  const oneSided = new Set([...without(plainRemoved, plainAdded), ...without(plainAdded, plainRemoved)])
+  const hasNewUnitHash = [...plainRemoved, ...plainAdded].some((name) => !oneSided.has(name))
+  const movedInTable = movedLines(oldNames, newNames)
+  const moved = movedInTable.length > 0 ? movedInTable : movedLines(labelsOf(before), labelsOf(after))
+  return { removed, added, oneSided, hasNewUnitHash, moved }
+}
+
+/** Some lines of each kind, so that no kind crowds out the others. */
+function sampleOf(kinds: string[][]): string[] {
+  const share = MAX_EVIDENCE_LINES / kinds.filter(({ length }) => length > 0).length
+  return kinds.flatMap((lines) => lines.slice(0, share)).map((line) => line.slice(0, MAX_LINE_LENGTH))
+}
+
+function changeOf(label: string): string[] {
+  return [`-${label} (content before)`, `+${label} (content after)`]
 }
 
 export function addressesMoved(before: Digest[], after: Digest[]): boolean {
@@ -59,7 +89,8 @@ function signed(sign: '+' | '-', texts: string[]): string[] {
   return texts.map((text) => sign + text)
 }
 
-function movedLines(oldOrder: string[], newOrder: string[]): string[] {
+function movedLines(before: string[], after: string[]): string[] {
+  const [oldOrder, newOrder] = [without(before, without(before, after)), without(after, without(after, before))]
   return oldOrder.flatMap((name, index) => (name === newOrder[index] ? [] : [`-${name}`, `+${newOrder[index]}`]))
 }
 
@@ -77,7 +108,7 @@ function changedLines(before: Digest[], after: Digest[], oneSided: Set<string>):
   const [oldValues, newValues] = [valuesOf(before), valuesOf(after)]
   return sortedDistinct([...oldValues.keys(), ...newValues.keys()]).flatMap((label) => {
     const [old, current] = [oldValues, newValues].map((values) => String(values.get(label)?.sort()))
-    return old === current ? [] : [`-${label} (content before)`, `+${label} (content after)`]
+    return old === current ? [] : changeOf(label)
   })
 }
 

@@ -9,6 +9,7 @@ import type { Digest } from './digest'
 import type { FileDigest, PackageDigest } from './package-digest'
 
 const NOT_RUN = 'Code is compared and not run: a difference in content may or may not change what it computes.'
+const DEBUG_BY_STRINGS = 'Debug information in GPU code is compared only by its strings.'
 const HOST_BY_SECTION = 'Host code is compared by section, so functions that only changed places count as content.'
 const HOST_MOVED =
   'The size of the GPU code or of the symbol names changed, which moves host addresses, so host code was compared only by its symbols, strings and section sizes.'
@@ -63,6 +64,6 @@ function compareUnit({ library, component }: Unit, before: FileDigest[], after: 
     both.flatMap(({ path, damage }) => (damage ? `Damaged GPU code in ${path} was not compared.` : [])),
   )
   const hostRemark = addressesMoved(hostsOf(before), hostsOf(after)) ? [HOST_MOVED] : host ? [HOST_BY_SECTION] : []
-  const unchecked = [NOT_RUN, ...hostRemark, ...damaged]
+  const unchecked = [NOT_RUN, DEBUG_BY_STRINGS, ...hostRemark, ...damaged]
   return { library, component, evidence: 'measured', partial: damaged.length > 0, targets, host, unchecked }
 }

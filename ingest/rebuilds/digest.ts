@@ -8,6 +8,9 @@ const UNIT_HASH = /(?<=__hip_(?:cuid|gpubin_handle|fatbin|fatbin_wrapper)_|\.(?:
 const PRINTABLE_RUN = /[ -~]{8,1000}/g
 const WINDOW_BYTES = 16 * 2 ** 20
 
+/** The sections whose strings are compared. */
+export const HOLDS_TEXT = /^\.(rodata|data|comment|debug_str|debug_line_str)$/
+
 /** What is kept of a code object, or of a library's host side, to compare it with another build. */
 export interface Digest {
   /** Equal only for the same bytes. */

@@ -28,7 +28,11 @@ it('finds that kernels, and the functions and variables that they refer to, only
       __device__ float (*${name}_callback)(float) = ${name}_step;
       extern "C" __global__ void ${name}(float *x) { *x = ${name}_step(*x); }`,
   )
-  const inOrder = (sources: string[]) => ({ kernels: [], source: sources.join('\n') })
+  const inOrder = (sources: string[]) => ({
+    kernels: [],
+    source: sources.join('\n'),
+    flags: ['-g', '-fdebug-compilation-dir=.'],
+  })
   const [rebuild] = await compare(inOrder(parts), inOrder(parts.toReversed()))
   expect(rebuild).toMatchObject({ library: 'librocfft.so.0.1', component: 'rocfft', evidence: 'measured' })
   expect(rebuild!.targets).toMatchObject(

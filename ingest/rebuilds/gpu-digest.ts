@@ -5,7 +5,7 @@ import { type ElfSymbol, readSymbolTable, SHT_DYNSYM, SHT_SYMTAB } from '../bina
 import type { Reader } from '../binary/reader'
 import type { Workspace } from '../binary/workspace'
 import type { Budget } from '../limits'
-import { type Digest, hashOf, type Piece, stringsIn, windowsOf, withoutUnitHash } from './digest'
+import { type Digest, hashOf, HOLDS_TEXT, type Piece, stringsIn, windowsOf, withoutUnitHash } from './digest'
 import { addressNamer, type NameOfAddress, withNamedAddresses } from './gpu-addresses'
 
 const SHT_PROGBITS = 1
@@ -14,6 +14,8 @@ const SHT_RELA = 4
 const ENTRY_OFFSET = { start: 16, end: 24 }
 /** Zeros, `s_nop` and `s_code_end`, which fill the room between symbols. */
 const PADDING_WORDS = [0, 0xbf800000, 0xbf9f0000]
+/** These are full of addresses, and so change with the order of symbols. Their strings are still compared. */
+const DESCRIBES_CODE = /^\.(debug_|eh_frame)/
 
 /** Takes a code object apart by symbol, so that one whose symbols only changed places gives the same pieces. */
 export function gpuDigest(bytes: Reader, { kernels }: CodeObject, workspace: Workspace): Digest {
@@ -38,7 +40,7 @@ export function gpuDigest(bytes: Reader, { kernels }: CodeObject, workspace: Wor
       ...sectionPieces(elf, section, bySection.get(index) ?? [], nameOf, budget),
     ]),
   ]
-  const data = elf.sections.filter(({ type, name }) => type === SHT_PROGBITS && name !== '.text')
+  const data = elf.sections.filter(({ type, name }) => type === SHT_PROGBITS && HOLDS_TEXT.test(name))
   return {
     exact,
     names: symbols.map(({ name }) => workspace.intern(name)),
@@ -58,7 +60,7 @@ function* sectionPieces(
   if (section.type === SHT_RELA) yield relocationPiece(elf, section, nameOf, budget)
   if (section.type === SHT_NOBITS)
     yield* symbols.map(({ name, size }) => ({ label: withoutUnitHash(name), value: String(size) }))
-  if (section.type !== SHT_PROGBITS) return
+  if (section.type !== SHT_PROGBITS || DESCRIBES_CODE.test(section.name)) return
 
   const content = elf.file.slice(section.offset, section.size, section.name)
   const read = (start: number, end: number): Buffer => {

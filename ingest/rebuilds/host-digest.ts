@@ -3,13 +3,12 @@ import { readSymbolTable, SHT_DYNSYM } from '../binary/elf-symbols'
 import type { LinkedFile } from '../binary/host-file'
 import type { Reader } from '../binary/reader'
 import type { Workspace } from '../binary/workspace'
-import { type Digest, hashOf, stringsIn, windowsOf } from './digest'
+import { type Digest, hashOf, HOLDS_TEXT, stringsIn, windowsOf } from './digest'
 
 /** These change whenever anything else does. */
 const FOLLOWS_CONTENT = /^(\.hip_fatbin|\.note\.gnu\.build-id|\.gnu_debuglink|\.gnu_debugaltlink|\.relro_padding)$/
 /** These change with the names and the order of symbols, which are compared as such. */
 const FOLLOWS_SYMBOLS = /^\.(dynsym|dynstr|dynamic|symtab|strtab|hash|gnu\.hash|gnu\.version.*|rela?\.(dyn|plt))$/
-const HOLDS_TEXT = /^\.(rodata|data|comment|debug_str|debug_line_str)$/
 
 /** A library's host side, section by section. */
 export function hostDigest({ elf, dynamic }: LinkedFile, workspace: Workspace): Digest {
