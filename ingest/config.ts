@@ -68,7 +68,9 @@ function section<T>(schema: z.ZodType<T>, absent: unknown): z.ZodType<T> {
 
 function configSchema(folder: string): z.ZodType<Omit<Config, 'policies'> & { policies: Record<string, string> }> {
   const [first, ...others] = SOURCE_TYPES
-  const source = z.discriminatedUnion('type', [first(folder), ...others.map((type) => type(folder))])
+  const source = z.discriminatedUnion('type', [first.schema(folder), ...others.map(({ schema }) => schema(folder))], {
+    error: `must be one of ${SOURCE_TYPES.map(({ type }) => type).join(', ')}`,
+  })
   const sources = z.array(source).transform((entries, context) => {
     requireDistinctNames(entries, context, RESERVED_NAMES)
     return entries.flat()

@@ -2,8 +2,8 @@ import { readdir, stat } from 'node:fs/promises'
 import { basename, join, relative } from 'node:path'
 import { emptyContents, type Contents } from '@/lib/abi/facts'
 import { InputError } from '@/lib/errors'
-import { packageFormats, packageNameOfFile } from '../formats'
-import { sha256 } from '../inputs'
+import { fileFormats, firstRecognising, packageFormats, packageNameOfFile } from '../formats'
+import { fileSha256, inputFile, sha256 } from '../inputs'
 import { located } from '../located'
 import { scanPaths, type ScanOptions } from '../scan'
 import { walk, type Found } from '../walk'
@@ -24,6 +24,14 @@ async function fingerprint(root: string, files: string[]): Promise<string> {
     lines.push(`${file} ${found?.size} ${found?.mtimeNs} ${found?.ctimeNs}`)
   }
   return sha256(lines.join('\n'))
+}
+
+/** A file in a folder is read more leniently than one that was named: a source tarball, say, is no fault. */
+async function scanMember(path: string, options: Required<ScanOptions>): Promise<Contents> {
+  const input = await inputFile(path, basename(path), false)
+  const known = await options.knownBuild(await fileSha256(input))
+  const found = known ? { builds: [known] } : await (await firstRecognising(fileFormats, input))?.read(input, options)
+  return { ...emptyContents(), ...found }
 }
 
 export const folder = sourceType('folder', { path: text }, (settings, surroundings): Connector => {
@@ -47,7 +55,7 @@ export const folder = sourceType('folder', { path: text }, (settings, surroundin
     return item(name, file, found.kind === 'file' ? [file] : found.input.files.map((each) => join(file, each)))
   }
 
-  async function scanTree({ progress = () => undefined }: ScanOptions): Promise<Contents> {
+  async function scanTree({ progress }: Required<ScanOptions>): Promise<Contents> {
     for await (const found of walk(root)) {
       if (found.kind === 'tree') return { ...emptyContents(), ...(await found.tree.read(progress)) }
     }
@@ -63,8 +71,10 @@ export const folder = sourceType('folder', { path: text }, (settings, surroundin
       }),
     async fetch(item, { keep }) {
       const path = join(root, item.file)
-      await located(item.file, () => stat(path))
-      await keep(item, item.file === TREE ? scanTree : (options) => scanPaths([path], options))
+      const isFile = (await located(item.file, () => stat(path))).isFile()
+      await keep(item, (options) =>
+        isFile ? scanMember(path, options) : item.file === TREE ? scanTree(options) : scanPaths([path], options),
+      )
     },
     async probe() {
       const files = await readdir(root, { recursive: true })

@@ -1,13 +1,14 @@
 import { Cron } from 'croner'
 import { InputError } from '@/lib/errors'
 
+/** Croner takes more forms, single dates among them. */
+const FIVE_FIELDS = /^\s*([^\s:]+\s+){4}[^\s:]+\s*$|^@\w+$/
 const MINUTE_MS = 60_000
 const HOUR_MS = 60 * MINUTE_MS
 
 /** The first time after `after` that a crontab(5) pattern names, in UTC. */
 export function nextRun(schedule: string, after: Date = new Date()): Date {
-  // Croner would take text with a colon for a single date.
-  const next = schedule.includes(':') ? null : new Cron(schedule, { timezone: 'UTC' }).nextRun(after)
+  const next = FIVE_FIELDS.test(schedule) && new Cron(schedule, { timezone: 'UTC' }).nextRun(after)
   if (!next) throw new InputError('must be a cron pattern that recurs, such as "0 */6 * * *", or "never"')
   return next
 }

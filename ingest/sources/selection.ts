@@ -8,15 +8,15 @@ export type Selector = (name: string, source?: string | null) => boolean
 /** The word in `include` that stands for the ROCm packages. */
 export const DEFAULT = 'default'
 
-const NOT_SHIPPED_CODE =
-  /-(dbg|dbgsym|dbginfo|debug|debuginfo|debugsource|docs?|tests?|bench|benchmarks?|examples|samples|asan|rpath)(-|[\d.]*$)/
+/** AMD's `asan` and `rpath` packages are second builds of the same libraries. */
+const SIDE_PACKAGE =
+  /-(dbg|dbgsym|dbginfo|debug|debuginfo|debugsource|docs?|tests?|bench|benchmarks?|examples|samples|asan|rpath)(-data|-common)?[\d.]*$/
 
 export function selector(include: string[], exclude: string[]): Selector {
   const [isIncluded, isExcluded] = [picomatch(include), picomatch(exclude)]
   const takesDefault = include.includes(DEFAULT)
   return (name, source = null) =>
-    !isExcluded(name) &&
-    (isIncluded(name) || (takesDefault && isRocmPackage(name, source) && !NOT_SHIPPED_CODE.test(name)))
+    !isExcluded(name) && (isIncluded(name) || (takesDefault && isRocmPackage(name, source) && !SIDE_PACKAGE.test(name)))
 }
 
 /**

@@ -30,8 +30,11 @@ export interface Surroundings {
   path(relative: string): string
 }
 
-/** The schema of an entry of `sources`, given the config file's folder. One entry can stand for several sources. */
-export type SourceType = (folder: string) => z.ZodPipe<z.ZodObject, z.ZodType<Source[]>>
+export interface SourceType {
+  type: string
+  /** Reads an entry of `sources`, given the config file's folder. One entry can stand for several sources. */
+  schema(folder: string): z.ZodPipe<z.ZodObject, z.ZodType<Source[]>>
+}
 
 /** `connect` may throw an `InputError` about its settings, which then gets the entry's line. */
 export function sourceType<Shape extends z.ZodRawShape>(
@@ -58,9 +61,9 @@ export function sourceType<Shape extends z.ZodRawShape>(
       digest: contentHash(JSON.stringify([SCANNER_VERSION, settings]).replaceAll(/\/\/[^/"]*@/g, '//')),
     }
   }
-  const schema: z.ZodObject = z.strictObject({ ...common.shape, type: z.literal(type), ...shape })
-  return (folder) =>
-    schema.transform((entry, context) => {
+  const fields: z.ZodObject = z.strictObject({ ...common.shape, type: z.literal(type), ...shape })
+  const schema: SourceType['schema'] = (folder) =>
+    fields.transform((entry, context) => {
       try {
         return eachVersion(entry as z.output<typeof common>).map((each) => open(each, folder))
       } catch (error) {
@@ -68,6 +71,7 @@ export function sourceType<Shape extends z.ZodRawShape>(
         return z.NEVER
       }
     })
+  return { type, schema }
 }
 
 /** AMD keeps one repository for each ROCm version. Each becomes a source, with `{version}` filled in. */

@@ -19,7 +19,7 @@ export interface Listing<I extends Item = Item> {
   cursor?: string
 }
 
-export type Scan = (options: ScanOptions) => Promise<Contents>
+export type Scan = (options: Required<ScanOptions>) => Promise<Contents>
 
 export interface FetchContext {
   signal: AbortSignal

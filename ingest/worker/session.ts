@@ -37,21 +37,20 @@ export async function inSessions(
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
   for (let isWaiting = false; !stop.aborted; await sleep(RECONNECT_MS)) {
+    let isOwnFault = false
     try {
-      const failure = await withLocks(store.url, stop, async (locks) => {
+      return await withLocks(store.url, stop, (locks) => {
         if (isWaiting) reporter.log('The database is back.')
         isWaiting = false
-        try {
-          return await runSession(store, locks, reporter, work)
-        } catch (error) {
+        return runSession(store, locks, reporter, work).catch(async (error: unknown) => {
           // With the connection intact, the fault is the work's own and would only come again.
           await locks.confirm()
-          return { error }
-        }
+          isOwnFault = true
+          throw error
+        })
       })
-      if (failure) return Promise.reject(failure.error)
-      return
     } catch (error) {
+      if (isOwnFault) throw error
       if (stop.aborted) return
       if (!isWaiting) reporter.log(`Waiting for the database: ${messageOf(error) || 'no answer'}`)
       isWaiting = true

@@ -1,0 +1,136 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { runningServer } from '@/lib/db/postgres/cluster'
+import { listJobs } from '@/lib/db/sources'
+import { openStore, type Store } from '@/lib/db/store'
+import { packagePath } from '@/lib/paths'
+import { configFile, eventually, flat, newStore, snapshots, sourceRow } from './harness'
+import { listen, serveFolder, stall, status, type Mirror } from './mirror'
+import { debs, flatRepository, library } from './repositories'
+import { scratch } from './tools'
+
+const PACKAGES = debs(library('rocblas'), library('rocfft'), library('rocrand', '1.9'))
+const WHOLE = [['rocblas 1.0', 'rocfft 1.0', 'rocrand 1.9']]
+
+function start(args: string[], env: Record<string, string>) {
+  const program = packagePath('dist', 'cli', 'main.js')
+  const child = spawn(process.execPath, [program, ...args], {
+    env: { ...process.env, ...env },
+    cwd: scratch.folder({}),
+  })
+  const output = { stdout: '', stderr: '' }
+  for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (piece) => (output[name] += piece))
+  const ended = once(child, 'close').then(([code]) => ({ code, ...output }))
+  const kill = (signal: NodeJS.Signals) => (child.kill(signal), ended)
+  onTestFinished(async () => void (await kill('SIGKILL')))
+  return { ended, kill }
+}
+
+/** Stalls the requests for a file, and waits for the first. */
+async function stalledAt(mirror: Mirror, path: RegExp): Promise<void> {
+  await new Promise<void>((resolve) => mirror.faults.set(path, (exchange) => (stall(exchange), resolve())))
+  mirror.faults.clear()
+}
+
+/** Stops whatever writes to a table in the middle of its transaction, while `act` runs. */
+async function stalledAtTable(store: Store, table: string, begin: () => void, act: () => Promise<unknown>) {
+  const client = await store.pool.connect()
+  await client.query(`BEGIN; LOCK "${table}" IN SHARE MODE`)
+  begin()
+  const waiting = `SELECT FROM pg_locks WHERE NOT granted AND relation = '"${table}"'::regclass
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
+  await eventually(async () => expect((await client.query(waiting)).rowCount).toBeGreaterThan(0))
+  await act()
+  client.release(true)
+}
+
+async function expectWholeResult(store: Store): Promise<void> {
+  await eventually(async () => {
+    expect(await sourceRow(store)).toMatchObject({ status: 'idle', error: null, packagesDone: 3 })
+    expect(await listJobs(store.db, { limit: 10 })).toEqual([])
+    expect(await store.db.verdictEntry.findMany()).toMatchObject([{ verdict: 'ready' }])
+  })
+  expect(await snapshots(store)).toEqual(WHOLE)
+}
+
+test('a worker killed at each stage of a pull shows no half snapshot, leaves no file, and loses nothing', async () => {
+  const [store, mirror] = [await newStore(), await serveFolder(flatRepository(scratch.folder({}), PACKAGES))]
+  const [config, TMPDIR] = [configFile([flat(mirror.url)]), scratch.folder({})]
+  let worker!: ReturnType<typeof start>
+  const restart = () => (worker = start(['worker', '--config', config], { DATABASE_URL: store.url, TMPDIR }))
+  const kill = async (visible: string[][] = []) => {
+    await worker.kill('SIGKILL')
+    expect(await snapshots(store)).toEqual(visible)
+    expect(readdirSync(TMPDIR)).toEqual([])
+  }
+  for (const path of [/Packages$/, /rocfft/]) {
+    restart()
+    await stalledAt(mirror, path)
+    await kill()
+  }
+  await stalledAtTable(store, 'Library', restart, kill)
+  await stalledAtTable(store, 'SnapshotBuild', restart, kill)
+  await stalledAtTable(store, 'VerdictEntry', restart, () => kill(WHOLE))
+  restart()
+  await expectWholeResult(store)
+  // Only the package whose storing was cut off came twice.
+  expect(mirror.downloads()).toHaveLength(4)
+})
+
+test('a worker outlives the killing of Postgres, in a download and in the publication', async () => {
+  const data = scratch.folder({})
+  vi.stubEnv('ROCM_HEALTH_DATA', data)
+  const store = await openStore('')
+  onTestFinished(() => store.close())
+  const mirror = await serveFolder(flatRepository(scratch.folder({}), PACKAGES))
+  const killPostgres = async () => {
+    const { pid } = runningServer(join(data, 'postgres'))!
+    const client = await store.pool.connect()
+    process.kill(pid, 'SIGKILL')
+    await once(client, 'error')
+    client.release(true)
+    expect(await eventually(() => snapshots(store))).toEqual([])
+  }
+  const worker = start(['worker', '--config', configFile([flat(mirror.url)])], { DATABASE_URL: '' })
+  await stalledAt(mirror, /rocfft/)
+  const again = new Promise<() => void>((resolve) => mirror.faults.set(/rocfft/, ({ serve }) => resolve(serve)))
+  await killPostgres()
+  await stalledAtTable(store, 'SnapshotBuild', await again, async () => {
+    process.kill(runningServer(join(data, 'postgres'))!.pid, 'SIGKILL')
+  })
+  await expectWholeResult(store)
+  expect(mirror.downloads()).toHaveLength(3)
+  expect(await worker.kill('SIGINT')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('The database is back'),
+  })
+})
+
+test('Ctrl-C ends a worker in the middle of a download, and a pull takes over where it stopped', async () => {
+  const [store, mirror] = [await newStore(), await serveFolder(flatRepository(scratch.folder({}), PACKAGES))]
+  const flags = ['--config', configFile([flat(mirror.url, { timeout: 600 })])]
+  const worker = start(['worker', ...flags], { DATABASE_URL: store.url })
+  await stalledAt(mirror, /rocfft/)
+  expect(await worker.kill('SIGINT')).toEqual({ code: 0, stdout: '', stderr: '' })
+  expect(await start(['pull', ...flags], { DATABASE_URL: store.url }).ended).toMatchObject({
+    code: 0,
+    stdout: 'test (linux stable): 3 packages, 1 new snapshot\n',
+  })
+  expect(mirror.downloads()).toHaveLength(3)
+})
+
+test('pull goes through the proxy, goes on after a source that fails, and then exits with 2', async () => {
+  const [store, mirror] = [await newStore(), await serveFolder(flatRepository(scratch.folder({}), PACKAGES))]
+  mirror.faults.set(/rocfft/, status(404))
+  const unreached = await listen((_, response) => response.writeHead(418).end())
+  const config = configFile([flat(unreached, { name: 'broken' }), flat(unreached, { exclude: 'rocfft' })])
+  const env = { DATABASE_URL: store.url, http_proxy: mirror.url, no_proxy: '', NO_PROXY: '' }
+  expect(await start(['pull', '--config', config], env).ended).toEqual({
+    code: 2,
+    stdout: 'test (linux stable): 2 packages, 1 new snapshot\n',
+    stderr: expect.stringMatching(/^broken \(linux stable\): failed: .*rocfft.*404 Not Found$/m),
+  })
+})
