@@ -14,7 +14,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
   return (
     <html lang="en">
       <body>
-        <a href="#content" className="button fixed -top-10 left-2 z-50 focus:top-2">
+        <a href="#content" className="button fixed top-2 left-2 z-50 not-focus:sr-only">
           Skip to the content
         </a>
         <TopBar />

@@ -16,18 +16,24 @@ import { NewestRelease } from './newest-release'
 const COLUMNS: Column<Release>[] = [
   {
     name: 'Release',
+    className: 'w-1/6 whitespace-nowrap',
     cell: ({ name, snapshot }) => (
       <Link href={releaseUrl('/readiness', snapshot)} className="link font-medium">
         {name}
       </Link>
     ),
   },
-  { name: 'Verdict', cell: ({ verdict, summary }) => <Badge {...VERDICT_LOOKS[verdict]} title={summary} /> },
+  {
+    name: 'Verdict',
+    className: 'w-28',
+    cell: ({ verdict, summary }) => <Badge {...VERDICT_LOOKS[verdict]} title={summary} />,
+  },
   { name: 'Blockers', numeric: true, cell: ({ counts }) => <Count of={counts.blockers} kind="bad" /> },
   { name: 'Warnings', numeric: true, cell: ({ counts }) => <Count of={counts.warnings} kind="warn" /> },
   { name: 'Packages', numeric: true, cell: ({ packages }) => packages },
   {
     name: 'Data',
+    className: 'w-1/4',
     cell: ({ snapshot, freshness }) => (
       <span className="flex items-center gap-2 text-muted *:flex-nowrap">
         {!snapshot.sample && <Ago time={freshness.checkedAt} />}
@@ -68,8 +74,7 @@ export function DistroCard({ releases }: { releases: [Release, ...Release[]] }):
       </FirstFew>
       {releases.some(({ snapshot }) => snapshot.sample) && (
         <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
-          A release marked as a sample came with rocm-health and is not kept current. To drop one:{' '}
-          <code>rocm-health remove --distro {distro} --release NAME</code>
+          The sample came with rocm-health and is not kept current. To drop it: <code>rocm-health remove --sample</code>
         </p>
       )}
     </Card>

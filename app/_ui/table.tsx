@@ -17,7 +17,7 @@ interface TableProps<Row> {
 /** It scrolls by itself where the screen is too narrow for it. */
 export function Table<Row>({ label, rows, columns }: TableProps<Row>): ReactNode {
   const layout = ({ numeric }: Column<Row>): string =>
-    `px-2.5 py-2 first:pl-4 last:pr-4 ${numeric ? 'text-right tabular-nums' : 'text-left'}`
+    `px-2.5 py-2 first:pl-4 last:pr-4 ${numeric ? 'text-right tabular-nums not-last:pr-6' : 'text-left'}`
   return (
     <div role="group" aria-label={label} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
       <table className="w-full [&_code]:wrap-normal">

@@ -25,7 +25,15 @@ export default function ApiDocsPage(): ReactNode {
       <div id="swagger" className="panel min-h-96" />
       <Script
         src="/swagger-ui/swagger-ui-bundle.js"
-        onReady={() => void SwaggerUIBundle({ dom_id: '#swagger', url: DOCUMENT, validatorUrl: null })}
+        onReady={() =>
+          void SwaggerUIBundle({
+            dom_id: '#swagger',
+            url: DOCUMENT,
+            validatorUrl: null,
+            syntaxHighlight: false,
+            defaultModelsExpandDepth: 0,
+          })
+        }
       />
     </Page>
   )

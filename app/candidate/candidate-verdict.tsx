@@ -15,13 +15,18 @@ export function CandidateVerdict({ readiness, scope }: { readiness: CandidateRea
   const [{ carried }, set] = useUrlState('carried')
   const { findings, candidates, snapshot, baseline } = readiness
   const own = findings.filter(({ status }) => status === 'new')
+  const earlier = findings.filter(
+    ({ status, severity, waiver }) => status === 'carried' && severity === 'blocker' && !waiver,
+  ).length
   const changes = candidates.map(
     ({ name, version, replaces }) => `${name} ${version} ${replaces ? `replaces ${replaces}` : 'is new'}`,
   )
   return (
     <>
-      <VerdictHeadline subject={`With this file, ${scope.release}`} readiness={readiness}>
-        {changes.length > 0 && `${listed(changes)}.`}
+      <VerdictHeadline subject="This upload" readiness={readiness}>
+        {changes.length > 0 && `${listed(changes)}. `}
+        Judged against {scope.release} as it stands.
+        {earlier > 0 && ` The release already had ${earlier} of the blockers.`}
       </VerdictHeadline>
       <WithSidebar sidebar={<NotCheckedCard entries={readiness.notChecked} />}>
         <div className="toolbar justify-between">

@@ -7,8 +7,14 @@ export function nameOf({ before, after }: LibraryDrift): string {
   return (after ?? before)?.library ?? ''
 }
 
+/** A processor that had code and now has it for more xnack or sramecc modes is widened, not gained. */
+export function changeOf({ lost, gained, before }: TargetDrift): 'lost' | 'gained' | 'widened' | null {
+  if (lost) return 'lost'
+  return gained ? (before ? 'widened' : 'gained') : null
+}
+
 export function targetsThat(change: 'gained' | 'lost', { targets }: LibraryDrift): string[] {
-  return targets?.flatMap((each) => (each[change] ? each.target : [])) ?? []
+  return targets?.flatMap((each) => (changeOf(each) === change ? each.target : [])) ?? []
 }
 
 export function kernelChanges(target: TargetDrift): number {

@@ -29,7 +29,7 @@ export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNod
           {hasNewSoname(library) && <Badge tone="accent" label={`was ${before?.library}`} />}
           {(['lost', 'gained'] as const).map((change) => {
             const names = targetsThat(change, library)
-            const label = `${change} ${names.length > 2 ? `${names.length} targets` : listed(names)}`
+            const label = `${change} ${names.length > 4 ? `${names.length} targets` : listed(names)}`
             return (
               names.length > 0 && (
                 <Badge key={change} {...TARGET_CHANGE_LOOKS[change]} label={label} title={names.join(', ')} />

@@ -4,7 +4,9 @@ import { size } from '../_ui/format'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { Table, type Column } from '../_ui/table'
 import { Count, transition } from '../_ui/text'
-import type { TargetDrift } from './changes'
+import { changeOf, type TargetDrift } from './changes'
+
+const CHANGE_LOOKS = { ...TARGET_CHANGE_LOOKS, widened: { label: 'widened', tone: 'accent' } } as const
 
 type Code = NonNullable<TargetDrift['before']>
 
@@ -12,17 +14,18 @@ function bothSides(name: string, valueOf: (code: Code) => string | number | null
   return { name, cell: ({ before, after }) => transition(before && valueOf(before), after && valueOf(after)) }
 }
 
+function targetCell(drift: TargetDrift): ReactNode {
+  const change = changeOf(drift)
+  return (
+    <span className="flex items-center gap-2">
+      <code>{drift.target}</code>
+      {change && <Badge {...CHANGE_LOOKS[change]} />}
+    </span>
+  )
+}
+
 const COLUMNS: Column<TargetDrift>[] = [
-  {
-    name: 'Target',
-    cell: ({ target, gained, lost }) => (
-      <span className="flex items-center gap-2">
-        <code>{target}</code>
-        {lost && <Badge {...TARGET_CHANGE_LOOKS.lost} />}
-        {gained && <Badge {...TARGET_CHANGE_LOOKS.gained} />}
-      </span>
-    ),
-  },
+  { name: 'Target', cell: targetCell },
   bothSides('Kernels', ({ kernels }) => kernels),
   { name: 'Added', numeric: true, cell: ({ kernelsAdded }) => <Count of={kernelsAdded} kind="added" /> },
   { name: 'Removed', numeric: true, cell: ({ kernelsRemoved }) => <Count of={kernelsRemoved} kind="removed" /> },

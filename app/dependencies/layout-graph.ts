@@ -2,7 +2,8 @@ import type { Graph } from '@/lib/api/schemas'
 import { groupBy, sum } from '@/lib/collections'
 
 export const NODE = { width: 168, height: 38 }
-const PITCH = { x: 216, y: 50 }
+const GAP = { x: 52, y: 16 }
+const PITCH = { x: NODE.width + GAP.x, y: NODE.height + GAP.y }
 const MARGIN = 12
 
 type Edge = Graph['edges'][number]
@@ -47,19 +48,33 @@ function place({ nodes, edges }: Graph): Map<string, PlacedNode> {
   return placed
 }
 
+/** A line that passed behind a package would look like its link, so it goes through the nearest gap of each column. */
+function pathBetween(needed: PlacedNode, user: PlacedNode, nodes: PlacedNode[]): string {
+  const [start, end] = [needed.y + NODE.height / 2, user.y + NODE.height / 2]
+  const curveTo = (x: number, from: number, to: number): string =>
+    `C${x - GAP.x / 2} ${from} ${x - GAP.x / 2} ${to} ${x} ${to}`
+  let [path, y] = [`M${needed.x + NODE.width} ${start}`, start]
+  for (let x = needed.x + PITCH.x; x < user.x; x += PITCH.x) {
+    const wanted = (y + end) / 2
+    const obstacle = nodes.find((node) => node.x === x && Math.abs(node.y + NODE.height / 2 - wanted) <= PITCH.y / 2)
+    const gap = obstacle ? obstacle.y - GAP.y / 2 + (wanted > obstacle.y + NODE.height / 2 ? PITCH.y : 0) : wanted
+    path += `${curveTo(x, y, gap)}h${NODE.width}`
+    y = gap
+  }
+  return path + curveTo(user.x, y, end)
+}
+
 export function layoutGraph(graph: Graph): Drawing {
   const placed = place(graph)
   const nodes = [...placed.values()]
   const edges = graph.edges.flatMap((edge) => {
     const [user, needed] = [placed.get(edge.from), placed.get(edge.to)]
     if (!user || !needed) return []
-    const [x1, y1, x2, y2] = [needed.x + NODE.width, needed.y + NODE.height / 2, user.x, user.y + NODE.height / 2]
-    const bend = (PITCH.x - NODE.width) * 0.7
     const isImplied = reachable(
       graph.edges.filter((other) => other !== edge),
       edge.from,
     ).has(edge.to)
-    return { ...edge, isImplied, path: `M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}` }
+    return { ...edge, isImplied, path: pathBetween(needed, user, nodes) }
   })
   return {
     nodes,

@@ -33,7 +33,10 @@ function DependenciesView({ scope }: { scope: Scope }): ReactNode {
 function Breakage({ graph, readiness, scope }: { graph: Graph; readiness: Readiness; scope: Scope }): ReactNode {
   const { rebuildOrder, nodes, baseline, snapshot } = graph
   const ids = new Set(nodes.flatMap(({ causes, rebuildFor }) => [...causes, ...rebuildFor]))
-  const findings = readiness.findings.filter(({ id, check }) => ids.has(id) || check === 'symbol-removed')
+  const findings = [
+    ...readiness.findings.filter(({ id }) => ids.has(id)),
+    ...readiness.findings.filter(({ id, check }) => !ids.has(id) && check === 'symbol-removed'),
+  ]
   const limits = [
     !baseline && 'There is no baseline, so removed symbols and new sonames were not looked for.',
     !snapshot.complete && 'Packages that were not ingested are not checked.',

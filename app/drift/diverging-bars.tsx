@@ -1,5 +1,14 @@
 import type { ReactNode } from 'react'
-import { Bar, BarChart, CartesianGrid, LabelList, ReferenceLine, XAxis, YAxis } from 'recharts'
+import {
+  Bar,
+  BarChart,
+  CartesianGrid,
+  LabelList,
+  ReferenceLine,
+  XAxis,
+  YAxis,
+  type XAxisTickContentProps,
+} from 'recharts'
 import { figure } from '@/lib/words'
 import { AXIS, ColumnLinks } from '../_charts/parts'
 import type { BarsProps, DriftColumn } from './drift-chart'
@@ -19,7 +28,17 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
     const figures = values && series.map(({ key, label }) => `${figure(values[key] ?? 0)} ${label.toLowerCase()}`)
     return `${name}: ${figures?.join(', ') ?? 'not checked'}. ${remark}`.trim()
   }
-  const nameAt = (index: number): string => `${columns[index]?.name}${columns[index]?.values ? '' : ' (not checked)'}`
+  const columnTick = ({ x, y, index }: XAxisTickContentProps): ReactNode => (
+    <text x={x} y={y} dy={8} textAnchor="middle" {...AXIS.tick}>
+      {columns[index]?.name}
+      {!columns[index]?.values && (
+        <tspan x={x} dy={13} fontStyle="italic">
+          not checked
+        </tspan>
+      )}
+    </text>
+  )
+  const drawnSeries = series.filter(({ key }) => rows.some((row) => row[key]))
   return (
     <BarChart
       responsive
@@ -32,7 +51,7 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
       margin={{ top: 12, right: 16 }}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" syncWithTicks />
-      <XAxis {...AXIS} interval={0} tickFormatter={nameAt} />
+      <XAxis {...AXIS} interval={0} height={34} tick={columnTick} />
       <YAxis
         {...AXIS}
         width={48}
@@ -42,7 +61,7 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
         padding={{ top: 14, bottom: 14 }}
         tickFormatter={(value: number) => `${value < 0 ? '−' : ''}${compact.format(value)}`}
       />
-      {series.map(({ key, slot, colour }) => (
+      {drawnSeries.map(({ key, slot, colour }) => (
         <Bar
           key={key}
           dataKey={key}

@@ -9,7 +9,8 @@ import type { DriftSeries } from './series'
 
 const DivergingBars = dynamic(() => import('./diverging-bars'))
 
-const COLUMN_WIDTH = 54
+const LEAST_COLUMN_WIDTH = 64
+const LETTER_WIDTH = 7.5
 const MOST_COLUMNS = 40
 
 export interface DriftColumn {
@@ -34,6 +35,7 @@ export function DriftChart({
 }: BarsProps & { title: string; note?: string; axis: string }): ReactNode {
   const { series, columns } = bars
   const drawn = columns.slice(-MOST_COLUMNS)
+  const columnWidth = Math.max(LEAST_COLUMN_WIDTH, ...drawn.map(({ name }) => name.length * LETTER_WIDTH))
   const tableColumns: Column<DriftColumn>[] = [
     { name: axis, cell: ({ name, href }) => <Link href={href}>{name}</Link> },
     ...series.map(({ key, label }) => ({
@@ -57,14 +59,18 @@ export function DriftChart({
       series={series}
       table={<Table label={title} rows={columns} columns={tableColumns} />}
       chart={
-        columns.length > 0 ? (
+        columns.some(({ values }) => series.some(({ key }) => values?.[key])) ? (
           <div className="overflow-x-auto">
-            <div className="h-64" style={{ minWidth: (drawn.length + 1) * COLUMN_WIDTH }}>
+            <div className={bars.logarithmic ? 'h-64' : 'h-48'} style={{ minWidth: (drawn.length + 1) * columnWidth }}>
               <DivergingBars {...bars} columns={drawn} />
             </div>
           </div>
         ) : (
-          <Empty title="No GPU code could be compared for this release, component and target" />
+          <Empty
+            title={
+              columns.some(({ values }) => values) ? 'No change in what could be compared' : 'Nothing could be compared'
+            }
+          />
         )
       }
     />

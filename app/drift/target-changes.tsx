@@ -48,26 +48,26 @@ function StepChanges({ step, filters }: { step: Step; filters: Filters }): React
     sonameChanges.length > 0 && counted(sonameChanges.length, 'new soname'),
   ]
   return (
-    <div className="grid grid-cols-1 gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[17rem_minmax(0,1fr)]">
-      <div className="space-y-1">
-        <Link href={compareUrl(baseline, snapshot, { ...filters })} className="link block font-medium">
+    <div className="grid grid-cols-1 gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[24rem_minmax(0,1fr)]">
+      <div>
+        <Link href={compareUrl(baseline, snapshot, { ...filters })} className="link mr-2 font-medium">
           {baseline.release} → {step.release}
         </Link>
-        <p className="text-xs text-muted">{tally.filter(Boolean).join(', ')}</p>
         <DataMarks snapshot={snapshot} />
+        <p className="mt-1 text-xs text-muted">{tally.filter(Boolean).join(', ')}</p>
       </div>
-      <ul className="grid grid-cols-1 content-start gap-x-6 xl:grid-cols-2">
+      <ul className="md:-mt-1">
         {changes.map(({ change, library, targets }) => (
           <li key={change + library}>
             <Link
               href={compareUrl(baseline, snapshot, { ...filters, library })}
               className="block rounded px-1.5 py-0.5 leading-6 hover:bg-canvas"
             >
-              <code>{library}</code> <Badge {...TARGET_CHANGE_LOOKS[change]} /> {listed(targets)}
+              <code>{library}</code> <Badge {...TARGET_CHANGE_LOOKS[change]} /> {listed(targets, 12)}
             </Link>
           </li>
         ))}
-        {changes.length === 0 && <li className="px-1.5 text-muted">None where GPU code could be compared.</li>}
+        {changes.length === 0 && <li className="px-1.5 py-1 text-muted">None where GPU code could be compared.</li>}
       </ul>
     </div>
   )

@@ -19,6 +19,7 @@ const ANSWER_LOOKS: Record<Support['answer'], Look> = {
 
 export function ReleaseSupport({ support }: { support: Support }): ReactNode {
   const { snapshot, answer, target, libraries, gaps } = support
+  const isGap = ({ library }: { library: string }): boolean => gaps.some((gap) => gap.library === library)
   const remarkOn = ({ library, via, note, compilesAtRunTime }: Support['libraries'][number]): string => {
     const affects = gaps.find((gap) => gap.library === library)?.affects ?? []
     return [
@@ -43,7 +44,14 @@ export function ReleaseSupport({ support }: { support: Support }): ReactNode {
       <span className="flex">
         <Badge {...ANSWER_LOOKS[answer]} />
       </span>
-      <span className="max-md:col-span-2">{support.summary}</span>
+      <span className="max-md:col-span-2">
+        {support.summary}
+        {gaps.length > 0 && (
+          <span className="block text-xs leading-5 text-muted">
+            The gap: <code className="text-bad">{listed(gaps.map(({ library }) => library))}</code>
+          </span>
+        )}
+      </span>
       <span className="flex items-start gap-1">
         {support.promised && <Badge tone="accent" label="★ promised" />}
         <DataMarks snapshot={snapshot} />
@@ -54,7 +62,11 @@ export function ReleaseSupport({ support }: { support: Support }): ReactNode {
     <Fold summary={summary}>
       {libraries.length > 0 && (
         <div className="panel overflow-clip">
-          <Table label={`Libraries of ${snapshot.release}`} rows={libraries} columns={columns} />
+          <Table
+            label={`Libraries of ${snapshot.release}`}
+            rows={libraries.toSorted((a, b) => Number(isGap(b)) - Number(isGap(a)))}
+            columns={columns}
+          />
         </div>
       )}
       <div className="flex gap-4">

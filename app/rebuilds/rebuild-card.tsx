@@ -43,7 +43,7 @@ export function RebuildCard({ rebuild }: { rebuild: Rebuild }): ReactNode {
         <div
           role="group"
           aria-label="Result per target"
-          className="grid grid-cols-[repeat(auto-fill,minmax(6.5rem,1fr))] gap-1.5"
+          className="grid grid-cols-[repeat(auto-fill,minmax(8rem,1fr))] gap-1.5"
         >
           {parts.map((part) => {
             const { tone, label } = DIFFERENCE_LOOKS[part.difference]
@@ -61,7 +61,7 @@ export function RebuildCard({ rebuild }: { rebuild: Rebuild }): ReactNode {
           })}
         </div>
         {shown && <DifferenceEvidence part={shown} />}
-        {rebuild.unchecked.length > 0 && <p className="text-muted">Not checked: {rebuild.unchecked.join(' ')}</p>}
+        {rebuild.unchecked.length > 0 && <p className="text-muted">{rebuild.unchecked.join(' ')}</p>}
       </div>
     </Card>
   )

@@ -1,22 +1,19 @@
 'use client'
 
 import type { ReactNode } from 'react'
-import type { SearchResult, SymbolHit } from '@/lib/api/schemas'
-import { distinct } from '@/lib/collections'
-import { listed } from '@/lib/words'
+import type { SearchResult } from '@/lib/api/schemas'
 import { useResource } from '../_api/queries'
 import { ComponentTable } from '../_builds/component-table'
-import { Badge } from '../_ui/badge'
 import { Card } from '../_ui/card'
 import { TextFilter } from '../_ui/fields'
 import { GpuTiles } from '../_ui/gpu-tiles'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
-import { SymbolLink } from '../_ui/symbol-link'
 import { useUrlState } from '../_ui/url-state'
 import { withQuery } from '../_ui/urls'
 import { useSettled } from '../_ui/use-settled'
 import { IndexingNote } from '../symbol/indexing-note'
+import { SymbolHits } from './symbol-hits'
 
 export default function SearchPage(): ReactNode {
   const [{ q: text }, set] = useUrlState('q')
@@ -48,37 +45,8 @@ function Results({ q, result }: { q: string; result: SearchResult }): ReactNode 
           <ComponentTable components={components} />
         </Card>
       )}
-      {symbols.length > 0 && (
-        <Card
-          title="Symbols and kernels"
-          note={moreSymbols && `The first ${symbols.length}. Type more of the name to narrow them.`}
-        >
-          <ul className="divide-y divide-line">
-            {symbols.map((hit) => (
-              <Hit key={hit.name} hit={hit} />
-            ))}
-          </ul>
-        </Card>
-      )}
+      {symbols.length > 0 && <SymbolHits key={q} q={q} first={symbols} hasMore={moreSymbols} />}
       {components.length + targets.length + symbols.length === 0 && <Empty title={`Nothing matches “${q}”`} />}
     </>
-  )
-}
-
-function Hit({ hit: { name, demangled, occurrences } }: { hit: SymbolHit }): ReactNode {
-  const places = distinct(occurrences.map(({ distro, release }) => `${distro} ${release}`))
-  const components = distinct(occurrences.map(({ component }) => component))
-  return (
-    <li className="px-4 py-2">
-      <div className="flex gap-1.5">
-        <SymbolLink name={name} demangled={demangled} />
-        {distinct(occurrences.map(({ role }) => role)).map((role) => (
-          <Badge key={role} tone="plain" label={role} />
-        ))}
-      </div>
-      <p className="text-xs text-muted">
-        {places.length > 0 ? `${listed(components, 3)} · ${listed(places, 3)}` : 'Only in earlier snapshots'}
-      </p>
-    </li>
   )
 }

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react'
 import type { Timeline } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
+import { listed } from '@/lib/words'
 import { useResource } from '../_api/queries'
 import { Link } from '../_ui/link'
 import { Page } from '../_ui/page'
@@ -32,9 +33,7 @@ export default function SymbolPage(): ReactNode {
           {({ releases, indexing }) => (
             <>
               {indexing && <IndexingNote />}
-              {[...groupBy(releases, ({ snapshot }) => snapshot.distro)].map(([distro, own]) => (
-                <DistroTimeline key={distro} distro={distro} releases={own} />
-              ))}
+              <Distros releases={releases} />
             </>
           )}
         </Loaded>
@@ -44,5 +43,24 @@ export default function SymbolPage(): ReactNode {
         </Empty>
       )}
     </Page>
+  )
+}
+
+function Distros({ releases }: Pick<Timeline, 'releases'>): ReactNode {
+  const distros = [...groupBy(releases, ({ snapshot }) => snapshot.distro)]
+  const silent = distros.flatMap(([distro, own]) =>
+    own.every(({ presence, importers }) => presence === 'unknown' && importers.length === 0) ? distro : [],
+  )
+  return (
+    <>
+      {distros.map(
+        ([distro, own]) => !silent.includes(distro) && <DistroTimeline key={distro} distro={distro} releases={own} />,
+      )}
+      {silent.length > 0 && (
+        <p className="text-muted">
+          Not known for {listed(silent)}: the component is absent there, or the evidence cannot show this name.
+        </p>
+      )}
+    </>
   )
 }

@@ -49,7 +49,7 @@ function WaiversView({ scope }: { scope: Scope }): ReactNode {
             text === null ? (
               <Empty title="No policy is set, so no target is promised">
                 <p>
-                  <code>rocm-health policy --help</code> says how to set one.
+                  Set one with <code>rocm-health policy set FILE --distro {scope.distro}</code>.
                 </p>
               </Empty>
             ) : (

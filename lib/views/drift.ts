@@ -45,7 +45,7 @@ function totalTargets(libraries: LibraryDrift[]): ReleaseDrift['targets'] {
       kernelsRemoved: total('kernelsRemoved'),
       kernelsChanged: total('kernelsChanged'),
       kernelsRegressed: total('kernelsRegressed'),
-      gainedBy: same.filter(({ gained }) => gained).map(({ library }) => library),
+      gainedBy: same.filter(({ gained, before }) => gained && !before).map(({ library }) => library),
       lostBy: same.filter(({ lost }) => lost).map(({ library }) => library),
     }
   })

@@ -28,7 +28,7 @@ export const ReleaseDrift = z
       z.object({
         target: z.string().describe('A processor, a generic target or SPIR-V'),
         ...KernelCounts,
-        gainedBy: Names.describe('Libraries that gained the target'),
+        gainedBy: Names.describe('Libraries that gained the target; more modes of one that they had do not count'),
         lostBy: Names.describe('Libraries that lost the target or a mode of it'),
       }),
     ),
