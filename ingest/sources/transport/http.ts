@@ -38,7 +38,7 @@ export interface HttpRequest {
   signal: AbortSignal
 }
 
-export function basicAuthorization({ username, password }: URL): string | null {
+function basicAuthorization({ username, password }: URL): string | null {
   return username || password ? `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` : null
 }
 
