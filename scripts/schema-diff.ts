@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { PrismaPg } from '@prisma/adapter-pg'
 import { bindMigrationAwareSqlAdapterFactory, ColumnTypeEnum } from '@prisma/driver-adapter-utils'
 import pg from 'pg'
+import { once } from '@/lib/collections'
 import { packagePath } from '@/lib/paths'
 
 interface Bindings {
@@ -26,7 +27,7 @@ const READ_AS = new Map([
   [1003, 1009],
 ])
 
-async function loadEngine(): Promise<Bindings> {
+const loadEngine = once(async (): Promise<Bindings> => {
   const bindings = (await import(BINDINGS)) as Bindings
   const code = readFileSync(join(dirname(createRequire(import.meta.url).resolve(BINDINGS)), 'schema_engine_bg.wasm'))
   Object.assign(globalThis, { PRISMA_WASM_PANIC_REGISTRY: { set_message: console.error } })
@@ -36,7 +37,7 @@ async function loadEngine(): Promise<Bindings> {
   bindings.__wbg_set_wasm(instance.exports)
   ;(instance.exports.__wbindgen_start as () => void)()
   return bindings
-}
+})
 
 function catalogAdapter(pool: pg.Pool): PrismaPg {
   let types: number[] = []

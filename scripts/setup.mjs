@@ -27,7 +27,11 @@ const STEPS = {
   install: {
     inputs: ['package-lock.json'],
     output: 'node_modules',
-    make: () => run('npm', ['ci', '--global=false', '--dry-run=false', '--include=dev', '--ignore-scripts']),
+    make() {
+      // `prepare` follows npm's own install, except for a global one from git and for `npm pack` in a fresh clone.
+      if (process.env.npm_lifecycle_event === 'prepare' && existsSync('node_modules/next')) return
+      run('npm', ['ci', '--global=false', '--dry-run=false', '--include=dev', '--ignore-scripts'])
+    },
   },
   client: {
     inputs: ['package-lock.json', 'prisma/schema.prisma'],

@@ -5,6 +5,7 @@ import type { Context, MiddlewareHandler } from 'hono'
 import { accepts } from 'hono/accepts'
 import { LRUCache } from 'lru-cache'
 import type { Store } from '../db/store'
+import { databaseIsDown } from './problem'
 import type { Env } from './route'
 
 interface Answer {
@@ -50,7 +51,7 @@ export function cachedReads({ pool }: Store): MiddlewareHandler<Env> {
   const underWay = new Map<string, Promise<unknown>>()
   return async (context, next) => {
     if (context.req.method !== 'GET' && context.req.method !== 'HEAD') return next()
-    const { rows } = await pool.query<{ state: string }>(STATE)
+    const { rows } = await pool.query<{ state: string }>(STATE).catch(databaseIsDown)
     const key = `${rows[0]?.state} ${context.req.header('X-Forwarded-Proto')} ${context.req.url}`
     await underWay.get(key)
     const known = answers.get(key)

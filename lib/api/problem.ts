@@ -31,6 +31,10 @@ export function problem(
   })
 }
 
+export function databaseIsDown(): never {
+  throw new HTTPException(503, { message: 'The database does not answer' })
+}
+
 /** Only our own messages reach the caller. Any other error goes to the log. */
 export function problemFor(error: Error): Response {
   if (error instanceof ParameterError) return problem(400, error.message, { parameter: error.parameter })

@@ -50,7 +50,7 @@ function observe(stack: Stack, pair: Pair): Observation[] {
       severity: blocking.length > 0 ? 'blocker' : 'warning',
       message: `${pair.after.name} no longer exports ${counted(removals.length, 'symbol')} (${kinds}), and its soname is unchanged. ${removals.length === 1 ? users.replace('them', 'it') : users}`,
       symbols: [...blocking, ...harmless].map(({ symbol }) => symbolKey(symbol)),
-      details: changedSignatures(removals, changes),
+      details: successors(removals, changes),
       importers,
       rebuild: packages,
     },
@@ -66,12 +66,14 @@ function importersOf(removals: Removal[]): Importer[] {
   }))
 }
 
-/** A removed and an added C++ symbol of one base name are one function whose signature changed. */
-function changedSignatures(removals: Removal[], changes: ExportChange[]): string[] {
-  const added = changes.filter(({ change, noise, symbol }) => change === 'added' && noise === null && isCxx(symbol))
-  const successors = groupBy(added, ({ symbol }) => exportBaseName(symbol))
+/** An added symbol of a removed one's name is that function at another version, or in C++ with another signature. */
+function successors(removals: Removal[], changes: ExportChange[]): string[] {
+  const added = changes.filter(({ change, noise }) => change === 'added' && noise === null).map(({ symbol }) => symbol)
+  const byBaseName = groupBy(added, exportBaseName)
   return removals.flatMap(({ symbol }) => {
-    const successor = isCxx(symbol) ? successors.get(exportBaseName(symbol))?.[0] : undefined
-    return successor ? [`Changed signature: ${symbolKey(symbol)} is now ${symbolKey(successor.symbol)}`] : []
+    const related = byBaseName.get(exportBaseName(symbol)) ?? []
+    const successor = related.find(({ name }) => name === symbol.name) ?? related[0]
+    if (!successor) return []
+    return `Changed ${successor.name === symbol.name ? 'version' : 'signature'}: ${symbolKey(symbol)} is now ${symbolKey(successor)}`
   })
 }

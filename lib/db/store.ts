@@ -7,6 +7,9 @@ import { PrismaClient } from './generated/client'
 import { migrate } from './migrate'
 import { useEmbeddedServer } from './postgres/embedded'
 
+// Prisma sends the queries of an `include` to one connection at once, of which pg warns on every run.
+process.noDeprecation = true
+
 export interface Store {
   db: PrismaClient
   pool: pg.Pool

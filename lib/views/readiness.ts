@@ -72,7 +72,7 @@ export async function candidateReadiness(
 }
 
 function label({ distro, release, id }: SnapshotRef): string {
-  return `${distro} ${release} (@${id})`
+  return `${distro} ${release} (snapshot ${id})`
 }
 
 export function reportOf(readiness: Readiness | CandidateResult): Report {

@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { HTTPException } from 'hono/http-exception'
+import { databaseIsDown } from '../problem'
 import type { Routes } from '../route'
 
 export const healthRoutes: Routes = (add, { store }) => {
@@ -9,9 +9,7 @@ export const healthRoutes: Routes = (add, { store }) => {
     summary: 'Whether the database answers',
     result: z.object({ status: z.literal('ok') }),
     async handle() {
-      await store.pool
-        .query('SELECT 1')
-        .catch(() => Promise.reject(new HTTPException(503, { message: 'The database does not answer' })))
+      await store.pool.query('SELECT 1').catch(databaseIsDown)
       return { status: 'ok' as const }
     },
   })

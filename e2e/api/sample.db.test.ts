@@ -1,0 +1,131 @@
+import { execFile } from 'node:child_process'
+import { once } from 'node:events'
+import { chmodSync, readFileSync, statSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { dirname, join } from 'node:path'
+import { json } from 'node:stream/consumers'
+import { generateApi } from 'swagger-typescript-api'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { updateSearchIndex } from '@/lib/db/search-index'
+import { createToken } from '@/lib/db/tokens'
+import { scratchSpace } from '../fixtures/files'
+import { scratchStore } from '../support/database'
+import { PROGRAM, rocmHealth, startServer } from '../support/product'
+import { UPLOAD } from './seeded-server'
+
+const scratch = scratchSpace()
+let store, server, env, client
+beforeAll(async () => {
+  store = await scratchStore()
+  env = { DATABASE_URL: store.url, ROCM_HEALTH_DATA: scratch.folder({}) }
+  server = await startServer(['--no-worker'], env)
+  const builds = await store.db.build.findMany({ where: { component: 'hiprand' } })
+  await updateSearchIndex(store.db, { buildHashes: builds.map(({ hash }) => hash) })
+
+  const output = scratch.folder({})
+  await generateApi({
+    spec: await (await fetch(`${server.api}/openapi.json`)).json(),
+    output,
+    fileName: 'client.ts',
+    silent: true,
+  })
+  const { Api } = await import(join(output, 'client.ts'))
+  client = new Api({ baseUrl: server.api })
+})
+afterAll(async () => {
+  await server.stop()
+  await store.close()
+  scratch.remove()
+})
+
+test('the sample is small, dated and labelled', async () => {
+  expect(statSync('prisma/sample.rhx').size).toBeLessThan(10_000_000)
+  const { items } = (await client.distros.listReleases('debian')).data
+  expect(items).toMatchObject(['bookworm', 'trixie', 'sid'].map((name) => ({ name, snapshot: { sample: true } })))
+})
+
+test("a generated client answers a bot's questions", async () => {
+  expect((await client.distros.getReadiness('debian', 'sid')).data.verdict).toBe('blocked')
+  expect(
+    (await client.distros.getSupport('debian', 'sid', 'gfx1151')).data.gaps.map(({ library }) => library),
+  ).toContain('librocblas.so.4')
+  expect(
+    (await client.symbols.listImporters({ name: 'rocrand_generate', distro: 'debian', release: 'sid' })).data.items,
+  ).toMatchObject([{ package: 'libhiprand1' }])
+  await expect(client.distros.getLatestReady('debian')).rejects.toMatchObject({ status: 404 })
+  const { cursor, items } = (await client.events.listEvents({ limit: 500 })).data
+  expect([items.length > 0, (await client.events.listEvents({ cursor })).data.items]).toEqual([true, []])
+  const [rocrand] = (
+    await client.comparison.getComparison({ from: 'debian/trixie', to: 'debian/sid', component: 'rocrand' })
+  ).data.libraries
+  expect(rocrand.targets[0]).toMatchObject({ before: { kernels: 204 }, after: { kernels: 408 } })
+})
+
+test('the large packages give their known answers', async () => {
+  const about = async (component) => {
+    const { items } = (await client.distros.listFindings('debian', 'sid', { component })).data
+    return items
+      .filter(({ check }) => check !== 'kernel-regressed')
+      .map(({ check, severity, symbolCount }) => `${check} ${severity} ${symbolCount}`)
+  }
+  expect(await Promise.all(['comgr', 'rocblas', 'rocrand', 'hipblaslt'].map(about))).toEqual([
+    ['soname-changed info 3'],
+    ['soname-changed info 16'],
+    [],
+    ['target-partial warning 0'],
+  ])
+  const [hipblaslt] = (await client.distros.getPackage('debian', 'sid', 'libhipblaslt1')).data.libraries
+  expect([hipblaslt.targets.length, hipblaslt.looseTargets.length]).toEqual([0, 10])
+})
+
+test('every recipe prints what the manual says', async () => {
+  const comments = []
+  const forge = createServer(async (request, response) => {
+    comments.push({ path: request.url, ...(await json(request)) })
+    response.end('{}')
+  }).listen(0, '127.0.0.1')
+  await once(forge, 'listening')
+  const shim = scratch.file('rocm-health', `#!/bin/sh\nexec "${process.execPath}" "${PROGRAM}" "$@"\n`)
+  chmodSync(shim, 0o755)
+  const variables = {
+    PATH: `${dirname(shim)}:${process.env.PATH}`,
+    API: server.api,
+    TOKEN: await createToken(store.db, 'ci'),
+    PACKAGE: scratch.file('librocrand1.deb', UPLOAD),
+    GITHUB_API_URL: `http://127.0.0.1:${forge.address().port}`,
+    GITHUB_REPOSITORY: 'team/rocm',
+    GITHUB_TOKEN: 'token',
+    PULL_REQUEST: '7',
+  }
+  const manual = readFileSync('docs/recipes.md', 'utf8')
+  const recipes = [...manual.matchAll(/```bash\n([^]*?)```\n```text\n([^]*?)```/g)]
+  expect(recipes).toHaveLength(manual.split('```bash').length - 1)
+  for (const [, script, output] of recipes) {
+    const result = await new Promise((resolve) =>
+      execFile('bash', ['-c', script], { env: variables, cwd: dirname(shim) }, (error, stdout, stderr) =>
+        resolve({ failed: error !== null, stdout, stderr }),
+      ),
+    )
+    expect(result, script).toMatchObject({ stdout: output, failed: script.includes('jq -e') })
+  }
+  forge.close()
+  expect(comments).toEqual([
+    {
+      path: '/repos/team/rocm/issues/7/comments',
+      body: expect.stringMatching(/^## Blocked: librocrand1 1 in debian sid/),
+    },
+  ])
+})
+
+test('a removed sample stays away', async () => {
+  await rocmHealth(['remove', '--distro', 'debian', '--release', 'staging'], env)
+  expect((await rocmHealth(['remove', '--sample'], env)).stdout).toContain(
+    'debian/bookworm, debian/trixie and debian/sid',
+  )
+  await server.stop()
+  server = await startServer(['--no-worker'], env)
+  expect([(await (await fetch(`${server.api}/distros`)).json()).items, await store.db.nameList.count()]).toEqual([
+    [],
+    0,
+  ])
+})

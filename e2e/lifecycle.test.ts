@@ -1,0 +1,57 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, expect, test, vi } from 'vitest'
+import { scratchSpace } from './fixtures/files'
+import { rocmHealth, startServer } from './support/product'
+import { solusPackage } from './support/solus-package'
+
+const scratch = scratchSpace()
+afterAll(scratch.remove)
+
+// Only its owner may enter this folder, which is the hard case when that is root.
+const env = { ROCM_HEALTH_DATA: scratch.folder({}) }
+const lockFile = join(env.ROCM_HEALTH_DATA, 'postgres', 'postmaster.pid')
+const postgresPid = () => parseInt(readFileSync(lockFile, 'utf8'))
+const ingest = (release) =>
+  rocmHealth(['ingest', scratch.folder(solusPackage('rocrand'), 'rocrand'), '--distro', 'd', '--release', release], env)
+const releases = async ({ api }) =>
+  (await (await fetch(`${api}/distros/d/releases`)).json()).items.map(({ name }) => name)
+
+test('commands work with and without a server, and the last one to leave stops Postgres', async () => {
+  expect((await Promise.all([ingest('one'), ingest('one')])).map(({ code }) => code)).toEqual([0, 0])
+  expect(existsSync(lockFile)).toBe(false)
+  const server = await startServer([], env)
+  await ingest('two')
+  expect(await releases(server)).toEqual(['one', 'two'])
+  expect(await (await fetch(`${server.api}/distros`)).json()).toMatchObject({ items: [{ name: 'd' }] })
+  expect([await server.stop(), existsSync(lockFile)]).toEqual([0, false])
+})
+
+test('a start after kill -9 recovers, and so does a server whose Postgres is killed', async () => {
+  await (await startServer([], env)).stop('SIGKILL')
+  const server = await startServer([], env)
+  expect(await releases(server)).toEqual(['one', 'two'])
+
+  const killed = postgresPid()
+  process.kill(killed, 'SIGKILL')
+  await vi.waitFor(
+    async () => expect([postgresPid() !== killed, await releases(server)]).toEqual([true, ['one', 'two']]),
+    { timeout: 60_000, interval: 250 },
+  )
+  expect([await server.stop('SIGTERM'), existsSync(lockFile)]).toEqual([0, false])
+})
+
+test('a port in use and an unreachable database each get a message', async () => {
+  const server = await startServer(['--no-worker'], env)
+  const { port } = new URL(server.url)
+  expect(await rocmHealth(['serve', '--port', port], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Cannot listen'),
+  })
+  await server.stop()
+  const result = await rocmHealth(['releases'], { DATABASE_URL: `postgresql://user:secret@127.0.0.1:${port}/db` })
+  expect(result).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^rocm-health: Could not open the database(?!.*secret)/),
+  })
+})

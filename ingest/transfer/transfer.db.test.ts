@@ -1,0 +1,99 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
+import { scratchSpace } from '@/e2e/fixtures/files'
+import { scratchStore } from '@/e2e/support/database'
+import { library, release } from '@/e2e/support/facts'
+import { held, put } from '@/e2e/support/publishing'
+import { createWaiver, setPolicy } from '@/lib/db/decisions'
+import { removeSample } from '@/lib/db/remove'
+import { InputError } from '@/lib/errors'
+import { scanJson } from '@/lib/reports/scan'
+import { readinessOf } from '@/lib/views/readiness'
+import { scanPaths } from '../scan'
+import { importBackup } from './read'
+import { writeBackup, writeScan } from './write'
+
+const scratch = scratchSpace()
+const backup = scratch.file('backup.rhx', '')
+const NEW = { distro: 'd', release: 'new' }
+const fft = (exports, ...targets) => [library('librocfft.so.0', { exports, targets })]
+
+let original, empty
+beforeAll(async () => {
+  original = await scratchStore()
+  await put(original, 'd/old', fft(['a', 'b'], 'gfx803', 'gfx900'))
+  await put(original, 'd/new', fft(['a', 'b'], 'gfx900'))
+  await put(original, 'd/new', fft(['a'], 'gfx900'), { unreadable: [{ name: 'x', file: 'x.deb', cause: 'cut short' }] })
+  await setPolicy(original, 'd', { text: 'targets: [gfx906]', policy: { targets: ['gfx906'] } })
+  await createWaiver(original, NEW, {
+    findingId: 'target-lost:rocfft:x86_64:librocfft',
+    reason: 'dropped',
+    author: 'ci',
+    createdBy: 'ci',
+    expiresAt: new Date('2099-01-01'),
+  })
+  await writeBackup(backup, original, {})
+})
+beforeEach(async () => void (empty = await scratchStore()))
+afterEach(() => empty.close())
+afterAll(() => original.close().then(scratch.remove))
+
+test('a backup restores releases, history, policy and waivers whole', async () => {
+  expect(await importBackup(empty, backup)).toEqual(['d/old', 'd/new'])
+  expect(await readinessOf(empty, NEW)).toEqual(await readinessOf(original, NEW))
+  const again = scratch.file('again.rhx', '')
+  await writeBackup(again, empty, {})
+  expect(readFileSync(again)).toEqual(readFileSync(backup))
+})
+
+test('an import replaces nothing', async () => {
+  await put(empty, 'd/new', [library('librocrand.so.1')])
+  await expect(importBackup(empty, backup)).rejects.toThrow('d new is already stored')
+  expect([await empty.db.release.count(), await held(empty, 'd/new')]).toEqual([1, ['rocrand 6.4.0-1']])
+})
+
+test('a cut, foreign or newer file is refused with its name and the cause, and stores nothing', async () => {
+  const bytes = readFileSync(backup)
+  const cases = {
+    'cut short': bytes.subarray(0, -20),
+    'not a rocm-health export': 'hello',
+    'version 2': Buffer.from(bytes.toString('latin1').replace('export 1', 'export 2'), 'latin1'),
+  }
+  for (const [cause, content] of Object.entries(cases)) {
+    await expect(importBackup(empty, scratch.file('bad.rhx', content))).rejects.toThrow(
+      new RegExp(`bad.rhx: .*${cause}`),
+    )
+  }
+  expect(await empty.db.build.count()).toBe(0)
+})
+
+test('real data takes the place of the sample, and removing the sample leaves it', async () => {
+  const sample = scratch.file('sample.rhx', '')
+  await writeBackup(sample, original, { sample: true })
+  await importBackup(empty, sample)
+  await put(empty, 'd/new', [library('librocrand.so.1')])
+  expect(await removeSample(empty)).toEqual(['d/old'])
+  expect([await held(empty, 'd/new'), await empty.db.snapshot.count()]).toEqual([['rocrand 6.4.0-1'], 1])
+})
+
+test('a scan export stands for its packages, and an altered one gives our own error or the facts that it states', async () => {
+  const contents = release(fft(['a@V1'], 'gfx900'))
+  const path = scratch.file('facts.bin', '')
+  await writeScan(path, contents)
+  expect(scanJson(await scanPaths([path]), true)).toEqual(scanJson(contents, true))
+
+  const header = Buffer.from('rocm-health export 1\n')
+  const plain = execFileSync('xz', ['-dc'], { input: readFileSync(path).subarray(header.length) })
+  const altering = fc.asyncProperty(fc.nat(plain.length - 1), fc.constantFrom(...'0"[{,x\n'), async (at, char) => {
+    const altered = Buffer.from(plain).fill(char, at, at + 1)
+    const file = scratch.file('altered.rhx', Buffer.concat([header, execFileSync('xz', ['-0c'], { input: altered })]))
+    const outcome = await scanPaths([file]).then(
+      (facts) => scanJson(facts, true).packages.length,
+      (error) => error,
+    )
+    expect(outcome === 1 || outcome instanceof InputError).toBe(true)
+  })
+  await fc.assert(altering, { seed: 5, numRuns: 60 })
+})

@@ -1,0 +1,195 @@
+import { describe, expect, test } from 'vitest'
+import { build, code, findings, library, release, reportedLibrary, tensile } from '@/e2e/support/facts'
+import { emptyManifest } from '../abi/facts'
+
+const fft = (...targets) => library('librocfft.so.0', { targets })
+const blas = (targets, side) => build('rocblas', [library('librocblas.so.4', { targets })], { sideCode: [side] })
+const packed = (name) =>
+  library(`lib${name}.so.1`, { kpack: { kernelName: name, searchPaths: ['../.kpack/all.kpack'] } })
+const kpacks = (name, ...targets) => ({
+  component: name,
+  kernelName: name,
+  files: [],
+  targets: targets.map((target) => code(target)),
+})
+
+describe('target-lost and target-gained', () => {
+  const lost = (after, before) => findings('target-lost', after, before).flatMap(({ targets }) => targets)
+
+  test.each([
+    [['gfx1010', 'gfx1011'], ['gfx1010'], ['gfx1011']],
+    [['gfx90a'], ['gfx90a:xnack-'], ['gfx90a:xnack+']],
+    [['gfx906'], ['gfx906:sramecc+'], ['gfx906:sramecc-']],
+    [['gfx900', 'gfx908'], ['gfx9-generic'], ['gfx908']],
+    [['gfx12-generic'], ['gfx1200'], ['gfx1201']],
+    [['gfx900'], [], ['gfx900']],
+    [['gfx906:xnack-'], ['gfx906'], []],
+    [['gfx90a'], ['gfx90a:xnack+', 'gfx90a:xnack-'], []],
+    [['gfx1100', 'gfx1151'], ['gfx11-generic'], []],
+    [['gfx1100'], ['amdgcnspirv'], []],
+  ])('%j to %j loses %j', (before, after, expected) => {
+    expect(lost([fft(...after)], [fft(...before)])).toEqual(expected)
+  })
+
+  test('is a warning where an alias covers the processor', () => {
+    const after = release([fft('gfx1030')], { aliases: { gfx1031: 'gfx1030' } })
+    expect(findings('target-lost', after, [fft('gfx1030', 'gfx1031')])).toMatchObject([{ severity: 'warning' }])
+    expect(findings('target-lost', after, [fft('gfx1030', 'gfx1031', 'gfx900')])).toMatchObject([
+      { severity: 'blocker' },
+    ])
+  })
+
+  test('fires across a soname bump, and when the fat binary loses what Tensile keeps', () => {
+    expect(lost([library('librocfft.so.1', { targets: ['gfx900'] })], [fft('gfx803', 'gfx900')])).toEqual(['gfx803'])
+    const side = tensile(['gfx900', 'gfx906'])
+    expect(lost([blas(['gfx900'], side)], [blas(['gfx900', 'gfx906'], side)])).toEqual(['gfx906'])
+  })
+
+  test('is silent when code moves into kpacks, when those were not ingested, and against a report', () => {
+    const device = build('device', [], { sideCode: [kpacks('rocfft', 'gfx900')] })
+    expect(lost([packed('rocfft'), device], [fft('gfx900')])).toEqual([])
+    expect(lost(release([packed('rocfft')], {}, { complete: false }), [packed('rocfft'), device])).toEqual([])
+    expect(lost([reportedLibrary('librocfft.so.0', [])], [fft('gfx900')])).toEqual([])
+  })
+
+  test('gains name new processors, and not a mere widening beside them', () => {
+    expect(findings('target-gained', [fft('gfx906', 'gfx1100')], [fft('gfx906:xnack-')])).toMatchObject([
+      { severity: 'info', targets: ['gfx1100'] },
+    ])
+    expect(findings('target-gained', [fft('gfx906')], [fft('gfx906')])).toEqual([])
+  })
+})
+
+describe('target-missing', () => {
+  const missing = (items, policy) =>
+    findings('target-missing', release(items, policy)).flatMap(({ targets }) => targets)
+  const declaring = (manifest) =>
+    build('rocfft', [fft('gfx90a:xnack-')], { manifest: { ...emptyManifest(), ...manifest } })
+
+  test('holds a library to the policy, its manifest and the value of a macro', () => {
+    expect(missing([fft('gfx900')], { targets: ['gfx900', 'gfx1100'] })).toEqual(['gfx1100'])
+    expect(missing([declaring({ declaredTargets: ['gfx90a:xnack+', 'gfx942'] })])).toEqual(['gfx90a:xnack+', 'gfx942'])
+    expect(missing([declaring({ targetMacro: '%T%' })], { macros: { '%T%': ['gfx90a', 'gfx803'] } })).toEqual([
+      'gfx803',
+    ])
+  })
+
+  test('accepts generic code, an alias, an exclusion, and libraries without known GPU code', () => {
+    const targets = ['gfx1031']
+    expect(missing([fft('gfx10-3-generic')], { targets })).toEqual([])
+    expect(missing([fft('gfx1030')], { targets, aliases: { gfx1031: 'gfx1030' } })).toEqual([])
+    expect(missing([fft('gfx900')], { targets, exclude: { rocfft: targets } })).toEqual([])
+    expect(missing([fft(), reportedLibrary('librocrand.so.1', [])], { targets })).toEqual([])
+  })
+})
+
+describe('target-partial', () => {
+  const bundled = (...groups) =>
+    library('librocfft.so.0', {
+      targets: [...new Set(groups.flat())],
+      bundles: groups.map((targets) => ({ targets, count: 1 })),
+    })
+
+  test('blocks when only some bundles hold a target', () => {
+    expect(findings('target-partial', [bundled(['gfx900', 'gfx906'], ['gfx900'])])).toMatchObject([
+      { severity: 'blocker', targets: ['gfx906'] },
+    ])
+    expect(findings('target-partial', [bundled(['gfx1200', 'gfx1201'], ['gfx12-generic'], [])])).toEqual([])
+  })
+
+  test('blocks on missing Tensile data, but not in the layout with one data file', () => {
+    const targets = ['gfx900', 'gfx1010']
+    expect(findings('target-partial', [blas(targets, tensile(targets, ['gfx900']))])).toMatchObject([
+      { severity: 'blocker', targets: ['gfx1010'] },
+    ])
+    expect(findings('target-partial', [blas(targets, tensile(targets, []))])).toEqual([])
+  })
+
+  test("blocks when a kpack lacks one library's kernels, unless the policy excludes that", () => {
+    const items = [
+      packed('rocfft'),
+      packed('rocrand'),
+      build('device', [], { sideCode: [kpacks('rocfft', 'gfx900', 'gfx906'), kpacks('rocrand', 'gfx900')] }),
+    ]
+    expect(findings('target-partial', items)).toMatchObject([
+      { component: 'rocrand', severity: 'blocker', targets: ['gfx906'] },
+    ])
+    expect(findings('target-partial', release(items, { exclude: { rocrand: ['gfx906'] } }))).toEqual([])
+  })
+
+  test('warns of a shared side file with fewer targets', () => {
+    const side = tensile(['gfx908', 'gfx90a'])
+    side.files.push({ path: 'rocblas/library/Transform.hsaco', kind: 'code', targets: ['gfx908'] })
+    expect(findings('target-partial', [blas([], side)])).toMatchObject([{ severity: 'warning', targets: ['gfx90a'] }])
+  })
+})
+
+describe('target-chain-gap', () => {
+  const top = library('librccl.so.1', { targets: ['gfx900', 'gfx1100'], needed: ['libhipfft.so.0'] })
+  const wrapper = library('libhipfft.so.0', { needed: ['librocfft.so.0'] })
+
+  test('sees through a host-only library', () => {
+    expect(findings('target-chain-gap', [top, wrapper, fft('gfx900')])).toMatchObject([
+      { library: 'librccl.so.1', targets: ['gfx1100'], details: ['librocfft.so.0 lacks gfx1100'] },
+    ])
+  })
+
+  test('is silent where the dependency is covered, host-only, unknown or absent', () => {
+    for (const rest of [[fft('gfx900', 'gfx11-generic')], [fft()], [reportedLibrary('librocfft.so.0', [])], []]) {
+      expect(findings('target-chain-gap', [top, wrapper, ...rest])).toEqual([])
+    }
+  })
+})
+
+describe('kernel checks', () => {
+  const withKernel = (kernel, soname = 'librocfft.so.0') => [
+    library(soname, { targets: [code('gfx900', [{ name: 'scale', ...kernel }]), 'gfx906'] }),
+  ]
+
+  test('kernel-abi-changed names the target on which a layout changed', () => {
+    const wider = { layout: '0:8:global_buffer,8:4:by_value' }
+    expect(findings('kernel-abi-changed', withKernel(wider), withKernel({}))).toMatchObject([
+      { targets: ['gfx900'], symbols: ['scale'] },
+    ])
+    expect(findings('kernel-abi-changed', withKernel(wider, 'librocfft.so.1'), withKernel({}))).toEqual([])
+    expect(findings('kernel-abi-changed', withKernel({ ...wider, name: 'renamed' }), withKernel({}))).toEqual([])
+    expect(findings('kernel-abi-changed', withKernel(wider), withKernel({ layout: null }))).toEqual([])
+  })
+
+  test('kernel-regressed fires when spilling begins, and not when it goes on', () => {
+    expect(findings('kernel-regressed', withKernel({ spills: 3 }), withKernel({}))).toMatchObject([
+      { targets: ['gfx900'], symbols: ['scale'] },
+    ])
+    expect(findings('kernel-regressed', withKernel({ scratchBytes: 64 }), withKernel({}))).toHaveLength(1)
+    expect(findings('kernel-regressed', withKernel({ spills: 9, vgprs: 99 }), withKernel({ spills: 3 }))).toEqual([])
+  })
+})
+
+describe('code-object-unsupported', () => {
+  const runtime = (name, soname, version) => build(name, [library(soname)], { version })
+  const using = (more) =>
+    library('librocfft.so.0', { needed: ['libamdhip64.so.6'], targets: [code('gfx900', [], more)] })
+
+  test.each([
+    ['6.2.4-1', 1],
+    ['1.14.0.60204-139', 1],
+    ['6.3.0-1', 0],
+    ['6.10.0-1', 0],
+    ['10.1-1', 0],
+  ])('v6 on ROCr %s gives %i', (version, count) => {
+    const items = [using({ codeObjectVersions: [6] }), runtime('hsa-rocr', 'libhsa-runtime64.so.1', version)]
+    expect(findings('code-object-unsupported', items)).toHaveLength(count)
+  })
+
+  test('judges compression against the HIP that the library links to', () => {
+    const compressed = using({ compressedBundleVersions: [2] })
+    const old = runtime('libamdhip64-5', 'libamdhip64.so.5', '5.7.1-1')
+    expect(
+      findings('code-object-unsupported', [compressed, runtime('hip', 'libamdhip64.so.6', '6.1.2-1')]),
+    ).toHaveLength(1)
+    expect(
+      findings('code-object-unsupported', [compressed, old, runtime('hip', 'libamdhip64.so.6', '6.2.0-1')]),
+    ).toEqual([])
+    expect(findings('code-object-unsupported', [compressed])).toEqual([])
+  })
+})

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Installs the package outside the checkout and uses it there: check-install.sh [tarball|git]
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || { kill "$server"; wait "$server"; }; rm -rf "$scratch"' EXIT
+
+if [ "${1:-tarball}" = git ]; then
+  package=git+file://$checkout
+else
+  package=$scratch/$(cd "$checkout" && npm pack --silent --pack-destination "$scratch")
+fi
+cd "$scratch"
+npm install --global --install-links --prefix "$scratch/prefix" --loglevel=error "$package"
+export PATH=$scratch/prefix/bin:$PATH ROCM_HEALTH_DATA=$scratch/data
+unset DATABASE_URL
+
+rocm-health serve --port 0 > url &
+server=$!
+until grep -q http url; do kill -0 "$server"; sleep 0.5; done
+url=$(grep -o 'http.*' url)
+curl -fsS "$url/readiness" | grep '/_next/static/' > /dev/null
+curl -fsS "$url/swagger-ui/swagger-ui-bundle.js" > /dev/null
+curl -fsS "$url/api/v1/distros/debian/releases/sid/readiness" | jq -e '.snapshot.sample' > /dev/null
+
+printf 'libdemo.so.1 libdemo1 #MINVER#\n kept@Base 1\n gone@Base 1\n' > old.symbols
+grep -v gone old.symbols > new.symbols
+for release in old new; do rocm-health ingest "$release.symbols" --distro demo --release "$release"; done
+rocm-health check --distro demo --release old > /dev/null
+status=0
+rocm-health check --distro demo --release new --json > report || status=$?
+[ "$status" = 1 ]
+jq -e '.findings[0].symbols == ["gone"]' report > /dev/null
+echo "The installed package serves, ingests and checks."

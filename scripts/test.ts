@@ -1,0 +1,40 @@
+import { execFileSync, spawnSync } from 'node:child_process'
+
+/** The Debian package of each program that the tests run. Tests of sources are skipped without their tools. */
+const PACKAGES = {
+  chromium: 'chromium',
+  xz: 'xz-utils',
+  zstd: 'zstd',
+  bzip2: 'bzip2',
+  'c++filt': 'binutils',
+  curl: 'curl',
+  jq: 'jq',
+  git: 'git',
+  gpg: 'gnupg',
+  'apt-ftparchive': 'apt-utils',
+  createrepo_c: 'createrepo-c',
+}
+
+function isOnPath(program: string): boolean {
+  return spawnSync('sh', ['-c', 'command -v "$1"', 'sh', program]).status === 0
+}
+
+/** Installs what it can. Only Debian is asked, since Ubuntu's `chromium` is a stub for a snap. */
+function installWithApt(packages: string[]): void {
+  const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n']
+  const isDebian = spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status === 0
+  if (!isDebian || packages.length === 0) return
+  for (const command of [['update'], ['install', '--yes', '--no-install-recommends', ...packages]]) {
+    const [program = '', ...args] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...command]
+    if (spawnSync(program, args, { stdio: 'inherit' }).status !== 0) return
+  }
+}
+
+function run(...args: string[]): void {
+  execFileSync('npx', ['--no-install', ...args], { stdio: 'inherit' })
+}
+
+installWithApt(Object.entries(PACKAGES).flatMap(([program, name]) => (isOnPath(program) ? [] : name)))
+if (!isOnPath('chromium')) run('playwright', 'install', 'chromium')
+run('vitest', 'run', '--project', 'unit', '--project', 'db')
+run('playwright', 'test')
