@@ -5,6 +5,22 @@ import { join } from 'node:path'
 
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'
 
+const EVERYWHERE =
+  'libamdhip64-5 libhiprtc-builtins5 libhiprand1 libhsa-runtime64-1 liboam1 librocm-smi64-1 librocrand1 rocminfo'
+const SINCE_TRIXIE =
+  'libhipfft0 libhipsolver0 librccl1 librocalution0 librocfft0 librocm-dbgapi0 librocsolver0 libroctx64-4 rocm-opencl-icd'
+const UNTIL_TRIXIE = 'libamd-comgr2 libhipsparse0 libhsakmt1 librocsparse0'
+
+/** Debian's ROCm runtime libraries, oldest suite first. */
+const PACKAGES = {
+  bookworm: `${EVERYWHERE} ${UNTIL_TRIXIE}`.split(' '),
+  trixie: `${EVERYWHERE} ${UNTIL_TRIXIE} ${SINCE_TRIXIE} libamd-smi0 libhipblas0 librocblas0`.split(' '),
+  sid: `${EVERYWHERE} ${SINCE_TRIXIE} libamd-comgr3 libamd-smi27 libamdhip64-6 libhipblas2 libhipblaslt1 libhiprtc-builtins6 libhiprtc6
+    libhipsparse1 libmigraphx-c3 libmiopen1 librocblas4 librocsparse1 migraphx migraphx-tools`.split(/\s+/),
+}
+
+export const SUITES = Object.keys(PACKAGES)
+
 /** `DEBIAN_MIRROR`, or else the mirror that this machine's apt uses. */
 function mirror(): string {
   const configured = (): string =>
@@ -14,9 +30,9 @@ function mirror(): string {
   return url
 }
 
-/** Has apt fetch and verify packages into `folder/SUITE/`, with lists of its own. Files that are already there stay. */
-export function downloadPackages(folder: string, bySuite: Record<string, string[]>): void {
-  for (const [suite, names] of Object.entries(bySuite)) {
+/** Has apt fetch and verify the packages into `folder/SUITE/`, with lists of its own. Files that are already there stay. */
+export function downloadPackages(folder: string): void {
+  for (const [suite, names] of Object.entries(PACKAGES)) {
     const [state, destination] = [join(folder, '.apt-state', suite), join(folder, suite)]
     for (const path of [join(state, 'lists', 'partial'), destination]) mkdirSync(path, { recursive: true })
     writeFileSync(join(state, 'sources.list'), `deb [arch=amd64 signed-by=${KEYRING}] ${mirror()} ${suite} main\n`)

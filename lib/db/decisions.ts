@@ -1,7 +1,7 @@
 import type { DistroPolicy } from '../abi/policy'
 import { InputError, NotFoundError } from '../errors'
 import { Prisma, type Waiver } from './generated/client'
-import { checkName, findRelease, listReleases, select, type Selector } from './releases'
+import { checkName, findRelease, select, type Selector } from './releases'
 import { judgementOf, reassess } from './standing'
 import type { Store } from './store'
 import { asJson, recordEvents, storable, write } from './write'
@@ -106,7 +106,8 @@ export async function setPolicy(
 export async function moveRelease(store: Store, distro: string, name: string, position: number): Promise<void> {
   await write(store.db, async (transaction) => {
     const moved = await findRelease(transaction, distro, name)
-    const others = (await listReleases(transaction, distro)).filter(({ id }) => id !== moved.id)
+    const where = { distroId: moved.distroId, id: { not: moved.id } }
+    const others = await transaction.release.findMany({ where, orderBy: { position: 'asc' }, select: { id: true } })
     for (const [at, { id }] of others.toSpliced(position - 1, 0, moved).entries()) {
       await transaction.release.update({ where: { id }, data: { position: at + 1 } })
     }

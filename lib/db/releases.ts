@@ -41,39 +41,51 @@ function snapshotRef(distro: Distro, release: Release, row: SnapshotRow): Snapsh
   return { ...row, distro: distro.name, release: release.name, policy }
 }
 
-/** The releases of one distro or of all, oldest first. */
-export async function listReleases(db: Db, distroName?: string): Promise<ReleaseRef[]> {
-  const inForce = {
-    where: { revokedAt: null, expiresAt: { gt: new Date() } },
-    orderBy: { id: 'asc' },
-    select: { id: true },
-  } as const
-  const distros = await db.distro.findMany({
-    where: { name: distroName },
-    orderBy: { name: 'asc' },
-    include: {
-      releases: {
-        orderBy: [{ position: 'asc' }, { id: 'asc' }],
-        include: { current: WITHOUT_ATTACHMENTS, waivers: inForce },
-      },
-    },
-  })
-  if (distroName !== undefined && distros.length === 0) throw new NotFoundError(`There is no distro "${distroName}"`)
-  return distros.flatMap((distro) => {
-    const refs: ReleaseRef[] = []
-    for (const release of distro.releases) {
-      if (!release.current) continue
-      const current = snapshotRef(distro, release, release.current)
-      const waiverIds = release.waivers.map(({ id }) => id)
-      refs.push({ ...release, distro: distro.name, current, waiverIds, baseline: refs.at(-1)?.current ?? null })
-    }
-    return refs
-  })
+async function findDistro(db: Db, name: string): Promise<Distro> {
+  const distro = await db.distro.findUnique({ where: { name } })
+  if (!distro) throw new NotFoundError(`There is no distro "${name}"`)
+  return distro
 }
 
-export async function findRelease(db: Db, distro: string, name: string): Promise<ReleaseRef> {
-  const release = (await listReleases(db, distro)).find((each) => each.name === name)
-  if (!release) throw new NotFoundError(`${distro} has no release "${name}"`)
+/** The last `count` of a distro's releases up to a position, oldest first. A release without a snapshot is none yet. */
+async function releasesOf(db: Db, distro: Distro, upTo?: number, count?: number): Promise<ReleaseRef[]> {
+  const inForce = { revokedAt: null, expiresAt: { gt: new Date() } }
+  const rows = await db.release.findMany({
+    where: { distroId: distro.id, currentId: { not: null }, position: { lte: upTo } },
+    orderBy: [{ position: 'desc' }, { id: 'desc' }],
+    take: count,
+    include: {
+      current: WITHOUT_ATTACHMENTS,
+      waivers: { where: inForce, orderBy: { id: 'asc' }, select: { id: true } },
+    },
+  })
+  const refs: ReleaseRef[] = []
+  for (const release of rows.reverse()) {
+    if (!release.current) continue
+    const current = snapshotRef(distro, release, release.current)
+    const waiverIds = release.waivers.map(({ id }) => id)
+    refs.push({ ...release, distro: distro.name, current, waiverIds, baseline: refs.at(-1)?.current ?? null })
+  }
+  return refs
+}
+
+/** The releases of one distro or of all, oldest first. */
+export async function listReleases(db: Db, distroName?: string): Promise<ReleaseRef[]> {
+  const distros =
+    distroName === undefined
+      ? await db.distro.findMany({ orderBy: { name: 'asc' } })
+      : [await findDistro(db, distroName)]
+  return (await Promise.all(distros.map((distro) => releasesOf(db, distro)))).flat()
+}
+
+export async function findRelease(db: Db, distroName: string, name: string): Promise<ReleaseRef> {
+  const distro = await findDistro(db, distroName)
+  const row = await db.release.findUnique({
+    where: { distroId_name: { distroId: distro.id, name } },
+    select: { id: true, position: true },
+  })
+  const release = row && (await releasesOf(db, distro, row.position, 2)).find(({ id }) => id === row.id)
+  if (!release) throw new NotFoundError(`${distroName} has no release "${name}"`)
   return release
 }
 

@@ -1,0 +1,25 @@
+import { cpus } from 'node:os'
+import { resolve } from 'node:path'
+import { downloadPackages } from '../debian-packages'
+import { benchHistory } from './history'
+import { benchDiff, benchIngest, benchMemory } from './scanning'
+import { benchServing } from './serving'
+
+const PARTS = {
+  diff: benchDiff,
+  memory: benchMemory,
+  ingest: benchIngest,
+  serving: benchServing,
+  history: benchHistory,
+}
+
+const [folder, ...asked] = process.argv.slice(2)
+if (!folder || asked.some((part) => !(part in PARTS))) {
+  throw new Error(`Usage: npm run bench -- DOWNLOAD_FOLDER [${Object.keys(PARTS).join('|')}]...`)
+}
+downloadPackages(resolve(folder))
+
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}\n`)
+console.log('| Work | Figure | Baseline | Goal | Holds |\n| --- | --- | --- | --- | --- |')
+for (const [name, run] of Object.entries(PARTS))
+  if (asked.length === 0 || asked.includes(name)) await run(resolve(folder))

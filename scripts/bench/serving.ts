@@ -1,0 +1,52 @@
+import { PROGRAM, startServer } from '@/e2e/support/product'
+import { updateSearchIndex } from '@/lib/db/search-index'
+import { packagePath } from '@/lib/paths'
+import { SUITES } from '../debian-packages'
+import { load, questions } from './load'
+import { packageFile, report, timed, withScratchStore } from './measure'
+import { benchPages } from './pages'
+
+const REQUESTS = 15_000
+
+export function benchServing(downloads: string): Promise<void> {
+  return withScratchStore(async (store) => {
+    const { seconds } = await timed([process.execPath, PROGRAM, 'import', packagePath('prisma', 'sample.rhx')])
+    report('loading the sample', `${seconds.toFixed(1)} s`, '', 'under 10 s', seconds < 10)
+    await updateSearchIndex(store.db)
+    const server = await startServer(['--no-worker'], {})
+    try {
+      const asked = questions(server.api, 'debian', SUITES)
+      const probe = (): ReturnType<typeof load> => load([`${server.api}/health`], (sent) => sent < REQUESTS)
+      // The first round only warms the server's and the client's compilers.
+      const health = await probe().then(probe)
+      for (const [kind, urls] of Object.entries(asked)) {
+        const { perSecond, p95 } = await load(urls, (sent) => sent < REQUESTS)
+        const share = perSecond / health.perSecond
+        const figure = `${perSecond.toFixed(0)}/s, ${share.toFixed(2)}×, p95 ${p95.toFixed(1)} ms`
+        report(kind, figure, `health ${health.perSecond.toFixed(0)}/s`, '0.5×, 50 ms', share >= 0.5 && p95 < 50)
+      }
+      await benchPages(server.url)
+
+      // The sample holds this very package, so it has to be made unknown to be scanned.
+      await store.db.$executeRaw`UPDATE "Build" SET hash = 'sample-' || hash`
+      let isIngesting = true
+      const ingest = [
+        process.execPath,
+        PROGRAM,
+        'ingest',
+        packageFile(downloads, 'sid', 'librocblas4'),
+        '--distro',
+        'debian',
+        '--release',
+        'next',
+      ]
+      const [{ p95 }] = await Promise.all([
+        load(Object.values(asked).flat(), () => isIngesting),
+        timed(ingest).finally(() => (isIngesting = false)),
+      ])
+      report('all four during an ingest', `p95 ${p95.toFixed(1)} ms`, '', '250 ms', p95 < 250)
+    } finally {
+      await server.stop()
+    }
+  })
+}

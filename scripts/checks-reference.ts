@@ -1,0 +1,25 @@
+import { writeFileSync } from 'node:fs'
+import { CHECKS } from '@/lib/checks'
+import { packagePath } from '@/lib/paths'
+
+const INTRODUCTION = `# Checks
+
+A check of drift needs a baseline. The others judge a release by itself, and in \`diff\` they judge NEW. A
+[policy](policy.md) can change any check's severity. \`npm run docs\` writes this page from the checks themselves.
+`
+
+export function checksReference(): string {
+  const sections = CHECKS.map(
+    (check) => `## ${check.id}
+
+${check.title}. Severity: ${check.severity}. ${'compare' in check ? 'A check of drift.' : 'Judges one release.'}
+
+${check.explanation}
+
+**What to do:** ${check.remedy}
+`,
+  )
+  return [INTRODUCTION, ...sections].join('\n')
+}
+
+if (process.argv[1] === import.meta.filename) writeFileSync(packagePath('docs', 'checks.md'), checksReference())
