@@ -7,12 +7,15 @@ import './globals.css'
 
 export const metadata: Metadata = {
   description: 'Release readiness and ABI drift of ROCm packages, per release and per gfx target',
-  icons: '/icon.svg',
 }
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en">
+      <head>
+        {/* Metadata is redrawn on each navigation, and in that gap browsers ask for /favicon.ico. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body>
         <a href="#content" className="button fixed top-2 left-2 z-50 not-focus:sr-only">
           Skip to the content

@@ -1,4 +1,4 @@
-import type { Problem } from '@/lib/api/schemas'
+import type { Problem, SnapshotRef } from '@/lib/api/schemas'
 import { withQuery, type Params } from '../_ui/urls'
 
 export const TOKEN_KEY = 'rocm-health-token'
@@ -21,6 +21,10 @@ export interface ReleaseName {
 export interface Scope extends ReleaseName {
   baseline?: string | null
   snapshot?: string | null
+}
+
+export function pinnedScope({ distro, release, id }: SnapshotRef, baseline: SnapshotRef | null): Scope {
+  return { distro, release, snapshot: String(id), baseline: `@${baseline?.id ?? 'none'}` }
 }
 
 /** A template tag that percent-encodes each value as one path segment. */

@@ -30,7 +30,7 @@ export function FindingRow({ finding, judged }: { finding: Finding; judged: Judg
         <span className="font-medium">{finding.package ?? finding.component}</span>
         <span className="text-xs text-muted">{finding.version}</span>
         {judged.baseline && (
-          <span className={`ml-auto text-xs ${finding.status === 'new' ? 'font-medium text-accent' : 'text-muted'}`}>
+          <span className={`text-xs sm:ml-auto ${finding.status === 'new' ? 'font-medium text-accent' : 'text-muted'}`}>
             {finding.status === 'new' ? 'new' : 'carried over'}
           </span>
         )}

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { Finding, FindingSymbol } from '@/lib/api/schemas'
 import { listed } from '@/lib/words'
-import { judgedRoute, route } from '../_api/client'
+import { judgedRoute, pinnedScope, route } from '../_api/client'
 import { TextFilter } from '../_ui/fields'
 import { NoMatch } from '../_ui/states'
 import { SymbolLink } from '../_ui/symbol-link'
@@ -21,12 +21,14 @@ export function FindingSymbols({ finding, judged }: { finding: Finding; judged: 
       </VirtualList>
     )
   }
+  // While another baseline loads, the address is ahead of the finding on screen.
+  const shown = pinnedScope(judged.snapshot, judged.baseline)
   return (
     <div className="space-y-2">
       {finding.symbolCount > ROWS_IN_VIEW && <TextFilter label="Find a symbol" value={text} onChange={setText} />}
       <ServerList<FindingSymbol>
         label="Symbols"
-        path={judgedRoute(judged.scope, route`findings/${finding.id}/symbols`, { q })}
+        path={judgedRoute(shown, route`findings/${finding.id}/symbols`, { q })}
         empty={<NoMatch what="symbols" filters={{ q }} onChange={() => setText('')} />}
       >
         {({ importers, ...symbol }) => (

@@ -2,12 +2,13 @@ import type { ReactNode } from 'react'
 import type { Finding, Page, Release } from '@/lib/api/schemas'
 import { judgedRoute } from '../_api/client'
 import { useResource } from '../_api/queries'
+import { verdictSentence } from '../_findings/verdict-headline'
+import { DataMarks } from '../_release/data-marks'
 import { TONES } from '../_ui/badge'
 import { Icon } from '../_ui/icon'
 import { Link } from '../_ui/link'
 import { VERDICT_LOOKS } from '../_ui/looks'
 import { releaseUrl } from '../_ui/urls'
-import { verdictSentence } from '../_findings/verdict-headline'
 
 const SHOWN_BLOCKERS = 3
 
@@ -25,7 +26,10 @@ export function NewestRelease({ release }: { release: Release }): ReactNode {
       <div className="min-w-0 wrap-anywhere">
         <Link href={releaseUrl('/readiness', snapshot)} className="text-[15px] font-semibold hover:underline">
           {verdictSentence(name, verdict)}
-        </Link>
+        </Link>{' '}
+        <span className="md:hidden">
+          <DataMarks snapshot={snapshot} />
+        </span>
         <p className="text-muted">
           {summary} {release.baseline && `${counts.new} new since ${release.baseline.release}.`}
         </p>

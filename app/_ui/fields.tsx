@@ -42,7 +42,7 @@ type TextFilterProps = { label: string; onChange: (text: string) => void } & Omi
 export function TextFilter({ label, onChange, ...input }: TextFilterProps): ReactNode {
   return (
     <Field label={label}>
-      <input type="search" className="field w-56" onChange={(event) => onChange(event.target.value)} {...input} />
+      <input type="search" className="field sm:w-56" onChange={(event) => onChange(event.target.value)} {...input} />
     </Field>
   )
 }

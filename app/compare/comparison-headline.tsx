@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { Comparison, LibraryDrift } from '@/lib/api/schemas'
 import { sum } from '@/lib/collections'
 import { counted, listed } from '@/lib/words'
+import { pinnedScope } from '../_api/client'
 import { DataMarks } from '../_release/data-marks'
 import { Headline } from '../_ui/headline'
 import { Link } from '../_ui/link'
@@ -30,9 +31,7 @@ export function ComparisonHeadline({ comparison, target }: { comparison: Compari
     >
       <p>
         {losses && `${tally}. `}
-        <Link href={releaseUrl('/readiness', { ...to, snapshot: `${to.id}`, baseline: `@${from.id}` })}>
-          See the verdict
-        </Link>
+        <Link href={releaseUrl('/readiness', pinnedScope(to, from))}>See the verdict</Link>
       </p>
       <p>
         From {from.distro} {from.release} <DataMarks snapshot={from} /> to {to.distro} {to.release}{' '}

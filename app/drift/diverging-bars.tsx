@@ -12,9 +12,14 @@ import {
 import { figure } from '@/lib/words'
 import { AXIS, ColumnLinks } from '../_charts/parts'
 import type { BarsProps, DriftColumn } from './drift-chart'
-import { ticksUpTo } from './ticks'
+import { divergingTicks } from './ticks'
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', signDisplay: 'never' })
+
+function labelsOf({ values, labels }: DriftColumn): Record<string, string> {
+  const figures = Object.entries(values ?? {}).map(([key, value]) => [key, value ? compact.format(value) : ''])
+  return { ...Object.fromEntries(figures), ...labels }
+}
 
 export default function DivergingBars({ series, columns, logarithmic = false }: BarsProps): ReactNode {
   // A null draws neither a bar nor a label.
@@ -23,28 +28,27 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
   )
   const extent = (sign: number): number =>
     Math.max(1, ...rows.flatMap((row) => Object.values(row).map((value) => sign * (value ?? 0))))
-  const [below, above] = [ticksUpTo(extent(-1), logarithmic), ticksUpTo(extent(1), logarithmic)]
+  const ticks = divergingTicks(extent(-1), extent(1), logarithmic)
   const describe = ({ name, values, remark = '' }: DriftColumn): string => {
     const figures = values && series.map(({ key, label }) => `${figure(values[key] ?? 0)} ${label.toLowerCase()}`)
     return `${name}: ${figures?.join(', ') ?? 'not checked'}. ${remark}`.trim()
   }
-  const columnTick = ({ x, y, index }: XAxisTickContentProps): ReactNode => (
-    <text x={x} y={y} dy={8} textAnchor="middle" {...AXIS.tick}>
-      {columns[index]?.name}
-      {!columns[index]?.values && (
-        <tspan x={x} dy={13} fontStyle="italic">
-          not checked
-        </tspan>
-      )}
-    </text>
-  )
+  const columnTick = ({ x, y, index }: XAxisTickContentProps): ReactNode => {
+    const { name, values } = columns[index] as DriftColumn
+    const lines = values ? name.split(/-(?=generic$)/) : [name, 'not checked']
+    return lines.map((line, row) => (
+      <text key={row} x={x} y={y} dy={8 + row * 13} textAnchor="middle" {...AXIS.tick}>
+        {line}
+      </text>
+    ))
+  }
   const drawnSeries = series.filter(({ key }) => rows.some((row) => row[key]))
   return (
     <BarChart
       responsive
       width="100%"
       height="100%"
-      data={rows}
+      data={columns.map((column, index) => ({ ...rows[index], labels: labelsOf(column) }))}
       stackOffset="sign"
       barGap={2}
       accessibilityLayer={false}
@@ -55,9 +59,10 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
       <YAxis
         {...AXIS}
         width={48}
+        interval={0}
         scale={logarithmic ? 'symlog' : 'linear'}
-        domain={[-Math.max(...below), Math.max(...above)]}
-        ticks={[...below.map((tick) => -tick).reverse(), 0, ...above]}
+        domain={[Math.min(...ticks), Math.max(...ticks)]}
+        ticks={ticks}
         padding={{ top: 14, bottom: 14 }}
         tickFormatter={(value: number) => `${value < 0 ? '−' : ''}${compact.format(value)}`}
       />
@@ -71,13 +76,7 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
           maxBarSize={36}
           isAnimationActive={false}
         >
-          <LabelList
-            dataKey={key}
-            position="top"
-            fontSize={10}
-            fill="var(--color-muted)"
-            formatter={(value) => (value ? compact.format(Number(value)) : '')}
-          />
+          <LabelList dataKey={`labels.${key}`} position="top" fontSize={10} fill="var(--color-muted)" />
         </Bar>
       ))}
       <ReferenceLine y={0} stroke="var(--color-edge)" />

@@ -1,5 +1,6 @@
 import dynamic from 'next/dynamic'
 import type { ReactNode } from 'react'
+import { counted } from '@/lib/words'
 import { ChartCard } from '../_charts/chart-card'
 import { Link } from '../_ui/link'
 import { Empty } from '../_ui/states'
@@ -7,17 +8,19 @@ import { Table, type Column } from '../_ui/table'
 import { Count } from '../_ui/text'
 import type { DriftSeries } from './series'
 
-const DivergingBars = dynamic(() => import('./diverging-bars'))
+const DivergingBars = dynamic(() => import('./diverging-bars'), { ssr: false })
 
-const LEAST_COLUMN_WIDTH = 64
+const LEAST_COLUMN_WIDTH = 52
 const LETTER_WIDTH = 7.5
-const MOST_COLUMNS = 40
+const MOST_RELEASES = 20
 
 export interface DriftColumn {
   name: string
   href: string
   /** By series. Null where nothing could be compared, which is not the same as no change. */
   values: Record<string, number> | null
+  /** By series, what to write at a bar in place of its figure. */
+  labels?: Record<string, string>
   remark?: string
 }
 
@@ -32,10 +35,15 @@ export function DriftChart({
   note,
   axis,
   ...bars
-}: BarsProps & { title: string; note?: string; axis: string }): ReactNode {
+}: BarsProps & { title: string; note?: string; axis: 'Release' | 'Target' }): ReactNode {
   const { series, columns } = bars
-  const drawn = columns.slice(-MOST_COLUMNS)
-  const columnWidth = Math.max(LEAST_COLUMN_WIDTH, ...drawn.map(({ name }) => name.length * LETTER_WIDTH))
+  const hasChange = ({ values }: DriftColumn): boolean => series.some(({ key }) => values?.[key])
+  // A quiet release is part of the story, but thirty quiet targets would push the others out of view.
+  const drawn = axis === 'Target' ? columns.filter(hasChange) : columns.slice(-MOST_RELEASES)
+  const columnWidth = Math.max(
+    LEAST_COLUMN_WIDTH,
+    ...drawn.map(({ name }) => name.replace('-generic', '').length * LETTER_WIDTH),
+  )
   const tableColumns: Column<DriftColumn>[] = [
     { name: axis, cell: ({ name, href }) => <Link href={href}>{name}</Link> },
     ...series.map(({ key, label }) => ({
@@ -50,7 +58,7 @@ export function DriftChart({
   const notes = [
     note,
     bars.logarithmic && 'Logarithmic scale.',
-    drawn.length < columns.length && `The chart has the last ${drawn.length}.`,
+    drawn.length < columns.length && `The table has all ${counted(columns.length, axis.toLowerCase())}.`,
   ]
   return (
     <ChartCard
@@ -59,8 +67,9 @@ export function DriftChart({
       series={series}
       table={<Table label={title} rows={columns} columns={tableColumns} />}
       chart={
-        columns.some(({ values }) => series.some(({ key }) => values?.[key])) ? (
-          <div className="overflow-x-auto">
+        drawn.some(hasChange) ? (
+          // Reversed, it starts scrolled to the newest release.
+          <div className={`flex overflow-x-auto *:flex-1 ${axis === 'Release' ? 'flex-row-reverse' : ''}`}>
             <div className={bars.logarithmic ? 'h-64' : 'h-48'} style={{ minWidth: (drawn.length + 1) * columnWidth }}>
               <DivergingBars {...bars} columns={drawn} />
             </div>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { sonameStem } from '@/lib/abi/components'
 import { listed } from '@/lib/words'
 import { Select } from '../_ui/fields'
 import { useUrlState } from '../_ui/url-state'
@@ -7,6 +8,12 @@ import { DriftChart } from './drift-chart'
 import { COVERAGE_SERIES, KERNEL_SERIES } from './series'
 import type { Step, StepsProps } from './steps'
 
+/** A bar of one library bears its name, cut to a column's width. */
+function barLabel([only, ...others]: string[]): string {
+  if (only === undefined) return ''
+  return others.length > 0 ? String(others.length + 1) : sonameStem(only).replace(/^lib/, '').slice(0, 10)
+}
+
 export function PerTarget({ steps, filters: { component } }: StepsProps): ReactNode {
   const [{ release }, set] = useUrlState('release')
   const step = (steps.find((each) => each.release === release) ?? steps.at(-1)) as Step
@@ -14,6 +21,7 @@ export function PerTarget({ steps, filters: { component } }: StepsProps): ReactN
     name: target,
     href: compareUrl(step.baseline, step.snapshot, { component, target }),
     values: { ...kernels, gained: gainedBy.length, lost: lostBy.length },
+    labels: { gained: barLabel(gainedBy), lost: barLabel(lostBy) },
     remark: [lostBy.length > 0 && `Lost by ${listed(lostBy)}.`, gainedBy.length > 0 && `Gained by ${listed(gainedBy)}.`]
       .filter(Boolean)
       .join(' '),

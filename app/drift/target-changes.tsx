@@ -63,7 +63,7 @@ function StepChanges({ step, filters }: { step: Step; filters: Filters }): React
               href={compareUrl(baseline, snapshot, { ...filters, library })}
               className="block rounded px-1.5 py-0.5 leading-6 hover:bg-canvas"
             >
-              <code>{library}</code> <Badge {...TARGET_CHANGE_LOOKS[change]} /> {listed(targets, 12)}
+              <code>{library}</code> <Badge {...TARGET_CHANGE_LOOKS[change]} /> {listed(targets, Infinity)}
             </Link>
           </li>
         ))}

@@ -1,7 +1,18 @@
-/** Round figures above zero, of which the last is at least `most`. */
-export function ticksUpTo(most: number, logarithmic: boolean): number[] {
-  if (logarithmic)
-    return Array.from({ length: Math.max(1, Math.ceil(Math.log10(most))) }, (_, power) => 10 ** (power + 1))
-  const step = Math.ceil(most / 4)
-  return Array.from({ length: Math.ceil(most / step) }, (_, index) => (index + 1) * step)
+const MOST_TICKS = 4
+
+/** Round figures, evenly spaced, that reach `below` under zero and `above` over it. */
+export function divergingTicks(below: number, above: number, logarithmic: boolean): number[] {
+  const reach = (extent: number): number => Math.max(1, logarithmic ? Math.log10(extent) : extent)
+  const step = Math.ceil(reach(Math.max(below, above)) / MOST_TICKS)
+  const side = (extent: number): number[] =>
+    Array.from({ length: Math.ceil(reach(extent) / step) }, (_, index) => (index + 1) * step).map((tick) =>
+      logarithmic ? 10 ** tick : tick,
+    )
+  return [
+    ...side(below)
+      .map((tick) => -tick)
+      .reverse(),
+    0,
+    ...side(above),
+  ]
 }

@@ -1,7 +1,7 @@
 'use client'
 
 import type { ReactNode } from 'react'
-import type { Gpu } from '@/lib/api/schemas'
+import type { Gpu, Support } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
 import { route } from '../_api/client'
 import { useResource } from '../_api/queries'
@@ -21,6 +21,12 @@ export default function GpuPage(): ReactNode {
   return target ? <WithReleases>{() => <TargetView target={target} />}</WithReleases> : <Finder />
 }
 
+/** Distros with an answer come before those of which nothing is known. */
+function distrosOf(releases: Support[]): [string, Support[]][] {
+  const isSilent = (own: Support[]): number => Number(own.every(({ answer }) => answer === 'unknown'))
+  return [...groupBy(releases, ({ snapshot }) => snapshot.distro)].sort(([, a], [, b]) => isSilent(a) - isSilent(b))
+}
+
 function TargetView({ target }: { target: string }): ReactNode {
   const gpu = useResource<Gpu>(route`/targets/${target}`).data
   return (
@@ -35,7 +41,7 @@ function TargetView({ target }: { target: string }): ReactNode {
     >
       <Loaded query={useSupport(target)}>
         {(releases) =>
-          [...groupBy(releases, ({ snapshot }) => snapshot.distro)].map(([distro, own]) => (
+          distrosOf(releases).map(([distro, own]) => (
             <Card key={distro} title={distro}>
               <FirstFew items={own} count={6}>
                 {(shown) => (

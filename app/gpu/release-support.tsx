@@ -33,9 +33,9 @@ export function ReleaseSupport({ support }: { support: Support }): ReactNode {
   }
   const columns: Column<Support['libraries'][number]>[] = [
     { name: 'Library', cell: ({ library }) => <code>{library}</code> },
-    { name: 'Package', cell: (row) => <Link href={packageUrl(snapshot, row.package)}>{row.package}</Link> },
     { name: 'Whole chain', cell: ({ state }) => <CoverageBadge state={state} /> },
     { name: 'Its own code', cell: ({ own }) => <CoverageBadge state={own} /> },
+    { name: 'Package', cell: (row) => <Link href={packageUrl(snapshot, row.package)}>{row.package}</Link> },
     { name: 'Remarks', className: 'min-w-64 text-muted', cell: remarkOn },
   ]
   const summary = (
@@ -46,7 +46,7 @@ export function ReleaseSupport({ support }: { support: Support }): ReactNode {
       </span>
       <span className="max-md:col-span-2">
         {support.summary}
-        {gaps.length > 0 && (
+        {answer === 'no' && (
           <span className="block text-xs leading-5 text-muted">
             The gap: <code className="text-bad">{listed(gaps.map(({ library }) => library))}</code>
           </span>

@@ -46,7 +46,7 @@ export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
       ]}
     >
       {(['lost', 'gained'] as const).flatMap((change) =>
-        [...groupBy(changes[change], ({ targets }) => listed(targets, 12))].map(([targets, same]) => (
+        [...groupBy(changes[change], ({ targets }) => listed(targets, Infinity))].map(([targets, same]) => (
           <p key={change + targets} className="text-ink">
             <code>
               {listed(

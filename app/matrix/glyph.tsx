@@ -6,18 +6,24 @@ import { COVERAGE_LOOKS, TARGET_CHANGE_LOOKS } from '../_ui/looks'
 
 const CHANGED = { gained: 'bg-good text-surface', lost: 'bg-bad text-surface' }
 
-type GlyphProps = Pick<MatrixCell, 'state'> & Partial<Pick<MatrixCell, 'change' | 'via'>>
+type GlyphProps = Pick<MatrixCell, 'state'> & Partial<Pick<MatrixCell, 'change' | 'via'>> & { promised?: boolean }
 
-export function Glyph({ state, change, via }: GlyphProps): ReactNode {
-  const { glyph, tone } = COVERAGE_LOOKS[state]
-  const inherited = via ? 'border border-dashed border-current/50 bg-transparent!' : ''
+function coloursOf({ state, change, via, promised }: GlyphProps): string {
+  if (change) return CHANGED[change]
+  // Most libraries lack most processors, so that is only loud where the policy promises one.
+  if (state === 'missing' && !promised) return 'text-muted'
+  const colours = TONES[COVERAGE_LOOKS[state].tone]
+  return via ? `${colours} border border-dashed border-current/50 bg-transparent!` : colours
+}
+
+export function Glyph(cell: GlyphProps): ReactNode {
   return (
     <span
       aria-hidden
-      className={`flex h-6.5 min-w-8 items-center justify-center gap-0.5 rounded text-xs font-semibold ${change ? CHANGED[change] : `${TONES[tone]} ${inherited}`}`}
+      className={`flex h-6.5 min-w-7 items-center justify-center rounded text-xs font-semibold ${coloursOf(cell)}`}
     >
-      {change && <Icon name={TARGET_CHANGE_LOOKS[change].icon} />}
-      {glyph}
+      {cell.change && <Icon name={TARGET_CHANGE_LOOKS[cell.change].icon} className="text-[10px]" />}
+      {COVERAGE_LOOKS[cell.state].glyph}
     </span>
   )
 }

@@ -28,7 +28,10 @@ export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
   const [, open] = useUrlState('row', 'column')
   const families = [...groupBy(matrix.targets, ({ family }) => family)]
   const columns = families.flatMap(([, own]) =>
-    own.map((gpu, index) => ({ ...gpu, edge: index === 0 ? 'border-l pl-1' : '' })),
+    own.map((gpu, index) => ({
+      ...gpu,
+      edge: `${index === 0 ? 'border-l pl-1' : ''} ${index === own.length - 1 ? 'pr-1' : ''}`,
+    })),
   )
   return (
     <div className="max-h-[80vh] scroll-pt-16 scroll-pl-44 overflow-auto pb-1.5">
@@ -52,15 +55,22 @@ export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
               <th
                 key={processor}
                 scope="col"
-                className={`border-b px-0.5 text-[11px] font-medium whitespace-nowrap ${edge}`}
+                className={`border-b px-px text-[11px] leading-4 font-medium whitespace-nowrap ${edge}`}
               >
-                <Link href={gpuUrl(processor)} title={products.join(', ')} className="block py-1.5 hover:underline">
-                  {promised && (
-                    <span role="img" aria-label="promised" className="text-accent">
-                      ★
-                    </span>
-                  )}
-                  {processor}
+                <Link
+                  href={gpuUrl(processor)}
+                  title={products.join(', ')}
+                  className="block pt-1 pb-1.5 hover:underline"
+                >
+                  <span className="block text-[10px] leading-3 font-normal text-muted">
+                    {promised && (
+                      <span role="img" aria-label="promised" className="text-accent">
+                        ★
+                      </span>
+                    )}
+                    gfx
+                  </span>
+                  {processor.replace(/^gfx/, '')}
                 </Link>
               </th>
             ))}
@@ -81,12 +91,12 @@ export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
                   </span>
                 </Link>
               </th>
-              {columns.map(({ processor, edge }, index) => {
+              {columns.map(({ processor, promised, edge }, index) => {
                 const cell = row.cells.find(({ target }) => target === processor)
                 const label = cell && [COVERAGE_LOOKS[cell.state].label, cell.change, cell.via && `through ${cell.via}`]
                 const description = `${row.library} on ${processor}: ${label?.filter(Boolean).join(', ')}`
                 return (
-                  <td key={processor} className={`px-0.5 ${edge}`}>
+                  <td key={processor} className={`px-px ${edge}`}>
                     <button
                       type="button"
                       tabIndex={index === 0 ? 0 : -1}
@@ -95,7 +105,7 @@ export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
                       onClick={() => open({ row: row.key, column: processor })}
                       className="mx-auto block w-full max-w-20 rounded ring-edge hover:ring-2"
                     >
-                      {cell && <Glyph {...cell} />}
+                      {cell && <Glyph {...cell} promised={promised} />}
                     </button>
                   </td>
                 )

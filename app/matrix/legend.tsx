@@ -10,7 +10,10 @@ export function Legend({ matrix }: { matrix: Matrix }): ReactNode {
   )
   const samples = [
     ...states.map((state) => [COVERAGE_LOOKS[state].label, { state }] as const),
-    ['Inherited from a needed library', cells.find(({ via, change }) => via && !change)] as const,
+    [
+      'Inherited from a needed library',
+      cells.find(({ via, change, state }) => via && !change && state !== 'missing'),
+    ] as const,
     ['Gained', cells.find(({ change }) => change === 'gained')] as const,
     ['Lost', cells.find(({ change }) => change === 'lost')] as const,
   ]

@@ -12,7 +12,7 @@ import { Loaded } from '../_ui/states'
 import { Table } from '../_ui/table'
 import { releaseUrl } from '../_ui/urls'
 
-const VerdictChart = dynamic(() => import('./verdict-chart'))
+const VerdictChart = dynamic(() => import('./verdict-chart'), { ssr: false })
 
 const SHOWN_ENTRIES = 20
 const SERIES = [
