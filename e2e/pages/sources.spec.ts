@@ -1,0 +1,29 @@
+import { join } from 'node:path'
+import { writeFiles } from '../fixtures/files'
+import { FIRST_RELEASE, NARROWER_ROCBLAS } from './support/inputs'
+import { expect, expectAccessible, region, test, TOKEN } from './support/test'
+
+test('"Pull now" reads a watched folder, and each snapshot can be the baseline', async ({ page, request }) => {
+  const watched = join(process.env.PAGES_FOLDER!, 'watched')
+  await page.goto('/sources')
+  await page.getByLabel('Access token').fill(TOKEN)
+  const source = (name: string) => page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) })
+  const snapshots = async () =>
+    (await (await request.get('/api/v1/distros/rolling/releases/nightly/snapshots')).json()).items?.length
+
+  for (const [index, files] of [FIRST_RELEASE, NARROWER_ROCBLAS].entries()) {
+    writeFiles(watched, files)
+    await source('nightly').getByRole('button', { name: 'Pull now' }).click()
+    await expect.poll(snapshots).toBe(index + 1)
+    await expect(source('nightly')).toContainText('Pulled')
+  }
+  await source('unplugged').getByRole('button', { name: 'Pull now' }).click()
+  await expect(source('unplugged')).toContainText('no such file or folder')
+  await expectAccessible(page)
+
+  await source('nightly').getByRole('link', { name: 'rolling nightly' }).click()
+  await page.getByLabel('Baseline', { exact: true }).selectOption('The previous snapshot')
+  await expect(region(page, 'Blockers')).toContainText('no longer ships code for gfx1100')
+  await page.getByLabel('Baseline snapshot').selectOption({ index: 0 })
+  await expect(region(page, 'Answer')).toContainText('nightly is ready to ship')
+})

@@ -1,0 +1,56 @@
+import { debPackage } from '../../fixtures/deb'
+import type { Files } from '../../fixtures/files'
+import { hipLibrary, type LibraryOptions } from '../../fixtures/hip'
+
+export const MARKUP = '<img src=x onerror=alert(1)>'
+
+const BOTH_TARGETS = ['gfx1030', 'gfx1100']
+const FIELDS = { Description: MARKUP, Homepage: 'javascript:alert(1)' }
+
+function libraryPackage(stem: string, version: string, options: Omit<LibraryOptions, 'soname'>): Files {
+  const soname = `${stem}.so.0`
+  const files = { [`usr/lib/${soname}`]: hipLibrary({ soname, ...options }) }
+  return { [`${stem}0_${version}_amd64.deb`]: debPackage({ name: `${stem}0`, version, files, fields: FIELDS }) }
+}
+
+function stack(version: string, blasExports: string[]): Files {
+  const imports = ['rocblas_legacy']
+  return {
+    ...libraryPackage('librocblas', version, { exports: blasExports, targets: BOTH_TARGETS }),
+    ...libraryPackage('librocsolver', version, { imports, needed: ['librocblas.so.0'], targets: ['gfx1030'] }),
+    ...libraryPackage('libhipsolver', version, { imports, needed: ['librocsolver.so.0', 'librocblas.so.0'] }),
+  }
+}
+
+/** From the first to the second, rocBLAS drops a function that both solvers import. */
+export const FIRST_RELEASE = stack('1.0', ['rocblas_sgemm', 'rocblas_legacy'])
+export const SECOND_RELEASE = stack('2.0', ['rocblas_sgemm'])
+
+/** An update to the first release that keeps every export and loses gfx1100. */
+export const NARROWER_ROCBLAS = libraryPackage('librocblas', '1.1', {
+  exports: ['rocblas_sgemm', 'rocblas_legacy'],
+  targets: ['gfx1030'],
+})
+
+export const POLICY = `targets: [gfx1030]
+exportLists:
+  librocblas: [rocblas_sgemm, rocblas_dgemm]
+`
+
+export const REBUILD_DIFF = `--- strings old/usr/lib64/librocfft.so.0.1
++++ strings new/usr/lib64/librocfft.so.0.1
+@@ -10,3 +10,3 @@
+ amdgcn-amd-amdhsa--gfx1030
+-forward_kernel
+ inverse_kernel
++forward_kernel
+@@ -90,2 +90,2 @@
+ amdgcn-amd-amdhsa--gfx1100
+-/build/monday/twiddles.cpp
++/build/friday/twiddles.cpp
+`
+
+export const CONFIG = `sources:
+  - { name: nightly, type: folder, path: watched, distro: rolling, release: nightly, schedule: never }
+  - { name: unplugged, type: folder, path: absent, distro: rolling, release: weekly, schedule: never }
+`

@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { defineConfig } from '@playwright/test'
+
+const chromiumOnPath = process.env.PATH?.split(delimiter)
+  .map((folder) => join(folder, 'chromium'))
+  .find(existsSync)
+
+export default defineConfig({
+  testDir: 'e2e/pages',
+  globalSetup: './e2e/pages/support/start-product.ts',
+  // The tests share one database, and some of them write to it.
+  workers: 1,
+  timeout: 300_000,
+  // The sample's search index is built in the background while the first tests run.
+  expect: { timeout: 120_000 },
+  reporter: 'list',
+  use: {
+    baseURL: process.env.PAGES_URL,
+    viewport: { width: 1440, height: 900 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      executablePath: chromiumOnPath,
+      args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-pings'],
+    },
+  },
+})
