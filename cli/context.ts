@@ -20,6 +20,10 @@ export async function untilStopped(work: (store: Store, signal: AbortSignal) => 
   const stop = new AbortController()
   // `disconnect` reaches a child process whose parent was killed.
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => stop.abort())
+  // A killed `npm start` tells its child nothing, which would keep the port from the next start.
+  const parent = process.ppid
+  if (process.env.npm_lifecycle_event === 'start')
+    setInterval(() => process.ppid === parent || stop.abort(), 200).unref()
   const { openStore } = await import('@/lib/db/store')
   const store = await openStore()
   try {

@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { request } from 'node:http'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { revokeToken, createToken } from '@/lib/db/tokens'
 import { library } from '../support/facts'
@@ -165,6 +167,17 @@ describe('writes', () => {
       400,
       expect.stringContaining('in place of the file'),
     ])
+  })
+
+  test('a body past its limit is refused before it is read', async () => {
+    const statusOf = async (path, bytes) => {
+      const sent = request(url(path), { method: 'POST', headers: { ...server.authorization, 'Content-Length': bytes } })
+      sent.on('error', () => {}).write('{')
+      const [{ statusCode }] = await once(sent, 'response')
+      sent.destroy()
+      return statusCode
+    }
+    expect([await statusOf('R/uploads', 2 ** 34), await statusOf('R/waivers', 2 ** 23)]).toEqual([413, 413])
   })
 
   test('a revoked token is refused, and only hashes are stored', async () => {

@@ -39,7 +39,7 @@ export function databaseIsDown(): never {
 export function problemFor(error: Error): Response {
   if (error instanceof ParameterError) return problem(400, error.message, { parameter: error.parameter })
   if (error instanceof InputError) return problem(error instanceof NotFoundError ? 404 : 400, error.message)
-  if (error instanceof HTTPException) return problem(error.status, error.message || 'The request cannot be answered')
+  if (error instanceof HTTPException) return problem(error.status, error.message || (STATUS_CODES[error.status] ?? ''))
   console.error(error)
   return problem(500, "The request failed. The server's log has the cause.")
 }

@@ -1,5 +1,6 @@
 import { createRoute, z, type OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import type { Context } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
 import type { Services } from './context'
 import { Problem } from './schemas/common'
 
@@ -48,6 +49,10 @@ export type Routes = (add: AddRoute, services: Services) => void
 
 export const textResult = z.string()
 
+/** A body of this type goes to disk under the limit for uploads. Any other is held in memory. */
+export const FILE_BODY = 'application/octet-stream'
+const LARGEST_TEXT_BODY = 4 * 2 ** 20
+
 function requestBody(body: z.ZodType | string | undefined): NonNullable<RouteConfig['request']>['body'] {
   if (typeof body === 'string')
     return { required: true, content: { [body]: { schema: { type: 'string', format: 'binary' } } } }
@@ -64,6 +69,7 @@ export function routeAdder(api: OpenAPIHono<Env>, tag: string): AddRoute {
       operationId,
       summary,
       tags: [tag],
+      middleware: route.body && route.body !== FILE_BODY ? [bodyLimit({ maxSize: LARGEST_TEXT_BODY })] : [],
       security: method === 'get' ? [] : [{ token: [] }],
       request: { params: z.object(route.params), query: z.object(route.query), body: requestBody(route.body) },
       responses: {

@@ -1,5 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
+import { once } from '../collections'
 import { InputError, messageOf } from '../errors'
 import { dataFolder } from '../paths'
 import { computeAssessment, type AssessmentRequest } from './assessments'
@@ -34,11 +35,11 @@ export async function openStore(url: string | undefined = process.env.DATABASE_U
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 60_000, timeout: 600_000 },
   })
-  const close = async (): Promise<void> => {
+  const close = once(async (): Promise<void> => {
     await db.$disconnect()
     await pool.end()
     await server.release()
-  }
+  })
   try {
     await migrate(pool)
   } catch (error) {

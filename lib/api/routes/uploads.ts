@@ -9,12 +9,11 @@ import { dataFolder } from '../../paths'
 import { REPORTS } from '../../reports'
 import { reportOf } from '../../views/readiness'
 import { flag, name, ofRelease, RELEASE, selection } from '../parameters'
-import type { Routes } from '../route'
+import { FILE_BODY, type Routes } from '../route'
 import { CandidateReadiness } from '../schemas/findings'
 import { Upload } from '../schemas/releases'
 
 const ABANDONED_AFTER_MS = 6 * 3_600_000
-const FILE = 'application/octet-stream'
 const fileName = name
   .default('upload')
   .transform((given) => basename(given))
@@ -70,7 +69,7 @@ export const uploadRoutes: Routes = (add, { store, uploads }) => {
       complete: flag.optional().describe('The file holds all of the ingested packages, so absent ones are dropped'),
       library: name.optional().describe('The library that an export list holds'),
     },
-    body: FILE,
+    body: FILE_BODY,
     result: Upload,
     handle: ({ name: given, ...target }, context) =>
       withBodyOnDisk(context.req.raw, uploads.maxBytes, async (path) =>
@@ -85,7 +84,7 @@ export const uploadRoutes: Routes = (add, { store, uploads }) => {
       'Judge a release as if it held this package or patch, by default against the release as it is. Nothing is stored',
     params: ofRelease,
     query: { name: fileName, ...selection },
-    body: FILE,
+    body: FILE_BODY,
     result: CandidateReadiness,
     async handle({ name: given, ...target }, context) {
       await select(store.db, target)
