@@ -1,18 +1,31 @@
 import { ingestInto, tryCandidate } from '@/ingest/ingest'
-import { scanFile } from '@/ingest/scan'
+import { scanFile, type ScanOptions } from '@/ingest/scan'
 import { importBackup } from '@/ingest/transfer/read'
+import type { Contents } from '@/lib/abi/facts'
 import type { UploadedFile } from '@/lib/api/context'
 import type { AssessmentRequest } from '@/lib/db/assessments'
 import type { Store } from '@/lib/db/store'
+import { InputError } from '@/lib/errors'
+
+const UNNAMED = 'upload'
+
+/** Two uploads that are both named after their missing file name would replace each other. */
+async function scanUpload(path: string, name: string | undefined, options: ScanOptions): Promise<Contents> {
+  const contents = await scanFile(path, name ?? UNNAMED, options)
+  if (name === undefined && contents.builds.some((build) => build.name === UNNAMED)) {
+    throw new InputError("The file states no package name, so give the file's name as ?name=")
+  }
+  return contents
+}
 
 /** The web server's long work. Arguments and results cross a process boundary. */
 export const TASKS = {
   assess: (store: Store, request: AssessmentRequest) => store.assess(request),
   loadSample: (store: Store, path: string) => importBackup(store, path),
   ingestUpload: (store: Store, { path, name, target }: UploadedFile) =>
-    ingestInto(store, target, (known) => scanFile(path, name, known)),
+    ingestInto(store, target, (known) => scanUpload(path, name, known)),
   judgeUpload: (store: Store, { path, name, target }: UploadedFile) =>
-    tryCandidate(store, target, (known) => scanFile(path, name, known)),
+    tryCandidate(store, target, (known) => scanFile(path, name ?? UNNAMED, known)),
 }
 
 export type TaskName = keyof typeof TASKS

@@ -1,7 +1,9 @@
+import { writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { debPackage } from './fixtures/deb'
 import { scratchSpace } from './fixtures/files'
-import { hipLibrary } from './fixtures/hip'
+import { codeObject, hipLibrary } from './fixtures/hip'
 import { scratchStore } from './support/database'
 import { rocmHealth } from './support/product'
 import { solusPackage } from './support/solus-package'
@@ -90,6 +92,42 @@ describe('without a database', () => {
   })
 })
 
+describe('unpacked trees', () => {
+  const tree = (name, targets) => {
+    const side = targets.map((target) => [`lib/library/Kernels-${target}.hsaco`, codeObject({ targets: [target] })])
+    return scratch.folder(
+      { 'lib/libdemo.so.1': hipLibrary({ soname: 'libdemo.so.1' }), ...Object.fromEntries(side) },
+      name,
+    )
+  }
+
+  test("side files and finding IDs do not depend on the folders' names", async () => {
+    const { findings } = await json('diff', tree('build-a', ['gfx906', 'gfx1010']), tree('build-b', ['gfx1010']))
+    expect(findings).toMatchObject([{ id: 'target-lost:demo:x86_64:libdemo', targets: ['gfx906'] }])
+  })
+
+  test('two different folders of one name are refused', async () => {
+    const result = await run('ingest', tree('lib', ['gfx906']), tree('lib', ['gfx1010']), ...of('trees'))
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('are both "lib"') })
+  })
+
+  test('code that is not read is listed as not checked', async () => {
+    const offloaded = hipLibrary({
+      soname: 'libom.so.1',
+      hostSource: '__attribute__((used, retain, section(".llvm.offloading"))) const char image[] = "x";',
+    })
+    const deb = debPackage({
+      name: 'libom1',
+      version: '1',
+      files: { 'lib/libom.so.1': offloaded, 'lib/libom.a': '!<arch>\n' },
+    })
+    const { notChecked } = await json('diff', scratch.file('om.deb', deb))
+    expect(notChecked.map(({ message }) => message)).toEqual(
+      expect.arrayContaining(['OpenMP offload code is not read.', 'Static libraries are not read.']),
+    )
+  })
+})
+
 describe('with a database', () => {
   test('bad input names the file and the cause, and stores nothing', async () => {
     const result = await run('ingest', older, scratch.file('cut.deb', cut), ...of('one'))
@@ -108,6 +146,25 @@ describe('with a database', () => {
       candidates: [{ name: 'librocfft0', version: '6.4-1', replaces: '6.1-1' }],
     })
     expect([await store.db.build.count(), (await run('check', ...of('one'))).code]).toEqual([1, 0])
+  })
+
+  test('a bare library as a candidate takes the place of the packaged one', async () => {
+    const bare = scratch.file(
+      'librocfft.so.0',
+      hipLibrary({ soname: 'librocfft.so.0', targets: ['gfx1010'], exports: ['rocfft_setup'] }),
+    )
+    expect((await json('check', ...of('one'), '--with', bare)).findings).toMatchObject([{ id: FINDING }])
+  })
+
+  test('a mended file is no longer unreadable, whatever its name', async () => {
+    const folder = scratch.folder(solusPackage('rocrand'), 'rocrand')
+    const root = dirname(folder)
+    const verdicts = []
+    for (const content of [cut, fft('6.4-1', ['gfx1010'])]) {
+      writeFileSync(join(root, 'download.deb'), content)
+      verdicts.push((await json('ingest', root, ...of('mended', 'other'))).verdict)
+    }
+    expect(verdicts).toEqual(['unknown', 'ready'])
   })
 
   test('a holder of a token waives a blocker and revokes the waiver', async () => {

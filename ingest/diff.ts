@@ -1,7 +1,8 @@
 import type { Build, Contents, Rebuild } from '@/lib/abi/facts'
+import { overlay } from '@/lib/abi/overlay'
 import type { Policy } from '@/lib/abi/policy'
 import type { ReleaseFacts } from '@/lib/abi/stack'
-import { newestBuilds, overlay, slotOf } from '@/lib/abi/version-order'
+import { newestBuilds, slotOf } from '@/lib/abi/version-order'
 import { assess, type Assessment } from '@/lib/verdict/assess'
 import { scanPaths } from './scan'
 

@@ -1,4 +1,6 @@
-import type { Contents, Unreadable } from '@/lib/abi/facts'
+import type { Build, Contents, Unreadable } from '@/lib/abi/facts'
+import { slotOf } from '@/lib/abi/version-order'
+import { groupBy } from '@/lib/collections'
 import { currentBuild, JUDGED_ROLES } from '@/lib/db/snapshots'
 import { knownBuild } from '@/lib/db/builds'
 import { MANUAL } from '@/lib/db/next-snapshot'
@@ -21,6 +23,8 @@ export interface IngestTarget {
   complete?: boolean
   /** The library that export lists hold. */
   library?: string
+  /** The paths that are read. What could not be read in them before is forgotten. */
+  paths?: string[]
 }
 
 export interface Ingested extends Published {
@@ -30,6 +34,18 @@ export interface Ingested extends Published {
   replacedSample: boolean
   verdict: Verdict
   summary: string
+}
+
+/** A release holds one build of a package, and with equal versions nothing says which. */
+function refuseClashes(builds: Build[]): void {
+  for (const [first, ...others] of groupBy(builds, (build) => `${slotOf(build)} ${build.version}`).values()) {
+    if (others.some(({ id }) => id !== first.id)) {
+      const name = `${first.name} ${first.version}`.trim()
+      throw new InputError(
+        `Two different inputs are both "${name}". A folder or tarball is named after itself: rename one, or leave one out.`,
+      )
+    }
+  }
 }
 
 /** Everything is read before anything is stored, so bad input changes nothing. */
@@ -54,12 +70,13 @@ export async function ingestInto(
   })
   if (complete && contents.builds.length === 0)
     throw new InputError('A complete ingest needs at least one readable package')
+  refuseClashes(contents.builds)
   if (library) contents.exportLists = contents.exportLists.map((list) => ({ ...list, library }))
 
   progress?.('Storing and judging the snapshot')
   const wasSample =
     (await db.snapshot.count({ where: { sample: true, currentOf: { name: release, distro: { name: distro } } } })) > 0
-  const published = await publish(store, { distro, release, source: MANUAL, contents, complete })
+  const published = await publish(store, { distro, release, source: MANUAL, contents, complete, reread: target.paths })
   progress?.('Indexing symbols for search')
   await updateSearchIndex(db, { buildHashes: contents.builds.map(({ id }) => id) })
   const { verdict, summary } = await standingOf(store, await findRelease(db, distro, release))

@@ -24,7 +24,9 @@ describe('a file that is named', () => {
   it('is a build named after its soname if it is a library', async () => {
     const { builds } = await scanFile(scratch.file('upload', library), 'copy.so')
     const libraries = [{ path: 'copy.so' }]
-    expect(builds).toMatchObject([{ name: 'librocblas', version: '', format: 'elf', component: 'rocblas', libraries }])
+    expect(builds).toMatchObject([
+      { name: 'librocblas.so.4', version: '', format: 'elf', component: 'rocblas', libraries },
+    ])
   })
 
   it('is side code if it is a code object', async () => {

@@ -7,7 +7,7 @@ import { symbolicLink } from './archives/entry'
 import { fileFormats, firstRecognising, folderFormats, packageNameOfFile } from './formats'
 import { binaryKindOf } from './formats/binary-files'
 import type { Format, InputFile, InputFolder } from './formats/format'
-import { tensileDataTarget } from './formats/side-file-names'
+import { tensileData } from './formats/side-file-names'
 import { Tree } from './formats/tree'
 import { inputFile, inputFolder } from './inputs'
 import { Budget, checkLimit, LimitError } from './limits'
@@ -69,7 +69,7 @@ async function* walkFile(path: string, entry: Dirent, { root, realRoot, tree }: 
   const format = await firstRecognising(fileFormats, input)
   if (format) yield { kind: 'file', format, input }
   // A link in an unpacked package can point at one of this machine's own libraries, which is no part of the tree.
-  else if (entry.isFile() && (binaryKindOf(inTree, input.head) ?? tensileDataTarget(inTree))) tree.files.push(inTree)
+  else if (entry.isFile() && (binaryKindOf(inTree, input.head) ?? tensileData(inTree))) tree.files.push(inTree)
 }
 
 /** What a link leads to inside the folder is met anyway, and links to folders are not followed, so none can loop. */

@@ -42,3 +42,8 @@ export function oncePer<K extends object, T>(compute: (key: K) => T): (key: K) =
     return results.get(key) as T
   }
 }
+
+/** Looks up a name that came from a package or a user, which could be `constructor`. */
+export function entryOf<T>(record: Record<string, T>, key: string): T | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined
+}

@@ -8,7 +8,11 @@ import { InputError } from './errors'
  */
 export function parseYaml<T>(text: string, fileName: string, schema: z.ZodType<T>): T {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, { lineCounter, schema: 'failsafe', prettyErrors: false })
+  const document = parseDocument(text.replaceAll(/\r\n?/g, '\n'), {
+    lineCounter,
+    schema: 'failsafe',
+    prettyErrors: false,
+  })
   const fail = (offset: number, cause: string): never => {
     throw new InputError(`${fileName}, line ${lineCounter.linePos(offset).line}: ${cause}`)
   }

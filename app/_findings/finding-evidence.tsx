@@ -43,7 +43,7 @@ export function FindingEvidence({ finding, check, judged }: EvidenceProps): Reac
           ID: <code>{finding.id}</code>,
         }}
       />
-      {!judged.isCandidate && <Actions finding={finding} judged={judged} />}
+      {!judged.candidate && <Actions finding={finding} judged={judged} />}
     </>
   )
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Finding, SnapshotRef } from '@/lib/api/schemas'
+import type { CandidateReadiness, Finding, SnapshotRef } from '@/lib/api/schemas'
 import type { Scope } from '../_api/client'
 import { Badge, type Tone } from '../_ui/badge'
 import { Fold } from '../_ui/fold'
@@ -12,7 +12,7 @@ export interface Judged {
   scope: Scope
   snapshot: SnapshotRef
   baseline: SnapshotRef | null
-  isCandidate?: boolean
+  candidate?: CandidateReadiness
 }
 
 const SEVERITY_TONES: Record<Finding['severity'], Tone> = { blocker: 'bad', warning: 'warn', info: 'accent' }

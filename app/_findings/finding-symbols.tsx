@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { Finding, FindingSymbol } from '@/lib/api/schemas'
+import { entryOf } from '@/lib/collections'
 import { listed } from '@/lib/words'
 import { judgedRoute, pinnedScope, route } from '../_api/client'
 import { TextFilter } from '../_ui/fields'
@@ -14,10 +15,11 @@ const ROWS_IN_VIEW = 12
 export function FindingSymbols({ finding, judged }: { finding: Finding; judged: Judged }): ReactNode {
   const [text, setText] = useState('')
   const q = useSettled(text)
-  if (judged.isCandidate) {
+  const { candidate } = judged
+  if (candidate) {
     return (
       <VirtualList label="Symbols" items={finding.symbols} total={finding.symbols.length}>
-        {(name) => <SymbolLink name={name} demangled={null} />}
+        {(name) => <SymbolLink name={name} demangled={entryOf(candidate.demangled, name) ?? null} />}
       </VirtualList>
     )
   }

@@ -42,7 +42,10 @@ export function CandidateVerdict({ readiness, scope }: { readiness: CandidateRea
             <Empty title="The file brings no new finding" />
           </div>
         )}
-        <FindingGroups findings={carried ? findings : own} judged={{ scope, snapshot, baseline, isCandidate: true }} />
+        <FindingGroups
+          findings={carried ? findings : own}
+          judged={{ scope, snapshot, baseline, candidate: readiness }}
+        />
       </WithSidebar>
     </>
   )

@@ -20,7 +20,12 @@ export function ingest(program: Command): void {
       withStore(async (store) => {
         const { ingestInto } = await import('@/ingest/ingest')
         const { scanPaths } = await import('@/ingest/scan')
-        const result = await ingestInto(store, options, (known) => scanPaths(paths, { ...known, progress }), progress)
+        const result = await ingestInto(
+          store,
+          { ...options, paths },
+          (known) => scanPaths(paths, { ...known, progress }),
+          progress,
+        )
         for (const { file, cause } of result.unreadable) log(`Could not read ${file}: ${cause}`)
         if (result.replacedSample) log('The release held the sample, which now stays in its history only.')
         if (options.json) return printJson(result)

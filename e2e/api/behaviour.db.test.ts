@@ -26,6 +26,15 @@ describe('answers', () => {
     expect((await get('R/targets/gfx90a:xnack-')).answer).toBe('partly')
   })
 
+  test('an unreadable package makes a target unknown', async () => {
+    const unreadable = [{ name: 'librocfft0', file: 'librocfft0.deb', cause: 'cut short' }]
+    await put(server.store, 'other/cut', [library('librccl.so.1', { targets: ['gfx803'] })], { unreadable })
+    expect(await get('/distros/other/releases/cut/targets/gfx803')).toMatchObject({
+      answer: 'unknown',
+      summary: expect.stringContaining('librocfft0'),
+    })
+  })
+
   test('the matrix marks changes, and a host-only library inherits', async () => {
     const row = async (target, name) =>
       (await get(`R/matrix?target=${target}`)).rows.find((each) => each.library === name).cells[0]
@@ -61,6 +70,7 @@ describe('answers', () => {
     expect((await get('/symbols/timeline?name=rocfft_gone')).releases).toMatchObject([
       { presence: 'present', change: null },
       { presence: 'absent', change: 'vanished', importers: [{ package: 'hipfft' }] },
+      { presence: 'unknown', snapshot: { distro: 'other' } },
     ])
     expect(await get('R/graph')).toMatchObject({
       edges: [{ from: 'hipfft', to: 'rocfft', broken: true }],

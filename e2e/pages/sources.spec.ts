@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeFiles } from '../fixtures/files'
 import { FIRST_RELEASE, NARROWER_ROCBLAS } from './support/inputs'
@@ -26,4 +27,37 @@ test('"Pull now" reads a watched folder, and each snapshot can be the baseline',
   await expect(region(page, 'Blockers')).toContainText('no longer ships code for gfx1100')
   await page.getByLabel('Baseline snapshot').selectOption({ index: 0 })
   await expect(region(page, 'Answer')).toContainText('nightly is ready to ship')
+})
+
+test('a source that lost its packages is held back until that is accepted', async ({ page, request }) => {
+  const watched = join(process.env.PAGES_FOLDER!, 'shrinking')
+  const packages = async () => (await (await request.get('/api/v1/distros/rolling/releases/shrinking')).json()).packages
+  await page.goto('/sources')
+  await page.getByLabel('Access token').fill(TOKEN)
+  const source = page.getByRole('listitem').filter({ has: page.getByRole('heading', { name: 'shrinking' }) })
+  writeFiles(watched, FIRST_RELEASE)
+  await source.getByRole('button', { name: 'Pull now' }).click()
+  await expect.poll(packages).toBe(3)
+
+  for (const name of Object.keys(FIRST_RELEASE).slice(1)) rmSync(join(watched, name))
+  await source.getByRole('button', { name: 'Pull now' }).click()
+  await expect(source).toContainText('Held back')
+  expect(await packages()).toBe(3)
+  await source.getByRole('button', { name: 'Accept' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Accept' }).click()
+  await expect.poll(packages).toBe(1)
+})
+
+test('a pull under way shows its progress as it goes', async ({ page, request }) => {
+  const [source] = (await (await request.get('/api/v1/sources')).json()).items
+  let packagesDone = 3
+  await page.route('**/api/v1/sources*', (route) =>
+    route.fulfill({
+      json: { items: [{ ...source, status: 'pulling', packagesDone, packagesTotal: 9 }], nextCursor: null },
+    }),
+  )
+  await page.goto('/sources')
+  await expect(page.getByRole('progressbar', { name: '3 of 9 packages' })).toBeVisible()
+  packagesDone = 7
+  await expect(page.getByRole('progressbar', { name: '7 of 9 packages' })).toBeVisible()
 })

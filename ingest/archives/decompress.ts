@@ -19,7 +19,7 @@ const MAGICS: [Compression, string][] = [
 ]
 const CHUNK_BYTES = 256 * 1024
 
-export function compressionOf(head: Buffer): Compression | null {
+function compressionOf(head: Buffer): Compression | null {
   return MAGICS.find(([, magic]) => hasMagic(head, magic))?.[0] ?? null
 }
 

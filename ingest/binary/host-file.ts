@@ -16,9 +16,11 @@ const PT_INTERP = 3
 const PT_GNU_STACK = 0x6474e551
 const PF_X = 1
 
-export type HostFile =
+/** `unread` tells of GPU code that is there and is not read. */
+export type HostFile = { unread: string | null } & (
   | { kind: 'library'; library: Omit<Library, 'component'>; damage: string | null }
   | { kind: 'program'; program: Linkable }
+)
 
 export interface LinkedFile {
   kind: HostFile['kind']
@@ -52,7 +54,15 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
   const symbols = readDynamicSymbols(elf, workspace.budget)
   const architecture = elfArchitecture(elf)
   const linkable = { path, architecture, needed: dynamic.needed, imports: factSet(symbols?.imports ?? []) }
-  if (kind === 'program') return { kind, program: linkable }
+  const hasSection = (name: string): boolean => elf.sections.some((section) => section.name === name)
+  const isOffloaded = hasSection('.llvm.offloading') && !hasSection('.hip_fatbin')
+  if (kind === 'program') {
+    return {
+      kind,
+      program: linkable,
+      unread: isOffloaded || hasSection('.hip_fatbin') ? 'GPU code inside programs is not read.' : null,
+    }
+  }
 
   const { objects, bundles, kpack, damage } = await readGpuCode(elf, workspace)
   const hasSymbols = symbols !== null
@@ -64,7 +74,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
       exports: hasSymbols,
       weakSymbols: hasSymbols,
       symbolVersions: hasSymbols,
-      gpuCode: elf.sections.length > 0,
+      gpuCode: elf.sections.length > 0 && !isOffloaded,
     },
     runpath: dynamic.runpath,
     execStack: asksForExecStack(elf, architecture),
@@ -73,7 +83,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
     bundles,
     kpack,
   }
-  return { kind, library, damage }
+  return { kind, library, damage, unread: isOffloaded ? 'OpenMP offload code is not read.' : null }
 }
 
 /** Null also where the code moved into kpacks, which can leave scraps of it in the section. */

@@ -18,7 +18,8 @@ export const bareBinary: PackageFormat = {
       const linked = kind === 'host' ? await withWorkspace(async (each) => openLinkedFile(name, file, each)) : null
       return {
         format: kind === 'host' ? 'elf' : kind === 'kpack' ? 'kpack' : 'code-object',
-        name: bareBinary.nameOfFile(linked?.dynamic.soname ?? name) || name,
+        // Two sonames of one library can stand in one release, so the name keeps the version.
+        name: linked?.dynamic.soname ?? (bareBinary.nameOfFile(name) || name),
         version: '',
         namedByFile: true,
       }

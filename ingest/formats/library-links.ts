@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import type { Build, Library } from '@/lib/abi/facts'
 import { compareText } from '@/lib/collections'
+import { hasLibraryName } from '../binary/host-file'
 
 /** As many as Linux follows. */
 const LONGEST_CHAIN = 40
@@ -10,10 +11,11 @@ export function libraryLinks(links: Map<string, string>, libraries: Library[]): 
   const byPath = new Map(libraries.map((library) => [library.path, library]))
   const found = new Map<string, Build['links'][number]>()
   for (const path of links.keys()) {
-    const library = byPath.get(follow(path, links))
-    const name = posix.basename(path)
-    if (!library || name === library.soname || name === posix.basename(library.path)) continue
-    found.set(`${name}/${library.path}`, { name, library: library.path })
+    const end = follow(path, links)
+    const [library, name] = [byPath.get(end), posix.basename(path)]
+    const leavesPackage = !library && !links.has(end) && hasLibraryName(name) && hasLibraryName(end)
+    if (!(library || leavesPackage) || name === library?.soname || name === posix.basename(end)) continue
+    found.set(`${name}/${end}`, { name, library: end })
   }
   return [...found].sort(([a], [b]) => compareText(a, b)).map(([, link]) => link)
 }

@@ -68,7 +68,7 @@ export async function readPackage(
     const { format, name, version } = info
     const manifest = { ...emptyManifest(), ...info.manifest }
     const component = packageComponent(name, manifest.source)
-    const facts = payload.facts(component)
+    const facts = payload.facts(component, info.namedByFile ?? false)
     const architecture = info.architecture ?? (facts.libraries[0] ?? facts.programs[0])?.architecture ?? 'all'
     const build = {
       scanner: SCANNER_VERSION,

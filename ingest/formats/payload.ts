@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { libraryComponent, knownComponent } from '@/lib/abi/components'
+import { knownComponent, libraryComponent, packageComponent } from '@/lib/abi/components'
 import type { Build, Defect, Library, Linkable, SideCode, SideFile } from '@/lib/abi/facts'
 import { sortedTargets } from '@/lib/abi/targets'
 import { compareText, groupBy } from '@/lib/collections'
@@ -14,7 +14,7 @@ import type { Workspace } from '../binary/workspace'
 import { located } from '../located'
 import { openBinary } from './binary-files'
 import { libraryLinks } from './library-links'
-import { tensileDataTarget } from './side-file-names'
+import { tensileData } from './side-file-names'
 
 export type PayloadFacts = Pick<Build, 'libraries' | 'programs' | 'sideCode' | 'links' | 'defects' | 'unchecked'>
 
@@ -30,6 +30,7 @@ export class Payload {
   private readonly programs: Linkable[] = []
   private readonly sideFiles: FoundSideFile[] = []
   private readonly damage: Pick<Defect, 'path' | 'cause'>[] = []
+  private readonly unread = new Set<string>()
   private readonly links = new Map<string, string>()
 
   constructor(private readonly workspace: Workspace) {}
@@ -39,13 +40,14 @@ export class Payload {
     this.workspace.budget.spend('entries')
     this.workspace.budget.spend('nameBytes', path.length + (entry.kind === 'link' ? entry.target.length : 0))
     if (entry.kind === 'other') return
-    const target = tensileDataTarget(path)
-    if (target) {
-      this.sideFiles.push({ file: { path, kind: 'tensile-data', targets: [target] }, kernelName: null, objects: [] })
+    const data = tensileData(path)
+    if (data) {
+      this.sideFiles.push({ file: data, kernelName: null, objects: [] })
     } else if (entry.kind === 'link') {
       this.links.set(path, entry.target)
     } else {
       const binary = await openBinary(entry, this.workspace)
+      if (path.endsWith('.a')) this.unread.add('Static libraries are not read.')
       if (!binary) return
       const { kind, file } = binary
       const add = { host: this.addHostFile, code: this.addSideFile, kpack: this.addKpack }[kind]
@@ -54,31 +56,36 @@ export class Payload {
     }
   }
 
-  facts(component: string): PayloadFacts {
-    const libraries = byPath(this.libraries).map((library) => ({
-      ...library,
-      component: libraryComponent(library.soname ?? posix.basename(library.path), component),
-    }))
+  /** The name of a folder or a tarball says nothing about what is in it, so there each library stands for itself. */
+  facts(component: string, isNamedByFile: boolean): PayloadFacts {
+    const libraries = byPath(this.libraries).map((library) => {
+      const name = library.soname ?? posix.basename(library.path)
+      return { ...library, component: libraryComponent(name, isNamedByFile ? packageComponent(name) : component) }
+    })
+    const ownerOf = (path: string): string => (isNamedByFile && nearest(libraries, path)?.component) || component
     const components = new Map(libraries.map((library) => [library.path, library.component]))
+    const unlisted = libraries.filter(({ knows }) => !knows.exports)
     return {
       libraries,
       programs: byPath(this.programs),
-      sideCode: sideCodeOf(this.sideFiles, component),
+      sideCode: sideCodeOf(this.sideFiles, ownerOf),
       links: libraryLinks(this.links, libraries),
       defects: byPath(this.damage).map((damage) => ({
         kind: 'damaged-gpu-code',
         ...damage,
-        component: components.get(damage.path) ?? componentOfFolder(damage.path) ?? component,
+        component: components.get(damage.path) ?? componentOfFolder(damage.path) ?? ownerOf(damage.path),
       })),
-      unchecked: libraries
-        .filter(({ knows }) => !knows.exports)
-        .map(({ path }) => `The symbols of ${path} were not read: no section header leads to them.`),
+      unchecked: [
+        ...unlisted.map(({ path }) => `The symbols of ${path} were not read: no section header leads to them.`),
+        ...[...this.unread].sort(),
+      ],
     }
   }
 
   // Each of these three returns the cause of any damage to the file's GPU code.
   private readonly addHostFile = async (path: string, file: Reader): Promise<string | null> => {
     const found = await readHostFile(path, file, this.workspace)
+    if (found?.unread) this.unread.add(found.unread)
     if (found?.kind === 'program') this.programs.push(found.program)
     if (found?.kind !== 'library') return null
     this.libraries.push(found.library)
@@ -105,13 +112,22 @@ export function componentOfFolder(path: string): string | null {
   return posix.dirname(path).split('/').map(knownComponent).findLast(Boolean) ?? null
 }
 
+/** The library that shares the most folders with a path. Of equals, one that loads GPU code is likeliest to own it. */
+function nearest(libraries: Library[], path: string): Library | undefined {
+  const steps = (library: Library): number =>
+    posix.relative(posix.dirname(`/${library.path}`), `/${path}`).split('/').length
+  const usesHip = ({ needed }: Library): number => Number(needed.some((name) => name.startsWith('libamdhip64')))
+  return libraries.toSorted((a, b) => steps(a) - steps(b) || usesHip(b) - usesHip(a))[0]
+}
+
 function sideFile(path: string, kind: SideFile['kind'], objects: CodeObject[]): SideFile {
   return { path, kind, targets: sortedTargets(objects.map(({ target }) => target)) }
 }
 
-function sideCodeOf(found: FoundSideFile[], ofPackage: string): SideCode[] {
+function sideCodeOf(found: FoundSideFile[], ownerOf: (path: string) => string): SideCode[] {
   const componentOf = ({ file, kernelName }: FoundSideFile): string =>
-    (kernelName === null ? componentOfFolder(file.path) : knownComponent(posix.basename(kernelName))) ?? ofPackage
+    (kernelName === null ? componentOfFolder(file.path) : knownComponent(posix.basename(kernelName))) ??
+    ownerOf(file.path)
   return [...groupBy(found, (each) => `${componentOf(each)} ${each.kernelName ?? ''}`)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, group]) => ({

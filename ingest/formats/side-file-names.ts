@@ -1,9 +1,10 @@
 import { posix } from 'node:path'
+import type { SideFile } from '@/lib/abi/facts'
 import { parseTarget } from '@/lib/abi/targets'
 
 const TARGET = String.raw`gfx(?:\d+(?:-\d+)?-generic|\d[0-9a-f]{2,3})(?:[:-](?:sramecc|xnack)[+-])*`
 const TARGET_IN_NAME = new RegExp(`(?<![a-z0-9])${TARGET}(?![a-z0-9])`, 'gi')
-const TENSILE_DATA = new RegExp(String.raw`^TensileLibrary_(?:lazy_)?(${TARGET})\.dat(?:\.zlib)?$`)
+const TENSILE_DATA = new RegExp(String.raw`^TensileLibrary(?:_(?:lazy_)?(${TARGET}))?\.(?:dat(?:\.zlib)?|yaml)$`)
 
 /** The target that a side file is named after, as in `Kernels.so-000-gfx90a-xnack+.hsaco`, or else its folder is. */
 export function sideFileTarget(path: string): string | null {
@@ -11,8 +12,12 @@ export function sideFileTarget(path: string): string | null {
   return parseTarget(inName ?? posix.basename(posix.dirname(path)))
 }
 
-/** The target of the `.dat` file that Tensile opens first for a GPU. Null for the shards that this file refers to. */
-export function tensileDataTarget(path: string): string | null {
-  const [, target] = TENSILE_DATA.exec(posix.basename(path)) ?? []
-  return target ? parseTarget(target) : null
+/**
+ * The data file that Tensile opens first, which serves one target or, in the older layout, names none and serves all.
+ * Null for any other file, the shards that this one refers to included.
+ */
+export function tensileData(path: string): SideFile | null {
+  const match = TENSILE_DATA.exec(posix.basename(path))
+  const target = parseTarget(match?.[1] ?? '')
+  return match && { path, kind: 'tensile-data', targets: target ? [target] : [] }
 }

@@ -49,7 +49,7 @@ export class Tree {
       }
     }
     for (const link of this.links) await visit(link)
-    return { format: 'folder', name: this.name, version: '' }
+    return { format: 'folder', name: this.name, version: '', namedByFile: true }
   }
 
   private unreadable(path: string, cause: string): Unreadable {

@@ -1,29 +1,9 @@
 import { once } from '../collections'
+import { comparableCode, type ComparableCode } from './code-comparison'
 import { exportDrift, type ExportChange } from './export-drift'
-import type { Build, TargetCode } from './facts'
-import {
-  allCode,
-  hasDamagedCode,
-  knowsOwnCode,
-  listsKernels,
-  loadedCode,
-  ownCode,
-  sideFiles,
-  targetsOf,
-  uncovered,
-} from './gpu-code'
+import type { Build } from './facts'
 import { driftProcessors, kernelDrift, type KernelDrift } from './kernel-drift'
 import type { Member, Stack } from './stack'
-import { sortedTargets } from './targets'
-
-/** The GPU code of both sides, cut down to the parts that both can know. */
-export interface ComparableCode {
-  before: TargetCode[]
-  after: TargetCode[]
-  kernelsKnown: boolean
-  lost: string[]
-  gained: string[]
-}
 
 /** One library in two releases. */
 export interface Pair {
@@ -49,9 +29,10 @@ export interface Comparison {
 
 /** With `samePackage`, the two sides are one package whatever their names, as when `diff` is given two files. */
 export function compare(before: Stack, after: Stack, samePackage: boolean = false): Comparison {
+  // An unreadable file could be any package, whatever it is called.
   const settles = (stack: Stack, build: Build): boolean =>
-    !stack.unreadable.some(({ name }) => name === build.name) &&
-    (stack.complete || samePackage || stack.builds.some(({ name }) => name === build.name))
+    stack.builds.some(({ name }) => name === build.name) ||
+    ((stack.complete || samePackage) && stack.unreadable.length === 0)
   const [older, newer] = [new Set(before.members), new Set(after.members)]
   const pairs: Pair[] = []
   const pairUp = (old: Member, isMatch: (a: Member, b: Member) => boolean): void => {
@@ -93,45 +74,6 @@ function sameArchitecture(a: Member, b: Member): boolean {
 function ownsSideCode(member: Member, otherSidesBuild: Build): boolean {
   const isPacked = otherSidesBuild.sideCode.some((code) => code.kernelName !== null)
   return isPacked ? member.file.targets.length > 0 : member.side.some(({ build }) => build === member.build)
-}
-
-function comparableCode(before: Member, after: Member, afterIsComplete: boolean): ComparableCode | null {
-  const both = [before, after]
-  const isDamaged = both.some(hasDamagedCode)
-  const kpacksAreGone = afterIsComplete && after.file.knows.gpuCode
-  const knowsOwn = knowsOwnCode(before) && (knowsOwnCode(after) || kpacksAreGone)
-  const [oldCode, newCode] = both.map(knowsOwn ? allCode : loadedCode) as [TargetCode[], TargetCode[]]
-  const listsSideFiles = both.every(
-    (member) => member.file.knows.gpuCode || member.build.manifest.subpackages.length > 0 || member.side.length > 0,
-  )
-  if (before.build.scanner !== after.build.scanner || isDamaged) return null
-  if (!knowsOwn && (!listsSideFiles || oldCode.length + newCode.length === 0)) return null
-
-  const [oldTargets, newTargets] = [targetsOf(oldCode), targetsOf(newCode)]
-  return {
-    before: oldCode,
-    after: newCode,
-    kernelsKnown: [...oldCode, ...newCode].every(listsKernels),
-    lost: sortedTargets([...uncovered(oldTargets, newTargets), ...(knowsOwn ? lostInOnePart(before, after) : [])]),
-    gained: uncovered(newTargets, oldTargets),
-  }
-}
-
-/**
- * A library that needs both its fat binary and its side files loses a target when either does.
- * Per-target Tensile data is left to `target-partial`, which can name the missing file.
- */
-function lostInOnePart(before: Member, after: Member): string[] {
-  const lostIn = (part: (member: Member) => TargetCode[], rest: (member: Member) => TargetCode[]): string[] =>
-    part(after).length === 0
-      ? []
-      : uncovered(targetsOf(part(before)), targetsOf(part(after))).filter(
-          (target) => uncovered([target], targetsOf(rest(before))).length === 0,
-        )
-  return [
-    ...lostIn(ownCode, loadedCode),
-    ...(sideFiles(after, 'tensile-data').length > 0 ? [] : lostIn(loadedCode, ownCode)),
-  ]
 }
 
 function pairOf(older: Stack, before: Member, newer: Stack, after: Member, code: ComparableCode | null): Pair {

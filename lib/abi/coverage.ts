@@ -1,10 +1,10 @@
-import { oncePer } from '../collections'
+import { entryOf, oncePer } from '../collections'
 import { knownComponent } from './components'
 import { allDependencies, needsOf } from './dependencies'
 import { gapsOf } from './gaps'
-import { allCode, bestCode, hasDamagedCode, knowsOwnCode, targetsOf } from './gpu-code'
-import { entryOf } from './policy'
+import { allCode, bestCode, coversAll, damageIn, knowsOwnCode, targetsOf } from './gpu-code'
 import type { Member, Stack } from './stack'
+import { processorOf } from './targets'
 
 /** Worst first: a chain of libraries is as good as its first state in this list. */
 export const COVERAGE_STATES = [
@@ -32,10 +32,22 @@ const RUNTIME_COMPONENTS = new Set(
   'hip rocr-runtime comgr hsakmt rocm-smi amdsmi rocm-core roctracer rocprofiler-register aqlprofile'.split(' '),
 )
 
-const cachedGaps = oncePer((stack: Stack) => oncePer((member: Member) => gapsOf(stack, member)))
+/** What a library's coverage rests on, which is the same for every processor of a matrix. */
+const groundsOf = oncePer((stack: Stack) =>
+  oncePer((member: Member) => {
+    const needed = allDependencies(stack, member).filter((each) => !isRuntime(each))
+    const absent = [member, ...needed]
+      .flatMap((each) => needsOf(stack, each))
+      .filter((need) => need.status === 'not-ingested' || need.status === 'other-version')
+      .filter((need) => !RUNTIME_COMPONENTS.has(knownComponent(need.name) ?? ''))
+    const isDamaged = Object.values(damageIn(member)).includes(true)
+    return { targets: targetsOf(allCode(member)), gaps: gapsOf(stack, member), isDamaged, needed, absent }
+  }),
+)
 
-export function isExcluded(stack: Stack, member: Member, processor: string): boolean {
-  return bestCode(entryOf(stack.policy.exclude, member.component) ?? [], processor) !== null
+export function isExcluded(stack: Stack, member: Member, target: string): boolean {
+  const excluded = entryOf(stack.policy.exclude, member.component)
+  return excluded !== undefined && coversAll(excluded, target)
 }
 
 /** The processor whose code the distro's patches run instead, if the targets hold that code. */
@@ -52,16 +64,17 @@ export function compilesAtRunTime(member: Member): boolean {
 /** Coverage by the library's own files, whatever it needs. */
 export function ownCoverage(stack: Stack, member: Member, processor: string): Coverage {
   const own = (state: CoverageState, note: string | null = null): Coverage => ({ state, via: null, note })
-  const targets = targetsOf(allCode(member))
-  const isDamaged = hasDamagedCode(member)
+  const { targets, gaps: allGaps, isDamaged } = groundsOf(stack)(member)
   const kind = bestCode(targets, processor)
   if (!kind && isDamaged) return own('unknown', 'Some of its GPU code is damaged and could not be read.')
   if (targets.length === 0) return knowsOwnCode(member) ? own('host-only') : own('unknown', whyUnknown(member))
 
-  const gaps = cachedGaps(stack)(member).filter((gap) => gap.processor === processor)
-  const isWhole = kind !== null && !gaps.some((gap) => gap.fatal)
+  const gaps = allGaps.filter((gap) => processorOf(gap.target) === processor)
+  const isWhole =
+    kind !== null &&
+    !gaps.some((gap) => gap.fatal && (gap.target === processor || !isExcluded(stack, member, gap.target)))
   if (!isWhole && isExcluded(stack, member, processor)) return own('excluded', 'The policy excludes this target.')
-  const note = gaps.length > 0 ? `For ${processor}, ${gaps.map((gap) => gap.reason).join('; ')}.` : null
+  const note = gaps.length > 0 ? gaps.map(({ target, reason }) => `For ${target}, ${reason}.`).join(' ') : null
   if (kind) return own(isWhole && !isDamaged ? kind : 'partial', isDamaged ? 'Some of its GPU code is damaged.' : note)
   const alias = aliasIn(stack, targets, processor)
   return alias ? own('alias', `The distro's patches run the code for ${alias}.`) : own('missing')
@@ -69,19 +82,14 @@ export function ownCoverage(stack: Stack, member: Member, processor: string): Co
 
 function whyUnknown(member: Member): string {
   if (member.file.kpack) return 'Its GPU code is in kpack files that the release does not hold.'
+  if (member.build.evidence === 'measured') return 'Its GPU code is in a form that is not read.'
   const declared = member.build.manifest.declaredTargets
   return `A report does not show a library's GPU code.${declared.length > 0 ? ` The manifest declares ${declared.join(', ')}.` : ''}`
 }
 
 /** The coverage of a library and of each that it needs, itself first. A ROCm library that is not there counts as unknown. */
 export function chainCoverage(stack: Stack, member: Member, processor: string): Coverage[] {
-  const needed = allDependencies(stack, member).filter(
-    (each) => !RUNTIME_COMPONENTS.has(each.component) || allCode(each).length > 0,
-  )
-  const absent = [member, ...needed]
-    .flatMap((each) => needsOf(stack, each))
-    .filter((need) => need.status === 'not-ingested' || need.status === 'other-version')
-    .filter((need) => !RUNTIME_COMPONENTS.has(knownComponent(need.name) ?? ''))
+  const { needed, absent } = groundsOf(stack)(member)
   return [
     ownCoverage(stack, member, processor),
     ...needed.map((each) => ({ ...ownCoverage(stack, each, processor), via: each.name })),

@@ -148,7 +148,7 @@ export interface Build {
   libraries: Library[]
   programs: Linkable[]
   sideCode: SideCode[]
-  /** Other file names under which a library loads, such as a compatibility symlink. `library` is its `path`. */
+  /** Other file names under which a library loads, such as a compatibility symlink. `library` is its `path`, or a path in another package. */
   links: { name: string; library: string }[]
   defects: Defect[]
   /** Remarks for the verdict's "not checked" list, each a whole sentence. */

@@ -1,35 +1,47 @@
 import { basename } from 'node:path'
 import { sum } from '../collections'
 import { counted } from '../words'
-import { allCode, bestCode, loadedCode, ownCode, processorsIn, sideFiles, targetsOf } from './gpu-code'
+import {
+  allCode,
+  bestCode,
+  coversAll,
+  damageIn,
+  hasTensileCode,
+  isPerTarget,
+  loadedCode,
+  ownCode,
+  processorsIn,
+  sideFiles,
+  targetsOf,
+} from './gpu-code'
 import type { Member, Stack } from './stack'
+import { processorOf } from './targets'
 
-/** A part of a library that has no code for a processor that the rest has. */
+/** A part of a library that has no code for a processor, or a mode of it, that the rest has. */
 export interface Gap {
-  processor: string
+  target: string
   /** Fatal gaps fail at run time whenever that part is reached. */
   fatal: boolean
   reason: string
 }
 
+function lackedBy(held: string[], processors: string[], fatal: boolean, reason: string): Gap[] {
+  return processors.filter((processor) => !bestCode(held, processor)).map((target) => ({ target, fatal, reason }))
+}
+
 export function gapsOf(stack: Stack, member: Member): Gap[] {
   const processors = processorsIn(targetsOf(allCode(member)))
-  const lackedBy = (targets: string[], fatal: boolean, reason: string, among: string[] = processors): Gap[] =>
-    among.filter((processor) => !bestCode(targets, processor)).map((processor) => ({ processor, fatal, reason }))
-
   const own = targetsOf(ownCode(member))
-  const tensileData = sideFiles(member, 'tensile-data').flatMap((file) => file.targets)
-  const shared = sideFiles(member, 'code').filter((file) => file.targets.length > 0 && !file.path.includes('gfx'))
-  const isPerTargetSet = sideFiles(member, 'code').some((file) => file.path.includes('gfx'))
+  const shared = sideFiles(member, 'code').filter((file) => file.targets.length > 0 && !isPerTarget(file))
   return [
     ...bundleGaps(member),
-    ...(tensileData.length > 0 ? lackedBy(tensileData, true, 'there is no Tensile data file') : []),
-    ...(member.file.kpack ? lackedBy(own, true, 'no kpack holds its kernels', kpackProcessors(stack, member)) : []),
-    ...(member.file.targets.length > 0 && isPerTargetSet
-      ? lackedBy(own, false, 'only side files hold code, and the fat binary has none')
+    ...tensileGaps(stack, member, processors),
+    ...(member.file.kpack ? lackedBy(own, kpackProcessors(stack, member), true, 'no kpack holds its kernels') : []),
+    ...(member.file.targets.length > 0 && hasTensileCode(member)
+      ? lackedBy(own, processors, false, 'only side files hold code, and the fat binary has none')
       : []),
-    ...shared.flatMap((file) =>
-      lackedBy(file.targets, false, `${basename(file.path)} holds only ${file.targets.join(', ')}`),
+    ...shared.flatMap(({ path, targets }) =>
+      lackedBy(targets, processors, false, `${basename(path)} holds only ${targets.join(', ')}`),
     ),
   ]
 }
@@ -37,12 +49,44 @@ export function gapsOf(stack: Stack, member: Member): Gap[] {
 function bundleGaps(member: Member): Gap[] {
   const bundles = member.file.bundles.filter((group) => group.targets.length > 0)
   const total = sum(bundles, (group) => group.count)
-  return processorsIn(targetsOf(member.file.targets)).flatMap((processor) => {
-    const held = sum(bundles, (group) => (bestCode(group.targets, processor) ? group.count : 0))
+  const gapIn = (target: string, holds: (targets: string[]) => unknown): Gap[] => {
+    const held = sum(bundles, (group) => (holds(group.targets) ? group.count : 0))
     return held < total
-      ? [{ processor, fatal: true, reason: `only ${held} of ${counted(total, 'bundle')} hold code` }]
+      ? [{ target, fatal: true, reason: `only ${held} of ${counted(total, 'bundle')} hold code` }]
       : []
-  })
+  }
+  const built = targetsOf(member.file.targets)
+  const gaps = processorsIn(built).flatMap((processor) => gapIn(processor, (targets) => bestCode(targets, processor)))
+  const modes = built.filter(
+    (target) => target.includes(':') && !gaps.some((gap) => gap.target === processorOf(target)),
+  )
+  return [...gaps, ...modes.flatMap((mode) => gapIn(mode, (targets) => coversAll(targets, mode)))]
+}
+
+function tensileGaps(stack: Stack, member: Member, processors: string[]): Gap[] {
+  const data = sideFiles(member, 'tensile-data').flatMap(({ targets }) => targets)
+  if (data.length === 0) return []
+  // Where each target's files are a package of their own, a partial release may simply not hold them all.
+  const isSplit = member.side.every(
+    ({ build, code }) =>
+      build !== member.build && processorsIn(code.files.flatMap(({ targets }) => targets)).length === 1,
+  )
+  const expected = isSplit && !stack.complete ? processorsIn(targetsOf(loadedCode(member))) : processors
+  const code = sideFiles(member, 'code')
+    .filter(isPerTarget)
+    .flatMap(({ targets }) => targets)
+  const hasAllCode = code.length > 0 && !damageIn(member).loaded
+  return [
+    ...lackedBy(data, expected, true, 'there is no Tensile data file'),
+    ...(hasAllCode
+      ? lackedBy(
+          code,
+          expected.filter((each) => bestCode(data, each)),
+          true,
+          'there is Tensile data and no Tensile code',
+        )
+      : []),
+  ]
 }
 
 /** Libraries with the same search paths read the same kpack files, so each file should serve them all. */

@@ -44,14 +44,29 @@ export function listsKernels(code: TargetCode): boolean {
   return code.kernels.count > 0 || code.bytes !== null
 }
 
-/** Damage to a side file counts for each library of its component, and damage to a library for that one. */
-export function hasDamagedCode({ build, component, file }: Member): boolean {
-  const isLibrary = (path: string): boolean => build.libraries.some((library) => library.path === path)
-  return build.defects.some(
-    (defect) =>
-      defect.kind === 'damaged-gpu-code' &&
-      (isLibrary(defect.path) ? defect.path === file.path : defect.component === component),
+/** Which parts of a library's GPU code could not be read whole. A side file counts for each library of its component. */
+export function damageIn({ build, component, file, side }: Member): { own: boolean; loaded: boolean } {
+  const builds = distinct([build, ...side.map((each) => each.build)])
+  const damaged = builds.flatMap(({ defects }) => defects).filter(({ kind }) => kind === 'damaged-gpu-code')
+  const files = damaged.filter(
+    (defect) => defect.component === component && !build.libraries.some(({ path }) => path === defect.path),
   )
+  const isKpack = ({ path }: { path: string }): boolean => path.endsWith('.kpack')
+  return { own: damaged.some(({ path }) => path === file.path) || files.some(isKpack), loaded: !files.every(isKpack) }
+}
+
+/** Whether a library loads a set of code files that each serve one target, as Tensile lays them out. */
+export function hasTensileCode(member: Member): boolean {
+  return sideFiles(member, 'code').some(isPerTarget)
+}
+
+export function isPerTarget({ path }: SideFile): boolean {
+  return path.includes('gfx')
+}
+
+/** Whether some targets leave nothing of another uncovered. */
+export function coversAll(targets: string[], target: string): boolean {
+  return uncovered([target], targets).length === 0
 }
 
 /** Every processor that targets name, with generic ones expanded. SPIR-V names none. */
@@ -72,7 +87,7 @@ export function bestCode(targets: string[], processor: string): CodeKind | null 
 }
 
 /** The settings of sramecc and xnack in which a processor can run some of the targets, such as `sramecc+:xnack-`. */
-export function modesOn(targets: string[], processor: string): string[] {
+function modesOn(targets: string[], processor: string): string[] {
   return distinct(
     targets
       .filter((target) => runsOn(target, processor))

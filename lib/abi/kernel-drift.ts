@@ -57,11 +57,11 @@ function pressure(kernel: Kernel): number {
   return (kernel.scratchBytes ?? 0) + (kernel.spills ?? 0)
 }
 
-function summarise(code: TargetCode[]): CodeSummary | null {
+function summarise(code: TargetCode[], knownCount?: number): CodeSummary | null {
   if (code.length === 0) return null
   return {
     targets: sortedTargets(code.map(({ target }) => target)),
-    kernels: code.length > 1 ? kernelNames(code).size : sum(code, ({ kernels }) => kernels.count),
+    kernels: knownCount ?? (code.length > 1 ? kernelNames(code).size : sum(code, ({ kernels }) => kernels.count)),
     codeObjectVersions: distinct(code.flatMap((each) => each.codeObjectVersions)).sort(),
     bytes: code.some(({ bytes }) => bytes === null) ? null : sum(code, ({ bytes }) => bytes ?? 0),
   }
@@ -90,10 +90,11 @@ export function kernelDrift(
   kernelsKnown: boolean,
 ): KernelDrift {
   const [oldCode, newCode] = [codeFor(older, processor), codeFor(newer, processor)]
-  const [oldSummary, newSummary] = [summarise(oldCode), summarise(newCode)]
-  const drift: KernelDrift = { processor, before: oldSummary, after: newSummary, added: [], removed: [], changed: [] }
   const isSame =
     oldCode.length === newCode.length && oldCode.every((each, at) => isSameSet(each.kernels, newCode[at]?.kernels))
+  const oldSummary = summarise(oldCode)
+  const newSummary = summarise(newCode, isSame ? oldSummary?.kernels : undefined)
+  const drift: KernelDrift = { processor, before: oldSummary, after: newSummary, added: [], removed: [], changed: [] }
   if (!kernelsKnown || isSame) return drift
   const [before, after] = [kernelsByName(oldCode), kernelsByName(newCode)]
   for (const [name, kernel] of before) {

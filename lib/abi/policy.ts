@@ -1,4 +1,5 @@
 import picomatch from 'picomatch'
+import { entryOf } from '../collections'
 import type { ExportList } from './facts'
 
 export const SEVERITIES = ['blocker', 'warning', 'info'] as const
@@ -38,11 +39,6 @@ export function policyFor(distroPolicy: DistroPolicy | null, release: string | n
     macros: {},
   }
   return { ...none, ...general, ...(release === null ? undefined : entryOf(releases, release)) }
-}
-
-/** Looks up a name that came from a package or a user, which could be `constructor`. */
-export function entryOf<T>(record: Record<string, T>, key: string): T | undefined {
-  return Object.hasOwn(record, key) ? record[key] : undefined
 }
 
 export function globMatcher(patterns: string[]): (name: string) => boolean {

@@ -49,7 +49,10 @@ export function stackOf(facts: ReleaseFacts): Stack {
     .filter((build) => !superseded.some((entry) => entry.build === build))
     .sort((a, b) => compareText(a.name, b.name) || compareText(a.architecture, b.architecture))
   const members = builds.flatMap((build) => build.libraries.map((library) => memberOf(build, library)))
-  const providers = groupBy(members.flatMap(loadableNames), ({ key }) => key)
+  const providers = groupBy(
+    members.flatMap((member) => loadableNames(member, builds)),
+    ({ key }) => key,
+  )
   const consumers = [...members, ...builds.flatMap((build) => build.programs.map((file) => programOf(build, file)))]
   for (const build of builds) {
     for (const code of build.sideCode) ownerOf(code, build, members).side.push({ code, build })
@@ -88,11 +91,15 @@ function programOf(build: Build, file: Linkable): Consumer {
   return { build, file, name, stem: name, component: build.component }
 }
 
-function loadableNames(member: Member): { key: string; member: Member }[] {
-  const links = member.build.links
-    .filter((link) => link.library === member.file.path)
-    .map((link) => basename(link.name))
-  const names = new Set([member.name, basename(member.file.path), ...links])
+/** A link from another package is followed by file name, since `/lib` and `/usr/lib` are often one folder. */
+function loadableNames(member: Member, builds: Build[]): { key: string; member: Member }[] {
+  const own = member.build.links.filter((link) => link.library === member.file.path).map((link) => basename(link.name))
+  const names = new Set([member.name, basename(member.file.path), ...own])
+  for (const { links, libraries } of builds) {
+    for (const { name, library } of links) {
+      if (names.has(basename(library)) && !libraries.some(({ path }) => path === library)) names.add(name)
+    }
+  }
   return [...names].map((name) => ({ key: `${member.file.architecture}/${name}`, member }))
 }
 

@@ -18,16 +18,23 @@ export function exportBaseName(symbol: Export): string {
 }
 
 export const exportsByName = oncePer((set: FactSet<Export>) => groupBy(set.items(), ({ name }) => name))
-export const importsByName = oncePer((set: FactSet<Import>) => groupBy(set.items(), ({ name }) => name))
+const importsByName = oncePer((set: FactSet<Import>) => groupBy(set.items(), ({ name }) => name))
 export const cxxExportsByBaseName = oncePer((set: FactSet<Export>) =>
   groupBy(set.items().filter(isCxx), exportBaseName),
 )
 
-/** Whether the loader would bind an import to one of a library's exports. */
-export function provides(library: Member, wanted: Import): boolean {
-  return (exportsByName(library.file.exports).get(wanted.name) ?? []).some((offered) =>
-    wanted.version === null ? offered.isDefault : offered.version === null || offered.version === wanted.version,
-  )
+const versionsOf = oncePer((set: FactSet<Export>) => new Set(set.items().flatMap(({ version }) => version ?? [])))
+
+/**
+ * Whether the loader would bind an import to one of a library's exports. An export without a version serves
+ * any, unless the library has versions and that one is not among them.
+ */
+export function provides({ file }: Member, wanted: Import): boolean {
+  return (exportsByName(file.exports).get(wanted.name) ?? []).some((offered) => {
+    if (wanted.version === null) return offered.isDefault
+    if (offered.version !== null) return offered.version === wanted.version
+    return versionsOf(file.exports).size === 0 || versionsOf(file.exports).has(wanted.version)
+  })
 }
 
 /** The consumers in other packages that take a symbol from `library` and would now find it nowhere. */

@@ -26,7 +26,8 @@ export function parseTarget(text: string): string | null {
 }
 
 export function processorOf(target: string): string {
-  return target.split(':', 1)[0] as string
+  const colon = target.indexOf(':')
+  return colon < 0 ? target : target.slice(0, colon)
 }
 
 /** `+` or `-`, or null where the target runs in either mode. */

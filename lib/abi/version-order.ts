@@ -1,5 +1,5 @@
 import { groupBy } from '../collections'
-import type { Build, Contents } from './facts'
+import type { Build } from './facts'
 
 /** Debian Policy 5.6.12: a tilde sorts before everything, even the end, and letters before other characters. */
 function weight(char: string | undefined): number {
@@ -44,26 +44,4 @@ export function newestFirst(a: Versioned, b: Versioned): number {
 
 export function newestBuilds<T extends Versioned>(builds: T[]): T[] {
   return [...groupBy(builds.toSorted(newestFirst), slotOf).values()].map(([newest]) => newest)
-}
-
-/** A release's contents as they would be with `added` put in. */
-export function overlay<T extends Contents>(base: T, added: Contents): T {
-  const builds = newestBuilds(added.builds)
-  const slots = new Set(builds.map(slotOf))
-  return {
-    ...base,
-    builds: [...base.builds.filter((build) => !slots.has(slotOf(build))), ...builds],
-    unreadable: [
-      ...base.unreadable.filter(({ name }) => !builds.some((build) => build.name === name)),
-      ...added.unreadable,
-    ],
-    rebuilds: [
-      ...base.rebuilds.filter(({ library }) => !added.rebuilds.some((each) => each.library === library)),
-      ...added.rebuilds,
-    ],
-    exportLists: [
-      ...base.exportLists.filter(({ name }) => !added.exportLists.some((each) => each.name === name)),
-      ...added.exportLists,
-    ],
-  }
 }

@@ -11,7 +11,7 @@ import { ROUTES } from './routes'
 import { healthRoutes } from './routes/health'
 import { createSite } from './site'
 
-export const API_ROOT = '/api/v1'
+const API_ROOT = '/api/v1'
 
 const PREFLIGHT = {
   'Access-Control-Allow-Methods': 'GET, HEAD',

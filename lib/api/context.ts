@@ -6,7 +6,7 @@ import type { Upload } from './schemas'
 /** An upload as the server saved it. `name` is the caller's, and only helps to tell the format. */
 export interface UploadedFile {
   path: string
-  name: string
+  name: string | undefined
   target: Selector & { complete?: boolean; library?: string }
 }
 

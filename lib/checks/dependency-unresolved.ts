@@ -1,3 +1,4 @@
+import { isRuntime } from '../abi/coverage'
 import { baseName } from '../abi/cxx-names'
 import { allDependencies, inBuildOrder, needsOf, type Need } from '../abi/dependencies'
 import type { Import } from '../abi/facts'
@@ -96,7 +97,9 @@ function unresolvedImports(stack: Stack, consumer: Consumer, needs: Need[]): Imp
   const measured = needs.flatMap((need) => (need.status === 'resolved' ? need.providers.filter(isMeasured) : []))
   if (measured.length === 0) return []
   const chain = allDependencies(stack, consumer)
-  const seesEveryProvider = needs.every(
+  // The runtimes' own dependencies, such as libdrm, give nothing that a ROCm library takes without linking to them.
+  const indirect = chain.filter((member) => !isRuntime(member)).flatMap((member) => needsOf(stack, member))
+  const seesEveryProvider = [...needs, ...indirect].every(
     (need) =>
       VERSIONED_SYSTEM_LIBRARY.test(need.name) || (need.status === 'resolved' && need.providers.every(isMeasured)),
   )

@@ -9,6 +9,18 @@ import { subjectOf, type StateCheck } from './check'
 const PLUG_IN_HOOK =
   /^(OnLoad|OnUnload|OnLoadTool(Prop)?|OnUnloadTool|HSA_AMD_TOOL_PRIORITY|rocprofiler_configure|rocprofiler_register_import_\w+)$/
 
+/** The few names that two components export, found without grouping all the others. */
+function sharedNames(members: Member[]): Set<string> {
+  const [owners, shared] = [new Map<string, string>(), new Set<string>()]
+  for (const { component, file } of members) {
+    for (const name of file.exports.names()) {
+      if ((owners.get(name) ?? component) === component) owners.set(name, component)
+      else shared.add(name)
+    }
+  }
+  return shared
+}
+
 export const duplicateExport: StateCheck = {
   id: 'duplicate-export',
   title: 'Symbol exported twice',
@@ -18,10 +30,14 @@ export const duplicateExport: StateCheck = {
   remedy:
     'Hide the internal copies with `-fvisibility=hidden` or a version script, or move them into a namespace of their own.',
   inspect(stack) {
+    const shared = sharedNames(stack.members)
     const strong = stack.members.flatMap((member) =>
       member.file.exports
         .items()
-        .filter(({ binding, name }) => binding !== 'weak' && binding !== 'unique' && !PLUG_IN_HOOK.test(name))
+        .filter(
+          ({ binding, name }) =>
+            shared.has(name) && binding !== 'weak' && binding !== 'unique' && !PLUG_IN_HOOK.test(name),
+        )
         .map((symbol) => ({ member, symbol })),
     )
     const clashes: { first: Member; other: Member; key: string }[] = []

@@ -45,6 +45,46 @@ describe('target-lost and target-gained', () => {
     expect(lost([blas(['gfx900'], side)], [blas(['gfx900', 'gfx906'], side)])).toEqual(['gfx906'])
   })
 
+  test("fires when all of Tensile's files, all of its data or the whole fat binary go", () => {
+    const targets = ['gfx900', 'gfx906']
+    const before = [blas(targets, tensile(targets))]
+    const oneDataFile = tensile(targets, [])
+    oneDataFile.files.push({ path: 'rocblas/library/TensileLibrary.dat', kind: 'tensile-data', targets: [] })
+    const afters = [
+      library('librocblas.so.4', { targets }),
+      blas(targets, tensile(targets, [])),
+      blas([], tensile(targets)),
+      blas(targets, oneDataFile),
+    ]
+    expect(afters.map((after) => lost([after], before))).toEqual([targets, targets, targets, []])
+  })
+
+  test('a damaged side file hides no loss in the fat binary, and is itself no loss', () => {
+    const defects = [
+      { kind: 'damaged-gpu-code', path: 'rocblas/library/junk.hsaco', component: 'rocblas', cause: 'cut short' },
+    ]
+    const [both, one] = [
+      blas(['gfx900', 'gfx906'], tensile(['gfx900', 'gfx906'])),
+      blas(['gfx900'], tensile(['gfx900'])),
+    ]
+    expect([lost([{ ...one, defects }], [both]), lost([one], [{ ...both, defects }])]).toEqual([['gfx906'], ['gfx906']])
+    expect(lost([{ ...blas([], tensile(['gfx900'])), defects }], [blas([], tensile(['gfx900', 'gfx906']))])).toEqual([])
+  })
+
+  test('an exclusion of one mode excuses that mode alone', () => {
+    const policy = { targets: ['gfx90a:xnack+', 'gfx90a:xnack-'], exclude: { rocfft: ['gfx90a:xnack+'] } }
+    const severities = (check, ...kept) =>
+      findings(check, release([fft(...kept)], policy), [fft('gfx900', 'gfx90a')]).map(({ severity }) => severity)
+    expect(['target-lost', 'target-missing'].map((check) => severities(check, 'gfx900', 'gfx90a:xnack-'))).toEqual([
+      ['warning'],
+      [],
+    ])
+    expect(['target-lost', 'target-missing'].map((check) => severities(check, 'gfx900'))).toEqual([
+      ['blocker'],
+      ['blocker'],
+    ])
+  })
+
   test('is silent when code moves into kpacks, when those were not ingested, and against a report', () => {
     const device = build('device', [], { sideCode: [kpacks('rocfft', 'gfx900')] })
     expect(lost([packed('rocfft'), device], [fft('gfx900')])).toEqual([])
@@ -95,6 +135,30 @@ describe('target-partial', () => {
       { severity: 'blocker', targets: ['gfx906'] },
     ])
     expect(findings('target-partial', [bundled(['gfx1200', 'gfx1201'], ['gfx12-generic'], [])])).toEqual([])
+  })
+
+  test('blocks when only some bundles hold a mode that was asked for', () => {
+    expect(findings('target-partial', [bundled(['gfx90a:xnack+', 'gfx90a:xnack-'], ['gfx90a:xnack-'])])).toMatchObject([
+      { targets: ['gfx90a:xnack+'] },
+    ])
+    expect(findings('target-partial', [bundled(['gfx90a'], ['gfx90a:xnack-'])])).toEqual([])
+  })
+
+  test('blocks on Tensile data without its code', () => {
+    const targets = ['gfx900', 'gfx906']
+    expect(findings('target-partial', [blas(targets, tensile(['gfx900'], targets))])).toMatchObject([
+      { severity: 'blocker', targets: ['gfx906'] },
+    ])
+  })
+
+  test("a target's own data package counts as missing only in a complete release", () => {
+    const items = [
+      library('librocblas.so.4', { targets: ['gfx900', 'gfx906'] }),
+      build('rocblas-gfx900', [], { sideCode: [tensile(['gfx900'])] }),
+    ]
+    expect(
+      [true, false].map((complete) => findings('target-partial', release(items, {}, { complete })).length),
+    ).toEqual([1, 0])
   })
 
   test('blocks on missing Tensile data, but not in the layout with one data file', () => {

@@ -109,6 +109,12 @@ describe('object-size-changed', () => {
     ])
   })
 
+  test('blocks when a function becomes data', () => {
+    expect(findings('object-size-changed', sized('f', 16), sized('f', 16, 'function'))).toMatchObject([
+      { details: ['f went from a function to 16 bytes'] },
+    ])
+  })
+
   test('is silent on functions and on noise', () => {
     expect(findings('object-size-changed', sized('f', 32, 'function'), sized('f', 16, 'function'))).toEqual([])
     expect(findings('object-size-changed', sized('__hip_fatbin', 32), sized('__hip_fatbin', 16))).toEqual([])
@@ -126,7 +132,7 @@ describe('library-removed', () => {
   })
 
   test('is silent for a successor, a move, a partial release and an unreadable package', () => {
-    const unreadable = [{ name: 'rocrand', file: 'rocrand.deb', cause: 'cut short' }]
+    const unreadable = [{ name: 'misnamed', file: 'misnamed.deb', cause: 'cut short' }]
     for (const after of [
       [library('librocrand.so.2')],
       [build('other', [rand()])],

@@ -1,32 +1,45 @@
+import type { ExportChange } from '../abi/export-drift'
+import type { Export } from '../abi/facts'
 import { isCxx, symbolKey } from '../abi/symbols'
 import { counted } from '../words'
 import { subjectOf, type DriftCheck } from './check'
+
+function isData({ type }: Export): boolean {
+  return type === 'object' || type === 'tls'
+}
+
+function described({ type, size }: Export): string {
+  return type === 'function' ? 'a function' : `${size} bytes${type === 'tls' ? ' for each thread' : ''}`
+}
+
+function isBreaking({ symbol, before, noise }: ExportChange): boolean {
+  if (!before || noise !== null || ![before, symbol].some(isData)) return false
+  return (
+    [before, symbol].every((each) => isData(each) || each.type === 'function') &&
+    described(before) !== described(symbol)
+  )
+}
 
 export const objectSizeChanged: DriftCheck = {
   id: 'object-size-changed',
   title: 'Data object changed size',
   severity: 'blocker',
   explanation:
-    'A program that uses an exported variable holds a copy of the size it was built against, so a new size under the same soname corrupts memory or cuts the data short. It is a warning for C++ objects.',
+    'A program that uses an exported variable holds a copy of the size it was built against, so a new size under the same soname corrupts memory or cuts the data short. A change between a variable and a function counts too. It is a warning for C++ objects.',
   remedy:
     'Keep the old size, or change the soname. If the object is internal, hide it or list it under `private` in the policy.',
   compare: ({ pairs }) =>
     pairs.flatMap((pair) => {
-      const resized = (pair.sameSoname ? (pair.exports() ?? []) : []).filter(
-        ({ symbol, before, noise }) =>
-          noise === null &&
-          (symbol.type === 'object' || symbol.type === 'tls') &&
-          before?.type === symbol.type &&
-          before.size !== symbol.size,
-      )
+      const resized = (pair.sameSoname ? (pair.exports() ?? []) : []).filter(isBreaking)
       if (resized.length === 0) return []
       return {
         subject: subjectOf(pair.after),
         severity: resized.every(({ symbol }) => isCxx(symbol)) ? 'warning' : 'blocker',
-        message: `${counted(resized.length, 'data object')} of ${pair.after.name} changed size, and its soname is unchanged.`,
+        message: `${counted(resized.length, 'data object')} of ${pair.after.name} changed size or kind, and its soname is unchanged.`,
         symbols: resized.map(({ symbol }) => symbolKey(symbol)),
         details: resized.map(
-          ({ symbol, before }) => `${symbolKey(symbol)} went from ${before?.size} to ${symbol.size} bytes`,
+          ({ symbol, before }) =>
+            `${symbolKey(symbol)} went from ${described(before ?? symbol)} to ${described(symbol)}`,
         ),
       }
     }),

@@ -25,6 +25,23 @@ describe('dependency-unresolved', () => {
     expect(unresolved(solver({ imports: [versioned] }), blas('f@V1'))).toMatchObject([{ symbols: ['f@V2'] }])
   })
 
+  test('follows a symlink from another package, and an external library behind a needed one', () => {
+    const compatibility = build('librocblas4', [], {
+      links: [{ name: 'librocblas.so.4', library: 'lib/librocblas.so.5' }],
+    })
+    expect(unresolved(solver(), library('librocblas.so.5'), compatibility)).toEqual([])
+    expect(
+      unresolved(solver({ imports: ['dgemm_'] }), library('librocblas.so.4', { needed: ['liblapack.so.3'] })),
+    ).toEqual([])
+  })
+
+  test('an export without a version serves a versioned import, unless the library lacks that version', () => {
+    const user = solver({ imports: [{ name: 'f', version: 'V2', from: 'librocblas.so.4' }] })
+    expect(
+      [blas('f'), blas('f', 'g@V2'), blas('f', 'g@V1')].map((provider) => unresolved(user, provider).length),
+    ).toEqual([0, 0, 1])
+  })
+
   test('is silent on weak imports, imports that another library may give, and reports', () => {
     const system = { name: 'malloc', version: 'GLIBC_2.2.5', from: 'libc.so.6' }
     expect(unresolved(solver({ imports: [{ name: 'gemm', weak: true }, system] }), blas())).toEqual([])

@@ -20,7 +20,7 @@ export const targetLost: DriftCheck = {
         const processor = processorOf(target)
         const alias = bestCode(now, processor) ? null : aliasIn(stack, now, processor)
         if (alias) return `${target} now runs the code for ${alias}, by the policy's alias`
-        return isExcluded(stack, after, processor) ? `${target} is excluded by the policy` : null
+        return isExcluded(stack, after, target) ? `${target} is excluded by the policy` : null
       }
       const excuses = code.lost.flatMap((target) => excuse(target) ?? [])
       return {

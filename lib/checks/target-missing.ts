@@ -1,8 +1,8 @@
-import { ownCoverage } from '../abi/coverage'
+import { isExcluded, ownCoverage } from '../abi/coverage'
 import { allCode, targetsOf, uncovered } from '../abi/gpu-code'
-import { entryOf } from '../abi/policy'
 import type { Member, Stack } from '../abi/stack'
 import { processorOf, sortedTargets } from '../abi/targets'
+import { entryOf } from '../collections'
 import { listed } from '../words'
 import { notCheckedFor, subjectOf, type StateCheck } from './check'
 
@@ -52,8 +52,8 @@ function lacking(stack: Stack, member: Member, wanted: string[]): string[] {
     uncovered([target], held).filter((gap) => {
       const processor = processorOf(gap)
       // A bare processor is a promise of some mode of it, not of every mode.
-      if (gap !== processor) return target.includes(':')
-      return ownCoverage(stack, member, processor).state === 'missing'
+      if (gap !== processor) return target.includes(':') && !isExcluded(stack, member, gap)
+      return ownCoverage(stack, member, processor).state === 'missing' && !isExcluded(stack, member, target)
     }),
   )
 }

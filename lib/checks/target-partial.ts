@@ -15,18 +15,18 @@ export const targetPartial: StateCheck = {
     'Give every part of the build the same target list, Tensile and kpack steps included, and check that packaging keeps their files. If the gap is intended, exclude the target in the policy.',
   inspect: (stack) =>
     stack.members.flatMap((member) => {
-      const gaps = gapsOf(stack, member).filter(({ processor }) => !isExcluded(stack, member, processor))
+      const gaps = gapsOf(stack, member).filter(({ target }) => !isExcluded(stack, member, target))
       const fatal = gaps.filter((gap) => gap.fatal)
       const worst = fatal.length > 0 ? fatal : gaps
       if (!worst[0]) return []
-      const targets = sortedTargets(worst.map(({ processor }) => processor))
+      const targets = sortedTargets(worst.map(({ target }) => target))
       return {
         subject: subjectOf(member),
         severity: fatal.length > 0 ? 'blocker' : 'warning',
         message: `${member.name} covers ${listed(targets)} only in part: ${worst[0].reason}.`,
         targets,
         details: [...groupBy(gaps, ({ reason }) => reason)].map(
-          ([reason, same]) => `For ${same.map(({ processor }) => processor).join(', ')}: ${reason}`,
+          ([reason, same]) => `For ${same.map(({ target }) => target).join(', ')}: ${reason}`,
         ),
       }
     }),

@@ -1,4 +1,5 @@
-import type { Contents } from '../abi/facts'
+import { relative } from 'node:path'
+import type { Contents, Rebuild, Unreadable } from '../abi/facts'
 import { newestBuilds, slotOf, type Versioned } from '../abi/version-order'
 import { compareText } from '../collections'
 import type { Attachments, Sourced } from './snapshots'
@@ -20,6 +21,8 @@ export interface Change extends Omit<Contents, 'builds'> {
   complete: boolean
   /** Packages, rebuild results and export lists to drop by name, whatever their source. */
   drop: string[]
+  /** Paths that were read again, so that an unreadable file in them is outdated whatever its name. */
+  reread: string[]
 }
 
 export const EMPTY_STATE: SnapshotState = {
@@ -28,6 +31,10 @@ export const EMPTY_STATE: SnapshotState = {
   unreadable: [],
   rebuilds: [],
   exportLists: [],
+}
+
+export function byBuild(a: Entry, b: Entry): number {
+  return a.buildId - b.buildId || compareText(a.source, b.source)
 }
 
 /** The contents of a release after a change. An unreadable package keeps its last good build. */
@@ -43,51 +50,47 @@ export function applyChange(previous: SnapshotState, change: Change): SnapshotSt
     // A build put in by hand stands until its source brings a new one.
     return !(old.source === MANUAL && successor && isNews(successor))
   })
-  const updated = incoming.filter(
-    (entry) =>
-      previous.entries.some((old) => old.component === entry.component) &&
-      !previous.entries.some((old) => old.component === entry.component && old.version === entry.version),
-  )
+  const entries = [...kept, ...incoming].filter(({ name }) => !drop.includes(name))
+  return {
+    complete: complete || previous.complete,
+    entries: entries.sort(byBuild),
+    ...nextAttachments(previous, change),
+  }
+}
 
-  const merge = <T>(
-    old: Sourced<T>[],
-    added: T[],
-    nameOf: (item: T) => string,
-    isOutdated: (item: Sourced<T>) => boolean,
-  ): Sourced<T>[] =>
+function nextAttachments(previous: SnapshotState, change: Change): Attachments {
+  const { source, complete, drop, builds, reread } = change
+  const merge = <T>(old: Sourced<T>[], added: T[], nameOf: (item: T) => string): Sourced<T>[] =>
     [
-      ...old.filter((item) => !isOutdated(item) && !added.some((each) => nameOf(each) === nameOf(item))),
+      ...old.filter((item) => !added.some((each) => nameOf(each) === nameOf(item))),
       ...added.map((item) => ({ ...item, source })),
     ]
       .filter((item) => !drop.includes(nameOf(item)))
       .sort((a, b) => compareText(nameOf(a), nameOf(b)))
-  const isDropped = (item: Sourced<object>): boolean => complete && item.source === source
+  const isRelisted = (item: Sourced<object>): boolean => complete && item.source === source
+  const isMended = ({ name, file, source: owner }: Sourced<Unreadable>): boolean =>
+    [source, MANUAL].includes(owner) &&
+    (builds.some((build) => build.name === name) || reread.some((path) => !relative(path, file).startsWith('..')))
+  const isOfOlderVersion = ({ component, source: owner }: Sourced<Rebuild>): boolean => {
+    const versions = previous.entries.filter((entry) => entry.component === component).map(({ version }) => version)
+    return (
+      owner === MANUAL &&
+      versions.length > 0 &&
+      builds.some((build) => build.component === component && !versions.includes(build.version))
+    )
+  }
   return {
-    complete: complete || previous.complete,
-    entries: [...kept, ...incoming]
-      .filter(({ name }) => !drop.includes(name))
-      .sort((a, b) => a.buildId - b.buildId || compareText(a.source, b.source)),
     unreadable: merge(
-      previous.unreadable,
+      previous.unreadable.filter((item) => !isRelisted(item) && !isMended(item)),
       change.unreadable,
       ({ name }) => name,
-      (item) =>
-        isDropped(item) ||
-        ((item.source === source || item.source === MANUAL) && incoming.some(({ name }) => name === item.name)),
     ),
     rebuilds: merge(
-      previous.rebuilds,
+      previous.rebuilds.filter((item) => !isRelisted(item) && !isOfOlderVersion(item)),
       change.rebuilds,
       ({ library }) => library,
-      (item) =>
-        isDropped(item) || (item.source === MANUAL && updated.some(({ component }) => component === item.component)),
     ),
-    exportLists: merge(
-      previous.exportLists,
-      change.exportLists,
-      ({ name }) => name,
-      () => false,
-    ),
+    exportLists: merge(previous.exportLists, change.exportLists, ({ name }) => name),
   }
 }
 

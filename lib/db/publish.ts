@@ -3,7 +3,7 @@ import type { Contents } from '../abi/facts'
 import { counted } from '../words'
 import { loadBuilds, storeBuild } from './builds'
 import type { Release } from './generated/client'
-import { applyChange, EMPTY_STATE, visibleEntries, type Entry, type SnapshotState } from './next-snapshot'
+import { applyChange, byBuild, EMPTY_STATE, visibleEntries, type Entry, type SnapshotState } from './next-snapshot'
 import { checkName } from './releases'
 import type { Attachments } from './snapshots'
 import { reassess } from './standing'
@@ -18,6 +18,7 @@ export interface Publication {
   contents: Contents
   complete: boolean
   drop?: string[]
+  reread?: string[] | undefined
   /** When the contents were current, if that is not now, as for a commit of a git history. */
   at?: Date
   /** Runs inside the snapshot's transaction, so that a source's own record of it cannot be lost. */
@@ -39,7 +40,14 @@ export async function publish(store: Store, publication: Publication): Promise<P
   const { builds, ...attachments } = publication.contents
   const buildIds: number[] = []
   for (const build of builds) buildIds.push(await storeBuild(store.db, build))
-  const change = { ...storable(attachments), builds: await entriesOf(store.db, buildIds), source, complete, drop }
+  const change = {
+    ...storable(attachments),
+    builds: await entriesOf(store.db, buildIds),
+    source,
+    complete,
+    drop,
+    reread: publication.reread ?? [],
+  }
 
   const published = await write(store.db, async (transaction): Promise<Published> => {
     const release = await ensureRelease(transaction, distro, publication.release)
@@ -115,19 +123,8 @@ async function currentState(
     row.builds.map(({ buildId }) => buildId),
   )
   const entries = builds.map((build, at) => ({ ...build, source: row.builds[at]?.source ?? '' }))
-  const stored = { ...fromJson<Attachments>(row.attachments), complete: row.complete, entries }
-  return {
-    ...row,
-    state: applyChange(stored, {
-      source: '',
-      builds: [],
-      unreadable: [],
-      rebuilds: [],
-      exportLists: [],
-      complete: false,
-      drop: [],
-    }),
-  }
+  const state = { ...fromJson<Attachments>(row.attachments), complete: row.complete, entries: entries.sort(byBuild) }
+  return { ...row, state }
 }
 
 export async function createSnapshot(

@@ -36,7 +36,7 @@ function containing(text: string): string {
   return `%${text.replaceAll(/[\\%_]/g, '\\$&')}%`
 }
 
-export function withoutVersion(name: string): string {
+function withoutVersion(name: string): string {
   return name.trim().replace(/(?<=.)@@?[\w.]+$/, '')
 }
 

@@ -3,6 +3,7 @@ import { driftOf, type LibraryDrift } from '../abi/drift'
 import { stackOf, type ReleaseFacts, type Stack } from '../abi/stack'
 import { CHECKS } from '../checks'
 import type { NotChecked } from '../checks/check'
+import { listed } from '../words'
 import { covers, findingsOf, worstFirst, type Finding } from './findings'
 import { notCheckedIn } from './not-checked'
 
@@ -22,9 +23,11 @@ function stateFindings(stack: Stack): Finding[] {
   return CHECKS.flatMap((check) => ('inspect' in check ? findingsOf(check, check.inspect(stack), stack.policy) : []))
 }
 
-function doubtAbout(stack: Stack): string | null {
-  if (stack.unreadable.length > 0) return `Could not read ${stack.unreadable.map(({ file }) => file).join(', ')}.`
-  return stack.builds.length === 0 ? 'There is no package to judge.' : null
+function doubtAbout(stack: Stack, baseline: Stack | undefined): string | null {
+  if (stack.unreadable.length > 0) return `Could not read ${listed(stack.unreadable.map(({ file }) => file))}.`
+  if (stack.builds.length === 0) return 'There is no package to judge.'
+  const hasCode = [stack, baseline].some((each) => each && each.members.length + each.consumers.length > 0)
+  return hasCode ? null : 'There is no library, program or GPU code to judge.'
 }
 
 export function assess(facts: ReleaseFacts, baseline: ReleaseFacts | null, samePackage: boolean = false): Assessment {
@@ -42,6 +45,6 @@ export function assess(facts: ReleaseFacts, baseline: ReleaseFacts | null, sameP
     findings: [...drifted, ...standing].sort(worstFirst),
     notChecked: notCheckedIn(stack, comparison),
     drift: comparison ? driftOf(comparison) : [],
-    doubt: doubtAbout(stack),
+    doubt: doubtAbout(stack, comparison?.before),
   }
 }

@@ -1,8 +1,8 @@
-import { entryOf, SEVERITIES, type Policy, type Severity } from '../abi/policy'
+import { SEVERITIES, type Policy, type Severity } from '../abi/policy'
 import { sortedTargets } from '../abi/targets'
 import { CHECKS } from '../checks'
 import type { Check, Importer, Observation, Subject } from '../checks/check'
-import { compareText, distinct, groupBy } from '../collections'
+import { compareText, distinct, entryOf, groupBy } from '../collections'
 
 export interface Finding extends Omit<Subject, 'stem'> {
   /** Stays the same from release to release, whatever the versions, symbols and targets. */

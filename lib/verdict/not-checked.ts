@@ -31,7 +31,12 @@ export function notCheckedIn(stack: Stack, comparison: Comparison | null): NotCh
     ...notCheckedFor(
       'gpu-code',
       'GPU code inside libraries, stack flags and RUNPATH, where there is only a report.',
-      libraries(({ file }) => !file.knows.gpuCode),
+      libraries(({ build }) => build.evidence !== 'measured'),
+    ),
+    ...notCheckedFor(
+      'gpu-code',
+      'GPU code in a form that is not read.',
+      libraries(({ build, file }) => build.evidence === 'measured' && !file.knows.gpuCode),
     ),
     ...notCheckedFor(
       'gpu-code',

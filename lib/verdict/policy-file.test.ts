@@ -27,7 +27,8 @@ test('a release overrides its distro, under the name as written', async () => {
 
 test('a file saved on Windows reads the same, and an empty one sets nothing', async () => {
   expect(await read(`\ufeff${TEXT.replaceAll('\n', '  \r\n')}`)).toEqual(await read(TEXT))
-  expect(policyFor(await read('# nothing yet\n'))).toEqual(policyFor(null))
+  expect(await read(`# saved with bare returns\n${TEXT}`.replaceAll('\n', '\r'))).toEqual(await read(TEXT))
+  expect(policyFor(await read('private:\n  # - x\nexclude:\n'))).toEqual(policyFor(null))
 })
 
 test.each([

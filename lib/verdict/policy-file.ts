@@ -15,22 +15,26 @@ const target = z
 const checkId = z.string().refine(checkById, 'there is no such check')
 const patterns = z.array(z.string().min(1, 'a pattern cannot be empty'))
 
+/** A key with nothing after it, as when its entries are commented out, is an empty list or map. */
+const list = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> => z.preprocess((value) => value || [], schema)
+const map = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> => z.preprocess((value) => value || {}, schema)
+const targets = list(z.array(target))
+
 const settings = z
   .strictObject({
-    targets: z.array(target),
-    exclude: z.record(z.string(), z.array(target)),
-    aliases: z.record(target, target),
-    private: patterns,
-    public: patterns,
-    exportLists: z.record(
-      z.string(),
-      z.union([z.string().min(1), patterns], 'give a file name or a list of entry points'),
+    targets,
+    exclude: map(z.record(z.string(), targets)),
+    aliases: map(z.record(target, target)),
+    private: list(patterns),
+    public: list(patterns),
+    exportLists: map(
+      z.record(z.string(), z.union([z.string().min(1), patterns], 'give a file name or a list of entry points')),
     ),
-    severity: z.record(checkId, z.enum([...SEVERITIES, 'off'])),
-    macros: z.record(z.string(), z.array(target)),
+    severity: map(z.record(checkId, z.enum([...SEVERITIES, 'off']))),
+    macros: map(z.record(z.string(), targets)),
   })
   .partial()
-const policyFile = settings.extend({ releases: z.record(z.string(), settings).optional() })
+const policyFile = settings.extend({ releases: map(z.record(z.string(), map(settings))).optional() })
 
 export type ExportListReader = (path: string) => Promise<ExportList>
 
@@ -49,7 +53,7 @@ async function resolve(
   const policy: Partial<Policy> = rest
   if (exclude) {
     policy.exclude = Object.fromEntries(
-      Object.entries(exclude).map(([name, targets]) => [knownComponent(name) ?? name, targets]),
+      Object.entries(exclude).map(([name, excluded]) => [knownComponent(name) ?? name, excluded]),
     )
   }
   if (exportLists) {

@@ -14,6 +14,7 @@ test('a blocker outranks an unreadable package, which outranks ready; warnings c
   expect(verdict(release([fft([], { bytes: 2 ** 31 })]))).toBe('ready')
   expect(verdict(release([fft([])], {}, { unreadable }))).toBe('unknown')
   expect(verdict(release([]))).toBe('unknown')
+  expect(verdict(release([build('librocfft0', [])]))).toBe('unknown')
   expect(verdict(release([fft([], { execStack: true })], {}, { unreadable }))).toBe('blocked')
 })
 

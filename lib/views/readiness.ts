@@ -1,6 +1,7 @@
 import type { Build, Contents } from '../abi/facts'
+import { overlay } from '../abi/overlay'
 import { isOlderThan, rocmVersionOf } from '../abi/rocm-version'
-import { newestBuilds, overlay, slotOf } from '../abi/version-order'
+import { newestBuilds, slotOf } from '../abi/version-order'
 import type { CandidateReadiness, Finding, Readiness, SnapshotRef } from '../api/schemas'
 import { groupBy } from '../collections'
 import { select, type Selection, type Selector } from '../db/releases'
@@ -8,16 +9,21 @@ import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
 import { judgementOf } from '../db/standing'
 import type { Store } from '../db/store'
 import { waiversOf } from '../db/waivers'
-import type { Report } from '../reports/report'
+import { readable, type Report } from '../reports/report'
 import { assess } from '../verdict/assess'
 import { judge, type JudgedFinding, type Judgement } from '../verdict/verdict'
 import { listed } from '../words'
 import { freshnessLookup, snapshotJson } from './releases'
 
-export type CandidateResult = Omit<CandidateReadiness, 'markdown'>
+export type CandidateResult = Omit<CandidateReadiness, 'markdown' | 'demangled'>
 
 export function findingJson(finding: JudgedFinding): Finding {
   return { ...finding, symbolCount: finding.symbols.length }
+}
+
+export async function withReadableDetails(findings: Finding[]): Promise<Finding[]> {
+  const rewrite = await readable(findings.flatMap(({ details }) => details))
+  return findings.map((finding) => ({ ...finding, details: finding.details.map(rewrite) }))
 }
 
 async function describe(

@@ -70,13 +70,18 @@ export function supportIn(stack: Stack, target: string): Omit<Support, 'snapshot
     return LACKING.includes(state) ? { library: member.name, package: member.build.name, state, note, affects } : []
   })
   const shipsAny = libraries.some((library) => SHIPPED.includes(library.own) || library.own === 'partial')
-  const isUnsure = !shipsAny || libraries.some(({ state }) => state === 'unknown')
+  const unread = stack.unreadable.map(({ name }) => name)
+  const isUnsure = !shipsAny || unread.length > 0 || libraries.some(({ state }) => state === 'unknown')
   const answer = gaps.length > 0 ? (shipsAny ? 'partly' : 'no') : isUnsure ? 'unknown' : 'yes'
-  const summary = summaryOf(answer, target, { gaps, libraries })
+  const sentences = [
+    answer === 'unknown' && unread.length > 0 ? '' : summaryOf(answer, target, { gaps, libraries }),
+    unread.length > 0 ? `Could not read ${listed(unread)}.` : '',
+    stack.complete ? '' : 'Only part of the release was ingested.',
+  ]
   return {
     target,
     answer,
-    summary: stack.complete ? summary : `${summary} Only part of the release was ingested.`,
+    summary: sentences.filter(Boolean).join(' '),
     promised: processorsIn(stack.policy.targets).includes(processor),
     gaps: gaps.sort((a, b) => b.affects.length - a.affects.length),
     libraries,

@@ -52,5 +52,6 @@ export const REBUILD_DIFF = `--- strings old/usr/lib64/librocfft.so.0.1
 
 export const CONFIG = `sources:
   - { name: nightly, type: folder, path: watched, distro: rolling, release: nightly, schedule: never }
+  - { name: shrinking, type: folder, path: shrinking, distro: rolling, release: shrinking, schedule: never }
   - { name: unplugged, type: folder, path: absent, distro: rolling, release: weekly, schedule: never }
 `

@@ -4,7 +4,7 @@ import { factSet } from '@/lib/abi/fact-set'
 import type { Build, Kernel, SideFile, TargetCode } from '@/lib/abi/facts'
 import { compareTargets } from '@/lib/abi/targets'
 import { groupBy, sortedDistinct } from '@/lib/collections'
-import { sideFileTarget, tensileDataTarget } from '../side-file-names'
+import { sideFileTarget, tensileData } from '../side-file-names'
 import { isGpuObject, type FileList } from './file-list'
 import type { SymbolsByFile } from './reports'
 
@@ -27,10 +27,7 @@ export function gpuCode(
   })
   const sideFiles = [
     ...placed.map(({ path, target }): SideFile => ({ path, kind: 'code', targets: [target] })),
-    ...paths.flatMap((path): SideFile[] => {
-      const target = tensileDataTarget(path)
-      return target ? [{ path, kind: 'tensile-data', targets: [target] }] : []
-    }),
+    ...paths.flatMap((path) => tensileData(path) ?? []),
   ]
   const targets = [...groupBy(placed, ({ target }) => target)]
     .sort(([a], [b]) => compareTargets(a, b))

@@ -10,7 +10,7 @@ import { REPORTS } from '../../reports'
 import { csv } from '../../reports/escape'
 import type { JudgedFinding } from '../../verdict/verdict'
 import { nameMatcher } from '../../views/changes'
-import { findingJson, readinessOf, reportOf } from '../../views/readiness'
+import { findingJson, readinessOf, reportOf, withReadableDetails } from '../../views/readiness'
 import { pageByKey, pageOfSnapshots, pageParameters, selectPinned } from '../paging'
 import { component, flag, name, ofRelease, RELEASE, selection, target, text } from '../parameters'
 import { textResult, type Routes } from '../route'
@@ -60,7 +60,7 @@ export const readinessRoutes: Routes = (add, { store }) => {
     result: Readiness,
     async handle(query) {
       const readiness = await readinessOf(store, query)
-      return { ...readiness, findings: readiness.findings.map(abridged) }
+      return { ...readiness, findings: await withReadableDetails(readiness.findings.map(abridged)) }
     },
   })
   for (const [extension, format, title, produces] of [
@@ -94,7 +94,7 @@ export const readinessRoutes: Routes = (add, { store }) => {
         [selected.snapshot, selected.baseline],
         filterOf(query),
       )
-      return { ...page, items: page.items.map(findingJson).map(abridged) }
+      return { ...page, items: await withReadableDetails(page.items.map(findingJson).map(abridged)) }
     },
   })
   add({

@@ -5,9 +5,10 @@ import { basename, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { HTTPException } from 'hono/http-exception'
 import { select } from '../../db/releases'
+import { demangle } from '../../demangle'
 import { dataFolder } from '../../paths'
 import { REPORTS } from '../../reports'
-import { reportOf } from '../../views/readiness'
+import { reportOf, withReadableDetails } from '../../views/readiness'
 import { flag, name, ofRelease, RELEASE, selection } from '../parameters'
 import { FILE_BODY, type Routes } from '../route'
 import { CandidateReadiness } from '../schemas/findings'
@@ -15,8 +16,8 @@ import { Upload } from '../schemas/releases'
 
 const ABANDONED_AFTER_MS = 6 * 3_600_000
 const fileName = name
-  .default('upload')
   .transform((given) => basename(given))
+  .optional()
   .describe("The file's name, which tells some formats apart")
 
 /** Deletes the uploads that a killed server left. */
@@ -91,7 +92,13 @@ export const uploadRoutes: Routes = (add, { store, uploads }) => {
       const result = await withBodyOnDisk(context.req.raw, uploads.maxBytes, (path) =>
         uploads.judge({ path, name: given, target }),
       )
-      return { ...result, markdown: await REPORTS.markdown(reportOf(result)) }
+      const demangled = Object.fromEntries(await demangle(result.findings.flatMap(({ symbols }) => symbols)))
+      return {
+        ...result,
+        findings: await withReadableDetails(result.findings),
+        demangled,
+        markdown: await REPORTS.markdown(reportOf(result)),
+      }
     },
   })
 }

@@ -62,6 +62,7 @@ export const CandidateReadiness = z
     candidates: z.array(
       z.object({ name: z.string(), version: z.string(), replaces: Text.describe('The stored version') }),
     ),
+    demangled: z.record(z.string(), z.string()).describe("C++ source text for the findings' mangled symbols"),
     markdown: z.string().describe('The report as a review comment'),
   })
   .openapi('CandidateReadiness')

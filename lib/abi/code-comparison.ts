@@ -1,0 +1,85 @@
+import type { TargetCode } from './facts'
+import {
+  coversAll,
+  damageIn,
+  hasTensileCode,
+  knowsOwnCode,
+  listsKernels,
+  loadedCode,
+  ownCode,
+  sideFiles,
+  targetsOf,
+  uncovered,
+} from './gpu-code'
+import type { Member } from './stack'
+import { sortedTargets } from './targets'
+
+/** The GPU code of a library in two releases, cut down to the parts that both can know. */
+export interface ComparableCode {
+  before: TargetCode[]
+  after: TargetCode[]
+  /** False where only the targets can be compared. */
+  kernelsKnown: boolean
+  lost: string[]
+  gained: string[]
+}
+
+/** A Solus report lists the package's files, and a Debian `symbols` file does not. */
+function knowsSideFiles({ file, build, side }: Member): boolean {
+  return file.knows.gpuCode || build.manifest.subpackages.length > 0 || side.length > 0
+}
+
+/**
+ * Damage hides code. In the newer library it would look like a loss, so that part is left out. In the older one
+ * it would look like a gain, while whatever could be read there can still be lost.
+ */
+export function comparableCode(before: Member, after: Member, afterIsComplete: boolean): ComparableCode | null {
+  if (before.build.scanner !== after.build.scanner) return null
+  const [oldDamage, newDamage] = [damageIn(before), damageIn(after)]
+  const kpacksAreGone = afterIsComplete && after.file.knows.gpuCode
+  const knowsOwn = knowsOwnCode(before) && (knowsOwnCode(after) || kpacksAreGone) && !newDamage.own
+  const knowsLoaded = [before, after].every(knowsSideFiles) && !newDamage.loaded
+  const known = (member: Member): TargetCode[] => [
+    ...(knowsOwn ? ownCode(member) : []),
+    ...(knowsLoaded ? loadedCode(member) : []),
+  ]
+  const [oldCode, newCode] = [known(before), known(after)]
+  if (!(knowsOwn && knowsLoaded) && oldCode.length + newCode.length === 0) return null
+
+  const [oldTargets, newTargets] = [targetsOf(oldCode), targetsOf(newCode)]
+  const isWhole = ![oldDamage, newDamage].some(({ own, loaded }) => own || loaded)
+  return {
+    before: oldCode,
+    after: newCode,
+    kernelsKnown: isWhole && [...oldCode, ...newCode].every(listsKernels),
+    lost: sortedTargets([
+      ...uncovered(oldTargets, newTargets),
+      ...(knowsOwn && knowsLoaded ? lostInOnePart(before, after) : []),
+      ...(knowsLoaded ? lostTensileData(before, after) : []),
+    ]),
+    gained: isWhole ? uncovered(newTargets, oldTargets) : [],
+  }
+}
+
+/**
+ * A library that needs both its fat binary and Tensile's files loses a target when either does.
+ * Where per-target Tensile data remains, that is left to `target-partial`, which can say what is missing.
+ */
+function lostInOnePart(before: Member, after: Member): string[] {
+  const lostIn = (part: typeof ownCode, rest: typeof ownCode): string[] =>
+    uncovered(targetsOf(part(before)), targetsOf(part(after))).filter((target) =>
+      coversAll(targetsOf(rest(before)), target),
+    )
+  const isLeftToGaps =
+    loadedCode(after).length > 0 && sideFiles(after, 'tensile-data').some(({ targets }) => targets.length > 0)
+  return [
+    ...lostIn(ownCode, loadedCode),
+    ...(hasTensileCode(before) && !isLeftToGaps ? lostIn(loadedCode, ownCode) : []),
+  ]
+}
+
+/** Without any data file, Tensile can use none of its code. */
+function lostTensileData(before: Member, after: Member): string[] {
+  const isStranded = hasTensileCode(after) && sideFiles(after, 'tensile-data').length === 0
+  return isStranded ? sideFiles(before, 'tensile-data').flatMap(({ targets }) => targets) : []
+}
