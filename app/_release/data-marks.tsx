@@ -21,7 +21,11 @@ export function DataMarks({ snapshot }: { snapshot: SnapshotRef }): ReactNode {
         />
       )}
       {!snapshot.complete && (
-        <Badge tone="plain" label="partial" title="Only some packages were ingested. An absent one is not checked." />
+        <Badge
+          tone="plain"
+          label="partial release"
+          title="Only some packages were ingested. An absent one is not checked."
+        />
       )}
       {freshness?.stale && (
         <Badge

@@ -36,6 +36,7 @@ const CONCERNS: ((library: LibraryDrift) => unknown)[] = [
   ({ exports }) => sum(Object.values(exports ?? {}), Number),
   ({ targets }) => targets?.some(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after)),
   ({ status, exports }) => status !== 'compared' || exports === null,
+  ({ targets }) => targets?.some(({ kernelsCompared }) => !kernelsCompared),
 ]
 
 export function rankOf(library: LibraryDrift): number {

@@ -15,7 +15,7 @@ const STATUS_LOOKS: Record<Exclude<LibraryDrift['status'], 'compared'>, Look> = 
 
 export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNode {
   const { before, after, status, exports, targets } = library
-  const kernels = targets && {
+  const kernels = targets?.every(({ kernelsCompared }) => kernelsCompared) && {
     added: sum(targets, ({ kernelsAdded }) => kernelsAdded),
     removed: sum(targets, ({ kernelsRemoved }) => kernelsRemoved),
     changed: sum(targets, ({ kernelsChanged, kernelsRegressed }) => kernelsChanged + kernelsRegressed),
@@ -42,7 +42,7 @@ export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNod
         </span>
       </span>
       {status === 'compared' && <Tally label="Exports" counts={exports} />}
-      {status === 'compared' && targets?.length !== 0 && <Tally label="Kernels" counts={kernels} />}
+      {status === 'compared' && targets?.length !== 0 && <Tally label="Kernels" counts={kernels || null} />}
     </span>
   )
 }

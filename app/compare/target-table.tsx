@@ -14,6 +14,18 @@ function bothSides(name: string, valueOf: (code: Code) => string | number | null
   return { name, cell: ({ before, after }) => transition(before && valueOf(before), after && valueOf(after)) }
 }
 
+function kernelCount(
+  name: string,
+  field: `kernels${'Added' | 'Removed' | 'Changed' | 'Regressed'}`,
+  kind: 'added' | 'removed' | 'warn',
+): Column<TargetDrift> {
+  return {
+    name,
+    numeric: true,
+    cell: (drift) => (drift.kernelsCompared ? <Count of={drift[field]} kind={kind} /> : 'not checked'),
+  }
+}
+
 function targetCell(drift: TargetDrift): ReactNode {
   const change = changeOf(drift)
   return (
@@ -26,15 +38,11 @@ function targetCell(drift: TargetDrift): ReactNode {
 
 const COLUMNS: Column<TargetDrift>[] = [
   { name: 'Target', cell: targetCell },
-  bothSides('Kernels', ({ kernels }) => kernels),
-  { name: 'Added', numeric: true, cell: ({ kernelsAdded }) => <Count of={kernelsAdded} kind="added" /> },
-  { name: 'Removed', numeric: true, cell: ({ kernelsRemoved }) => <Count of={kernelsRemoved} kind="removed" /> },
-  { name: 'Changed layout', numeric: true, cell: ({ kernelsChanged }) => <Count of={kernelsChanged} kind="warn" /> },
-  {
-    name: 'Began to spill',
-    numeric: true,
-    cell: ({ kernelsRegressed }) => <Count of={kernelsRegressed} kind="warn" />,
-  },
+  bothSides('Kernels', ({ kernels }) => kernels ?? 'unknown'),
+  kernelCount('Added', 'kernelsAdded', 'added'),
+  kernelCount('Removed', 'kernelsRemoved', 'removed'),
+  kernelCount('Changed layout', 'kernelsChanged', 'warn'),
+  kernelCount('Began to spill', 'kernelsRegressed', 'warn'),
   bothSides(
     'Code object',
     ({ codeObjectVersions }) => codeObjectVersions.map((version) => `v${version}`).join(', ') || 'unknown',

@@ -13,7 +13,7 @@ export function PerRelease({ steps, filters }: StepsProps): ReactNode {
       values: valuesOf(step),
     }))
   const kernelsOf = ({ targets }: Step): DriftColumn['values'] =>
-    targets.length === 0
+    !targets.some(({ kernelsCompared }) => kernelsCompared)
       ? null
       : Object.fromEntries(KERNEL_SERIES.map(({ key }) => [key, sum(targets, (target) => target[key])]))
   return (

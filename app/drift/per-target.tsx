@@ -17,8 +17,9 @@ function barLabel([only, ...others]: string[]): string {
 export function PerTarget({ steps, filters: { component } }: StepsProps): ReactNode {
   const [{ release }, set] = useUrlState('release')
   const step = (steps.find((each) => each.release === release) ?? steps.at(-1)) as Step
-  const columns = step.targets.map(({ target, gainedBy, lostBy, ...kernels }) => ({
+  const columns = step.targets.map(({ target, gainedBy, lostBy, kernelsCompared, ...kernels }) => ({
     name: target,
+    kernelsCompared,
     href: compareUrl(step.baseline, step.snapshot, { component, target }),
     values: { ...kernels, gained: gainedBy.length, lost: lostBy.length },
     labels: { gained: barLabel(gainedBy), lost: barLabel(lostBy) },
@@ -48,7 +49,7 @@ export function PerTarget({ steps, filters: { component } }: StepsProps): ReactN
         note="Template instances are renamed wholesale, so churn alone is not breakage."
         axis="Target"
         series={KERNEL_SERIES}
-        columns={columns}
+        columns={columns.map((column) => (column.kernelsCompared ? column : { ...column, values: null }))}
         logarithmic
       />
     </>

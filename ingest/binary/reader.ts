@@ -6,6 +6,7 @@ import { checkLimit } from '../limits'
 const CHUNK_BYTES = 256 * 1024
 
 type ReadAt = (position: number, length: number) => Buffer
+type RangeTest = (position: number, length: number) => boolean
 
 /** A range of a file or a buffer. Every read is checked against the range, and a failure names what was being read. */
 export class Reader {
@@ -13,26 +14,28 @@ export class Reader {
     private readonly readAt: ReadAt,
     private readonly start: number,
     readonly size: number,
+    /** Tells the parts of the file that were not kept. Only a corrupt file points into one. */
+    private readonly isLeftOut?: RangeTest,
   ) {}
 
   static ofBuffer(buffer: Buffer): Reader {
     return new Reader((position, length) => buffer.subarray(position, position + length), 0, buffer.length)
   }
 
-  static ofFile(descriptor: number, size: number): Reader {
+  static ofFile(descriptor: number, size: number, isLeftOut?: RangeTest): Reader {
     const readAt: ReadAt = (position, length) => {
       const buffer = Buffer.allocUnsafe(length)
       if (readSync(descriptor, buffer, 0, length, position) < length) throw new InputError('shrank while it was read')
       return buffer
     }
-    return new Reader(readAt, 0, size)
+    return new Reader(readAt, 0, size, isLeftOut)
   }
 
   slice(offset: number, length: number, what: string): Reader {
     if (!(offset >= 0 && length >= 0 && offset + length <= this.size)) {
       throw new InputError(`cut short or corrupt: ${what} ends at byte ${offset + length} of ${this.size}`)
     }
-    return new Reader(this.readAt, this.start + offset, length)
+    return new Reader(this.readAt, this.start + offset, length, this.isLeftOut)
   }
 
   from(offset: number, what: string): Reader {
@@ -42,12 +45,14 @@ export class Reader {
   read(offset: number, length: number, what: string): Buffer {
     const { start } = this.slice(offset, length, what)
     checkLimit('tableBytes', length)
+    if (this.isLeftOut?.(start, length)) throw new InputError(`corrupt: ${what} lies inside GPU machine code`)
     return this.readAt(start, length)
   }
 
-  /** Up to `length` bytes: fewer at the end of the range. */
+  /** Up to `length` bytes: fewer at the end of the range, and zeros where they were not kept. */
   peek(offset: number, length: number): Buffer {
-    return this.readAt(this.start + offset, Math.max(Math.min(length, this.size - offset), 0))
+    const [start, available] = [this.start + offset, Math.max(Math.min(length, this.size - offset), 0)]
+    return this.isLeftOut?.(start, available) ? Buffer.alloc(available) : this.readAt(start, available)
   }
 
   async *chunks(): AsyncGenerator<Buffer> {

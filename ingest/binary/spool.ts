@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { InputError, messageOf } from '@/lib/errors'
 import { checkLimit } from '../limits'
+import { MachineCode } from './machine-code'
 import { Reader } from './reader'
 
 const MEMORY_BYTES = 16 * 2 ** 20
@@ -13,18 +14,23 @@ export class Spool {
   private memory: Buffer | undefined
   private descriptor: number | undefined
 
+  constructor(private readonly keepsMachineCode: boolean) {}
+
   async hold(chunks: AsyncIterable<Buffer>, size: number, what: string): Promise<Reader> {
     checkLimit('fileBytes', size)
     const memory = size <= MEMORY_BYTES ? (this.memory ??= Buffer.allocUnsafeSlow(MEMORY_BYTES)) : null
+    const machineCode = new MachineCode()
     let filled = 0
     for await (const chunk of chunks) {
       if (filled + chunk.length > size) throw new InputError(`corrupt: ${what} exceeds its stated ${size} bytes`)
       if (memory) chunk.copy(memory, filled)
-      else this.write(chunk, filled)
+      else if (this.keepsMachineCode) this.write(chunk, filled)
+      else for (const [part, position] of machineCode.without(chunk, filled)) this.write(part, position)
       filled += chunk.length
     }
     if (filled < size) throw new InputError(`cut short: ${what} has ${filled} of its ${size} bytes`)
-    return memory ? Reader.ofBuffer(memory.subarray(0, size)) : Reader.ofFile(this.file(), size)
+    if (memory) return Reader.ofBuffer(memory.subarray(0, size))
+    return Reader.ofFile(this.file(), size, (position, length) => machineCode.overlaps(position, length))
   }
 
   close(): void {

@@ -5,10 +5,15 @@ import { Spool } from './spool'
 export class Workspace {
   readonly budget = new Budget()
   /** Holds the archive entry that is being read. */
-  readonly entrySpool = new Spool()
+  readonly entrySpool: Spool
   /** Holds GPU code that was compressed inside that entry. */
-  readonly codeSpool = new Spool()
+  readonly codeSpool: Spool
   private readonly names = new Map<string, string>()
+
+  constructor(keepsMachineCode: boolean) {
+    this.entrySpool = new Spool(keepsMachineCode)
+    this.codeSpool = new Spool(keepsMachineCode)
+  }
 
   /** One copy of each text: every target repeats the same kernel names, which can be kilobytes long. */
   intern(text: string): string {
@@ -20,8 +25,12 @@ export class Workspace {
   }
 }
 
-export async function withWorkspace<T>(use: (workspace: Workspace) => Promise<T>): Promise<T> {
-  const workspace = new Workspace()
+/** Only the comparison of rebuilds reads machine code. */
+export async function withWorkspace<T>(
+  use: (workspace: Workspace) => Promise<T>,
+  { keepsMachineCode = false } = {},
+): Promise<T> {
+  const workspace = new Workspace(keepsMachineCode)
   try {
     return await use(workspace)
   } finally {

@@ -29,15 +29,18 @@ export interface PackageDigest {
 
 /** The second, deeper pass over a package: it reads the machine code, which a scan passes over. */
 export function digestPackage(unpack: (visit: Visit) => Promise<PackageInfo>): Promise<PackageDigest> {
-  return withWorkspace(async (workspace) => {
-    const files: FileDigest[] = []
-    const info = await unpack(async (entry) => {
-      workspace.budget.spend('entries')
-      const file = await digestEntry(entry, workspace)
-      if (file) files.push(file)
-    })
-    return { info, files }
-  })
+  return withWorkspace(
+    async (workspace) => {
+      const files: FileDigest[] = []
+      const info = await unpack(async (entry) => {
+        workspace.budget.spend('entries')
+        const file = await digestEntry(entry, workspace)
+        if (file) files.push(file)
+      })
+      return { info, files }
+    },
+    { keepsMachineCode: true },
+  )
 }
 
 async function digestEntry(entry: Entry, workspace: Workspace): Promise<FileDigest | null> {

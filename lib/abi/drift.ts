@@ -19,6 +19,8 @@ export interface TargetDrift {
   target: string
   gained: boolean
   lost: boolean
+  /** False where a side does not list its kernels, and the counts below say nothing. */
+  kernelsCompared: boolean
   kernelsAdded: number
   kernelsRemoved: number
   /** Kernels whose argument layout or wavefront size changed. */
@@ -78,6 +80,7 @@ function countExports(changes: ExportChange[]): ExportCounts {
 
 function targetDrift(pair: Pair): TargetDrift[] | null {
   if (!pair.code) return null
+  const { kernelsKnown } = pair.code
   const [lost, gained] = [pair.code.lost.map(processorOf), pair.code.gained.map(processorOf)]
   const rows = new Map(pair.kernels().map((drift) => [drift.processor, drift]))
   return sortedTargets([...rows.keys(), ...lost, ...gained]).map((target) => {
@@ -88,6 +91,7 @@ function targetDrift(pair: Pair): TargetDrift[] | null {
       target,
       gained: gained.includes(target),
       lost: lost.includes(target),
+      kernelsCompared: kernelsKnown,
       kernelsAdded: drift.added?.length ?? 0,
       kernelsRemoved: drift.removed?.length ?? 0,
       kernelsChanged: changed('layout', 'wavefront'),

@@ -2,7 +2,7 @@ import { distinct, sum } from '../collections'
 import { baseName } from './cxx-names'
 import type { FactSet } from './fact-set'
 import type { Kernel, TargetCode } from './facts'
-import { kernelNames } from './gpu-code'
+import { kernelNames, listsKernels } from './gpu-code'
 import { isGeneric, processorOf, processorsOf, sortedTargets } from './targets'
 
 export const KERNEL_ASPECTS = ['layout', 'wavefront', 'spills', 'scratch'] as const
@@ -16,7 +16,7 @@ export interface ChangedKernel {
 
 export interface CodeSummary {
   targets: string[]
-  kernels: number
+  kernels: number | null
   codeObjectVersions: number[]
   bytes: number | null
 }
@@ -57,11 +57,16 @@ function pressure(kernel: Kernel): number {
   return (kernel.scratchBytes ?? 0) + (kernel.spills ?? 0)
 }
 
-function summarise(code: TargetCode[], knownCount?: number): CodeSummary | null {
+function countKernels(code: TargetCode[]): number | null {
+  if (!code.every(listsKernels)) return null
+  return code.length > 1 ? kernelNames(code).size : sum(code, ({ kernels }) => kernels.count)
+}
+
+function summarise(code: TargetCode[], knownCount?: number | null): CodeSummary | null {
   if (code.length === 0) return null
   return {
     targets: sortedTargets(code.map(({ target }) => target)),
-    kernels: knownCount ?? (code.length > 1 ? kernelNames(code).size : sum(code, ({ kernels }) => kernels.count)),
+    kernels: knownCount ?? countKernels(code),
     codeObjectVersions: distinct(code.flatMap((each) => each.codeObjectVersions)).sort(),
     bytes: code.some(({ bytes }) => bytes === null) ? null : sum(code, ({ bytes }) => bytes ?? 0),
   }

@@ -38,9 +38,11 @@ function totalTargets(libraries: LibraryDrift[]): ReleaseDrift['targets'] {
   const byTarget = groupBy(rows, ({ target }) => target)
   return sortedTargets(byTarget.keys()).map((target) => {
     const same = byTarget.get(target) ?? []
-    const total = (field: keyof TargetDrift & `kernels${string}`): number => sum(same, (row) => row[field])
+    const total = (field: Exclude<keyof TargetDrift & `kernels${string}`, 'kernelsCompared'>): number =>
+      sum(same, (row) => row[field])
     return {
       target,
+      kernelsCompared: same.some(({ kernelsCompared }) => kernelsCompared),
       kernelsAdded: total('kernelsAdded'),
       kernelsRemoved: total('kernelsRemoved'),
       kernelsChanged: total('kernelsChanged'),

@@ -9,6 +9,7 @@ const ExportCounts = z
   .openapi('ExportCounts')
 
 const KernelCounts = {
+  kernelsCompared: z.boolean().describe('False where a side does not list its kernels, so that the counts say nothing'),
   kernelsAdded: Count,
   kernelsRemoved: Count,
   kernelsChanged: Count.describe('Their argument layout or wavefront size changed'),
@@ -41,7 +42,7 @@ const LibraryVersion = z
   .object({ library: z.string(), package: z.string(), version: z.string(), targets: Names })
   .nullable()
 const CodeSummary = z
-  .object({ targets: Names, kernels: Count, codeObjectVersions: z.array(Count), bytes: Count.nullable() })
+  .object({ targets: Names, kernels: Count.nullable(), codeObjectVersions: z.array(Count), bytes: Count.nullable() })
   .nullable()
 
 export const LibraryDrift = z
