@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, expect, test, vi } from 'vitest'
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
 import { scratchSpace } from './fixtures/files'
 import { rocmHealth, startServer } from './support/product'
 import { solusPackage } from './support/solus-package'
@@ -17,10 +17,16 @@ const ingest = (release) =>
 const releases = async ({ api }) =>
   (await (await fetch(`${api}/distros/d/releases`)).json()).items.map(({ name }) => name)
 
+async function serve(...flags) {
+  const server = await startServer(flags, env)
+  onTestFinished(() => server.stop())
+  return server
+}
+
 test('commands work with and without a server, and the last one to leave stops Postgres', async () => {
-  expect((await Promise.all([ingest('one'), ingest('one')])).map(({ code }) => code)).toEqual([0, 0])
+  for (const { code, stderr } of await Promise.all([ingest('one'), ingest('one')])) expect(code, stderr).toBe(0)
   expect(existsSync(lockFile)).toBe(false)
-  const server = await startServer([], env)
+  const server = await serve()
   await ingest('two')
   expect(await releases(server)).toEqual(['one', 'two'])
   expect(await (await fetch(`${server.api}/distros`)).json()).toMatchObject({ items: [{ name: 'd' }] })
@@ -28,8 +34,8 @@ test('commands work with and without a server, and the last one to leave stops P
 })
 
 test('a start after kill -9 recovers, and so does a server whose Postgres is killed', async () => {
-  await (await startServer([], env)).stop('SIGKILL')
-  const server = await startServer([], env)
+  await (await serve()).stop('SIGKILL')
+  const server = await serve()
   expect(await releases(server)).toEqual(['one', 'two'])
 
   const killed = postgresPid()
@@ -42,7 +48,7 @@ test('a start after kill -9 recovers, and so does a server whose Postgres is kil
 })
 
 test('a port in use and an unreachable database each get a message', async () => {
-  const server = await startServer(['--no-worker'], env)
+  const server = await serve('--no-worker')
   const { port } = new URL(server.url)
   expect(await rocmHealth(['serve', '--port', port], env)).toMatchObject({
     code: 2,

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 
 /** The Debian package of each program that the tests run. Tests of sources are skipped without their tools. */
 const PACKAGES = {
@@ -31,7 +31,7 @@ function installWithApt(packages: string[]): void {
 }
 
 function run(...args: string[]): void {
-  execFileSync('npx', ['--no-install', ...args], { stdio: 'inherit' })
+  if (spawnSync('npx', ['--no-install', ...args], { stdio: 'inherit' }).status !== 0) process.exit(1)
 }
 
 installWithApt(Object.entries(PACKAGES).flatMap(([program, name]) => (isOnPath(program) ? [] : name)))

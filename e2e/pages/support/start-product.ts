@@ -1,21 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process'
-import { once } from 'node:events'
+import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { writeFiles } from '../../fixtures/files'
+import { PROGRAM, startServer } from '../../support/product'
 import { CONFIG, FIRST_RELEASE, POLICY, REBUILD_DIFF, SECOND_RELEASE } from './inputs'
-
-const PROGRAM = join(import.meta.dirname, '../../../dist/cli/main.js')
-
-async function addressOf(output: NodeJS.ReadableStream): Promise<string> {
-  for await (const line of createInterface(output)) {
-    const address = /http:\S+/.exec(line)?.[0]
-    if (address) return address
-  }
-  throw new Error('The server stopped before it listened')
-}
 
 /** Starts the built product on the sample, and adds the distro `example`. The tests find it through the environment. */
 export default async function startProduct(): Promise<() => Promise<void>> {
@@ -25,22 +14,16 @@ export default async function startProduct(): Promise<() => Promise<void>> {
   writeFiles(join(cwd, 'second'), SECOND_RELEASE)
   writeFiles(join(cwd, 'watched'), {})
 
-  const env = { ...process.env, ROCM_HEALTH_DATA: join(cwd, 'data'), DATABASE_URL: undefined }
-  const server = spawn(process.execPath, [PROGRAM, 'serve', '--port', '0'], {
-    cwd,
-    env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  })
-  const exited = once(server, 'exit')
+  const env = { ...process.env, ROCM_HEALTH_DATA: join(cwd, 'data'), DATABASE_URL: '' }
+  const server = await startServer([], env, { cwd })
   const stop = async () => {
-    server.kill()
-    await exited
+    await server.stop()
     rmSync(cwd, { recursive: true })
   }
   const run = (command: string) =>
     execFileSync(process.execPath, [PROGRAM, ...command.split(' ')], { cwd, env, encoding: 'utf8', stdio: 'pipe' })
   try {
-    process.env.PAGES_URL = await addressOf(server.stdout)
+    process.env.PAGES_URL = server.url
     run('ingest first --distro example --release first --complete')
     run('ingest second rebuild.diff --distro example --release second --complete')
     run('policy set policy.yaml --distro example')

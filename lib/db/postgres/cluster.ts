@@ -41,7 +41,10 @@ export function ensureCluster(cluster: string): void {
     if (result.status !== 0)
       throw new Error(`Could not create the database in ${cluster}: ${result.error?.message ?? result.stderr}`)
     renameSync(password, join(draft, 'password'))
-    if (!existsSync(cluster)) renameSync(draft, cluster)
+    renameSync(draft, cluster)
+  } catch (error) {
+    // Another process may have made it meanwhile.
+    if (!existsSync(cluster)) throw error
   } finally {
     closeSync(input)
     for (const each of [draft, password]) rmSync(each, { recursive: true, force: true })

@@ -59,14 +59,24 @@ export async function useEmbeddedServer(dataFolder: string): Promise<EmbeddedSer
       isReleased = true
       const client = await holder.catch(() => null)
       if (!client) return
-      await client.query('SELECT pg_advisory_unlock_shared($1)', [LOCKS.serverInUse])
-      const { rows } = await client.query<{ last: boolean }>('SELECT pg_try_advisory_lock($1) AS last', [
-        LOCKS.serverInUse,
-      ])
-      const pid = rows[0]?.last ? runningServer(cluster)?.pid : undefined
+      const pid = (await isLastToLeave(client)) ? runningServer(cluster)?.pid : undefined
       if (pid) process.kill(pid, 'SIGINT')
       while (pid && runningServer(cluster)?.pid === pid) await sleep(10)
       await client.end()
     },
+  }
+}
+
+/** The last one keeps the lock until the server has stopped, so that a newcomer waits and then starts it again. */
+async function isLastToLeave(client: pg.Client): Promise<boolean> {
+  try {
+    await client.query('SELECT pg_advisory_unlock_shared($1)', [LOCKS.serverInUse])
+    const { rows } = await client.query<{ last: boolean }>('SELECT pg_try_advisory_lock($1) AS last', [
+      LOCKS.serverInUse,
+    ])
+    return rows[0]?.last ?? false
+  } catch {
+    // Another process left at the same moment, and is stopping the server.
+    return false
   }
 }
