@@ -156,6 +156,13 @@ describe('with a database', () => {
     expect((await json('check', ...of('one'), '--with', bare)).findings).toMatchObject([{ id: FINDING }])
   })
 
+  test('of two versions in one ingest, the older is named and left out', async () => {
+    expect(await json('ingest', newer, older, ...of('both', 'other'))).toMatchObject({
+      packages: 1,
+      outdated: ['librocfft0 6.1-1'],
+    })
+  })
+
   test('a mended file is no longer unreadable, whatever its name', async () => {
     const folder = scratch.folder(solusPackage('rocrand'), 'rocrand')
     const root = dirname(folder)

@@ -1,5 +1,5 @@
 import type { Build, Contents, Unreadable } from '@/lib/abi/facts'
-import { slotOf } from '@/lib/abi/version-order'
+import { newestBuilds, slotOf } from '@/lib/abi/version-order'
 import { groupBy } from '@/lib/collections'
 import { currentBuild, JUDGED_ROLES } from '@/lib/db/snapshots'
 import { knownBuild } from '@/lib/db/builds'
@@ -31,6 +31,8 @@ export interface Ingested extends Published {
   scanned: number
   known: number
   unreadable: Unreadable[]
+  /** Inputs that were left out for a newer version of the same package, as `name version`. */
+  outdated: string[]
   replacedSample: boolean
   verdict: Verdict
   summary: string
@@ -81,11 +83,14 @@ export async function ingestInto(
   await updateSearchIndex(db, { buildHashes: contents.builds.map(({ id }) => id) })
   const { verdict, summary } = await standingOf(store, await findRelease(db, distro, release))
   const scanned = contents.builds.length - known
+  const newest = new Set(newestBuilds(contents.builds).map(({ id }) => id))
+  const outdated = contents.builds.filter(({ id }) => !newest.has(id)).map(({ name, version }) => `${name} ${version}`)
   return {
     ...published,
     scanned,
     known,
     unreadable: contents.unreadable,
+    outdated,
     replacedSample: wasSample && contents.builds.length > 0,
     verdict,
     summary,

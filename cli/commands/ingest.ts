@@ -27,6 +27,7 @@ export function ingest(program: Command): void {
           progress,
         )
         for (const { file, cause } of result.unreadable) log(`Could not read ${file}: ${cause}`)
+        for (const build of result.outdated) log(`Left out ${build}, since a newer version was given too.`)
         if (result.replacedSample) log('The release held the sample, which now stays in its history only.')
         if (options.json) return printJson(result)
         const outcome = result.changed

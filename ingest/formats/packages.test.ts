@@ -50,8 +50,10 @@ describe.each([
     expect(build.links).toEqual(format === 'wheel' ? [] : [{ name: 'librocrand.so.0', library: path }])
   })
 
-  it.skipIf(format === 'wheel')('is recognised by its content', async () => {
-    expect((await scanFile(scratch.file('upload', bytes), 'download')).builds[0]!.format).toBe(format)
+  it('is recognised by its content, unless it is a wheel', async () => {
+    const scanning = scanFile(scratch.file('upload', bytes), 'download')
+    if (format === 'wheel') await expect(scanning).rejects.toThrow('download: ')
+    else expect((await scanning).builds[0]!.format).toBe(format)
   })
 
   it('is refused when cut short, and is then listed under its own name', async () => {
