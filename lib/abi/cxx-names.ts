@@ -69,6 +69,10 @@ export function isMangled(name: string): boolean {
   return name.startsWith('_Z')
 }
 
+export function isTensileKernel(name: string): boolean {
+  return /^(Custom_)?Cijk_/.test(name)
+}
+
 function mangledBaseName(name: string): string {
   const reader = new Mangled(name)
   const special = SPECIAL_NAMES[reader.take(/_Z(T[VTIS]|GV)?/y)?.slice(2) ?? ''] ?? ''
@@ -100,5 +104,5 @@ export function sourceBaseName(text: string): string {
  */
 export function baseName(name: string): string {
   if (isMangled(name)) return mangledBaseName(name)
-  return /^(Custom_)?Cijk_/.test(name) ? name.replace(/_MT\d.*/, '') : name
+  return isTensileKernel(name) ? name.replace(/_MT\d.*/, '') : name
 }

@@ -1,3 +1,4 @@
+import { isTensileKernel } from '../abi/cxx-names'
 import { contentHash } from '../abi/fact-set'
 import { distinct } from '../collections'
 import { demangle } from '../demangle'
@@ -66,7 +67,7 @@ async function insertNames(transaction: Db, names: string[]): Promise<void> {
   const readable = await demangle(names)
   const rows = names.map((name) => {
     const demangled = readable.get(name) ?? null
-    const search = /^(Custom_)?Cijk_/.test(name) ? name.slice(0, INDEXED_LENGTH) : `${name}\n${demangled ?? ''}`
+    const search = isTensileKernel(name) ? name.slice(0, INDEXED_LENGTH) : `${name}\n${demangled ?? ''}`
     return { digest: contentHash(name), name, demangled, search: search.toLowerCase() }
   })
   await transaction.$executeRaw`

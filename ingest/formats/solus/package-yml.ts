@@ -1,19 +1,13 @@
 import { parseDocument } from 'yaml'
 import { lineError, quoted } from '@/ingest/text/lines'
+import type { Manifest } from '@/lib/abi/facts'
 import { parseTarget, sortedTargets } from '@/lib/abi/targets'
 import { InputError, messageOf } from '@/lib/errors'
 
-export interface Recipe {
+export interface Recipe extends Omit<Manifest, 'source' | 'releaseNumber' | 'subpackages'> {
   name: string
   version: string
   release: number
-  summary: string | null
-  homepage: string | null
-  licenses: string[]
-  dependencies: string[]
-  declaredTargets: string[]
-  targetMacro: string | null
-  rocmVersion: string | null
 }
 
 const BUILD_STEPS = ['environment', 'setup', 'build', 'install']
