@@ -3,6 +3,7 @@ import { InputError } from '@/lib/errors'
 const FILE_FAULTS = new Map([
   ['ENOENT', 'no such file or folder'],
   ['ENOTDIR', 'no such file or folder'],
+  ['EISDIR', 'a folder, where a file is expected'],
   ['EACCES', 'permission denied'],
   ['ELOOP', 'its symbolic links form a loop'],
   ['ENAMETOOLONG', 'the name is too long'],

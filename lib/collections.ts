@@ -9,6 +9,15 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups
 }
 
+/** As `groupBy`, in the order of the keys. */
+export function sortedGroups<T>(
+  items: Iterable<T>,
+  keyOf: (item: T) => string,
+  compare: (a: string, b: string) => number = compareText,
+): [string, [T, ...T[]]][] {
+  return [...groupBy(items, keyOf)].sort(([a], [b]) => compare(a, b))
+}
+
 export function distinct<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }
@@ -17,9 +26,17 @@ export function sortedDistinct(items: Iterable<string>): string[] {
   return distinct(items).sort()
 }
 
+export function ascendingDistinct(numbers: Iterable<number>): number[] {
+  return distinct(numbers).sort((a, b) => a - b)
+}
+
 /** Code-unit order, which is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0
+}
+
+export function byPath(a: { path: string }, b: { path: string }): number {
+  return compareText(a.path, b.path)
 }
 
 export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { text } from 'node:stream/consumers'
+import { distinct } from './collections'
 
 const MANGLED = /^_Z[\w.$]+(@[\w.]+)?$/
 
@@ -8,7 +9,7 @@ const MANGLED = /^_Z[\w.$]+(@[\w.]+)?$/
  * It is for display only, so without that program the names simply stay mangled.
  */
 export async function demangle(names: Iterable<string>): Promise<Map<string, string>> {
-  const mangled = [...new Set(names)].filter((name) => MANGLED.test(name))
+  const mangled = distinct(names).filter((name) => MANGLED.test(name))
   if (mangled.length === 0) return new Map()
   const filter = spawn('c++filt', ['--no-strip-underscore'], { stdio: ['pipe', 'pipe', 'ignore'], timeout: 60_000 })
   filter.on('error', () => undefined).stdin.on('error', () => undefined)

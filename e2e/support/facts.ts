@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { packageComponent, sonameStem } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
 import { emptyContents, emptyManifest, SCANNER_VERSION } from '@/lib/abi/facts'
@@ -127,9 +127,7 @@ export function build(name: string, libraries: Library[], more: Partial<Build> =
   }
   return {
     ...facts,
-    id: createHash('sha256')
-      .update(JSON.stringify(toStored(facts)))
-      .digest('hex'),
+    id: hash('sha256', JSON.stringify(toStored(facts))),
   }
 }
 

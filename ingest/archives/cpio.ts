@@ -4,7 +4,7 @@ import { alignUp } from '../binary/reader'
 import { Budget } from '../limits'
 import { ByteStream } from './byte-stream'
 import { unpacked } from './decompress'
-import { type Entry, packagePath, symbolicLink } from './entry'
+import { type Entry, entryPath, symbolicLink } from './entry'
 import type { RpmHeader } from './rpm-header'
 
 const FILE_TYPE_BITS = 0o170000
@@ -69,7 +69,7 @@ async function nextMember(stream: ByteStream, listed: () => Member[]): Promise<M
   await stream.skipTo(alignUp(stream.position, 4), 'a cpio header')
   if (name === 'TRAILER!!!') return null
   if (name !== null) {
-    return { path: packagePath(name), inode: field(0), mode: field(1), isHardLinked: field(4) > 1, size: field(6) }
+    return { path: entryPath(name), inode: field(0), mode: field(1), isHardLinked: field(4) > 1, size: field(6) }
   }
   const member = listed()[field(0)]
   if (!member) throw new InputError('corrupt: the payload holds a file that the RPM header does not list')
@@ -95,6 +95,6 @@ function listedMembers(header: RpmHeader): Member[] {
     const type = mode & FILE_TYPE_BITS
     const isHardLinked = type === REGULAR_FILE && lastLinks.get(inode) !== index
     const hasContent = type === SYMBOLIC_LINK || (type === REGULAR_FILE && !isHardLinked)
-    return { path: packagePath(folder + name), mode, size: hasContent ? size : 0, inode, isHardLinked }
+    return { path: entryPath(folder + name), mode, size: hasContent ? size : 0, inode, isHardLinked }
   })
 }

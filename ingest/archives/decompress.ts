@@ -95,12 +95,7 @@ async function* throughProgram(program: Program, chunks: AsyncIterable<Buffer>):
 function failureOf(program: Program, exitCode: number | null, complaint: string): Error {
   if (/memory usage limit|requires too much memory/i.test(complaint)) return new LimitError('decompressorBytes')
   const [line = ''] = complaint.trim().split('\n')
-  const cause = `${program}: ${
-    line
-      .split(/\s*:\s/)
-      .at(-1)
-      ?.trim() || 'stopped'
-  }`
+  const cause = `${program}: ${line.replace(/^.*:\s+/, '').trim() || 'stopped'}`
   if (exitCode === null || /allocat/i.test(complaint)) return new Error(`A decompressor could not finish (${cause}).`)
   return new InputError(`cut short or corrupt (${cause})`)
 }

@@ -23,7 +23,7 @@ export interface LinkEntry {
 export type Entry = FileEntry | LinkEntry | { kind: 'other'; path: string }
 
 /** Paths are only labels: nothing is ever written to one. */
-export function packagePath(path: string): string {
+export function entryPath(path: string): string {
   return posix.resolve('/', path).slice(1)
 }
 

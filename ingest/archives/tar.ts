@@ -3,7 +3,7 @@ import { alignUp, hasMagic } from '../binary/reader'
 import { Budget } from '../limits'
 import { ByteStream } from './byte-stream'
 import { unpacked } from './decompress'
-import { type Entry, packagePath, symbolicLink } from './entry'
+import { type Entry, entryPath, symbolicLink } from './entry'
 
 const BLOCK = 512
 const FILE_TYPES = ['0', '\0', '7']
@@ -38,9 +38,9 @@ export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator
 }
 
 function entryOf({ type, size, linkpath, ...header }: Header, stream: ByteStream): Entry {
-  const path = packagePath(header.path)
+  const path = entryPath(header.path)
   if (FILE_TYPES.includes(type)) return { kind: 'file', path, size, content: stream.take(size, path) }
-  if (type === '1') return { kind: 'link', path, target: packagePath(linkpath) }
+  if (type === '1') return { kind: 'link', path, target: entryPath(linkpath) }
   if (type === '2') return symbolicLink(path, linkpath)
   if (type === 'S') throw new InputError(`${path} is stored as a sparse file, which cannot be read`)
   return { kind: 'other', path }

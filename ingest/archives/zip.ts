@@ -3,7 +3,7 @@ import type { Entry as ZipEntry, ZipFile } from 'yauzl'
 import { InputError, messageOf } from '@/lib/errors'
 import { hasMagic } from '../binary/reader'
 import { Budget, checkLimit } from '../limits'
-import { type Entry, packagePath, symbolicLink, textOf } from './entry'
+import { type Entry, entryPath, symbolicLink, textOf } from './entry'
 
 const FILE_TYPE_BITS = 0o170000
 const SYMBOLIC_LINK = 0o120000
@@ -22,7 +22,7 @@ export async function* zipEntries(file: string): AsyncGenerator<Entry> {
     for (let next = await listing.next().catch(refuse); !next.done; next = await listing.next().catch(refuse)) {
       const { fileName, uncompressedSize: size, externalFileAttributes } = next.value
       budget.spend('unpackedBytes', size)
-      const entry = { kind: 'file' as const, path: packagePath(fileName), size, content: contentOf(zip, next.value) }
+      const entry = { kind: 'file' as const, path: entryPath(fileName), size, content: contentOf(zip, next.value) }
       const isLink = ((externalFileAttributes >>> 16) & FILE_TYPE_BITS) === SYMBOLIC_LINK
       try {
         if (fileName.endsWith('/')) yield { kind: 'other', path: entry.path }

@@ -1,6 +1,6 @@
 import type { Library } from '@/lib/abi/facts'
-import { compareText, groupBy } from '@/lib/collections'
-import { type CodeImage, type CodeObject, readCodeObject } from './code-object'
+import { sortedGroups } from '@/lib/collections'
+import { readCodeObject, type CodeImage, type CodeObject } from './code-object'
 import { Damage } from './damage'
 import { bundlesOf, startsBundle } from './fat-binary'
 import type { Reader } from './reader'
@@ -24,9 +24,7 @@ export async function readFatBinary(code: Reader, workspace: Workspace): Promise
       if (object) objects.push(object)
     }
   }
-  const bundles = [...groupBy(targetLists, String)]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([, lists]) => ({ targets: lists[0], count: lists.length }))
+  const bundles = sortedGroups(targetLists, String).map(([, lists]) => ({ targets: lists[0], count: lists.length }))
   return { objects, bundles, damage: damage.cause }
 }
 

@@ -20,10 +20,14 @@ export interface KpackTable {
   blobs: { offset: number; size: number }[]
 }
 
+export function isKpack(head: Buffer): boolean {
+  return hasMagic(head, 'KPAK')
+}
+
 /** The layout is that of `rocm_kpack/kpack.py` and `compression.py` in ROCm/rocm-systems. */
 export function readKpackTable(file: Reader, budget: Budget): KpackTable {
   const head = file.peek(0, 16)
-  if (!hasMagic(head, 'KPAK')) throw new InputError('not a kpack')
+  if (!isKpack(head)) throw new InputError('not a kpack')
   const header = new Fields(head, 'the kpack header').seek(4)
   const version = header.u32('version')
   if (version !== 1) throw new InputError(`the kpack has the unknown version ${version}`)

@@ -1,22 +1,18 @@
 import type { Library } from '@/lib/abi/facts'
-import { compareText, groupBy, sum } from '@/lib/collections'
+import { groupBy, sortedGroups, sum } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { ByteStream } from '../archives/byte-stream'
 import { decompress } from '../archives/decompress'
 import { readFrameHeader } from '../archives/zstd-frame'
-import { type CodeImage, type CodeObject, readCodeObject } from './code-object'
+import { readCodeObject, type CodeImage, type CodeObject } from './code-object'
 import { Damage } from './damage'
 import { Fields } from './fields'
-import { type KpackEntry, type KpackTable, readKpackTable } from './kpack-table'
+import { readKpackTable, type KpackEntry, type KpackTable } from './kpack-table'
 import { MessagePack } from './messagepack'
-import { hasMagic, type Reader } from './reader'
+import type { Reader } from './reader'
 import type { Workspace } from './workspace'
 
 export type KpackImage = CodeImage & { kernelName: string }
-
-export function isKpack(head: Buffer): boolean {
-  return hasMagic(head, 'KPAK')
-}
 
 /** Reads a library's `.rocm_kpack_ref` section. */
 export function readKpackReference(section: Reader): NonNullable<Library['kpack']> {
@@ -46,7 +42,7 @@ export async function readKpack(
       if (object) found.push({ kernelName, object })
     }
   })
-  const groups = [...groupBy(found, ({ kernelName }) => kernelName)].sort(([a], [b]) => compareText(a, b))
+  const groups = sortedGroups(found, ({ kernelName }) => kernelName)
   const libraries = new Map(groups.map(([kernelName, group]) => [kernelName, group.map(({ object }) => object)]))
   return { libraries, damage: damage.cause }
 }

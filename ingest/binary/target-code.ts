@@ -1,25 +1,19 @@
 import { factSet } from '@/lib/abi/fact-set'
 import type { Kernel, TargetCode } from '@/lib/abi/facts'
 import { compareTargets } from '@/lib/abi/targets'
-import { distinct, groupBy, sortedDistinct, sum } from '@/lib/collections'
+import { ascendingDistinct, sortedDistinct, sortedGroups, sum } from '@/lib/collections'
 import type { CodeObject } from './code-object'
 
 /** Adds code objects up per target. Their order makes no difference. */
 export function targetCodeOf(objects: CodeObject[]): TargetCode[] {
-  return [...groupBy(objects, ({ target }) => target)]
-    .sort(([a], [b]) => compareTargets(a, b))
-    .map(([target, group]) => ({
-      target,
-      codeObjects: group.length,
-      codeObjectVersions: ascending(group.map(({ version }) => version)),
-      compressedBundleVersions: ascending(group.map(({ compressedBundleVersion }) => compressedBundleVersion)),
-      bytes: sum(group, ({ bytes }) => bytes),
-      kernels: factSet(mergedKernels(group)),
-    }))
-}
-
-function ascending(versions: (number | null)[]): number[] {
-  return distinct(versions.filter((version) => version !== null)).sort((a, b) => a - b)
+  return sortedGroups(objects, ({ target }) => target, compareTargets).map(([target, group]) => ({
+    target,
+    codeObjects: group.length,
+    codeObjectVersions: ascendingDistinct(group.flatMap(({ version }) => version ?? [])),
+    compressedBundleVersions: ascendingDistinct(group.flatMap((each) => each.compressedBundleVersion ?? [])),
+    bytes: sum(group, ({ bytes }) => bytes),
+    kernels: factSet(mergedKernels(group)),
+  }))
 }
 
 /** Every translation unit that uses a template kernel has its own copy of it. */

@@ -2,8 +2,8 @@ import { posix } from 'node:path'
 import { libraryComponent, packageComponent } from '@/lib/abi/components'
 import type { Rebuild } from '@/lib/abi/facts'
 import { sortedTargets } from '@/lib/abi/targets'
-import { compareText, groupBy, sortedDistinct } from '@/lib/collections'
-import { componentOfFolder } from '../formats/payload'
+import { byPath, compareText, groupBy, sortedDistinct } from '@/lib/collections'
+import { componentOfFolder } from '../formats/side-code'
 import { addressesMoved, compareDigests } from './compare-digests'
 import type { Digest } from './digest'
 import type { FileDigest, PackageDigest } from './package-digest'
@@ -33,7 +33,7 @@ export function comparePackages(before: PackageDigest, after: PackageDigest): Re
 /** Side files go with their component's first library, or stand for it where it is in another package. */
 function unitsOf({ info, files }: PackageDigest): Map<string, Unit> {
   const ofPackage = packageComponent(info.name, info.manifest?.source)
-  const sorted = files.toSorted((a, b) => compareText(a.path, b.path))
+  const sorted = files.toSorted(byPath)
   const units = new Map<string, Unit>()
   for (const file of sorted.filter(({ library }) => library !== null)) {
     const library = posix.basename(file.path)

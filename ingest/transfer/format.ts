@@ -1,3 +1,4 @@
+import { hasMagic } from '../binary/reader'
 import type { Format, InputFile } from '../formats/format'
 
 export const EXPORT_VERSION = 1
@@ -6,6 +7,6 @@ export const EXPORT_MAGIC = 'rocm-health export '
 /** The file that `scan --export` writes, read in place of the packages that it describes. */
 export const scanExport: Format<InputFile> = {
   name: 'rocm-health export',
-  recognises: ({ head }) => head.toString('latin1', 0, EXPORT_MAGIC.length) === EXPORT_MAGIC,
+  recognises: ({ head }) => hasMagic(head, EXPORT_MAGIC),
   read: async ({ path }) => (await import('./read')).readScan(path),
 }

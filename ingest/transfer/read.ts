@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs'
-import { open } from 'node:fs/promises'
 import { z } from 'zod'
 import { contentHash, setHash } from '@/lib/abi/fact-set'
 import { SCANNER_VERSION, type Build, type Contents } from '@/lib/abi/facts'
@@ -7,9 +6,11 @@ import { restoreBackup, type DistroBackup } from '@/lib/db/backup'
 import { toBlob, type Blob } from '@/lib/db/blobs'
 import { fromStored, setsOf, type SetBlobs, type SetRole } from '@/lib/db/packed-sets'
 import type { Store } from '@/lib/db/store'
-import { InputError, messageOf } from '@/lib/errors'
+import { InputError } from '@/lib/errors'
 import { decompress } from '../archives/decompress'
+import { withFileReader } from '../binary/reader'
 import { Budget, checkLimit } from '../limits'
+import { located } from '../located'
 import { EXPORT_MAGIC, EXPORT_VERSION } from './format'
 import { ExportRecord, SET_FIELDS } from './records'
 
@@ -21,12 +22,8 @@ interface Export {
 
 /** Checks the first line, and gives the offset of what follows it. */
 async function bodyOffset(path: string): Promise<number> {
-  const file = await open(path).catch((error: unknown) => Promise.reject(new InputError(messageOf(error))))
-  const { buffer } = await file
-    .read(Buffer.alloc(64))
-    .catch((error: unknown) => Promise.reject(new InputError(messageOf(error))))
-    .finally(() => file.close())
-  const [header, version] = new RegExp(`^${EXPORT_MAGIC}(\\d+)\n`).exec(buffer.toString('latin1')) ?? []
+  const head = await withFileReader(path, async (file) => file.peek(0, 64))
+  const [header, version] = new RegExp(`^${EXPORT_MAGIC}(\\d+)\n`).exec(head.toString('latin1')) ?? []
   if (!header) throw new InputError('not a rocm-health export')
   if (Number(version) !== EXPORT_VERSION)
     throw new InputError(`its format is version ${version}, and this rocm-health reads ${EXPORT_VERSION}. Upgrade it.`)
@@ -127,17 +124,11 @@ export async function readScan(path: string): Promise<Contents> {
 }
 
 /** Gives the names of the releases that it made. */
-export async function importBackup(
-  store: Store,
-  path: string,
-  progress?: (message: string) => void,
-): Promise<string[]> {
-  try {
+export function importBackup(store: Store, path: string, progress?: (message: string) => void): Promise<string[]> {
+  return located(path, async () => {
     const { builds, scan, distros } = await readExport(path, progress)
     if (scan) throw new InputError('it holds a scan and no release: add it to one with `rocm-health ingest`')
     progress?.('Storing and judging the releases')
-    return await restoreBackup(store, builds, distros)
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error
-  }
+    return restoreBackup(store, builds, distros)
+  })
 }

@@ -1,6 +1,5 @@
 import type { TargetCode } from './facts'
 import {
-  coversAll,
   damageIn,
   hasTensileCode,
   knowsOwnCode,
@@ -9,8 +8,8 @@ import {
   ownCode,
   sideFiles,
   targetsOf,
-  uncovered,
 } from './gpu-code'
+import { coversAll, uncovered } from './runs-on'
 import type { Member } from './stack'
 import { sortedTargets } from './targets'
 

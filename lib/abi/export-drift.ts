@@ -2,7 +2,7 @@ import type { Export } from './facts'
 import { noiseKind, type NoiseKind } from './noise'
 import type { Policy } from './policy'
 import type { Member } from './stack'
-import { cxxExportsByBaseName, exportBaseName, exportsByName, isCxx } from './symbols'
+import { cxxExportsByBaseName, exportBaseName, exportsByName, isCxx, isData, isWeak } from './symbols'
 
 export interface ExportChange {
   change: 'added' | 'removed' | 'changed'
@@ -43,15 +43,14 @@ function sameInOtherSpelling(symbol: Export, other: Member): Export | undefined 
 /** A report without weak symbols would not list this one, so its absence there says nothing. */
 function invisibleTo(symbol: Export, other: Member): boolean {
   if (other.file.knows.weakSymbols) return false
-  return symbol.binding === 'weak' || symbol.binding === 'unique' || (symbol.binding === null && isCxx(symbol))
+  return isWeak(symbol) || (symbol.binding === null && isCxx(symbol))
 }
 
 function differs(before: Export, after: Export, versioned: boolean): boolean {
   const known = <T>(a: T | null, b: T | null): boolean => a !== null && b !== null && a !== b
-  const isData = after.type === 'object' || after.type === 'tls'
   return (
     known(before.type, after.type) ||
-    (isData && known(before.size, after.size)) ||
+    (isData(after) && known(before.size, after.size)) ||
     (versioned && before.version !== after.version)
   )
 }

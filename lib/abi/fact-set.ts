@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { compareText, once } from '../collections'
 
 export interface Named {
@@ -26,7 +26,7 @@ export interface PackedSet {
 }
 
 export function contentHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32)
+  return hash('sha256', text).slice(0, 32)
 }
 
 export function setHash(namesHash: string, columns: string): string {
@@ -38,13 +38,13 @@ export function factSet<T extends Named>(unsorted: Iterable<T>): FactSet<T> {
   const items = [...unsorted].sort(
     (a, b) => compareText(a.name, b.name) || compareText(JSON.stringify(a), JSON.stringify(b)),
   )
-  const hash = once(() => {
+  const ownHash = once(() => {
     const { names, columns } = packSet(items)
     return setHash(contentHash(names), columns)
   })
   return {
     get hash() {
-      return hash()
+      return ownHash()
     },
     count: items.length,
     items: () => items,

@@ -1,19 +1,8 @@
 import { basename } from 'node:path'
 import { sum } from '../collections'
 import { counted } from '../words'
-import {
-  allCode,
-  bestCode,
-  coversAll,
-  damageIn,
-  hasTensileCode,
-  isPerTarget,
-  loadedCode,
-  ownCode,
-  processorsIn,
-  sideFiles,
-  targetsOf,
-} from './gpu-code'
+import { allCode, damageIn, hasTensileCode, isPerTarget, loadedCode, ownCode, sideFiles, targetsOf } from './gpu-code'
+import { bestCode, coversAll, processorsIn } from './runs-on'
 import type { Member, Stack } from './stack'
 import { processorOf } from './targets'
 

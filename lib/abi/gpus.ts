@@ -1,3 +1,4 @@
+import { distinct } from '../collections'
 import { compareTargets, parseTarget, processorOf, processorsOf, SPIRV } from './targets'
 
 export interface Gpu {
@@ -63,7 +64,7 @@ export const KNOWN_GPUS: Gpu[] = Object.keys(PRODUCTS).sort(compareTargets).map(
 /** The processors that a text names, such as the output of `rocminfo`, which also lists generic targets. */
 export function processorsInText(text: string): string[] {
   const targets = (text.match(/gfx[0-9a-f]{3,4}(?![\w-])/gi) ?? []).flatMap((word) => parseTarget(word) ?? [])
-  return [...new Set(targets)].filter((target) => target !== SPIRV && target !== 'gfx000')
+  return distinct(targets).filter((target) => target !== SPIRV && target !== 'gfx000')
 }
 
 function squeeze(text: string): string {

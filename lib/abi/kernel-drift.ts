@@ -1,8 +1,8 @@
-import { distinct, sum } from '../collections'
+import { sum } from '../collections'
 import { baseName } from './cxx-names'
 import type { FactSet } from './fact-set'
 import type { Kernel, TargetCode } from './facts'
-import { kernelNames, listsKernels } from './gpu-code'
+import { bytesOf, codeObjectVersionsOf, kernelNames, listsKernels, targetsOf } from './gpu-code'
 import { isGeneric, processorOf, processorsOf, sortedTargets } from './targets'
 
 export const KERNEL_ASPECTS = ['layout', 'wavefront', 'spills', 'scratch'] as const
@@ -65,10 +65,10 @@ function countKernels(code: TargetCode[]): number | null {
 function summarise(code: TargetCode[], knownCount?: number | null): CodeSummary | null {
   if (code.length === 0) return null
   return {
-    targets: sortedTargets(code.map(({ target }) => target)),
+    targets: targetsOf(code),
     kernels: knownCount ?? countKernels(code),
-    codeObjectVersions: distinct(code.flatMap((each) => each.codeObjectVersions)).sort(),
-    bytes: code.some(({ bytes }) => bytes === null) ? null : sum(code, ({ bytes }) => bytes ?? 0),
+    codeObjectVersions: codeObjectVersionsOf(code),
+    bytes: bytesOf(code),
   }
 }
 

@@ -4,7 +4,7 @@ import type { Export } from './facts'
 import { kernelNames, ownCode } from './gpu-code'
 import { globMatcher, type Policy } from './policy'
 import type { Member } from './stack'
-import { exportBaseName, isCxx } from './symbols'
+import { exportBaseName, isCxx, isWeak } from './symbols'
 
 export const NOISE_KINDS = [
   'hip-internal',
@@ -65,7 +65,7 @@ export function noiseKind(policy: Policy, member: Member, symbol: Export): Noise
   if (name === symbol.version || (!member.file.knows.symbolVersions && VERSION_NODE.test(name))) return 'version-node'
   if (name.startsWith('MIOPEN_KERNEL_')) return 'embedded-source'
   if (symbol.optional) return 'optional'
-  if (isCxx(symbol) && (symbol.binding === 'weak' || symbol.binding === 'unique')) return 'weak-cxx'
+  if (isCxx(symbol) && isWeak(symbol)) return 'weak-cxx'
   if (policy.private.length > 0 && matches(matchers(policy).isPrivate, symbol) && !isPublic(policy, symbol))
     return 'private'
   return isKernelHandle(member, symbol) ? 'kernel-handle' : null

@@ -14,6 +14,6 @@ export function rocmVersionOf(build: Build): string | null {
   return Number(major) >= 3 ? `${major}.${minor}` : null
 }
 
-export function isOlderThan(version: string, other: string): boolean {
-  return version.localeCompare(other, 'en', { numeric: true }) < 0
+export function compareRocmVersions(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true })
 }

@@ -13,6 +13,15 @@ export function isCxx(symbol: Export): boolean {
   return symbol.demangled || isMangled(symbol.name)
 }
 
+/** Of weak and unique symbols, the loader picks one copy among all that are loaded. */
+export function isWeak({ binding }: Export): boolean {
+  return binding === 'weak' || binding === 'unique'
+}
+
+export function isData({ type }: Export): boolean {
+  return type === 'object' || type === 'tls'
+}
+
 export function exportBaseName(symbol: Export): string {
   return symbol.demangled ? sourceBaseName(symbol.name) : baseName(symbol.name)
 }

@@ -1,4 +1,4 @@
-import { compareText } from '../collections'
+import { compareText, distinct } from '../collections'
 
 export const SPIRV = 'amdgcnspirv'
 
@@ -32,12 +32,8 @@ export function processorOf(target: string): string {
 
 /** `+` or `-`, or null where the target runs in either mode. */
 export function modeOf(target: string, feature: Feature): string | null {
-  return (
-    target
-      .split(':')
-      .find((part) => part.startsWith(feature))
-      ?.at(-1) ?? null
-  )
+  const setting = target.split(':').find((part) => part.startsWith(feature))
+  return setting?.at(-1) ?? null
 }
 
 export function isGeneric(target: string): boolean {
@@ -61,5 +57,5 @@ export function compareTargets(a: string, b: string): number {
 }
 
 export function sortedTargets(targets: Iterable<string>): string[] {
-  return [...new Set(targets)].sort(compareTargets)
+  return distinct(targets).sort(compareTargets)
 }

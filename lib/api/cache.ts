@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import type { Context, MiddlewareHandler } from 'hono'
@@ -28,7 +28,7 @@ const STATE = {
 async function answerOf(response: Response): Promise<Answer> {
   const body = new Uint8Array(await response.arrayBuffer())
   const gzipped = body.length >= WORTH_COMPRESSING ? new Uint8Array(await promisify(gzip)(body)) : null
-  const etag = `W/"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`
+  const etag = `W/"${hash('sha256', body, 'base64url').slice(0, 22)}"`
   return { body, gzipped, etag, type: response.headers.get('Content-Type') ?? '' }
 }
 

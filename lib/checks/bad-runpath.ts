@@ -1,3 +1,4 @@
+import { distinct } from '../collections'
 import { listed } from '../words'
 import { subjectOf, type StateCheck } from './check'
 
@@ -23,7 +24,7 @@ export const badRunpath: StateCheck = {
     stack.members.flatMap((member) => {
       const runpath = member.file.runpath ?? []
       // glibc ignores a RUNPATH that is empty as a whole.
-      const bad = runpath.join(':') === '' ? [] : [...new Set(runpath)].filter(fault)
+      const bad = runpath.join(':') === '' ? [] : distinct(runpath).filter(fault)
       if (bad.length === 0) return []
       return {
         subject: subjectOf(member),

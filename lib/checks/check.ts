@@ -2,6 +2,7 @@ import type { Comparison } from '../abi/comparison'
 import type { Evidence } from '../abi/facts'
 import type { Severity } from '../abi/policy'
 import type { Consumer, Member, Stack } from '../abi/stack'
+import { sortedDistinct } from '../collections'
 
 /** What a finding is about. Its ID is made from the component, the architecture and the stem. */
 export interface Subject {
@@ -83,5 +84,5 @@ export function subjectOf(consumer: Consumer | Member): Subject {
 
 /** One entry, or none if it applies to nothing. */
 export function notCheckedFor(what: string, message: string, items: string[]): NotChecked[] {
-  return items.length > 0 ? [{ what, message, items: [...new Set(items)].sort() }] : []
+  return items.length > 0 ? [{ what, message, items: sortedDistinct(items) }] : []
 }

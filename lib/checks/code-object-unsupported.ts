@@ -2,10 +2,10 @@ import { basename } from 'node:path'
 import { directDependencies } from '../abi/dependencies'
 import type { TargetCode } from '../abi/facts'
 import { allCode, targetsOf } from '../abi/gpu-code'
-import { isOlderThan, rocmVersionOf } from '../abi/rocm-version'
+import { compareRocmVersions, rocmVersionOf } from '../abi/rocm-version'
 import type { Member, Stack } from '../abi/stack'
-import { defectsOf } from './defects'
 import { notCheckedFor, subjectOf, type Observation, type StateCheck } from './check'
+import { defectsOf } from './defects'
 
 /** A kind of GPU code that only newer runtimes read. */
 interface Requirement {
@@ -48,7 +48,7 @@ export const codeObjectUnsupported: StateCheck = {
   inspect: (stack) => [
     ...defectsOf(stack, 'damaged-gpu-code', (path, cause) => `The GPU code in ${basename(path)} is damaged: ${cause}`),
     ...demands(stack).flatMap(({ member, requirement, code, version }): Observation[] =>
-      version && isOlderThan(version, requirement.since)
+      version && compareRocmVersions(version, requirement.since) < 0
         ? [
             {
               subject: subjectOf(member),
@@ -76,7 +76,7 @@ function demands(
       const code = allCode(member).filter(requirement.isNeededBy)
       if (code.length === 0) return []
       const versions = requirement.readers(stack, member).flatMap(({ build }) => rocmVersionOf(build) ?? [])
-      return { member, requirement, code, version: versions.sort((a, b) => (isOlderThan(a, b) ? 1 : -1))[0] }
+      return { member, requirement, code, version: versions.sort(compareRocmVersions).at(-1) }
     }),
   )
 }

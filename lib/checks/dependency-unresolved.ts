@@ -1,6 +1,6 @@
 import { isRuntime } from '../abi/coverage'
 import { baseName } from '../abi/cxx-names'
-import { allDependencies, inBuildOrder, needsOf, type Need } from '../abi/dependencies'
+import { allDependencies, needsOf, type Need } from '../abi/dependencies'
 import type { Import } from '../abi/facts'
 import type { Consumer, Member, Stack } from '../abi/stack'
 import { provides, symbolKey } from '../abi/symbols'
@@ -88,7 +88,7 @@ function observe(stack: Stack, consumer: Consumer): Observation[] {
       details: stale.flatMap((need) =>
         need.providers.map(({ name, build }) => `Needs ${need.name}; ${build.name} ${build.version} gives ${name}`),
       ),
-      rebuild: inBuildOrder(stack, [consumer.build.name]),
+      rebuild: [consumer.build.name],
     },
   ]
 }

@@ -1,6 +1,6 @@
 import { noiseKind } from '../abi/noise'
 import type { Member } from '../abi/stack'
-import { symbolKey } from '../abi/symbols'
+import { isWeak, symbolKey } from '../abi/symbols'
 import { groupBy, sortedDistinct } from '../collections'
 import { counted, listed } from '../words'
 import { subjectOf, type StateCheck } from './check'
@@ -34,10 +34,7 @@ export const duplicateExport: StateCheck = {
     const strong = stack.members.flatMap((member) =>
       member.file.exports
         .items()
-        .filter(
-          ({ binding, name }) =>
-            shared.has(name) && binding !== 'weak' && binding !== 'unique' && !PLUG_IN_HOOK.test(name),
-        )
+        .filter((symbol) => shared.has(symbol.name) && !isWeak(symbol) && !PLUG_IN_HOOK.test(symbol.name))
         .map((symbol) => ({ member, symbol })),
     )
     const clashes: { first: Member; other: Member; key: string }[] = []

@@ -1,12 +1,8 @@
 import type { ExportChange } from '../abi/export-drift'
 import type { Export } from '../abi/facts'
-import { isCxx, symbolKey } from '../abi/symbols'
+import { isCxx, isData, symbolKey } from '../abi/symbols'
 import { counted } from '../words'
 import { subjectOf, type DriftCheck } from './check'
-
-function isData({ type }: Export): boolean {
-  return type === 'object' || type === 'tls'
-}
 
 function described({ type, size }: Export): string {
   return type === 'function' ? 'a function' : `${size} bytes${type === 'tls' ? ' for each thread' : ''}`

@@ -1,5 +1,6 @@
 import { chainCoverage, isExcluded } from '../abi/coverage'
-import { allCode, processorsIn, targetsOf } from '../abi/gpu-code'
+import { allCode, targetsOf } from '../abi/gpu-code'
+import { processorsIn } from '../abi/runs-on'
 import { sortedTargets } from '../abi/targets'
 import { groupBy } from '../collections'
 import { listed } from '../words'

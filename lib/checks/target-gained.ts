@@ -1,4 +1,5 @@
-import { bestCode, targetsOf } from '../abi/gpu-code'
+import { targetsOf } from '../abi/gpu-code'
+import { bestCode } from '../abi/runs-on'
 import { processorOf } from '../abi/targets'
 import { listed } from '../words'
 import { subjectOf, type DriftCheck } from './check'

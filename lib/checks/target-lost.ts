@@ -1,5 +1,6 @@
 import { aliasIn, isExcluded } from '../abi/coverage'
-import { bestCode, targetsOf } from '../abi/gpu-code'
+import { targetsOf } from '../abi/gpu-code'
+import { bestCode } from '../abi/runs-on'
 import { processorOf } from '../abi/targets'
 import { listed } from '../words'
 import { subjectOf, type DriftCheck } from './check'

@@ -1,5 +1,6 @@
 import { isExcluded, ownCoverage } from '../abi/coverage'
-import { allCode, targetsOf, uncovered } from '../abi/gpu-code'
+import { allCode, targetsOf } from '../abi/gpu-code'
+import { uncovered } from '../abi/runs-on'
 import type { Member, Stack } from '../abi/stack'
 import { processorOf, sortedTargets } from '../abi/targets'
 import { entryOf } from '../collections'

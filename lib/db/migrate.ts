@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import type pg from 'pg'
 import { InputError } from '../errors'
@@ -42,7 +42,7 @@ export async function migrate(pool: pg.Pool): Promise<void> {
       await client.query(sql)
       await client.query(
         'INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count) VALUES ($1, $2, $3, now(), 1)',
-        [randomUUID(), createHash('sha256').update(sql).digest('hex'), name],
+        [randomUUID(), hash('sha256', sql), name],
       )
       await client.query('COMMIT')
     }

@@ -7,16 +7,16 @@ import type { Attachments, Sourced } from './snapshots'
 /** The source of whatever `ingest` and uploads bring. */
 export const MANUAL = 'manual'
 
-export type Entry = Sourced<Versioned & { buildId: number; component: string }>
+export type SnapshotEntry = Sourced<Versioned & { buildId: number; component: string }>
 
 export interface SnapshotState extends Attachments {
-  entries: Entry[]
+  entries: SnapshotEntry[]
   complete: boolean
 }
 
 export interface Change extends Omit<Contents, 'builds'> {
   source: string
-  builds: Omit<Entry, 'source'>[]
+  builds: Omit<SnapshotEntry, 'source'>[]
   /** The change lists all that the source has, so what it leaves out is dropped. */
   complete: boolean
   /** Packages, rebuild results and export lists to drop by name, whatever their source. */
@@ -33,7 +33,7 @@ export const EMPTY_STATE: SnapshotState = {
   exportLists: [],
 }
 
-export function byBuild(a: Entry, b: Entry): number {
+export function byBuild(a: SnapshotEntry, b: SnapshotEntry): number {
   return a.buildId - b.buildId || compareText(a.source, b.source)
 }
 
@@ -41,7 +41,7 @@ export function byBuild(a: Entry, b: Entry): number {
 export function applyChange(previous: SnapshotState, change: Change): SnapshotState {
   const { source, complete, drop } = change
   const incoming = newestBuilds(change.builds).map((build) => ({ ...build, source }))
-  const isNews = (entry: Entry): boolean =>
+  const isNews = (entry: SnapshotEntry): boolean =>
     !previous.entries.some((old) => old.source === source && old.buildId === entry.buildId)
   const kept = previous.entries.filter((old) => {
     const successor = incoming.find((entry) => slotOf(entry) === slotOf(old))
@@ -95,7 +95,7 @@ function nextAttachments(previous: SnapshotState, change: Change): Attachments {
 }
 
 /** Of several sources' builds of one package, the snapshot holds the one put in by hand, or else the newest. */
-export function visibleEntries(entries: Entry[]): Entry[] {
+export function visibleEntries(entries: SnapshotEntry[]): SnapshotEntry[] {
   const manual = new Set(entries.filter(({ source }) => source === MANUAL).map(slotOf))
   return newestBuilds(entries.filter((entry) => entry.source === MANUAL || !manual.has(slotOf(entry))))
 }

@@ -3,7 +3,14 @@ import type { Contents } from '../abi/facts'
 import { counted } from '../words'
 import { loadBuilds, storeBuild } from './builds'
 import type { Release } from './generated/client'
-import { applyChange, byBuild, EMPTY_STATE, visibleEntries, type Entry, type SnapshotState } from './next-snapshot'
+import {
+  applyChange,
+  byBuild,
+  EMPTY_STATE,
+  visibleEntries,
+  type SnapshotEntry,
+  type SnapshotState,
+} from './next-snapshot'
 import { checkName } from './releases'
 import type { Attachments } from './snapshots'
 import { reassess } from './standing'
@@ -81,7 +88,7 @@ export async function publish(store: Store, publication: Publication): Promise<P
   return published
 }
 
-export async function entriesOf(db: Db, buildIds: number[]): Promise<Omit<Entry, 'source'>[]> {
+export async function entriesOf(db: Db, buildIds: number[]): Promise<Omit<SnapshotEntry, 'source'>[]> {
   const builds = await loadBuilds(db, buildIds)
   if (builds.length < buildIds.length) throw new Error('A build was removed while it was being published. Try again.')
   return builds.map(({ name, version, architecture, component, manifest }, at) => ({

@@ -1,10 +1,10 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 import { InputError, NotFoundError } from '../errors'
 import type { Db } from './write'
 
 /** A token is 256 random bits, so a plain hash is as hard to reverse as a slow one. */
 function hashOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex')
+  return hash('sha256', secret)
 }
 
 /** The secret is returned once and never stored. */

@@ -1,5 +1,5 @@
 import { xml } from './escape'
-import { evidenceOf, headline, standingOf, type Report } from './report'
+import { evidenceOf, headline, statusInWords, type Report } from './report'
 
 /** A blocker fails, a waived finding or something not checked is skipped, and an unknown verdict is an error. */
 export async function junitReport(report: Report): Promise<string> {
@@ -20,7 +20,7 @@ export async function junitReport(report: Report): Promise<string> {
       return testCase(
         finding.check,
         finding.id,
-        finding.waiver ? `<skipped message="${xml(standingOf(finding))}"/>` : outcome,
+        finding.waiver ? `<skipped message="${xml(statusInWords(finding))}"/>` : outcome,
       )
     }),
     ...report.notChecked.map(({ message, items }) =>

@@ -1,8 +1,6 @@
-import { checkById } from '../checks'
 import type { JudgedFinding } from '../verdict/verdict'
-import { listed } from '../words'
 import { fenced, markdown } from './escape'
-import { evidenceOf, headline, standingOf, type Report } from './report'
+import { evidenceOf, headline, notCheckedInWords, remedyFor, statusInWords, type Report } from './report'
 
 const HEADINGS = { ready: 'Ready', blocked: 'Blocked', unknown: 'Unknown' }
 const SECTIONS = { blocker: 'Blockers', warning: 'Warnings', info: 'For information', waived: 'Waived' }
@@ -19,10 +17,10 @@ export async function markdownReport(report: Report): Promise<string> {
   const entry = (finding: JudgedFinding): string => {
     const lines = evidence.get(finding) ?? []
     spent += lines.join().length
-    const needsWork = finding.severity !== 'info' && !finding.waiver
+    const remedy = remedyFor(finding)
     return [
-      `**${finding.check}** (${markdown(standingOf(finding))}): ${markdown(finding.message)}`,
-      ...(needsWork ? [`> ${checkById(finding.check)?.remedy}`] : []),
+      `**${finding.check}** (${markdown(statusInWords(finding))}): ${markdown(finding.message)}`,
+      ...(remedy ? [`> ${remedy}`] : []),
       ...(lines.length > 0 && spent < EVIDENCE_BUDGET ? [folded('Evidence', fenced(lines))] : []),
     ].join('\n\n')
   }
@@ -30,9 +28,7 @@ export async function markdownReport(report: Report): Promise<string> {
     const findings = report.findings.filter((finding) => (finding.waiver ? 'waived' : finding.severity) === kind)
     return findings.length > 0 ? [`### ${title}`, ...findings.map(entry)] : []
   })
-  const notChecked = report.notChecked.map(
-    ({ message, items }) => `- ${markdown(`${message}${items.length > 0 ? ` (${listed(items)})` : ''}`)}`,
-  )
+  const notChecked = report.notChecked.map((each) => `- ${markdown(notCheckedInWords(each))}`)
   return [
     `## ${HEADINGS[report.verdict]}: ${markdown(headline(report))}`,
     markdown([report.summary, ...report.cautions].join(' ')),

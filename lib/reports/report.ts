@@ -1,5 +1,8 @@
+import { checkById } from '../checks'
+import type { NotChecked } from '../checks/check'
 import { demangle } from '../demangle'
 import type { JudgedFinding, Judgement } from '../verdict/verdict'
+import { listed } from '../words'
 
 /** A judgement with what a reader needs to place it. */
 export interface Report extends Judgement {
@@ -57,7 +60,16 @@ export function headline({ subject, baseline }: Report): string {
   return baseline === null ? subject : `${subject} against ${baseline}`
 }
 
-export function standingOf({ waiver, status }: JudgedFinding): string {
+/** What to do about a finding, or null where nothing is asked of the reader. */
+export function remedyFor({ check, severity, waiver }: JudgedFinding): string | null {
+  return severity === 'info' || waiver ? null : (checkById(check)?.remedy ?? null)
+}
+
+export function notCheckedInWords({ message, items }: NotChecked): string {
+  return items.length > 0 ? `${message} (${listed(items)})` : message
+}
+
+export function statusInWords({ waiver, status }: JudgedFinding): string {
   if (waiver) return `waived by ${waiver.author} until ${waiver.expiresAt.slice(0, 10)}: ${waiver.reason}`
   return status === 'new' ? 'new' : 'carried over'
 }

@@ -1,7 +1,7 @@
 import type { Build, Contents, Library, TargetCode } from '../abi/facts'
-import { kernelNames } from '../abi/gpu-code'
+import { bytesOf, codeObjectVersionsOf, kernelNames } from '../abi/gpu-code'
 import { compareTargets } from '../abi/targets'
-import { distinct, groupBy, sum } from '../collections'
+import { ascendingDistinct, sortedGroups, sum } from '../collections'
 
 export interface TargetSummary {
   id: string
@@ -17,16 +17,14 @@ export function summariseTargets(
   code: TargetCode[],
   countKernels = (same: TargetCode[]): number => kernelNames(same).size,
 ): TargetSummary[] {
-  return [...groupBy(code, ({ target }) => target)]
-    .sort(([a], [b]) => compareTargets(a, b))
-    .map(([id, same]) => ({
-      id,
-      codeObjects: sum(same, ({ codeObjects }) => codeObjects),
-      codeObjectVersions: distinct(same.flatMap((each) => each.codeObjectVersions)).sort(),
-      compressedBundleVersions: distinct(same.flatMap((each) => each.compressedBundleVersions)).sort(),
-      kernels: same.length > 1 ? countKernels(same) : same[0].kernels.count,
-      bytes: same.some(({ bytes }) => bytes === null) ? null : sum(same, ({ bytes }) => bytes ?? 0),
-    }))
+  return sortedGroups(code, ({ target }) => target, compareTargets).map(([id, same]) => ({
+    id,
+    codeObjects: sum(same, ({ codeObjects }) => codeObjects),
+    codeObjectVersions: codeObjectVersionsOf(same),
+    compressedBundleVersions: ascendingDistinct(same.flatMap((each) => each.compressedBundleVersions)),
+    kernels: same.length > 1 ? countKernels(same) : same[0].kernels.count,
+    bytes: bytesOf(same),
+  }))
 }
 
 function targetsJson(code: TargetCode[], withKernels: boolean): object[] {

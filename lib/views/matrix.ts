@@ -2,12 +2,13 @@ import { compare, type Pair } from '../abi/comparison'
 import { compilesAtRunTime, coverageOf } from '../abi/coverage'
 import { libraryKey } from '../abi/drift'
 import type { TargetCode } from '../abi/facts'
-import { allCode, bestCode, loadedCode, ownCode, processorsIn, targetsOf } from '../abi/gpu-code'
+import { allCode, codeObjectVersionsOf, loadedCode, ownCode, targetsOf } from '../abi/gpu-code'
 import { gpuOf } from '../abi/gpus'
+import { bestCode, processorsIn } from '../abi/runs-on'
 import { stackOf, type Member, type Stack } from '../abi/stack'
 import { processorOf, sortedTargets, SPIRV } from '../abi/targets'
 import type { Matrix, MatrixCell } from '../api/schemas'
-import { compareText, distinct } from '../collections'
+import { compareText } from '../collections'
 import type { Selection, SnapshotRef } from '../db/releases'
 import { loadFacts } from '../db/snapshots'
 import type { Db } from '../db/write'
@@ -53,7 +54,7 @@ function cellOf(
     ...coverageOf(stack, member, processor),
     targets: targetsOf(runs(allCode(member))),
     kernels: most(ownCode(member)) + most(loadedCode(member)),
-    codeObjectVersions: distinct(runs(allCode(member)).flatMap((each) => each.codeObjectVersions)).sort(),
+    codeObjectVersions: codeObjectVersionsOf(runs(allCode(member))),
     change: names(code?.lost) ? 'lost' : isNew ? 'gained' : null,
     before: baseline?.pair ? coverageOf(baseline.stack, baseline.pair.before, processor).state : null,
   }

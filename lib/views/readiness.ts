@@ -1,6 +1,6 @@
 import type { Build, Contents } from '../abi/facts'
 import { overlay } from '../abi/overlay'
-import { isOlderThan, rocmVersionOf } from '../abi/rocm-version'
+import { compareRocmVersions, rocmVersionOf } from '../abi/rocm-version'
 import { newestBuilds, slotOf } from '../abi/version-order'
 import type { CandidateReadiness, Finding, Readiness, SnapshotRef } from '../api/schemas'
 import { groupBy } from '../collections'
@@ -34,7 +34,7 @@ async function describe(
 ): Promise<Readiness> {
   const rocmVersions = [...groupBy(builds, rocmVersionOf)]
     .flatMap(([version, same]) => (version ? { version, packages: same.map(({ name }) => name).sort() } : []))
-    .sort((a, b) => (isOlderThan(a.version, b.version) ? 1 : -1))
+    .sort((a, b) => compareRocmVersions(b.version, a.version))
   return {
     verdict: judgement.verdict,
     summary: judgement.summary,

@@ -7,7 +7,8 @@ import {
   type CoverageState,
 } from '../abi/coverage'
 import { allDependencies } from '../abi/dependencies'
-import { allCode, processorsIn, targetsOf, uncovered } from '../abi/gpu-code'
+import { allCode, targetsOf } from '../abi/gpu-code'
+import { coversAll, processorsIn } from '../abi/runs-on'
 import type { Member, Stack } from '../abi/stack'
 import { processorOf } from '../abi/targets'
 import type { Freshness, Support } from '../api/schemas'
@@ -23,8 +24,7 @@ const SHIPPED: CoverageState[] = ['native', 'generic', 'spirv', 'alias']
 /** Coverage of a processor, narrowed to the mode that a full target ID such as `gfx90a:xnack+` asks for. */
 function inMode(coverage: Coverage, owner: Member | undefined, target: string): Coverage {
   const held = owner ? targetsOf(allCode(owner)) : []
-  const lacksMode =
-    target.includes(':') && ['native', 'generic'].includes(coverage.state) && uncovered([target], held).length > 0
+  const lacksMode = target.includes(':') && ['native', 'generic'].includes(coverage.state) && !coversAll(held, target)
   return lacksMode
     ? { ...coverage, state: 'missing', note: `It has code only for other modes of ${processorOf(target)}.` }
     : coverage

@@ -1,6 +1,6 @@
 import type { Build } from '../abi/facts'
 import { listsKernels } from '../abi/gpu-code'
-import { exportsByName } from '../abi/symbols'
+import { exportsByName, isWeak } from '../abi/symbols'
 import type { Timeline } from '../api/schemas'
 import { distinct, groupBy } from '../collections'
 import { loadBuilds } from '../db/builds'
@@ -16,14 +16,11 @@ type Presence = Timeline['releases'][number]['presence']
 async function witnessTest(db: PrismaClient, name: string, providers: NameUse[]): Promise<(build: Build) => boolean> {
   const exporter = providers.findLast(({ role }) => role === 'exports')
   const [example] = exporter ? await loadBuilds(db, [exporter.buildId], ['exports']) : []
-  const bindings =
-    example?.libraries.flatMap(({ exports }) => exportsByName(exports).get(name) ?? []).map(({ binding }) => binding) ??
-    []
-  const isWeak = bindings.some((binding) => binding === 'weak' || binding === 'unique')
+  const needsWeak = example?.libraries.some(({ exports }) => exportsByName(exports).get(name)?.some(isWeak))
   const isLoose = providers.some(({ role, owner, component }) => role === 'kernels' && owner === component)
   return ({ libraries, sideCode }) =>
     exporter
-      ? libraries.length > 0 && libraries.every(({ knows }) => knows.exports && (knows.weakSymbols || !isWeak))
+      ? libraries.length > 0 && libraries.every(({ knows }) => knows.exports && (knows.weakSymbols || !needsWeak))
       : libraries.some(({ knows, kpack }) => knows.gpuCode && !kpack) ||
         (isLoose && sideCode.some(({ targets }) => targets.some(listsKernels)))
 }

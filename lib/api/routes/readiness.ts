@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { bestCode } from '../../abi/gpu-code'
+import { bestCode } from '../../abi/runs-on'
 import { processorOf } from '../../abi/targets'
 import { checkById, CHECKS } from '../../checks'
 import { select, type Selection } from '../../db/releases'
