@@ -17,3 +17,23 @@ export async function demangle(names: Iterable<string>): Promise<Map<string, str
   const lines = (await text(filter.stdout)).split('\n').slice(0, -1)
   return new Map(lines.flatMap((line, at) => (line === mangled[at] ? [] : [[mangled[at] as string, line]])))
 }
+
+export async function withDemangled<T extends { name: string }>(
+  rows: T[],
+): Promise<(T & { demangled: string | null })[]> {
+  const readable = await demangle(rows.map(({ name }) => name))
+  return rows.map((row) => ({ ...row, demangled: readable.get(row.name) ?? null }))
+}
+
+/** A test of whether a name holds some text in either spelling, in any case. */
+export function nameMatcher(query: string = ''): (row: { name: string; demangled: string | null }) => boolean {
+  const pattern = new RegExp(query.trim().replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
+  return ({ name, demangled: readable }) => pattern.test(name) || (readable !== null && pattern.test(readable))
+}
+
+/** Rewrites each mangled name in some lines as C++ source text. */
+export async function lineDemangler(lines: string[]): Promise<(line: string) => string> {
+  const mangled = /_Z[\w.$]*\w/g
+  const names = await demangle(lines.flatMap((line) => line.match(mangled) ?? []))
+  return (line) => line.replace(mangled, (name) => names.get(name) ?? name)
+}

@@ -1,6 +1,15 @@
 import { z } from '@hono/zod-openapi'
-import { select, type Selection, type Selector } from '../db/releases'
+import {
+  findDistro,
+  releasePlaces,
+  releasesAt,
+  select,
+  type ReleaseRef,
+  type Selection,
+  type Selector,
+} from '../db/releases'
 import type { Db } from '../db/write'
+import type { NewestFirst } from '../views/history'
 import { ParameterError } from './problem'
 import type { Page } from './schemas'
 
@@ -80,4 +89,22 @@ export function selectPinned(db: Db, selector: Selector & Pick<PageQuery, 'curso
     db,
     snapshot === undefined ? selector : { ...selector, snapshot, baseline: baseline ? `@${baseline}` : '@none' },
   )
+}
+
+export async function pageOfReleases(
+  db: Db,
+  query: PageQuery & { distro: string; order: 'asc' | 'desc' },
+): Promise<Page<ReleaseRef>> {
+  const distro = await findDistro(db, query.distro)
+  const places = await releasePlaces(db, distro)
+  const page = pageByKey(query.order === 'desc' ? places.reverse() : places, query, ({ id }) => String(id))
+  return { ...page, items: await releasesAt(db, distro, page.items) }
+}
+
+/** A page of rows that `list` gives by falling ID. */
+export async function pageNewestFirst<T extends { id: number }>(
+  query: PageQuery,
+  list: (part: NewestFirst) => Promise<T[]>,
+): Promise<Page<T>> {
+  return pageOfRows(await list({ before: cursorNumbers(query, 1)[0], take: query.limit + 1 }), query, ({ id }) => [id])
 }

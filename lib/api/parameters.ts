@@ -2,15 +2,10 @@ import { z } from '@hono/zod-openapi'
 import { knownComponent } from '../abi/components'
 import { parseTarget } from '../abi/targets'
 
-export const name = z
-  .string()
-  .min(1)
-  .max(500)
-  .regex(/^[^\0]*$/, 'must not hold a NUL character')
-export const text = z
-  .string()
-  .max(8_000)
-  .regex(/^[^\0]*$/, 'must not hold a NUL character')
+const withoutNul = z.string().regex(/^[^\0]*$/, 'must not hold a NUL character')
+
+export const name = withoutNul.min(1).max(500)
+export const text = withoutNul.max(8_000)
 export const id = z.coerce
   .number()
   .int()
@@ -35,6 +30,7 @@ export const component = name
 
 export const ofDistro = { distro: name }
 export const ofRelease = { distro: name, release: name }
+export const releaseScope = { distro: name.optional(), release: name.optional() }
 export const RELEASE = '/distros/{distro}/releases/{release}'
 
 export const snapshot = id.optional().describe('An earlier snapshot of the release')

@@ -2,7 +2,7 @@ import type { DistroPolicy } from '../abi/policy'
 import { InputError, NotFoundError } from '../errors'
 import { Prisma, type Waiver } from './generated/client'
 import { checkName, findRelease, select, type Selector } from './releases'
-import { judgementOf, reassess } from './standing'
+import { findingIn, reassess } from './standing'
 import type { Store } from './store'
 import { asJson, recordEvents, storable, write } from './write'
 
@@ -25,9 +25,7 @@ export async function createWaiver(
   if (!text.reason.trim() || !text.author.trim()) throw new InputError('A waiver needs a reason and an author')
   const selection = await select(store.db, selector)
   const { distro, name: release, id: releaseId } = selection.release
-  const finding = (await judgementOf(store, selection)).findings.find(({ id }) => id === text.findingId)
-  if (!finding) throw new NotFoundError(`${distro} ${release} has no finding "${text.findingId}"`)
-  const { severity, targets, symbols, items } = finding
+  const { severity, targets, symbols, items } = await findingIn(store, selection, text.findingId)
   const waiver = await write(store.db, async (transaction) => {
     const row = await transaction.waiver.create({
       data: { ...storable(text), expiresAt, releaseId, extent: asJson({ severity, targets, symbols, items }) },

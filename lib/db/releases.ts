@@ -41,7 +41,7 @@ function snapshotRef(distro: Distro, release: Release, row: SnapshotRow): Snapsh
   return { ...row, distro: distro.name, release: release.name, policy }
 }
 
-async function findDistro(db: Db, name: string): Promise<Distro> {
+export async function findDistro(db: Db, name: string): Promise<Distro> {
   const distro = await db.distro.findUnique({ where: { name } })
   if (!distro) throw new NotFoundError(`There is no distro "${name}"`)
   return distro
@@ -78,15 +78,44 @@ export async function listReleases(db: Db, distroName?: string): Promise<Release
   return (await Promise.all(distros.map((distro) => releasesOf(db, distro)))).flat()
 }
 
+type Place = Pick<Release, 'id' | 'position'>
+
+/** Only the order of a distro's releases, oldest first, which stays cheap however long the history. */
+export function releasePlaces(db: Db, distro: Distro): Promise<Place[]> {
+  return db.release.findMany({
+    where: { distroId: distro.id, currentId: { not: null } },
+    orderBy: [{ position: 'asc' }, { id: 'asc' }],
+    select: { id: true, position: true },
+  })
+}
+
+/** The releases at consecutive places. One more is read, for the baseline of the oldest. */
+export async function releasesAt(db: Db, distro: Distro, places: Place[]): Promise<ReleaseRef[]> {
+  const newest = Math.max(0, ...places.map(({ position }) => position))
+  const releases = await releasesOf(db, distro, newest, places.length + 1)
+  return places.flatMap((place) => releases.find(({ id }) => id === place.id) ?? [])
+}
+
 export async function findRelease(db: Db, distroName: string, name: string): Promise<ReleaseRef> {
   const distro = await findDistro(db, distroName)
-  const row = await db.release.findUnique({
+  const place = await db.release.findUnique({
     where: { distroId_name: { distroId: distro.id, name } },
     select: { id: true, position: true },
   })
-  const release = row && (await releasesOf(db, distro, row.position, 2)).find(({ id }) => id === row.id)
+  const [release] = place ? await releasesAt(db, distro, [place]) : []
   if (!release) throw new NotFoundError(`${distroName} has no release "${name}"`)
   return release
+}
+
+export interface ReleaseScope {
+  distro?: string
+  release?: string
+}
+
+/** The releases that a filter names. An unknown distro, or an unknown release of one, is an error. */
+export async function releasesIn(db: Db, { distro, release }: ReleaseScope): Promise<ReleaseRef[]> {
+  if (distro && release) return [await findRelease(db, distro, release)]
+  return (await listReleases(db, distro)).filter(({ name }) => (release ?? name) === name)
 }
 
 export async function findSnapshot(db: Db, id: number): Promise<SnapshotRef> {

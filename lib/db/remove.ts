@@ -1,7 +1,6 @@
-import { NotFoundError } from '../errors'
 import type { Prisma } from './generated/client'
 import { LOCKS } from './locks'
-import { findRelease } from './releases'
+import { findDistro, findRelease } from './releases'
 import { reassess } from './standing'
 import type { Store } from './store'
 import { recordEvents, write, type Db } from './write'
@@ -12,7 +11,7 @@ export async function removeRelease(store: Store, distro: string, name: string):
 }
 
 export async function removeDistro(store: Store, name: string): Promise<string[]> {
-  if (!(await store.db.distro.findUnique({ where: { name } }))) throw new NotFoundError(`There is no distro "${name}"`)
+  await findDistro(store.db, name)
   return removeSnapshots(store, { release: { distro: { name } } }, name)
 }
 

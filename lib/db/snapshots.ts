@@ -1,5 +1,5 @@
 import type { Build, Contents, ExportList, Rebuild, Unreadable } from '../abi/facts'
-import type { ReleaseFacts } from '../abi/stack'
+import { stackOf, type ReleaseFacts, type Stack } from '../abi/stack'
 import { distinct } from '../collections'
 import { NotFoundError } from '../errors'
 import { ALL_ROLES, loadBuilds } from './builds'
@@ -38,4 +38,9 @@ export async function currentBuild(db: Db, distro: string, release: string, name
     where: { shadowed: false, build: { name }, snapshot: { currentOf: { name: release, distro: { name: distro } } } },
   })
   return entry && ((await loadBuilds(db, [entry.buildId], ALL_ROLES))[0] ?? null)
+}
+
+/** A release without its symbol and kernel lists, which is enough for coverage and dependencies. */
+export async function loadStack(db: Db, snapshot: SnapshotRef): Promise<Stack> {
+  return stackOf(await loadFacts(db, snapshot))
 }

@@ -1,5 +1,6 @@
 import { contentHash } from '../abi/fact-set'
-import { judge, type Counts, type Judgement, type Verdict } from '../verdict/verdict'
+import { NotFoundError } from '../errors'
+import { judge, type Counts, type JudgedFinding, type Judgement, type Verdict } from '../verdict/verdict'
 import { assessmentKey, findingsFor } from './assessments'
 import { listReleases, type ReleaseRef, type Selection } from './releases'
 import type { Store } from './store'
@@ -23,6 +24,12 @@ export interface Standing {
 
 export async function judgementOf(store: Store, selection: Selection): Promise<Judgement> {
   return judge(await findingsFor(store, selection), await waiversOf(store.db, selection.release))
+}
+
+export async function findingIn(store: Store, selection: Selection, id: string): Promise<JudgedFinding> {
+  const finding = (await judgementOf(store, selection)).findings.find((each) => each.id === id)
+  if (!finding) throw new NotFoundError(`${selection.release.distro} ${selection.release.name} has no finding "${id}"`)
+  return finding
 }
 
 function basisOf(release: ReleaseRef): Basis {

@@ -1,6 +1,6 @@
 import { checkById } from '../checks'
 import type { NotChecked } from '../checks/check'
-import { demangle } from '../demangle'
+import { lineDemangler } from '../demangle'
 import type { JudgedFinding, Judgement } from '../verdict/verdict'
 import { listed } from '../words'
 
@@ -15,13 +15,6 @@ export interface Report extends Judgement {
 
 const SHOWN_LINES = 12
 const SHOWN_CHARACTERS = 240
-
-/** Rewrites each mangled name in some lines as C++ source text. */
-export async function readable(lines: string[]): Promise<(line: string) => string> {
-  const mangled = /_Z[\w.$]*\w/g
-  const names = await demangle(lines.flatMap((line) => line.match(mangled) ?? []))
-  return (line) => line.replace(mangled, (name) => names.get(name) ?? name)
-}
 
 function firstFew(lines: string[]): string[] {
   return lines.length > SHOWN_LINES + 1
@@ -48,7 +41,7 @@ export async function evidenceOf(findings: JudgedFinding[]): Promise<Map<JudgedF
       ],
     ]
   })
-  const rewrite = await readable(evidence.flatMap(([, lines]) => lines))
+  const rewrite = await lineDemangler(evidence.flatMap(([, lines]) => lines))
   const shorten = (line: string): string => {
     const half = SHOWN_CHARACTERS / 2
     return line.length > SHOWN_CHARACTERS ? `${line.slice(0, half)} … ${line.slice(-half)}` : line

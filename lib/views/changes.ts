@@ -12,7 +12,7 @@ import { assessmentKey } from '../db/assessments'
 import type { SnapshotRef } from '../db/releases'
 import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
 import type { Db } from '../db/write'
-import { demangle } from '../demangle'
+import { withDemangled } from '../demangle'
 import { NotFoundError } from '../errors'
 
 /** One library of a comparison. */
@@ -53,11 +53,6 @@ async function cached<T extends object>(
   return (await lists(db).fetch(key, { context })) as T[]
 }
 
-async function demangled<T extends { name: string }>(rows: T[]): Promise<(T & { demangled: string | null })[]> {
-  const readable = await demangle(rows.map(({ name }) => name))
-  return rows.map((row) => ({ ...row, demangled: readable.get(row.name) ?? null }))
-}
-
 function detailOf({ before, symbol }: ExportChange): string | null {
   const fields = before ? (['type', 'size', 'version'] as const).filter((field) => before[field] !== symbol[field]) : []
   return fields.map((field) => `${field} ${before?.[field] ?? 'none'} → ${symbol[field] ?? 'none'}`).join(', ') || null
@@ -68,7 +63,7 @@ export function symbolChanges(db: Db, request: ChangesRequest): Promise<SymbolCh
   return cached(db, request, 'symbols', (pair) => {
     const rank = ({ noise, change }: ExportChange): number => (noise ? ORDER.length : 0) + ORDER.indexOf(change)
     const changes = (pair.exports() ?? []).toSorted((a, b) => rank(a) - rank(b))
-    return demangled(
+    return withDemangled(
       changes.map((each) => {
         const { name, version, type, binding } = each.symbol
         return { change: each.change, name, version, type, binding, noise: each.noise, detail: detailOf(each) }
@@ -105,12 +100,6 @@ export function kernelChanges(db: Db, request: ChangesRequest, processor: string
         after: facts(kernel),
       })),
     ]
-    return demangled(rows.map((row) => ({ ...row, family: baseName(row.name) })))
+    return withDemangled(rows.map((row) => ({ ...row, family: baseName(row.name) })))
   })
-}
-
-/** A test of whether a name holds some text in either spelling, in any case. */
-export function nameMatcher(query: string = ''): (row: { name: string; demangled: string | null }) => boolean {
-  const pattern = new RegExp(query.trim().replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
-  return ({ name, demangled: readable }) => pattern.test(name) || (readable !== null && pattern.test(readable))
 }

@@ -1,9 +1,9 @@
-import { inBuildOrder, packageDependencies, packageDepths, needsOf } from '../abi/dependencies'
+import { inBuildOrder, needsOf, packageDependencies, packageDepths } from '../abi/dependencies'
 import type { Graph } from '../api/schemas'
 import { findingsFor } from '../db/assessments'
 import type { Selection } from '../db/releases'
+import { loadStack } from '../db/snapshots'
 import type { Store } from '../db/store'
-import { loadStack } from './matrix'
 import { snapshotJson } from './releases'
 
 export async function graphOf(store: Store, selection: Selection): Promise<Graph> {

@@ -5,23 +5,18 @@ import type { TargetCode } from '../abi/facts'
 import { allCode, codeObjectVersionsOf, loadedCode, ownCode, targetsOf } from '../abi/gpu-code'
 import { gpuOf } from '../abi/gpus'
 import { bestCode, processorsIn } from '../abi/runs-on'
-import { stackOf, type Member, type Stack } from '../abi/stack'
+import type { Member, Stack } from '../abi/stack'
 import { processorOf, sortedTargets, SPIRV } from '../abi/targets'
 import type { Matrix, MatrixCell } from '../api/schemas'
 import { compareText } from '../collections'
-import type { Selection, SnapshotRef } from '../db/releases'
-import { loadFacts } from '../db/snapshots'
+import type { Selection } from '../db/releases'
+import { loadStack } from '../db/snapshots'
 import type { Db } from '../db/write'
-import { freshnessLookup, snapshotJson } from './releases'
+import { freshnessOf, snapshotJson } from './releases'
 
 export interface LibraryFilter {
   component?: string | undefined
   target?: string | undefined
-}
-
-/** A release without its symbol and kernel lists, which is enough for coverage and dependencies. */
-export async function loadStack(db: Db, snapshot: SnapshotRef): Promise<Stack> {
-  return stackOf(await loadFacts(db, snapshot))
 }
 
 export function libraryIdentity(member: Member): Omit<Matrix['rows'][number], 'cells' | 'hasGpuCode'> {
@@ -88,7 +83,7 @@ export async function matrixOf(
   return {
     snapshot: snapshotJson(snapshot),
     baseline: baseline && snapshotJson(baseline),
-    freshness: (await freshnessLookup(db))(release),
+    freshness: await freshnessOf(db, release),
     targets: processors.map((processor) => ({ ...gpuOf(processor), promised: promised.includes(processor) })),
     rows: rows.sort(
       (a, b) =>

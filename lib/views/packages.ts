@@ -5,6 +5,7 @@ import { knowsOwnCode, loadedCode, ownCode, targetsOf } from '../abi/gpu-code'
 import type { Member, Stack } from '../abi/stack'
 import type { Library, Package, PackageDetail } from '../api/schemas'
 import { sum } from '../collections'
+import { NotFoundError } from '../errors'
 import { summariseTargets, type TargetSummary } from '../reports/scan'
 
 /** The lists of names are not loaded here. Separate groups of side files hold separate kernels, so their counts add up. */
@@ -12,17 +13,8 @@ function targetRows(code: TargetCode[]): TargetSummary[] {
   return summariseTargets(code, (same) => sum(same, ({ kernels }) => kernels.count))
 }
 
-export function packageJson({
-  id,
-  name,
-  version,
-  architecture,
-  component,
-  format,
-  evidence,
-  libraries,
-  sideCode,
-}: Build): Package {
+export function packageJson(build: Build): Package {
+  const { id, name, version, architecture, component, format, evidence, libraries, sideCode } = build
   return {
     name,
     version,
@@ -73,4 +65,12 @@ export function packageDetail(stack: Stack, build: Build): Omit<PackageDetail, '
     sideFiles: sum(build.sideCode, ({ files }) => files.length),
     neededBy: [...packageDependencies(stack)].flatMap(([name, needed]) => (needed.has(build.name) ? name : [])),
   }
+}
+
+export function packageIn(stack: Stack, wanted: string, architecture?: string): Build {
+  const build = stack.builds.find(
+    (each) => each.name === wanted && (architecture ?? each.architecture) === each.architecture,
+  )
+  if (!build) throw new NotFoundError(`The release has no package "${wanted}"`)
+  return build
 }

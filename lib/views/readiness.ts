@@ -2,29 +2,21 @@ import type { Build, Contents } from '../abi/facts'
 import { overlay } from '../abi/overlay'
 import { compareRocmVersions, rocmVersionOf } from '../abi/rocm-version'
 import { newestBuilds, slotOf } from '../abi/version-order'
-import type { CandidateReadiness, Finding, Readiness, SnapshotRef } from '../api/schemas'
+import type { CandidateReadiness, Readiness, SnapshotRef } from '../api/schemas'
 import { groupBy } from '../collections'
 import { select, type Selection, type Selector } from '../db/releases'
 import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
 import { judgementOf } from '../db/standing'
 import type { Store } from '../db/store'
 import { waiversOf } from '../db/waivers'
-import { readable, type Report } from '../reports/report'
+import type { Report } from '../reports/report'
 import { assess } from '../verdict/assess'
-import { judge, type JudgedFinding, type Judgement } from '../verdict/verdict'
+import { judge, type Judgement } from '../verdict/verdict'
 import { listed } from '../words'
-import { freshnessLookup, snapshotJson } from './releases'
+import { findingJson } from './findings'
+import { freshnessOf, snapshotJson } from './releases'
 
 export type CandidateResult = Omit<CandidateReadiness, 'markdown' | 'demangled'>
-
-export function findingJson(finding: JudgedFinding): Finding {
-  return { ...finding, symbolCount: finding.symbols.length }
-}
-
-export async function withReadableDetails(findings: Finding[]): Promise<Finding[]> {
-  const rewrite = await readable(findings.flatMap(({ details }) => details))
-  return findings.map((finding) => ({ ...finding, details: finding.details.map(rewrite) }))
-}
 
 async function describe(
   store: Store,
@@ -42,7 +34,7 @@ async function describe(
     release: release.name,
     snapshot: snapshotJson(snapshot),
     baseline: baseline && snapshotJson(baseline),
-    freshness: (await freshnessLookup(store.db))(release),
+    freshness: await freshnessOf(store.db, release),
     counts: judgement.counts,
     findings: judgement.findings.map(findingJson),
     notChecked: judgement.notChecked,

@@ -1,4 +1,4 @@
-import type { Freshness, Release, SnapshotRef as SnapshotJson } from '../api/schemas'
+import type { Distro, Freshness, Release, SnapshotRef as SnapshotJson } from '../api/schemas'
 import type { ReleaseRef, SnapshotRef } from '../db/releases'
 import { standingOf } from '../db/standing'
 import type { Store } from '../db/store'
@@ -30,7 +30,23 @@ export async function freshnessLookup(db: Db): Promise<(release: ReleaseRef) => 
   }
 }
 
-export async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<number, number>> {
+export async function freshnessOf(db: Db, release: ReleaseRef): Promise<Freshness> {
+  return (await freshnessLookup(db))(release)
+}
+
+export async function listDistros(db: Db): Promise<Distro[]> {
+  const rows = await db.distro.findMany({
+    orderBy: { name: 'asc' },
+    include: { _count: { select: { releases: { where: { currentId: { not: null } } } } } },
+  })
+  return rows.map(({ name, _count, policyText }) => ({
+    name,
+    releases: _count.releases,
+    hasPolicy: policyText !== null,
+  }))
+}
+
+async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<number, number>> {
   const groups = await db.snapshotBuild.groupBy({
     by: 'snapshotId',
     where: { snapshotId: { in: snapshotIds }, shadowed: false },
@@ -40,7 +56,7 @@ export async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<
 }
 
 export async function describeReleases(store: Store, releases: ReleaseRef[]): Promise<Release[]> {
-  const [freshnessOf, packages] = await Promise.all([
+  const [freshness, packages] = await Promise.all([
     freshnessLookup(store.db),
     packageCounts(
       store.db,
@@ -61,7 +77,7 @@ export async function describeReleases(store: Store, releases: ReleaseRef[]): Pr
         summary,
         counts,
         packages: packages.get(current.id) ?? 0,
-        freshness: freshnessOf(release),
+        freshness: freshness(release),
       }
     }),
   )

@@ -13,9 +13,10 @@ import type { Member, Stack } from '../abi/stack'
 import { processorOf } from '../abi/targets'
 import type { Freshness, Support } from '../api/schemas'
 import type { SnapshotRef } from '../db/releases'
+import { loadStack } from '../db/snapshots'
 import type { Db } from '../db/write'
 import { counted, listed } from '../words'
-import { libraryIdentity, loadStack } from './matrix'
+import { libraryIdentity } from './matrix'
 import { snapshotJson } from './releases'
 
 const LACKING: CoverageState[] = ['missing', 'excluded', 'partial']
@@ -36,14 +37,11 @@ function summaryOf(
   { gaps, libraries }: Pick<Support, 'gaps' | 'libraries'>,
 ): string {
   const unknown = libraries.filter(({ state }) => state === 'unknown').length
+  const lacking = gaps.map(({ library }) => library)
   if (answer === 'yes') return `Ships code for ${target} in every library that has GPU code.`
   if (answer === 'no')
     return `Ships no code for ${target}${unknown > 0 ? ` in the libraries that could be checked; ${unknown} could not` : ''}.`
-  if (answer === 'partly')
-    return `Ships code for ${target}, but it is lacking in ${listed(
-      gaps.map(({ library }) => library),
-      3,
-    )}.`
+  if (answer === 'partly') return `Ships code for ${target}, but it is lacking in ${listed(lacking, 3)}.`
   return unknown > 0
     ? `The GPU code of ${counted(unknown, 'library', 'libraries')} is not known.`
     : 'The release holds no library with GPU code.'

@@ -2,10 +2,16 @@ import { sortedTargets } from '../abi/targets'
 import type { Occurrence, SymbolHit } from '../api/schemas'
 import { distinct, groupBy } from '../collections'
 import type { PrismaClient } from '../db/generated/client'
+import type { ReleaseRef } from '../db/releases'
 import { usesOfNames, type NameRow, type NameUse } from '../db/search'
 
 const SHOWN_OCCURRENCES = 20
+const ALL = 2 ** 31 - 1
 const ROLES = { exports: 'export', imports: 'import', kernels: 'kernel' } as const
+
+function isImport({ role }: NameUse): boolean {
+  return role === 'imports'
+}
 
 export function occurrenceOf(use: NameUse, { distro, release }: { distro: string; release: string }): Occurrence {
   const { version, component, owner, role, targets } = use
@@ -21,30 +27,48 @@ export function occurrenceOf(use: NameUse, { distro, release }: { distro: string
   }
 }
 
-/** Where uses stand in the newest snapshots of releases: by distro, newest release first. */
-export async function currentOccurrences(
-  db: PrismaClient,
-  uses: NameUse[],
-): Promise<{ nameId: number; occurrence: Occurrence }[]> {
-  const byBuild = groupBy(uses, ({ buildId }) => buildId)
-  const places = await db.$queryRaw<{ buildId: number; distro: string; release: string }[]>`
-    SELECT held."buildId", d.name AS distro, r.name AS release
-    FROM "SnapshotBuild" held JOIN "Release" r ON r."currentId" = held."snapshotId" JOIN "Distro" d ON d.id = r."distroId"
-    WHERE held."buildId" = ANY (${distinct(byBuild.keys())}::int[]) AND NOT held.shadowed ORDER BY d.name, r.position DESC, held."buildId"`
-  return places.flatMap((place) =>
-    (byBuild.get(place.buildId) ?? []).map((use) => ({ nameId: use.nameId, occurrence: occurrenceOf(use, place) })),
-  )
+interface Place {
+  buildId: number
+  distro: string
+  release: string
 }
 
+/** The releases whose newest snapshots hold builds: by distro and newest first, and for each build only the first `most`. */
+function placesOf(db: PrismaClient, uses: NameUse[], most: number): Promise<Place[]> {
+  return db.$queryRaw`
+    SELECT "buildId", distro, release FROM (
+      SELECT held."buildId", d.name AS distro, r.name AS release, r.position,
+        row_number() OVER (PARTITION BY held."buildId" ORDER BY d.name, r.position DESC) AS rank
+      FROM "SnapshotBuild" held JOIN "Release" r ON r."currentId" = held."snapshotId" JOIN "Distro" d ON d.id = r."distroId"
+      WHERE held."buildId" = ANY (${distinct(uses.map(({ buildId }) => buildId))}::int[]) AND NOT held.shadowed) AS place
+    WHERE rank <= ${most} ORDER BY distro, position DESC, "buildId"`
+}
+
+/** The first `most` places of some uses, in the order of `places`. */
+function occurrencesOf(uses: NameUse[], places: Place[], most: number): Occurrence[] {
+  const byBuild = groupBy(uses, ({ buildId }) => buildId)
+  const held = places.filter(({ buildId }) => byBuild.has(buildId)).slice(0, most)
+  return held.flatMap((place) => (byBuild.get(place.buildId) ?? []).map((use) => occurrenceOf(use, place)))
+}
+
+export async function importersOf(db: PrismaClient, { id }: NameRow, releases: ReleaseRef[]): Promise<Occurrence[]> {
+  const imports = (await usesOfNames(db, [id])).filter(isImport)
+  const wanted = new Set(releases.map(({ distro, name }) => `${distro}/${name}`))
+  const all = occurrencesOf(imports, await placesOf(db, imports, ALL), ALL)
+  return all.filter(({ distro, release }) => wanted.has(`${distro}/${release}`))
+}
+
+/** Each name with its first few occurrences, providers before importers. */
 export async function symbolHits(db: PrismaClient, names: NameRow[]): Promise<SymbolHit[]> {
   const uses = await usesOfNames(
     db,
     names.map(({ id }) => id),
   )
-  const byName = groupBy(await currentOccurrences(db, uses), ({ nameId }) => nameId)
+  const [places, byName] = [await placesOf(db, uses, SHOWN_OCCURRENCES), groupBy(uses, ({ nameId }) => nameId)]
   return names.map(({ id, name, demangled }) => {
-    const occurrences = (byName.get(id) ?? []).map(({ occurrence }) => occurrence)
-    const providersFirst = occurrences.sort((a, b) => Number(a.role === 'import') - Number(b.role === 'import'))
-    return { name, demangled, occurrences: providersFirst.slice(0, SHOWN_OCCURRENCES) }
+    const own = byName.get(id) ?? []
+    const kinds = [own.filter((use) => !isImport(use)), own.filter(isImport)]
+    const occurrences = kinds.flatMap((kind) => occurrencesOf(kind, places, SHOWN_OCCURRENCES))
+    return { name, demangled, occurrences: occurrences.slice(0, SHOWN_OCCURRENCES) }
   })
 }

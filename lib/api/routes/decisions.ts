@@ -1,9 +1,9 @@
 import { createWaiver, revokeWaiver, setPolicy } from '../../db/decisions'
-import { findRelease } from '../../db/releases'
-import { InputError, NotFoundError } from '../../errors'
+import { findDistro, findRelease } from '../../db/releases'
+import { InputError } from '../../errors'
 import { parsePolicy } from '../../verdict/policy-file'
 import { listWaivers } from '../../views/waivers'
-import { cursorNumbers, pageOfRows, pageParameters } from '../paging'
+import { pageNewestFirst, pageParameters } from '../paging'
 import { id, name, ofDistro, ofRelease, RELEASE, selection, text } from '../parameters'
 import type { Routes } from '../route'
 import { pageOf } from '../schemas/common'
@@ -23,8 +23,9 @@ export const decisionRoutes: Routes = (add, { store }) => {
     result: pageOf(Waiver),
     async handle(query) {
       const { id: releaseId } = await findRelease(db, query.distro, query.release)
-      const where = { releaseId, findingId: query.finding, id: { lt: cursorNumbers(query, 1)[0] } }
-      return pageOfRows(await listWaivers(db, where, query.limit + 1), query, (waiver) => [waiver.id])
+      return pageNewestFirst(query, ({ before, take }) =>
+        listWaivers(db, { releaseId, findingId: query.finding, id: { lt: before } }, take),
+      )
     },
   })
   add({
@@ -39,14 +40,8 @@ export const decisionRoutes: Routes = (add, { store }) => {
     result: Waiver,
     async handle({ body, ...selector }, context) {
       const createdBy = context.get('tokenName')
-      return waiverJson(
-        await createWaiver(store, selector, {
-          ...body,
-          author: body.author ?? createdBy,
-          createdBy,
-          expiresAt: new Date(body.expiresAt),
-        }),
-      )
+      const waiver = { ...body, author: body.author ?? createdBy, createdBy, expiresAt: new Date(body.expiresAt) }
+      return waiverJson(await createWaiver(store, selector, waiver))
     },
   })
   add({
@@ -66,11 +61,7 @@ export const decisionRoutes: Routes = (add, { store }) => {
     summary: "A distro's policy",
     params: ofDistro,
     result: PolicyFile,
-    async handle({ distro }) {
-      const row = await db.distro.findUnique({ where: { name: distro } })
-      if (!row) throw new NotFoundError(`There is no distro "${distro}"`)
-      return { distro, text: row.policyText }
-    },
+    handle: async ({ distro }) => ({ distro, text: (await findDistro(db, distro)).policyText }),
   })
   add({
     method: 'put',

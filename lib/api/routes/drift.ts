@@ -1,16 +1,15 @@
 import { processorOf } from '../../abi/targets'
 import { driftFor } from '../../db/assessments'
 import { resolveSnapshot, type SnapshotRef } from '../../db/releases'
-import { kernelChanges, nameMatcher, symbolChanges } from '../../views/changes'
+import { nameMatcher } from '../../demangle'
+import { kernelChanges, symbolChanges } from '../../views/changes'
 import { filterDrift, releaseDrift } from '../../views/drift'
 import { freshnessLookup, snapshotJson } from '../../views/releases'
-import { cursorNumbers, pageOfSnapshots, pageParameters } from '../paging'
+import { cursorNumbers, pageOfReleases, pageOfSnapshots, pageParameters } from '../paging'
 import { flag, libraryFilter, name, ofDistro, order, target, text } from '../parameters'
 import type { Routes } from '../route'
-import { pageOf } from '../schemas/common'
+import { countedPageOf, pageOf } from '../schemas/common'
 import { Change, Comparison, KernelChange, ReleaseDrift, SymbolChange } from '../schemas/drift'
-import { Total } from '../schemas/symbols'
-import { pageOfReleases } from './releases'
 
 const side = name
   .regex(/^@\d+$|\//, 'write DISTRO/RELEASE or @ID')
@@ -41,12 +40,10 @@ export const driftRoutes: Routes = (add, { store }) => {
     query: { ...libraryFilter, order, ...pageParameters },
     result: pageOf(ReleaseDrift),
     async handle(query) {
-      const [page, freshnessOf] = await Promise.all([pageOfReleases(db, query), freshnessLookup(db)])
+      const [page, freshness] = await Promise.all([pageOfReleases(db, query), freshnessLookup(db)])
       return {
         ...page,
-        items: await Promise.all(
-          page.items.map((release) => releaseDrift(store, release, freshnessOf(release), query)),
-        ),
+        items: await Promise.all(page.items.map((release) => releaseDrift(store, release, freshness(release), query))),
       }
     },
   })
@@ -70,7 +67,7 @@ export const driftRoutes: Routes = (add, { store }) => {
     operationId: 'listSymbolChanges',
     summary: 'The exports of one library that were removed, changed or added',
     query: { ...sides, noise: flag.optional().describe('Only noise, or none of it'), ...changeFilters },
-    result: pageOf(SymbolChange).extend({ total: Total }),
+    result: countedPageOf(SymbolChange),
     async handle(query) {
       const [{ from, to }, matches] = [await sidesOf(query), nameMatcher(query.q)]
       const isWanted = (row: SymbolChange): boolean =>
@@ -85,7 +82,7 @@ export const driftRoutes: Routes = (add, { store }) => {
     operationId: 'listKernelChanges',
     summary: 'The kernels of one library on one processor that were changed, removed or added',
     query: { ...sides, target, ...changeFilters },
-    result: pageOf(KernelChange).extend({ total: Total }),
+    result: countedPageOf(KernelChange),
     async handle(query) {
       const [{ from, to }, matches] = [await sidesOf(query), nameMatcher(query.q)]
       const rows = await kernelChanges(db, { from, to, library: query.library }, processorOf(query.target))

@@ -1,8 +1,10 @@
 import type { Routes } from '../route'
 import { badgeRoutes } from './badges'
+import { componentRoutes } from './components'
 import { decisionRoutes } from './decisions'
 import { driftRoutes } from './drift'
 import { eventRoutes } from './events'
+import { findingRoutes } from './findings'
 import { operationRoutes } from './operations'
 import { packageRoutes } from './packages'
 import { readinessRoutes } from './readiness'
@@ -14,9 +16,11 @@ import { uploadRoutes } from './uploads'
 export const ROUTES: [tag: string, routes: Routes][] = [
   ['Releases', releaseRoutes],
   ['Readiness', readinessRoutes],
+  ['Readiness', findingRoutes],
   ['Targets', targetRoutes],
   ['Drift', driftRoutes],
   ['Packages', packageRoutes],
+  ['Packages', componentRoutes],
   ['Search', symbolRoutes],
   ['Waivers and policies', decisionRoutes],
   ['Uploads', uploadRoutes],

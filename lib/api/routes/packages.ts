@@ -1,28 +1,14 @@
-import type { Build } from '../../abi/facts'
-import type { Stack } from '../../abi/stack'
-import { findRelease, listReleases, select } from '../../db/releases'
-import type { Attachments } from '../../db/snapshots'
-import { fromJson } from '../../db/write'
-import { NotFoundError } from '../../errors'
-import { arrivalsOf, componentBuilds, listComponents, matchingComponents } from '../../views/components'
+import { releasesIn, select } from '../../db/releases'
+import { loadStack } from '../../db/snapshots'
 import { graphOf } from '../../views/graph'
-import { loadStack } from '../../views/matrix'
-import { libraryJson, packageDetail, packageJson } from '../../views/packages'
-import { freshnessLookup, snapshotJson } from '../../views/releases'
+import { libraryJson, packageDetail, packageIn, packageJson } from '../../views/packages'
+import { rebuildsOf } from '../../views/rebuilds'
+import { freshnessOf, snapshotJson } from '../../views/releases'
 import { pageByKey, pageOfSnapshots, pageParameters, selectPinned } from '../paging'
-import { component, name, ofRelease, RELEASE, selection, snapshot, text } from '../parameters'
+import { component, name, ofRelease, RELEASE, releaseScope, selection, snapshot, text } from '../parameters'
 import type { Routes } from '../route'
-import { pageOf } from '../schemas/common'
-import { Component, ComponentBuild, Graph, Library, Package, PackageDetail, Rebuild } from '../schemas/packages'
-import { Total } from '../schemas/symbols'
-
-export function packageIn(stack: Stack, wanted: string, architecture?: string): Build {
-  const build = stack.builds.find(
-    (each) => each.name === wanted && (architecture ?? each.architecture) === each.architecture,
-  )
-  if (!build) throw new NotFoundError(`The release has no package "${wanted}"`)
-  return build
-}
+import { countedPageOf, pageOf } from '../schemas/common'
+import { Graph, Library, Package, PackageDetail, Rebuild } from '../schemas/packages'
 
 const filters = {
   snapshot,
@@ -48,7 +34,7 @@ export const packageRoutes: Routes = (add, { store }) => {
     summary: "A release's packages",
     params: ofRelease,
     query: filters,
-    result: pageOf(Package).extend({ total: Total }),
+    result: countedPageOf(Package),
     async handle(query) {
       const selected = await selectPinned(db, query)
       const { builds } = await loadStack(db, selected.snapshot)
@@ -64,9 +50,12 @@ export const packageRoutes: Routes = (add, { store }) => {
     result: PackageDetail,
     async handle(query) {
       const selected = await select(db, query)
-      const [stack, freshnessOf] = await Promise.all([loadStack(db, selected.snapshot), freshnessLookup(db)])
+      const [stack, freshness] = await Promise.all([
+        loadStack(db, selected.snapshot),
+        freshnessOf(db, selected.release),
+      ])
       const detail = packageDetail(stack, packageIn(stack, query.name, query.architecture))
-      return { ...detail, snapshot: snapshotJson(selected.snapshot), freshness: freshnessOf(selected.release) }
+      return { ...detail, snapshot: snapshotJson(selected.snapshot), freshness }
     },
   })
   add({
@@ -75,7 +64,7 @@ export const packageRoutes: Routes = (add, { store }) => {
     summary: "A release's libraries",
     params: ofRelease,
     query: filters,
-    result: pageOf(Library).extend({ total: Total }),
+    result: countedPageOf(Library),
     async handle(query) {
       const selected = await selectPinned(db, query)
       const stack = await loadStack(db, selected.snapshot)
@@ -93,50 +82,13 @@ export const packageRoutes: Routes = (add, { store }) => {
     handle: async (query) => graphOf(store, await select(db, query)),
   })
   add({
-    path: '/components',
-    operationId: 'listComponents',
-    summary: 'The components, with their packages across distros',
-    query: { q: text.optional().describe("Part of the component's or a package's name"), ...pageParameters },
-    result: pageOf(Component),
-    handle: async (query) =>
-      pageByKey(matchingComponents(await listComponents(db), query.q ?? ''), query, (each) => each.name),
-  })
-  add({
-    path: '/components/{name}/builds',
-    operationId: 'listComponentBuilds',
-    summary: "A component's history: each of its builds in each release, by distro and oldest first",
-    params: { name: component },
-    query: { distro: name.optional(), ...pageParameters },
-    result: pageOf(ComponentBuild),
-    async handle(query) {
-      const arrivals = await arrivalsOf(db, query.name)
-      if (arrivals.length === 0) throw new NotFoundError(`There is no component "${query.name}"`)
-      const page = pageByKey(
-        arrivals.filter(({ distro }) => (query.distro ?? distro) === distro),
-        query,
-        ({ id, buildId }) => `${id} ${buildId}`,
-      )
-      return { ...page, items: await componentBuilds(db, page.items) }
-    },
-  })
-  add({
     path: '/rebuilds',
     operationId: 'listRebuilds',
     summary: 'How rebuilds of libraries differed, for each target',
-    query: { distro: name.optional(), release: name.optional(), ...pageParameters },
+    query: { ...releaseScope, ...pageParameters },
     result: pageOf(Rebuild),
     async handle(query) {
-      const { distro, release } = query
-      const all = distro && release ? [await findRelease(db, distro, release)] : await listReleases(db, distro)
-      const snapshots = all.filter((each) => (release ?? each.name) === each.name).map(({ current }) => current)
-      const rows = await db.snapshot.findMany({
-        where: { id: { in: snapshots.map(({ id }) => id) } },
-        select: { id: true, attachments: true },
-      })
-      const held = new Map(rows.map(({ id, attachments }) => [id, fromJson<Attachments>(attachments).rebuilds]))
-      const rebuilds = snapshots.flatMap((each) =>
-        (held.get(each.id) ?? []).map(({ source, ...rebuild }) => ({ ...rebuild, snapshot: snapshotJson(each) })),
-      )
+      const rebuilds = await rebuildsOf(db, await releasesIn(db, query))
       return pageByKey(rebuilds, query, ({ snapshot: of, library }) => `${of.distro}/${of.release}/${library}`)
     },
   })

@@ -1,12 +1,12 @@
 import { findGpus } from '../../abi/gpus'
-import { findRelease, listReleases } from '../../db/releases'
-import { findName, isIndexing, searchNames, usesOfNames, type NameRow } from '../../db/search'
+import { releasesIn } from '../../db/releases'
+import { findName, isIndexing, searchNames, type NameRow } from '../../db/search'
 import { NotFoundError } from '../../errors'
 import { listComponents, matchingComponents } from '../../views/components'
-import { currentOccurrences, symbolHits } from '../../views/symbols'
+import { importersOf, symbolHits } from '../../views/symbols'
 import { timelineOf } from '../../views/timeline'
 import { cursorNumbers, pageByKey, pageOfRows, pageParameters } from '../paging'
-import { name, text } from '../parameters'
+import { releaseScope, text } from '../parameters'
 import type { Routes } from '../route'
 import { pageOf } from '../schemas/common'
 import { Indexing, Occurrence, SearchResult, SymbolHit, Timeline } from '../schemas/symbols'
@@ -50,15 +50,10 @@ export const symbolRoutes: Routes = (add, { store: { db } }) => {
     path: '/symbols/importers',
     operationId: 'listImporters',
     summary: 'Who imports a symbol',
-    query: { name: symbol, distro: name.optional(), release: name.optional(), ...pageParameters },
+    query: { name: symbol, ...releaseScope, ...pageParameters },
     result: pageOf(Occurrence).extend({ indexing: Indexing }),
     async handle(query) {
-      if (query.distro)
-        await (query.release ? findRelease(db, query.distro, query.release) : listReleases(db, query.distro))
-      const imports = (await usesOfNames(db, [(await nameRow(query.name)).id])).filter(({ role }) => role === 'imports')
-      const importers = (await currentOccurrences(db, imports))
-        .map(({ occurrence }) => occurrence)
-        .filter(({ distro, release }) => (query.distro ?? distro) === distro && (query.release ?? release) === release)
+      const importers = await importersOf(db, await nameRow(query.name), await releasesIn(db, query))
       const page = pageByKey(importers, query, (each) =>
         [each.distro, each.release, each.package, each.library].join('/'),
       )

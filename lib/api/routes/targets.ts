@@ -1,9 +1,9 @@
 import { findGpus, gpuOf, KNOWN_GPUS } from '../../abi/gpus'
 import { groupBy } from '../../collections'
 import { listReleases, select } from '../../db/releases'
-import { csv } from '../../reports/escape'
+import { matrixCsv } from '../../reports/csv'
 import { matrixOf } from '../../views/matrix'
-import { freshnessLookup } from '../../views/releases'
+import { freshnessLookup, freshnessOf } from '../../views/releases'
 import { supportOf } from '../../views/support'
 import { pageByKey, pageParameters } from '../paging'
 import { libraryFilter, name, ofRelease, RELEASE, selection, snapshot, target, text } from '../parameters'
@@ -29,12 +29,7 @@ export const targetRoutes: Routes = (add, { store: { db } }) => {
     query: { ...selection, ...libraryFilter },
     result: textResult,
     produces: 'text/csv',
-    async handle(query) {
-      const { targets, rows } = await matrixOf(db, await select(db, query), query)
-      const fields = ['library', 'component', 'package', 'version', 'architecture'] as const
-      const lines = rows.map((row) => [...fields.map((field) => row[field]), ...row.cells.map(({ state }) => state)])
-      return csv([[...fields, ...targets.map(({ processor }) => processor)], ...lines])
-    },
+    handle: async (query) => matrixCsv(await matrixOf(db, await select(db, query), query)),
   })
   add({
     path: `${RELEASE}/targets/{target}`,
@@ -45,7 +40,7 @@ export const targetRoutes: Routes = (add, { store: { db } }) => {
     result: Support,
     async handle(query) {
       const selected = await select(db, query)
-      return supportOf(db, selected.snapshot, (await freshnessLookup(db))(selected.release), query.target)
+      return supportOf(db, selected.snapshot, await freshnessOf(db, selected.release), query.target)
     },
   })
   add({
@@ -81,11 +76,11 @@ export const targetRoutes: Routes = (add, { store: { db } }) => {
         query,
         ({ id }) => String(id),
       )
-      const freshnessOf = await freshnessLookup(db)
+      const freshness = await freshnessLookup(db)
       return {
         ...page,
         items: await Promise.all(
-          page.items.map((release) => supportOf(db, release.current, freshnessOf(release), query.target)),
+          page.items.map((release) => supportOf(db, release.current, freshness(release), query.target)),
         ),
       }
     },

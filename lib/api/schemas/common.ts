@@ -28,6 +28,12 @@ export function pageOf<T extends z.ZodType>(item: T): z.ZodObject<{ items: z.Zod
   })
 }
 
+export function countedPageOf<T extends z.ZodType>(
+  item: T,
+): z.ZodObject<{ items: z.ZodArray<T>; nextCursor: typeof Text; total: typeof Count }> {
+  return pageOf(item).extend({ total: Count.describe('How many match the filters') })
+}
+
 export const SnapshotRef = z
   .object({
     id: Count.describe('`@ID` refers to this snapshot wherever a baseline or a side is asked for'),

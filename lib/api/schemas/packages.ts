@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { Count, Evidence, Freshness, Names, SnapshotRef, Text } from './common'
+import { Count, Evidence, Freshness, Names, orNull, SnapshotRef, Text } from './common'
 
 const TargetCode = z
   .object({
@@ -96,7 +96,7 @@ export type ComponentBuild = z.infer<typeof ComponentBuild>
 export const Graph = z
   .object({
     snapshot: SnapshotRef,
-    baseline: z.union([SnapshotRef, z.null()]),
+    baseline: orNull(SnapshotRef),
     nodes: z.array(
       z.object({
         package: z.string(),

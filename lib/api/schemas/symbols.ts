@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { Count, Names, SnapshotRef, Text } from './common'
+import { Names, SnapshotRef, Text } from './common'
 import { Component } from './packages'
 import { Gpu } from './targets'
 
@@ -68,5 +68,3 @@ export const SearchResult = z
   })
   .openapi('SearchResult')
 export type SearchResult = z.infer<typeof SearchResult>
-
-export const Total = Count.describe('How many match the filters')

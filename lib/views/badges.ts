@@ -1,0 +1,47 @@
+import type { ReleaseRef, Selection } from '../db/releases'
+import { loadStack } from '../db/snapshots'
+import { judgementOf, standingOf } from '../db/standing'
+import type { Store } from '../db/store'
+import type { Db } from '../db/write'
+import { badge, type Tone } from '../reports/badge'
+import { counted } from '../words'
+import { packageIn } from './packages'
+import { freshnessOf } from './releases'
+import { supportIn } from './support'
+
+const VERDICT_TONES = { ready: 'good', blocked: 'bad', unknown: 'neutral' } as const
+const ANSWERS = {
+  yes: ['ships code', 'good'],
+  partly: ['partly', 'caution'],
+  no: ['no code', 'bad'],
+  unknown: ['unknown', 'neutral'],
+} as const
+
+/** Old data never shows green. */
+async function marked(db: Db, release: ReleaseRef, label: string, value: string, tone: Tone): Promise<string> {
+  const mark = release.current.sample ? 'sample' : (await freshnessOf(db, release)).stale ? 'stale' : null
+  return mark ? badge(label, `${value} (${mark})`, tone === 'good' ? 'neutral' : tone) : badge(label, value, tone)
+}
+
+export async function releaseBadge(store: Store, release: ReleaseRef): Promise<string> {
+  const { verdict } = await standingOf(store, release)
+  return marked(store.db, release, `ROCm in ${release.distro} ${release.name}`, verdict, VERDICT_TONES[verdict])
+}
+
+export async function packageBadge(store: Store, selection: Selection, name: string): Promise<string> {
+  const stack = await loadStack(store.db, selection.snapshot)
+  if (stack.unreadable.some((each) => each.name === name)) {
+    return marked(store.db, selection.release, name, 'unreadable', 'neutral')
+  }
+  const label = `${name} ${packageIn(stack, name).version}`.trim()
+  const open = (await judgementOf(store, selection)).findings.filter((each) => each.package === name && !each.waiver)
+  const severity = (['blocker', 'warning'] as const).find((kind) => open.some((each) => each.severity === kind))
+  if (!severity) return marked(store.db, selection.release, label, 'no blockers', 'good')
+  const value = counted(open.filter((each) => each.severity === severity).length, severity)
+  return marked(store.db, selection.release, label, value, severity === 'blocker' ? 'bad' : 'caution')
+}
+
+export async function targetBadge(db: Db, release: ReleaseRef, target: string): Promise<string> {
+  const [value, tone] = ANSWERS[supportIn(await loadStack(db, release.current), target).answer]
+  return marked(db, release, `${target} in ${release.distro} ${release.name}`, value, tone)
+}

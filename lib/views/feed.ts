@@ -1,0 +1,26 @@
+import { entryOf } from '../collections'
+import { releasesIn, type ReleaseScope } from '../db/releases'
+import { fromJson, type Db } from '../db/write'
+import type { FeedEntry } from '../reports/atom'
+
+const FEED_ENTRIES = 100
+const HEADINGS = { 'blocker.appeared': 'Blocker', 'warning.appeared': 'Warning' }
+
+/** The newest blockers and warnings, each with a link to its place on the site at `origin`. */
+export async function feedEntries(db: Db, { distro, release }: ReleaseScope, origin: string): Promise<FeedEntry[]> {
+  if (distro) await releasesIn(db, { distro, release })
+  const where = { distro, release, type: { in: Object.keys(HEADINGS) } }
+  const events = await db.event.findMany({ where, orderBy: { id: 'desc' }, take: FEED_ENTRIES })
+  return events.map(({ id, at, type, message, data, ...event }) => {
+    const { findingId, check, snapshotId } = fromJson<{ findingId: string; check: string; snapshotId: number }>(data)
+    const place = { distro: event.distro, release: event.release ?? '' }
+    return {
+      id: `urn:rocm-health:event:${at.getTime()}-${id}`,
+      title: `${entryOf(HEADINGS, type)} in ${place.distro} ${place.release}: ${findingId}`,
+      summary: message,
+      url: `${origin}/readiness?${new URLSearchParams({ ...place, snapshot: String(snapshotId), finding: findingId })}`,
+      category: check,
+      at,
+    }
+  })
+}

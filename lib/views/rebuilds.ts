@@ -1,0 +1,17 @@
+import type { Rebuild } from '../api/schemas'
+import type { ReleaseRef } from '../db/releases'
+import type { Attachments } from '../db/snapshots'
+import { fromJson, type Db } from '../db/write'
+import { snapshotJson } from './releases'
+
+/** The rebuild results that the newest snapshots of releases hold. */
+export async function rebuildsOf(db: Db, releases: ReleaseRef[]): Promise<Rebuild[]> {
+  const rows = await db.snapshot.findMany({
+    where: { id: { in: releases.map(({ current }) => current.id) } },
+    select: { id: true, attachments: true },
+  })
+  const held = new Map(rows.map(({ id, attachments }) => [id, fromJson<Attachments>(attachments).rebuilds]))
+  return releases.flatMap(({ current }) =>
+    (held.get(current.id) ?? []).map(({ source, ...rebuild }) => ({ ...rebuild, snapshot: snapshotJson(current) })),
+  )
+}

@@ -1,0 +1,17 @@
+import { Source } from '../api/schemas/operations'
+import type { Prisma } from '../db/generated/client'
+import type { Db } from '../db/write'
+
+export async function listSources(db: Db, where: Prisma.SourceWhereInput = {}): Promise<Source[]> {
+  const rows = await db.source.findMany({ where, orderBy: { name: 'asc' } })
+  // Parsing drops the worker's own columns.
+  return rows.map((row) =>
+    Source.parse({
+      ...row,
+      lastPullAt: row.lastPullAt?.toISOString() ?? null,
+      lastSuccessAt: row.lastSuccessAt?.toISOString() ?? null,
+      nextPullAt: row.nextPullAt?.toISOString() ?? null,
+      stale: row.staleAt !== null && row.staleAt <= new Date(),
+    }),
+  )
+}
