@@ -62,6 +62,13 @@ describe.skipIf(lacks('git'))('git', () => {
     expect(JSON.stringify(outcome)).not.toContain('hunter2')
   })
 
+  test('a faulty report makes its package unreadable, and is named', async () => {
+    const [store, url] = [await newStore(), monorepo()]
+    commit(url, 6, { abi_symbols: 'nonsense' }, 'packages/r/rocfft')
+    expect(await pull(store, { type: 'git', url, trusted: true })).toMatchObject({ status: 'done', unreadable: 1 })
+    expect(JSON.stringify(await store.db.scanRecord.findMany())).toContain('"cause":"abi_symbols: line 1: expected')
+  })
+
   test('a patch at a URL is tried again until the release holds its package', async () => {
     const [store, root] = [await newStore(), scratch.folder({})]
     commit(root, 1, solusPackage('rocblas', 1), 'rocblas')

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises'
 import { basename, join, relative } from 'node:path'
-import { emptyContents, type Contents } from '@/lib/abi/facts'
+import type { Contents } from '@/lib/abi/facts'
 import { InputError } from '@/lib/errors'
 import { fileFormats, firstRecognising, packageFormats, packageNameOfFile } from '../formats'
 import { fileSha256, inputFile, sha256 } from '../inputs'
@@ -27,11 +27,12 @@ async function fingerprint(root: string, files: string[]): Promise<string> {
 }
 
 /** A file in a folder is read more leniently than one that was named: a source tarball, say, is no fault. */
-async function scanMember(path: string, options: Required<ScanOptions>): Promise<Contents> {
+async function scanMember(path: string, options: Required<ScanOptions>): Promise<Partial<Contents>> {
   const input = await inputFile(path, basename(path), false)
   const known = await options.knownBuild(await fileSha256(input))
-  const found = known ? { builds: [known] } : await (await firstRecognising(fileFormats, input))?.read(input, options)
-  return { ...emptyContents(), ...found }
+  if (known) return { builds: [known] }
+  const format = await firstRecognising(fileFormats, input)
+  return format ? format.read(input, options) : {}
 }
 
 export const folder = sourceType('folder', { path: text }, (settings, surroundings): Connector => {
@@ -55,9 +56,9 @@ export const folder = sourceType('folder', { path: text }, (settings, surroundin
     return item(name, file, found.kind === 'file' ? [file] : found.input.files.map((each) => join(file, each)))
   }
 
-  async function scanTree({ progress }: Required<ScanOptions>): Promise<Contents> {
+  async function scanTree({ progress }: Required<ScanOptions>): Promise<Partial<Contents>> {
     for await (const found of walk(root)) {
-      if (found.kind === 'tree') return { ...emptyContents(), ...(await found.tree.read(progress)) }
+      if (found.kind === 'tree') return found.tree.read(progress)
     }
     throw new InputError('its loose binaries are gone')
   }
@@ -72,9 +73,10 @@ export const folder = sourceType('folder', { path: text }, (settings, surroundin
     async fetch(item, { keep }) {
       const path = join(root, item.file)
       const isFile = (await located(item.file, () => stat(path))).isFile()
-      await keep(item, (options) =>
-        isFile ? scanMember(path, options) : item.file === TREE ? scanTree(options) : scanPaths([path], options),
-      )
+      await keep(item, (options) => {
+        if (isFile) return located(item.file, () => scanMember(path, options))
+        return item.file === TREE ? located(item.file, () => scanTree(options)) : scanPaths([path], options)
+      })
     },
     async probe() {
       const files = await readdir(root, { recursive: true })

@@ -19,7 +19,8 @@ export interface Listing<I extends Item = Item> {
   cursor?: string
 }
 
-export type Scan = (options: Required<ScanOptions>) => Promise<Contents>
+/** Bad input is thrown as `located` throws it: under the item's name, with the bare fault as its cause. */
+export type Scan = (options: Required<ScanOptions>) => Promise<Partial<Contents>>
 
 export interface FetchContext {
   signal: AbortSignal

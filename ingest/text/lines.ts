@@ -19,20 +19,6 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text)
 }
 
-/** A list short enough for a message. */
-export function someOf(names: string[]): string {
-  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '')
-}
-
-/** Says which file of a folder or a patch an `InputError` is about. */
-export async function inFile<T>(name: string, read: () => T | Promise<T>): Promise<T> {
-  try {
-    return await read()
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error
-  }
-}
-
 export async function readBounded(path: string): Promise<Buffer> {
   if ((await stat(path)).size > MAX_TEXT_BYTES) throw tooMuchText()
   return readFile(path)
@@ -51,6 +37,10 @@ export function splitLines(text: string): string[] {
  */
 export function looseLines(bytes: Uint8Array): string[] {
   return splitLines(stripVTControlCharacters(new TextDecoder().decode(bytes)).replaceAll('\u00A0', ' '))
+}
+
+export async function readLooseLines(path: string): Promise<string[]> {
+  return looseLines(await readBounded(path))
 }
 
 export function textLines(bytes: Uint8Array): string[] {

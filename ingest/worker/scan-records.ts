@@ -5,6 +5,7 @@ import type { PrismaClient } from '@/lib/db/generated/client'
 import { currentBuild } from '@/lib/db/snapshots'
 import { asJson, fromJson } from '@/lib/db/write'
 import { InputError } from '@/lib/errors'
+import { inputFault } from '../located'
 import type { FetchContext, Item, Source } from '../sources/source'
 
 /** What this scanner version found in an item, or null if it must be scanned. */
@@ -15,7 +16,7 @@ export async function recorded(db: PrismaClient, { key }: Item): Promise<Content
   if (!hashes) return null
   const builds = (await Promise.all(hashes.map((hash) => knownBuild(db, hash)))).filter((build) => build !== null)
   if (builds.length < hashes.length) return null
-  return { ...emptyContents(), ...fromJson<Partial<Contents> | undefined>(record?.attachments ?? {}), builds }
+  return { ...emptyContents(), ...fromJson<Partial<Contents>>(record?.attachments ?? {}), builds }
 }
 
 export async function forgetFailedPatches(db: PrismaClient, source: Source): Promise<void> {
@@ -31,20 +32,20 @@ export function fetchContext(
   const keep: FetchContext['keep'] = async (item, scan, otherKeys = []) => {
     if (await recorded(db, item)) return
     let isPatch = false
-    const { builds, ...attachments } = await scan({
+    const found = await scan({
       progress,
       knownBuild: (hash) => knownBuild(db, hash),
       baseBuild(name) {
         isPatch = true
         return currentBuild(db, source.distro, source.release, name)
       },
-    }).catch((error: unknown): Contents => {
+    }).catch((error: unknown): Partial<Contents> => {
       signal.throwIfAborted()
       if (!(error instanceof InputError)) throw error
-      const cause = error.cause instanceof InputError ? error.cause.message : error.message
-      return { ...emptyContents(), unreadable: [{ name: item.name, file: item.file, cause }] }
+      return { unreadable: [{ name: item.name, file: item.file, cause: inputFault(error.cause ?? error) }] }
     })
     signal.throwIfAborted()
+    const { builds, ...attachments } = { ...emptyContents(), ...found }
     for (const build of builds) await storeBuild(db, build)
     const keys = distinct([item.key, ...otherKeys])
     const record = {

@@ -43,7 +43,7 @@ test('reads symbols with their versions and tags', async () => {
     { name: 'versioned', version: 'FFT_1' },
     { name: 'vtable for fft::plan', version: 'FFT_1', demangled: true },
   ])
-  expect(build!.unchecked).toEqual([expect.stringContaining('"^_ZNSt.*@Base$", "FFT_2"')])
+  expect(build!.unchecked).toEqual([expect.stringContaining('"^_ZNSt.*@Base$" and "FFT_2"')])
 })
 
 test.each([

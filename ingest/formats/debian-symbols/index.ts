@@ -1,12 +1,13 @@
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { packageArchitecture } from '@/ingest/binary/architectures'
-import { headLines, quoted, readLines, someOf, textLines } from '@/ingest/text/lines'
+import { sha256 } from '@/ingest/inputs'
+import { headLines, quoted, readLines, textLines } from '@/ingest/text/lines'
 import { libraryComponent, packageComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
 import { emptyManifest, SCANNER_VERSION, type Build, type Library } from '@/lib/abi/facts'
 import { InputError } from '@/lib/errors'
+import { listed } from '@/lib/words'
 import type { Format, InputFile } from '../format'
 import { AMD64, architectureNamed, type Architecture } from './architectures'
 import { INCLUDE_LINE, LIBRARY_LINE } from './entries'
@@ -53,7 +54,8 @@ async function symbolsBuild(file: InputFile): Promise<Build> {
   const unchecked = template.libraries
     .filter(({ patterns }) => patterns.length > 0)
     .map(
-      ({ soname, patterns }) => `The symbols of ${soname} that match ${someOf(patterns.map(quoted))} are not listed.`,
+      ({ soname, patterns }) =>
+        `The symbols of ${soname} that match ${listed(patterns.map(quoted), 3)} are not listed.`,
     )
   if (template.hasOtherArchitectures) {
     unchecked.push(`Symbols that the file gives only for architectures other than ${architecture.debian} are left out.`)
@@ -69,7 +71,7 @@ async function symbolsBuild(file: InputFile): Promise<Build> {
   const content = [identity, source, libraries.map(({ soname, exports }) => [soname, exports.hash])]
   return {
     ...identity,
-    id: createHash('sha256').update(JSON.stringify(content)).digest('hex'),
+    id: sha256(JSON.stringify(content)),
     scanner: SCANNER_VERSION,
     format: debianSymbols.name,
     evidence: 'reported',

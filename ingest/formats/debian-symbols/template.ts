@@ -1,4 +1,5 @@
-import { inFile, lineError, quoted } from '@/ingest/text/lines'
+import { located } from '@/ingest/located'
+import { lineError, quoted } from '@/ingest/text/lines'
 import type { Export } from '@/lib/abi/facts'
 import { existsOn, type Architecture, type Tags } from './architectures'
 import { parseEntries, type Entry } from './entries'
@@ -47,9 +48,9 @@ export async function readTemplate(
       } else {
         if (within.includes(entry.file)) throw lineError(entry.line, `${quoted(entry.file)} includes itself`)
         if (++includes > MAX_INCLUDES) throw lineError(entry.line, `more than the limit of ${MAX_INCLUDES} includes`)
-        const included = await inFile(entry.file, () => readIncluded(entry.file))
+        const included = await located(entry.file, () => readIncluded(entry.file))
         if (!included) throw lineError(entry.line, `it includes ${quoted(entry.file)}, which is not a file beside it`)
-        await inFile(entry.file, () => read(included, tags, [...within, entry.file]))
+        await located(entry.file, () => read(included, tags, [...within, entry.file]))
       }
     }
   }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path'
 import type { HunkLine } from '@/ingest/text/hunks'
-import { headLines, looseLines, readBounded, someOf } from '@/ingest/text/lines'
+import { headLines, readLooseLines } from '@/ingest/text/lines'
 import type { Rebuild } from '@/lib/abi/facts'
 import { distinct, groupBy } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
+import { listed } from '@/lib/words'
 import type { Format, InputFile } from '../format'
 import { parseSections, type Section } from './diffoscope-tree'
 import { rebuildFromStrings, unexplainedRebuild } from './rebuild'
@@ -21,7 +22,7 @@ export const diffoscopeText: Format<InputFile> = {
   },
 
   async read({ path }) {
-    const sections = parseSections(looseLines(await readBounded(path)))
+    const sections = parseSections(await readLooseLines(path))
     const [root] = sections
     if (!root || sections.every(({ hunks }) => hunks.length === 0)) {
       throw new InputError('this diffoscope report ends before its first change')
@@ -72,5 +73,5 @@ function linesOf(sections: Section[]): HunkLine[] {
 }
 
 function titles(sections: Section[]): string {
-  return someOf(distinct(sections.map(({ title }) => posix.basename(title))))
+  return listed(distinct(sections.map(({ title }) => posix.basename(title))), 3)
 }

@@ -1,4 +1,4 @@
-import { headLines, lineError, looseLines, readBounded } from '@/ingest/text/lines'
+import { headLines, lineError, readLooseLines } from '@/ingest/text/lines'
 import { parseUnifiedDiff, type FileDiff } from '@/ingest/text/unified-diff'
 import type { Rebuild } from '@/lib/abi/facts'
 import { sum } from '@/lib/collections'
@@ -21,11 +21,11 @@ export const stringsDiff: Format<InputFile> = {
     const lines = headLines(head)
     if (lines.some((line) => HEADER.test(line))) return true
     if (!lines.some((line) => LOG_PREFIX.test(line))) return false
-    return named || looseLines(await readBounded(path)).some((line) => HEADER.test(line))
+    return named || (await readLooseLines(path)).some((line) => HEADER.test(line))
   },
 
   async read({ path }) {
-    const lines = looseLines(await readBounded(path)).map((line) => line.replace(LOG_PREFIX, ''))
+    const lines = (await readLooseLines(path)).map((line) => line.replace(LOG_PREFIX, ''))
     const diffs = parseUnifiedDiff(lines).filter(({ newPath }) => newPath?.startsWith(FILTER))
     if (diffs.length === 0) throw new InputError('holds no rebuild diff that starts "--- strings", "+++ strings"')
     return { rebuilds: diffs.map(rebuildOf) }

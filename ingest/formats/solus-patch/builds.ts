@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { posix } from 'node:path'
-import { inFile } from '@/ingest/text/lines'
+import { sha256 } from '@/ingest/inputs'
+import { located } from '@/ingest/located'
 import { isRocmPackage } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
 import { emptyManifest, type Build } from '@/lib/abi/facts'
@@ -39,13 +39,13 @@ export async function patchedBuilds(changes: Change[], context: ScanContext): Pr
 
   for (const change of changes) {
     const { folder, name } = (change.to ?? change.from) as Place
-    if (drafts.has(folder)) await inFile(posix.join(folder, name), () => applyChange(change, drafts))
+    if (drafts.has(folder)) await located(posix.join(folder, name), async () => applyChange(change, drafts))
   }
   const builds: Build[] = []
   for (const [folder, draft] of drafts) {
     const base = bases.get(folder)
     if (draft.has(PACKAGE_YML) || (draft.size > 0 && !deletesRecipe(folder, changes))) {
-      builds.push(await (folder === '.' ? draftBuild(draft) : inFile(folder, () => draftBuild(draft))))
+      builds.push(await (folder === '.' ? draftBuild(draft) : located(folder, () => draftBuild(draft))))
     } else if (base) {
       builds.push(removed(base))
     }
@@ -89,8 +89,6 @@ function removed(base: Build): Build {
 /** Builds of one ID must have the same facts, and remarks are among them. */
 function withRemarks(build: Build, remarks: string[]): Build {
   if (remarks.length === 0) return build
-  const id = createHash('sha256')
-    .update([build.id, ...remarks].join('\n'))
-    .digest('hex')
+  const id = sha256([build.id, ...remarks].join('\n'))
   return { ...build, id, unchecked: [...build.unchecked, ...remarks] }
 }

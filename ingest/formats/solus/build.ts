@@ -1,10 +1,11 @@
 import { checkLimit } from '@/ingest/limits'
-import { inFile, someOf } from '@/ingest/text/lines'
+import { located } from '@/ingest/located'
 import { packageComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
 import { emptyManifest, SCANNER_VERSION, type Build, type Manifest } from '@/lib/abi/facts'
 import { sortedDistinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
+import { listed } from '@/lib/words'
 import { documentLines, documentsHash, PACKAGE_YML, PSPEC, type Documents } from './documents'
 import { FileList } from './file-list'
 import { gpuCode } from './gpu-code'
@@ -50,7 +51,7 @@ export async function solusBuild(documents: Documents): Promise<Build> {
 async function parseDocument<T>(documents: Documents, name: string, parse: (lines: string[]) => T): Promise<T | null> {
   const text = documents.get(name)
   if (text === undefined) return null
-  return inFile(name, () => {
+  return located(name, async () => {
     checkLimit('manifestBytes', text.length)
     return parse(documentLines(name, text))
   })
@@ -69,10 +70,10 @@ async function addReports(build: Build, documents: Documents, pspec: Pspec | nul
     const files = new FileList(pspec?.paths ?? [], architecture)
     // The pspec of another release still places the libraries that it has, but is no witness of what the package holds.
     const currentFiles = pspec?.release === build.manifest.releaseNumber ? files : null
-    const { report, listed, stale } = vetReport(await readReport(documents, architecture), currentFiles)
-    const unlisted = currentFiles?.sonamesBeyond(listed) ?? []
-    const host = hostCode(report, [...listed, ...unlisted], files, { name, component, architecture })
-    const gpu = gpuCode(listed, report.symbols?.content ?? null, currentFiles, component)
+    const { report, elfFiles, stale } = vetReport(await readReport(documents, architecture), currentFiles)
+    const unlisted = currentFiles?.sonamesBeyond(elfFiles) ?? []
+    const host = hostCode(report, [...elfFiles, ...unlisted], files, { name, component, architecture })
+    const gpu = gpuCode(elfFiles, report.symbols?.content ?? null, currentFiles, component)
 
     build.libraries = build.libraries.concat(host.libraries)
     build.programs.push(...host.programs)
@@ -81,7 +82,7 @@ async function addReports(build: Build, documents: Documents, pspec: Pspec | nul
     build.unchecked.push(...gpu.unchecked)
     if (stale) build.defects.push({ kind: 'stale-report', component, ...stale })
     if (unlisted.length > 0) {
-      build.unchecked.push(`No report covers ${someOf(unlisted)}: only the name in ${PSPEC} is known.`)
+      build.unchecked.push(`No report covers ${listed(unlisted, 3)}: only the name in ${PSPEC} is known.`)
     }
   }
 }

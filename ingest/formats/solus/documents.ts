@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { gunzipSync } from 'node:zlib'
+import { located } from '@/ingest/located'
 import { MAX_TEXT_BYTES, splitLines, textLines, tooMuchText } from '@/ingest/text/lines'
 import { compareText } from '@/lib/collections'
 import { InputError, messageOf } from '@/lib/errors'
@@ -26,6 +27,13 @@ export function isGzipped(name: string): boolean {
 
 export function documentText(name: string, bytes: Buffer): string {
   return isGzipped(name) ? bytes.toString('base64') : textLines(bytes).join('\n')
+}
+
+export async function readDocuments(names: string[], bytesOf: (name: string) => Promise<Buffer>): Promise<Documents> {
+  const documents: Documents = new Map()
+  for (const name of names)
+    documents.set(name, await located(name, async () => documentText(name, await bytesOf(name))))
+  return documents
 }
 
 export function documentLines(name: string, text: string): string[] {

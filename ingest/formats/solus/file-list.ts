@@ -40,11 +40,11 @@ export class FileList {
   }
 
   /** Those of a report's libraries and GPU objects that the package cannot hold. */
-  lacks(listed: string[]): string[] {
-    const listedFamilies = new Set(listed.map(unversioned))
+  lacks(elfFiles: string[]): string[] {
+    const listedFamilies = new Set(elfFiles.map(unversioned))
     // A plug-in's soname need not be like its file's name, so any file that nothing accounts for may be it.
     const hasOtherObjects = [...this.families.keys()].some((family) => !listedFamilies.has(family))
-    return listed.filter((name) => {
+    return elfFiles.filter((name) => {
       if (!isSharedObject(name)) return isGpuObject(name) && !this.byName.has(name)
       const family = this.families.get(unversioned(name))
       if (!family) return !hasOtherObjects
@@ -54,8 +54,8 @@ export class FileList {
   }
 
   /** The likely sonames of system libraries that a report omits: of the names that lead to the file, the shortest. */
-  sonamesBeyond(listed: string[]): string[] {
-    const listedFamilies = new Set(listed.map(unversioned))
+  sonamesBeyond(elfFiles: string[]): string[] {
+    const listedFamilies = new Set(elfFiles.map(unversioned))
     return [...this.families].flatMap(([family, names]) => {
       const versions = names
         .filter((name) => /\.so(\.\d+)+$/.test(name) && this.pathOf(name) === `${this.architecture.folder}/${name}`)

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
-import { someOf } from '@/ingest/text/lines'
 import { factSet } from '@/lib/abi/fact-set'
 import type { Build, Kernel, SideFile, TargetCode } from '@/lib/abi/facts'
 import { compareTargets } from '@/lib/abi/targets'
 import { groupBy, sortedDistinct } from '@/lib/collections'
+import { listed } from '@/lib/words'
 import { sideFileTarget, tensileData } from '../side-file-names'
 import { isGpuObject, type FileList } from './file-list'
 import type { SymbolsByFile } from './reports'
@@ -12,14 +12,15 @@ const SAMPLE = /\/(samples?|examples?|tests?)\//
 
 /** The GPU objects of a report and of the file list. A report lacks those that are bundles, which are not ELF. */
 export function gpuCode(
-  listed: string[],
+  elfFiles: string[],
   symbols: SymbolsByFile | null,
   files: FileList | null,
   component: string,
 ): Pick<Build, 'sideCode' | 'unchecked'> {
-  const paths = sortedDistinct([...listed.map((name) => files?.pathOf(name) ?? name), ...(files?.paths ?? [])]).filter(
-    (path) => !SAMPLE.test(path),
-  )
+  const paths = sortedDistinct([
+    ...elfFiles.map((name) => files?.pathOf(name) ?? name),
+    ...(files?.paths ?? []),
+  ]).filter((path) => !SAMPLE.test(path))
   const objects = paths.filter(isGpuObject).map((path) => ({ path, name: posix.basename(path) }))
   const placed = objects.flatMap((object) => {
     const target = sideFileTarget(object.path)
@@ -45,8 +46,8 @@ export function gpuCode(
   return {
     sideCode: sideFiles.length > 0 ? [{ component, kernelName: null, files: sideFiles, targets }] : [],
     unchecked: [
-      unplaced.length > 0 && `The targets of ${someOf(unplaced)} are not known: a report tells them by name only.`,
-      unreported.length > 0 && `The kernels of ${someOf(unreported)} are not known: no usable report lists them.`,
+      unplaced.length > 0 && `The targets of ${listed(unplaced, 3)} are not known: a report tells them by name only.`,
+      unreported.length > 0 && `The kernels of ${listed(unreported, 3)} are not known: no usable report lists them.`,
     ].filter((remark) => remark !== false),
   }
 }

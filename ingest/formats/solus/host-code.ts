@@ -12,10 +12,10 @@ interface Holder {
   architecture: Architecture
 }
 
-/** `listed` names the package's ELF files, of which only shared objects become libraries. */
-export function hostCode(report: Report, listed: string[], files: FileList, holder: Holder): HostCode {
+/** Of the package's ELF files, only shared objects become libraries. */
+export function hostCode(report: Report, elfFiles: string[], files: FileList, holder: Holder): HostCode {
   const uses = usesOf(report, holder.architecture)
-  const sonames = listed.filter(isSharedObject)
+  const sonames = elfFiles.filter(isSharedObject)
   const pathOf = (soname: string): string => files.pathOf(soname) ?? `${holder.architecture.folder}/${soname}`
   const libraries = sonames.map((soname): Library => {
     const exported = report.symbols?.content.get(soname)

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
-import { inFile, looseLines, readBounded } from '@/ingest/text/lines'
+import { located } from '@/ingest/located'
+import { readBounded, readLooseLines } from '@/ingest/text/lines'
 import { isRocmPackage } from '@/lib/abi/components'
 import { InputError } from '@/lib/errors'
 import type { Format, InputFile, InputFolder } from '../format'
-import { documentText, isPackageFile, packageNameIn, PACKAGE_YML, type Documents } from './documents'
+import { isPackageFile, PACKAGE_YML, packageNameIn, readDocuments } from './documents'
 
 const ROCM_SOURCE = /^[^#]*(github\.com\/(ROCm[\w-]*|RadeonOpenCompute)\/|repo\.radeon\.com\/rocm\/)/i
 const ROCM_RUNTIME = /^lib(amdhip64|hsa-runtime64)\.so/
@@ -26,14 +27,8 @@ export const solusFolder: Format<InputFolder> = {
     )
   },
 
-  async read(folder) {
-    const documents: Documents = new Map()
-    for (const name of folder.files.filter(isPackageFile)) {
-      documents.set(
-        name,
-        await inFile(name, async () => documentText(name, await readBounded(join(folder.path, name)))),
-      )
-    }
+  async read({ path, files }) {
+    const documents = await readDocuments(files.filter(isPackageFile), (name) => readBounded(join(path, name)))
     // The YAML and XML parsers are slow to load, and a scan of binaries needs neither.
     const { solusBuild } = await import('./build')
     return { builds: [await solusBuild(documents)] }
@@ -49,5 +44,5 @@ export const solusLoneFile: Format<InputFile> = {
 
 async function peek(folder: InputFolder, name: string): Promise<string[]> {
   if (!folder.files.includes(name)) return []
-  return inFile(name, async () => looseLines(await readBounded(join(folder.path, name))))
+  return located(name, () => readLooseLines(join(folder.path, name)))
 }

@@ -1,8 +1,8 @@
 import { parseDocument } from 'yaml'
 import { lineError, quoted } from '@/ingest/text/lines'
 import type { Manifest } from '@/lib/abi/facts'
-import { parseTarget, sortedTargets } from '@/lib/abi/targets'
 import { InputError, messageOf } from '@/lib/errors'
+import { targetsAmong } from '../package-format'
 
 export interface Recipe extends Omit<Manifest, 'source' | 'releaseNumber' | 'subpackages'> {
   name: string
@@ -32,7 +32,7 @@ export function parsePackageYml(lines: string[]): Recipe {
     homepage: values(fields.get('homepage'))[0] ?? null,
     licenses: values(fields.get('license')),
     dependencies: values(fields.get('rundeps')),
-    declaredTargets: sortedTargets(targetWords.flatMap((word) => parseTarget(word) ?? [])),
+    declaredTargets: targetsAmong(targetWords),
     targetMacro: /%AMDGPU\w*%/.exec(commands.join('\n'))?.[0] ?? null,
     rocmVersion: ROCM_VERSION.exec(sources(fields.get('source')).join(' '))?.[1] ?? null,
   }

@@ -1,4 +1,5 @@
-import { filledLines, inFile, lineError, quoted } from '@/ingest/text/lines'
+import { located } from '@/ingest/located'
+import { filledLines, lineError, quoted } from '@/ingest/text/lines'
 import { sortedDistinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { documentLines, type Documents } from './documents'
@@ -42,7 +43,7 @@ async function readFile<T>(
   if (twin) throw new InputError(`has both ${plainName} and ${plainName}.gz. Remove the one that is out of date`)
   if (!found) return null
   const [name, text] = found
-  return { name, content: await inFile(name, () => parse(documentLines(name, text))) }
+  return { name, content: await located(name, async () => parse(documentLines(name, text))) }
 }
 
 function parseNames(lines: string[]): string[] {

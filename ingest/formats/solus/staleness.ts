@@ -1,4 +1,4 @@
-import { someOf } from '@/ingest/text/lines'
+import { listed } from '@/lib/words'
 import { PSPEC } from './documents'
 import type { FileList } from './file-list'
 import type { Report } from './reports'
@@ -7,7 +7,7 @@ export interface VettedReport {
   /** Without its stale files. */
   report: Report
   /** The libraries, programs and GPU objects that the package can be taken to hold. */
-  listed: string[]
+  elfFiles: string[]
   stale: { path: string; cause: string } | null
 }
 
@@ -18,32 +18,32 @@ export interface VettedReport {
 export function vetReport(report: Report, files: FileList | null): VettedReport {
   const { libs, symbols } = report
   const withSymbols = [...(symbols?.content.keys() ?? [])]
-  const listed = libs?.content ?? withSymbols
+  const elfFiles = libs?.content ?? withSymbols
   const index = libs ?? symbols
 
-  const absent = files?.lacks(listed) ?? []
+  const absent = files?.lacks(elfFiles) ?? []
   if (index && absent.length > 0) {
     return {
       report: { libs: null, symbols: null, usedLibs: null, usedSymbols: null },
-      listed: without(listed, absent),
-      stale: { path: index.name, cause: `${index.name} lists ${someOf(absent)}, which ${PSPEC} does not have` },
+      elfFiles: without(elfFiles, absent),
+      stale: { path: index.name, cause: `${index.name} lists ${listed(absent, 3)}, which ${PSPEC} does not have` },
     }
   }
 
-  const extra = without(withSymbols, listed)
-  const missing = without(listed, withSymbols)
-  if (!libs || !symbols || extra.length + missing.length === 0) return { report, listed, stale: null }
+  const extra = without(withSymbols, elfFiles)
+  const missing = without(elfFiles, withSymbols)
+  if (!libs || !symbols || extra.length + missing.length === 0) return { report, elfFiles, stale: null }
   if (missing.length === 0 && extra.every((name) => files?.pathOf(name))) {
-    const cause = `${libs.name} lacks ${someOf(extra)}, which ${symbols.name} and ${PSPEC} have`
-    return { report: { ...report, libs: null }, listed: withSymbols.sort(), stale: { path: libs.name, cause } }
+    const cause = `${libs.name} lacks ${listed(extra, 3)}, which ${symbols.name} and ${PSPEC} have`
+    return { report: { ...report, libs: null }, elfFiles: withSymbols.sort(), stale: { path: libs.name, cause } }
   }
   const faults = [
-    extra.length > 0 && `has symbols of ${someOf(extra)}, which ${libs.name} does not list`,
-    missing.length > 0 && `has no symbols of ${someOf(missing)}, which ${libs.name} lists`,
+    extra.length > 0 && `has symbols of ${listed(extra, 3)}, which ${libs.name} does not list`,
+    missing.length > 0 && `has no symbols of ${listed(missing, 3)}, which ${libs.name} lists`,
   ]
   return {
     report: { ...report, symbols: null },
-    listed,
+    elfFiles,
     stale: { path: symbols.name, cause: `${symbols.name} ${faults.filter(Boolean).join(', and ')}` },
   }
 }

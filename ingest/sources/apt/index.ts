@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { inFile } from '@/ingest/text/lines'
+import { located } from '@/ingest/located'
 import { compareDebianVersions } from '@/lib/abi/version-order'
 import { InputError } from '@/lib/errors'
 import type { IndexEntry } from '../index-entry'
@@ -39,7 +39,7 @@ export const apt = sourceType('apt', shape, (settings, surroundings) => {
         return bytes.toString()
       },
     ])
-    const release = await inFile(plain, () => parseRelease(content))
+    const release = await located(plain, async () => parseRelease(content))
     if (settings.checkValidUntil && release.validUntil && release.validUntil < new Date()) {
       throw new InputError(`${plain} expired on ${release.validUntil.toISOString()}: the mirror is out of date`)
     }

@@ -1,8 +1,8 @@
 import { join, posix } from 'node:path'
 import { solusBuild } from '@/ingest/formats/solus/build'
-import { documentText, type Documents } from '@/ingest/formats/solus/documents'
-import { inFile } from '@/ingest/text/lines'
-import { emptyContents, type Contents } from '@/lib/abi/facts'
+import { readDocuments } from '@/ingest/formats/solus/documents'
+import { located } from '@/ingest/located'
+import type { Contents } from '@/lib/abi/facts'
 import { dataFolder } from '@/lib/paths'
 import { count, remote, text, unsigned } from '../settings'
 import type { Connector } from '../source'
@@ -32,13 +32,12 @@ export const git = sourceType('git', shape, (settings, { name, wants, path }): C
       for (const [file, blob] of Object.entries(folder.blobs)) {
         files.set(file, await cloneFor(signal).output('cat-file', 'blob', blob))
       }
-      await keep(folder, () => readReports(files))
+      await keep(folder, () => located(folder.file, () => readReports(files)))
     },
   }
 })
 
-async function readReports(files: Map<string, Buffer>): Promise<Contents> {
-  const documents: Documents = new Map()
-  for (const [name, bytes] of files) documents.set(name, await inFile(name, () => documentText(name, bytes)))
-  return { ...emptyContents(), builds: [await solusBuild(documents)] }
+async function readReports(files: Map<string, Buffer>): Promise<Partial<Contents>> {
+  const documents = await readDocuments([...files.keys()], async (name) => files.get(name) as Buffer)
+  return { builds: [await solusBuild(documents)] }
 }

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream'
-import { inFile } from '@/ingest/text/lines'
+import { located } from '@/ingest/located'
 import { newestOfEach } from '../selection'
 import { remote, signed, texts } from '../settings'
 import { keyringOf, verifyDetached } from '../signatures'
@@ -17,7 +17,7 @@ export const rpmMd = sourceType('rpm-md', shape, (settings, surroundings) => {
   return repositoryConnector(settings, async (repository) => {
     const repomd = await repository.small(REPOMD)
     if (keyring) await verifyDetached(REPOMD, repomd, await repository.small(`${REPOMD}.asc`), keyring)
-    const primary = await inFile(REPOMD, () => parseRepomd(Readable.from(repomd)))
+    const primary = await located(REPOMD, () => parseRepomd(Readable.from(repomd)))
     const entries = await repository.index(
       primary.file,
       (path) => parsePrimary(indexBytes(path), surroundings.wants),

@@ -3,8 +3,8 @@ import { posix } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { unpacked } from '@/ingest/archives/decompress'
 import { checkLimit, type Limit } from '@/ingest/limits'
+import { located } from '@/ingest/located'
 import { scanFile } from '@/ingest/scan'
-import { inFile } from '@/ingest/text/lines'
 import type { IndexEntry } from '../index-entry'
 import type { Connector, FetchContext, ListContext } from '../source'
 import { download, type DownloadRequest } from './download'
@@ -42,7 +42,7 @@ export class Repository {
       const request = { ...requestFor(this.remote, { file }, this.context), expected, headers: last?.validators }
       const fresh = await download(request, path)
       this.context.progress(`Reading ${file}`)
-      return fresh ? { validators: fresh.validators, value: await inFile(file, () => parse(path)) } : last
+      return fresh ? { validators: fresh.validators, value: await located(file, () => parse(path)) } : last
     }
     const note = last && expected ? last : await withTemporaryFile(read)
     notes.next[key] = note
