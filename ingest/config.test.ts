@@ -25,7 +25,7 @@ test('a source takes its URL from the environment, and a release keeps its trail
 test('an empty file and empty sections configure nothing', async () => {
   const nothing = { sources: [], policies: new Map(), webhooks: [] }
   expect(await read('')).toEqual(nothing)
-  expect(await read('sources:\nwebhooks:\npolicies:\n')).toEqual(nothing)
+  expect(await read('\uFEFFsources:\nwebhooks:\npolicies:\n')).toEqual(nothing)
 })
 
 test.each([

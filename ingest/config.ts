@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { z } from 'zod'
 import { contentHash } from '@/lib/abi/fact-set'
@@ -9,7 +10,6 @@ import { readPolicy } from './policy'
 import { SOURCE_TYPES } from './sources'
 import { distroName, httpUrl, identifier, text, texts } from './sources/settings'
 import type { Source } from './sources/source'
-import { readBounded } from './text/lines'
 
 const DEFAULT_CONFIG = 'rocm-health.yaml'
 const RESERVED_NAMES = [MANUAL, 'sample']
@@ -97,8 +97,8 @@ function configSchema(folder: string): z.ZodType<Omit<Config, 'policies'> & { po
 export async function readConfig(named?: string): Promise<Config | null> {
   if (named === undefined && !existsSync(DEFAULT_CONFIG)) return null
   const path = named ?? DEFAULT_CONFIG
-  const bytes = await located(path, () => readBounded(path))
-  const config = parseYaml(new TextDecoder().decode(bytes), path, configSchema(dirname(resolve(path))))
+  const yaml = await located(path, () => readFile(path, 'utf8'))
+  const config = parseYaml(yaml, path, configSchema(dirname(resolve(path))))
   const policies: Config['policies'] = new Map()
   for (const [distro, file] of Object.entries(config.policies)) policies.set(distro, await readPolicy(file))
   return { ...config, policies }

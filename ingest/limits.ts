@@ -1,4 +1,5 @@
 import { InputError } from '@/lib/errors'
+import { figure } from '@/lib/words'
 
 const MIB = 2 ** 20
 const GIB = 2 ** 30
@@ -18,6 +19,10 @@ export const LIMITS = {
   tableBytes: 256 * MIB,
   manifestBytes: 16 * MIB,
   decompressorBytes: 512 * MIB,
+  textBytes: 256 * MIB,
+  textLines: 4_000_000,
+  includes: 100,
+  xmlDepth: 32,
 }
 
 export type Limit = keyof typeof LIMITS
@@ -36,6 +41,10 @@ const MEANINGS: Record<Limit, string> = {
   tableBytes: 'for one table or metadata note',
   manifestBytes: 'for a manifest or an archive header',
   decompressorBytes: 'of memory for a decompressor',
+  textBytes: 'for one text file',
+  textLines: 'lines in one text file',
+  includes: 'includes in one symbols file',
+  xmlDepth: 'nested elements in an index',
 }
 
 /** Input that is too large rather than damaged, so it is refused whole and never recorded as a defect. */
@@ -47,7 +56,7 @@ export class LimitError extends InputError {
 
 function shownAmount(limit: Limit): string {
   const amount = LIMITS[limit]
-  if (!limit.endsWith('Bytes')) return amount.toLocaleString('en-US')
+  if (!limit.endsWith('Bytes')) return figure(amount)
   return amount >= GIB ? `${amount / GIB} GiB` : `${amount / MIB} MiB`
 }
 

@@ -5,8 +5,6 @@ import { InputError } from '@/lib/errors'
 /** The first text and attributes at each path below an element, keyed as `History/Update/Version` and `location@href`. */
 export type XmlRecord = Map<string, string>
 
-const DEEPEST = 32
-
 /** Streams the `element` children of the root, so that an index of hundreds of megabytes is never held whole. */
 export async function* xmlRecords(
   chunks: AsyncIterable<Buffer>,
@@ -25,7 +23,7 @@ export async function* xmlRecords(
   })
   parser.on('opentag', ({ name, attributes }) => {
     if (paths.length === 0 && name !== root) throw new InputError(`expected <${root}>, and found <${name}>`)
-    if (paths.length > DEEPEST) throw new InputError(`nests elements more than ${DEEPEST} deep`)
+    checkLimit('xmlDepth', paths.length)
     if (paths.length === 1) record = name === element ? new Map() : null
     const path = paths.length < 2 ? '' : paths.length === 2 ? name : `${paths.at(-1)}/${name}`
     paths.push(path)

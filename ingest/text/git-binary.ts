@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { inflateSync } from 'node:zlib'
+import { LimitError, LIMITS } from '@/ingest/limits'
 import { InputError } from '@/lib/errors'
-import { MAX_TEXT_BYTES, tooMuchText } from './lines'
 
 const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz'
 const BASE85 = `0123456789${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`
@@ -42,9 +42,9 @@ function decodeLine(line: string): Buffer {
 
 function inflate(bytes: Buffer): Buffer {
   try {
-    return inflateSync(bytes, { maxOutputLength: MAX_TEXT_BYTES })
+    return inflateSync(bytes, { maxOutputLength: LIMITS.textBytes })
   } catch (error) {
-    throw error instanceof RangeError ? tooMuchText() : damaged()
+    throw error instanceof RangeError ? new LimitError('textBytes') : damaged()
   }
 }
 
@@ -71,7 +71,7 @@ function applyDelta(old: Buffer, delta: Buffer): Buffer {
 
   if (size() !== old.length) throw damaged()
   const length = size()
-  if (!(length <= MAX_TEXT_BYTES)) throw tooMuchText()
+  if (!(length <= LIMITS.textBytes)) throw new LimitError('textBytes')
   const result = Buffer.alloc(length)
   let written = 0
   while (position < delta.length) {

@@ -1,14 +1,8 @@
+import { isUtf8 } from 'node:buffer'
 import { readFile, stat } from 'node:fs/promises'
 import { stripVTControlCharacters } from 'node:util'
+import { checkLimit, LIMITS } from '@/ingest/limits'
 import { InputError } from '@/lib/errors'
-
-/** The largest real text is rocBLAS's Solus report: 68 MB in 132,000 lines. */
-export const MAX_TEXT_BYTES = 256 * 2 ** 20
-const MAX_LINES = 4_000_000
-
-export function tooMuchText(): InputError {
-  return new InputError(`holds more than the limit of ${MAX_TEXT_BYTES / 2 ** 20} MiB of text`)
-}
 
 export function lineError(line: number, cause: string): InputError {
   return new InputError(`line ${line}: ${cause}`)
@@ -20,14 +14,14 @@ export function quoted(text: string): string {
 }
 
 export async function readBounded(path: string): Promise<Buffer> {
-  if ((await stat(path)).size > MAX_TEXT_BYTES) throw tooMuchText()
+  checkLimit('textBytes', (await stat(path)).size)
   return readFile(path)
 }
 
 /** Lines without their ends and trailing spaces. Blank lines stay, so that an index gives the line's number. */
 export function splitLines(text: string): string[] {
-  const lines = text.split(/\r\n?|\n/, MAX_LINES + 1)
-  if (lines.length > MAX_LINES) throw new InputError(`has more than the limit of ${MAX_LINES} lines`)
+  const lines = text.split(/\r\n?|\n/, LIMITS.textLines + 1)
+  checkLimit('textLines', lines.length)
   return lines.map((line) => line.trimEnd())
 }
 
@@ -44,10 +38,8 @@ export async function readLooseLines(path: string): Promise<string[]> {
 }
 
 export function textLines(bytes: Uint8Array): string[] {
-  const lines = looseLines(bytes)
-  const bad = lines.findIndex((line) => line.includes('\uFFFD') || line.includes('\0'))
-  if (bad >= 0) throw lineError(bad + 1, 'this is not UTF-8 text. Save the file as UTF-8')
-  return lines
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError('this is not UTF-8 text. Save the file as UTF-8')
+  return looseLines(bytes)
 }
 
 export async function readLines(path: string): Promise<string[]> {

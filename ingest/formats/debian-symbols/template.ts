@@ -1,10 +1,9 @@
+import { checkLimit } from '@/ingest/limits'
 import { located } from '@/ingest/located'
 import { lineError, quoted } from '@/ingest/text/lines'
 import type { Export } from '@/lib/abi/facts'
 import { existsOn, type Architecture, type Tags } from './architectures'
 import { parseEntries, type Entry } from './entries'
-
-const MAX_INCLUDES = 100
 
 export interface ListedLibrary {
   soname: string
@@ -47,7 +46,7 @@ export async function readTemplate(
         addSymbol(current, { ...entry, tags })
       } else {
         if (within.includes(entry.file)) throw lineError(entry.line, `${quoted(entry.file)} includes itself`)
-        if (++includes > MAX_INCLUDES) throw lineError(entry.line, `more than the limit of ${MAX_INCLUDES} includes`)
+        checkLimit('includes', ++includes)
         const included = await located(entry.file, () => readIncluded(entry.file))
         if (!included) throw lineError(entry.line, `it includes ${quoted(entry.file)}, which is not a file beside it`)
         await located(entry.file, () => read(included, tags, [...within, entry.file]))

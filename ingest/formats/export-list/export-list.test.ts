@@ -68,7 +68,7 @@ test.each([
 test.each([
   ['a.def', 'EXPORTS\nhipInit hipFree\n', 'line 2: expected the name of a C entry point'],
   ['a.def', '; nothing\n', 'names no entry point'],
-  ['a.def', Buffer.from('\uFEFFEXPORTS\nhipInit\n', 'utf16le'), 'line 1: this is not UTF-8'],
+  ['a.def', Buffer.from('\uFEFFEXPORTS\nhipInit\n', 'utf16le'), 'this is not UTF-8'],
   ['a.map', 'V1 {\n/* a\nb */ global: a_b\n c_d; };', 'line 4: expected ";", found "c_d"'],
   ['a.map', 'V1 { global:\n a_b;\n', 'line 2: expected a name, found the end of the file'],
   ['a.txt', text('Entry points', 'hip_a', 'hip_b', 'hip_c'), 'line 1: expected one symbol name'],

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
 import { gunzipSync } from 'node:zlib'
+import { LimitError, LIMITS } from '@/ingest/limits'
 import { located } from '@/ingest/located'
-import { MAX_TEXT_BYTES, splitLines, textLines, tooMuchText } from '@/ingest/text/lines'
+import { splitLines, textLines } from '@/ingest/text/lines'
 import { compareText } from '@/lib/collections'
 import { InputError, messageOf } from '@/lib/errors'
 
@@ -42,9 +43,11 @@ export function documentLines(name: string, text: string): string[] {
 
 function gunzip(bytes: Buffer): Buffer {
   try {
-    return gunzipSync(bytes, { maxOutputLength: MAX_TEXT_BYTES })
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.textBytes })
   } catch (error) {
-    throw error instanceof RangeError ? tooMuchText() : new InputError(`damaged gzip data (${messageOf(error)})`)
+    throw error instanceof RangeError
+      ? new LimitError('textBytes')
+      : new InputError(`damaged gzip data (${messageOf(error)})`)
   }
 }
 

@@ -136,9 +136,15 @@ test.each(WAYS_TO_SAVE)('files saved with %s give the same build', async (_, sav
   expect(facts(await readFolder(saved))).toEqual(facts(await readFolder(rocfft)))
 })
 
+test('a replacement character is text like any other', async () => {
+  const { manifest } = await readFolder({ 'package.yml': packageYml('rocfft', 1, 'summary: AMD\uFFFDs FFT') })
+  expect(manifest.summary).toBe('AMD\uFFFDs FFT')
+})
+
 test.each([
   [{ abi_symbols: 'librocfft.so.1:a\nrocfft_b' }, 'abi_symbols: line 2: expected "library:symbol", found "rocfft_b"'],
-  [{ abi_libs: Buffer.from('librocfft.so.1', 'utf16le') }, 'abi_libs: line 1: this is not UTF-8'],
+  [{ abi_libs: Buffer.from('librocfft.so.1', 'utf16le') }, 'abi_libs: this is not UTF-8'],
+  [{ 'package.yml': Buffer.from(packageYml('café', 1), 'latin1') }, 'package.yml: this is not UTF-8'],
   [{ 'package.yml': packageYml('rocfft', 1, 'release: 2') }, 'package.yml: line 8: Map keys must be unique'],
   [{ 'pspec_x86_64.xml': '<PISI>\n<Source></PISI>' }, 'pspec_x86_64.xml: line 2: '],
   [{ 'abi_symbols.gz': gzipSync('') }, 'has both abi_symbols and abi_symbols.gz'],
