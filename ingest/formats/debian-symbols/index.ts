@@ -3,9 +3,10 @@ import { basename, dirname, join } from 'node:path'
 import { packageArchitecture } from '@/ingest/binary/architectures'
 import { sha256 } from '@/ingest/inputs'
 import { headLines, quoted, readLines, textLines } from '@/ingest/text/lines'
+import { reportedBuild, reportedLibrary } from '@/ingest/text/reported-facts'
 import { libraryComponent, packageComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
-import { emptyManifest, SCANNER_VERSION, type Build, type Library } from '@/lib/abi/facts'
+import { emptyManifest, type Build, type Library } from '@/lib/abi/facts'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
 import type { Format, InputFile } from '../format'
@@ -50,7 +51,7 @@ async function symbolsBuild(file: InputFile): Promise<Build> {
   const name = first.package === '#PACKAGE#' ? (around.name ?? policyName(first.soname)) : first.package
   const source = around.source ?? null
   const component = packageComponent(name, source)
-  const libraries = template.libraries.map((library) => reportedLibrary(library, component, architecture))
+  const libraries = template.libraries.map((library) => libraryOf(library, component, architecture))
   const unchecked = template.libraries
     .filter(({ patterns }) => patterns.length > 0)
     .map(
@@ -69,20 +70,13 @@ async function symbolsBuild(file: InputFile): Promise<Build> {
   }
   // The file's own hash would miss what it includes, and what its name and its neighbours say.
   const content = [identity, source, libraries.map(({ soname, exports }) => [soname, exports.hash])]
-  return {
+  return reportedBuild({
     ...identity,
     id: sha256(JSON.stringify(content)),
-    scanner: SCANNER_VERSION,
     format: debianSymbols.name,
-    evidence: 'reported',
     manifest: { ...emptyManifest(), source },
     libraries,
-    programs: [],
-    sideCode: [],
-    links: [],
-    defects: [],
-    documents: factSet([]),
-  }
+  })
 }
 
 /** `libhsa-runtime64-1` for `libhsa-runtime64.so.1` (Debian Policy, 8.1). */
@@ -94,26 +88,22 @@ function policyName(soname: string): string {
     .toLowerCase()
 }
 
-function reportedLibrary(listed: ListedLibrary, component: string, architecture: Architecture): Library {
-  return {
-    path: listed.soname,
+function libraryOf(
+  { soname, exports, patterns }: ListedLibrary,
+  component: string,
+  architecture: Architecture,
+): Library {
+  return reportedLibrary({
+    path: soname,
     architecture: packageArchitecture(architecture.debian),
-    needed: [],
-    imports: factSet([]),
-    soname: listed.soname,
-    component: libraryComponent(listed.soname, component),
-    exports: factSet(listed.exports.values()),
+    soname,
+    component: libraryComponent(soname, component),
+    exports: factSet(exports.values()),
     knows: {
-      exports: listed.exports.size > 0 && listed.patterns.length === 0,
+      exports: exports.size > 0 && patterns.length === 0,
       weakSymbols: true,
       symbolVersions: true,
       gpuCode: false,
     },
-    runpath: null,
-    execStack: null,
-    bytes: null,
-    targets: [],
-    bundles: [],
-    kpack: null,
-  }
+  })
 }

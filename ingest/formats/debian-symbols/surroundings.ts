@@ -28,9 +28,9 @@ export async function surroundingsOf(file: InputFile): Promise<Surroundings> {
   const linesOf = async (name: string): Promise<string[]> => looseLines((await readBeside(file, name)) ?? Buffer.of())
   const control = await linesOf('control')
   const field = (name: string): string | undefined =>
-    control.find((line) => line.startsWith(`${name}:`))?.split(/[:\s]+/)[1]
+    control.map((line) => new RegExp(`^${name}:\\s*(\\S+)`).exec(line)?.[1]).find(Boolean)
   const changelog = (await linesOf('changelog')).find(Boolean) ?? ''
-  const version = control.map((line) => /^Version:\s*(\S+)/.exec(line)?.[1]).find(Boolean)
+  const version = field('Version')
   return {
     name: name ?? field('Package'),
     source: field('Source'),

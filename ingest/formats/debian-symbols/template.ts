@@ -1,6 +1,7 @@
 import { checkLimit } from '@/ingest/limits'
 import { located } from '@/ingest/located'
 import { lineError, quoted } from '@/ingest/text/lines'
+import { reportedExport } from '@/ingest/text/reported-facts'
 import type { Export } from '@/lib/abi/facts'
 import { existsOn, type Architecture, type Tags } from './architectures'
 import { parseEntries, type Entry } from './entries'
@@ -68,14 +69,6 @@ function addSymbol(library: ListedLibrary, { line, text, tags }: Entry & { kind:
   if (at < 1 || !version) throw lineError(line, `${quoted(text)} needs "@Base" or "@" and its version`)
   const isVersionNode = name === version
   if (isVersionNode) return
-  library.exports.set(text, {
-    name,
-    version: version === 'Base' ? null : version,
-    isDefault: true,
-    binding: null,
-    type: null,
-    size: null,
-    optional: tags.has('optional'),
-    demangled: tags.has('c++'),
-  })
+  const tagged = { optional: tags.has('optional'), demangled: tags.has('c++') }
+  library.exports.set(text, reportedExport(name, { version: version === 'Base' ? null : version, ...tagged }))
 }

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { sha256 } from '@/ingest/inputs'
 import { located } from '@/ingest/located'
+import { reportedBuild } from '@/ingest/text/reported-facts'
 import { isRocmPackage } from '@/lib/abi/components'
-import { factSet } from '@/lib/abi/fact-set'
-import { emptyManifest, type Build } from '@/lib/abi/facts'
+import type { Build } from '@/lib/abi/facts'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import type { ScanContext } from '../format'
@@ -80,10 +80,9 @@ async function draftBuild(draft: Draft): Promise<Build> {
 }
 
 /** A removed package stands as an empty build, so that what needed its libraries is seen to break. */
-function removed(base: Build): Build {
-  const nothing = { libraries: [], programs: [], sideCode: [], links: [], defects: [], unchecked: [] }
-  const empty: Build = { ...base, ...nothing, manifest: emptyManifest(), documents: factSet([]) }
-  return withRemarks(empty, [`The patch removes ${base.name}, which is judged as a package with nothing in it.`])
+function removed({ id, name, version, architecture, component, format }: Build): Build {
+  const empty = reportedBuild({ id, name, version, architecture, component, format })
+  return withRemarks(empty, [`The patch removes ${name}, which is judged as a package with nothing in it.`])
 }
 
 /** Builds of one ID must have the same facts, and remarks are among them. */

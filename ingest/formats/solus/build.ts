@@ -1,8 +1,9 @@
 import { checkLimit } from '@/ingest/limits'
 import { located } from '@/ingest/located'
+import { reportedBuild } from '@/ingest/text/reported-facts'
 import { packageComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
-import { emptyManifest, SCANNER_VERSION, type Build, type Manifest } from '@/lib/abi/facts'
+import { emptyManifest, type Build, type Manifest } from '@/lib/abi/facts'
 import { sortedDistinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
@@ -22,24 +23,16 @@ export async function solusBuild(documents: Documents): Promise<Build> {
   if (!identity) throw new InputError(`has neither ${PACKAGE_YML} nor ${PSPEC} to say which package it is`)
   const { name, version, release } = identity
   const component = packageComponent(name)
-  const build: Build = {
+  const build = reportedBuild({
     id: documentsHash(documents),
-    scanner: SCANNER_VERSION,
     name,
     version: `${version}-${release}`,
     architecture: 'x86_64',
     component,
     format: 'solus',
-    evidence: 'reported',
     manifest: { ...manifestOf(recipe, pspec), source: name, releaseNumber: release },
-    libraries: [],
-    programs: [],
-    sideCode: [],
-    links: [],
-    defects: [],
-    unchecked: [],
     documents: factSet([...documents].map(([name, text]) => ({ name, text }))),
-  }
+  })
   if (pspec && pspec.release !== release) {
     const cause = `${PSPEC} is of release ${pspec.release}, and ${PACKAGE_YML} of release ${release}`
     build.defects.push({ kind: 'stale-report', path: PSPEC, component, cause })

@@ -1,10 +1,11 @@
+import { reportedExport, reportedLibrary } from '@/ingest/text/reported-facts'
 import { libraryComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
-import type { Build, Export, Import, Library, Linkable } from '@/lib/abi/facts'
+import type { Build, Import, Library, Linkable } from '@/lib/abi/facts'
 import { isSharedObject, type FileList } from './file-list'
 import type { Architecture, Report } from './reports'
 
-export type HostCode = Pick<Build, 'libraries' | 'programs' | 'links'>
+type HostCode = Pick<Build, 'libraries' | 'programs' | 'links'>
 
 interface Holder {
   name: string
@@ -19,20 +20,14 @@ export function hostCode(report: Report, elfFiles: string[], files: FileList, ho
   const pathOf = (soname: string): string => files.pathOf(soname) ?? `${holder.architecture.folder}/${soname}`
   const libraries = sonames.map((soname): Library => {
     const exported = report.symbols?.content.get(soname)
-    return {
+    return reportedLibrary({
       ...uses,
       path: pathOf(soname),
       soname,
       component: libraryComponent(soname, holder.component),
-      exports: factSet([...(exported ?? [])].map(reportedExport)),
+      exports: factSet([...(exported ?? [])].map((name) => reportedExport(name, { binding: 'global' }))),
       knows: { exports: exported !== undefined, weakSymbols: false, symbolVersions: false, gpuCode: false },
-      runpath: null,
-      execStack: null,
-      bytes: null,
-      targets: [],
-      bundles: [],
-      kpack: null,
-    }
+    })
   })
   const hasOnlyPrograms = sonames.length === 0 && uses.needed.length + uses.imports.count > 0
   const [onlyProgram, secondProgram] = files.paths.filter((path) => /\/s?bin\//.test(path))
@@ -54,18 +49,5 @@ function usesOf({ usedLibs, usedSymbols }: Report, architecture: Architecture): 
     architecture: architecture.name,
     needed: (usedLibs?.content ?? []).filter((name) => name !== 'UNKNOWN'),
     imports: factSet(imports),
-  }
-}
-
-function reportedExport(name: string): Export {
-  return {
-    name,
-    version: null,
-    isDefault: true,
-    binding: 'global',
-    type: null,
-    size: null,
-    optional: false,
-    demangled: false,
   }
 }
