@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { runningServer } from '@/lib/db/postgres/cluster'
 import { listJobs } from '@/lib/db/sources'
 import { openStore, type Store } from '@/lib/db/store'
-import { packagePath } from '@/lib/paths'
+import { PROGRAM } from '../support/product'
 import { configFile, eventually, flat, newStore, snapshots, sourceRow } from './harness'
 import { listen, serveFolder, stall, status, type Mirror } from './mirror'
 import { debs, flatRepository, library } from './repositories'
@@ -16,8 +16,7 @@ const PACKAGES = debs(library('rocblas'), library('rocfft'), library('rocrand', 
 const WHOLE = [['rocblas 1.0', 'rocfft 1.0', 'rocrand 1.9']]
 
 function start(args: string[], env: Record<string, string>) {
-  const program = packagePath('dist', 'cli', 'main.js')
-  const child = spawn(process.execPath, [program, ...args], {
+  const child = spawn(process.execPath, [PROGRAM, ...args], {
     env: { ...process.env, ...env },
     cwd: scratch.folder({}),
   })

@@ -1,32 +1,23 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { basename, dirname, join } from 'node:path'
+import { readdirSync, statSync } from 'node:fs'
+import { basename } from 'node:path'
 import fc from 'fast-check'
 import { afterAll, expect } from 'vitest'
+import { firstRecognising } from '@/ingest/formats'
 import type { Format, Input } from '@/ingest/formats/format'
 import { textFileFormats, textFolderFormats } from '@/ingest/formats/text-formats'
+import { inputFile, inputFolder } from '@/ingest/inputs'
 import { emptyContents, type Build, type Contents } from '@/lib/abi/facts'
 import { InputError } from '@/lib/errors'
+import { scratchSpace, type Files } from '../fixtures/files'
 
-export type Files = Record<string, string | Buffer>
-
-const scratch = mkdtempSync(join(tmpdir(), 'rocm-health-text-'))
-afterAll(() => rmSync(scratch, { recursive: true, force: true }))
+export const scratch = scratchSpace()
+afterAll(scratch.remove)
 
 export function text(...lines: string[]): string {
   return `${lines.join('\n')}\n`
 }
 
-/** Returns the folder, which is a new one unless it is given. */
-export function writeFiles(files: Files, folder = mkdtempSync(join(scratch, 'input-'))): string {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true })
-    writeFileSync(join(folder, name), content)
-  }
-  return folder
-}
-
-export interface ReadOptions {
+interface ReadOptions {
   bases?: Build[]
   named?: boolean
 }
@@ -34,24 +25,20 @@ export interface ReadOptions {
 /** What the text formats find in a file or a folder. It is empty if none of them recognises it. */
 export async function readPath(path: string, { bases = [], named = true }: ReadOptions = {}): Promise<Contents> {
   const baseBuild = async (name: string) => bases.find((build) => build.name === name) ?? null
-  const read = async <I extends Input>(formats: Format<I>[], input: I) => {
-    for (const format of formats) {
-      if (await format.recognises(input)) return format.read(input, { baseBuild, progress() {} })
-    }
-  }
-  const input = { path, name: basename(path), hash: async () => path }
+  const read = async <I extends Input>(formats: Format<I>[], input: I) =>
+    (await firstRecognising(formats, input))?.read(input, { baseBuild, progress() {} })
   const found = statSync(path).isDirectory()
-    ? await read(textFolderFormats, { ...input, files: readdirSync(path) })
-    : await read(textFileFormats, { ...input, named, head: readFileSync(path).subarray(0, 2 ** 16) })
+    ? await read(textFolderFormats, inputFolder(path, readdirSync(path)))
+    : await read(textFileFormats, await inputFile(path, basename(path), named))
   return { ...emptyContents(), ...found }
 }
 
 export function readText(name: string, content: string | Buffer, options?: ReadOptions): Promise<Contents> {
-  return readPath(join(writeFiles({ [name]: content }), name), options)
+  return readPath(scratch.file(name, content), options)
 }
 
 export async function readFolder(files: Files): Promise<Build> {
-  return (await readPath(writeFiles(files))).builds[0]!
+  return (await readPath(scratch.folder(files))).builds[0]!
 }
 
 export function names(set: { items(): readonly { name: string }[] }): string[] {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { corpusPath } from '@/e2e/support/corpus'
-import { names, readPath, readText, text, writeFiles } from '@/e2e/support/text-inputs'
+import { names, readPath, readText, scratch, text } from '@/e2e/support/text-inputs'
 import { processorOf } from '@/lib/abi/targets'
 
 const readBuild = async (path: string) => (await readPath(path)).builds[0]!
@@ -101,7 +101,7 @@ test("the symbols files of Debian's packages give each symbol that they list", a
   let checked = 0
   for (const deb of readdirSync(corpusPath('debian'), { recursive: true, encoding: 'utf8' })) {
     if (!deb.endsWith('.deb')) continue
-    const folder = writeFiles({})
+    const folder = scratch.folder({})
     execFileSync('dpkg-deb', ['--control', corpusPath('debian', deb), folder])
     if (!readdirSync(folder).includes('symbols')) continue
     const { name, version, libraries } = await readBuild(join(folder, 'symbols'))

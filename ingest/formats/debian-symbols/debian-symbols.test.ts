@@ -1,15 +1,15 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import type { Files } from '@/e2e/fixtures/files'
 import {
   expectOnlyInputErrors,
   facts,
   names,
   readPath,
   readText,
+  scratch,
   text,
   WAYS_TO_SAVE,
-  writeFiles,
-  type Files,
 } from '@/e2e/support/text-inputs'
 
 const HEADER = 'librocfft.so.0 #PACKAGE# #MINVER#'
@@ -30,7 +30,7 @@ const TEMPLATE = text(
 )
 
 async function read(files: Files, named = true) {
-  return (await readPath(join(writeFiles(files), Object.keys(files)[0]!), { named })).builds
+  return (await readPath(join(scratch.folder(files), Object.keys(files)[0]!), { named })).builds
 }
 
 test('reads symbols with their versions and tags', async () => {

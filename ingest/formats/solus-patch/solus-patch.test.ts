@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { createHash } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
+import { writeFiles, type Files } from '@/e2e/fixtures/files'
 import { packageYml, solusPackage } from '@/e2e/support/solus-package'
 import {
   expectOnlyInputErrors,
@@ -11,23 +11,23 @@ import {
   names,
   readFolder,
   readText,
+  scratch,
   text,
   WAYS_TO_SAVE,
-  writeFiles,
-  type Files,
 } from '@/e2e/support/text-inputs'
+import { sha256 } from '@/ingest/inputs'
 
 const IDENTITY = ['-c', 'user.name=test', '-c', 'user.email=test@example.org']
 
 /** Commits each state of a tree, and returns what a git command then prints. */
 function gitPatch(states: Files[], ...command: string[]): string {
-  const cwd = writeFiles({})
+  const cwd = scratch.folder({})
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' }
   const git = (...args: string[]) => execFileSync('git', [...IDENTITY, ...args], { cwd, env, stdio: 'pipe' }).toString()
   git('init')
   states.forEach((state, index) => {
     for (const name of Object.keys(states[index - 1] ?? {})) rmSync(join(cwd, name))
-    writeFiles(state, cwd)
+    writeFiles(cwd, state)
     git('add', '.')
     git('commit', '--allow-empty', '-m', 'Update')
   })
@@ -38,19 +38,24 @@ function inTree(name: string, files: Files): Files {
   return Object.fromEntries(Object.entries(files).map(([file, content]) => [`packages/r/${name}/${file}`, content]))
 }
 
+function rocfftPatch(states: Files[], ...command: string[]): string {
+  const trees = states.map((files) => inTree('rocfft', files))
+  return gitPatch(trees, ...command)
+}
+
 async function apply(patch: string | Buffer, ...bases: Files[]) {
   return (await readText('review', patch, { bases: await Promise.all(bases.map(readFolder)) })).builds
 }
 
 const old = solusPackage('rocfft')
 const updated = { ...solusPackage('rocfft', 2), abi_symbols: old.abi_symbols!.replace('destroy', 'free') }
-const update = gitPatch([inTree('rocfft', old), inTree('rocfft', updated)], 'format-patch', '--stdout')
+const update = rocfftPatch([old, updated], 'format-patch', '--stdout')
 
 describe('gives the build that the patched folder gives', () => {
   test.each([['diff'], ['diff', '-U0'], ['diff', '--no-prefix'], ['format-patch', '--stdout']])(
     'git %s %s',
     async (...command) => {
-      const patch = gitPatch([inTree('rocfft', old), inTree('rocfft', updated)], ...command)
+      const patch = rocfftPatch([old, updated], ...command)
       expect(facts(await apply(patch, old))).toEqual(facts([await readFolder(updated)]))
     },
   )
@@ -72,9 +77,7 @@ describe('gives the build that the patched folder gives', () => {
 
   test('for a deleted report', async () => {
     const { abi_used_symbols, ...fewer } = old
-    expect(facts(await apply(gitPatch([inTree('rocfft', old), inTree('rocfft', fewer)], 'diff'), old))).toEqual(
-      facts([await readFolder(fewer)]),
-    )
+    expect(facts(await apply(rocfftPatch([old, fewer], 'diff'), old))).toEqual(facts([await readFolder(fewer)]))
   })
 })
 
@@ -101,14 +104,14 @@ describe('a gzipped report', () => {
   const { abi_symbols, ...rest } = old
   /** Git writes a delta between two files that are stored uncompressed, and else the whole file. */
   const withSymbols = (count: number) => {
-    const symbols = Array.from({ length: count }, (_, n) => createHash('sha1').update(`${n}`).digest('hex'))
+    const symbols = Array.from({ length: count }, (_, n) => sha256(`${n}`))
     return {
       ...rest,
       'abi_symbols.gz': gzipSync(text(...symbols.map((s) => `librocfft.so.1:f${s}`)), { level: count > 1 ? 0 : 9 }),
     }
   }
   const patchTo = (count: number, ...flags: string[]) =>
-    gitPatch([inTree('rocfft', withSymbols(40)), inTree('rocfft', withSymbols(count))], 'diff', ...flags)
+    rocfftPatch([withSymbols(40), withSymbols(count)], 'diff', ...flags)
 
   test.each([
     ['delta', 41],
@@ -182,6 +185,6 @@ test('a walk passes over patches to upstream sources', async () => {
 
 test('an altered patch fails cleanly', async () => {
   const bases = [await readFolder(old)]
-  const patch = gitPatch([inTree('rocfft', old), inTree('rocfft', updated)], 'diff')
+  const patch = rocfftPatch([old, updated], 'diff')
   await expectOnlyInputErrors(patch, (bytes) => readText('a.patch', bytes, { bases }))
 })

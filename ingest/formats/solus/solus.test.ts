@@ -1,4 +1,3 @@
-import { basename } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { packageYml, pspec, solusPackage } from '@/e2e/support/solus-package'
@@ -8,10 +7,11 @@ import {
   names,
   readFolder,
   readText,
+  scratch,
   text,
   WAYS_TO_SAVE,
-  writeFiles,
 } from '@/e2e/support/text-inputs'
+import { inputFolder } from '@/ingest/inputs'
 import { solusFolder } from '.'
 
 const rocfft = solusPackage('rocfft')
@@ -122,8 +122,7 @@ test.each([
   ['zlib', 'libc.so.6', false],
 ])('in a tree, %s that uses "%s" belongs to ROCm: %s', async (name, abi_used_libs, belongs) => {
   const files = { 'package.yml': packageYml(name, 1), abi_used_libs }
-  const path = writeFiles(files)
-  const folder = { path, name: basename(path), files: Object.keys(files), hash: async () => path }
+  const folder = inputFolder(scratch.folder(files), Object.keys(files))
   expect(await solusFolder.belongsToRocm!(folder)).toBe(belongs)
 })
 

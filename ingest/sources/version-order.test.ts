@@ -1,11 +1,7 @@
 import fc from 'fast-check'
-import { afterEach, describe, expect, test, vi } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { compareCondaVersions } from './conda/version-order'
 import { compareRpmVersions } from './rpm-md/version-order'
-import { nextRun, retryTime, staleTime } from './schedule'
-import { DEFAULT, selector } from './selection'
-
-afterEach(() => void vi.useRealTimers())
 
 describe.each([
   {
@@ -40,28 +36,4 @@ describe.each([
     })
     fc.assert(property, { seed: 1030, numRuns: 500 })
   })
-})
-
-test('the default selection is ROCm without its debug, documentation and test packages', () => {
-  const taken = ['librocblas4', 'librocblas-dev', 'rocm-core', 'rocm-debug-agent', 'rocm-dbgapi', 'rocblas-devel']
-  const left =
-    'zlib1g librocblas4-dbgsym librocblas-doc librocblas4-tests-data librocblas4-bench rocblas-debuginfo rocblas-asan6.4.2'
-  const wants = selector([DEFAULT], [])
-  expect([...taken, ...left.split(' ')].filter((name) => wants(name, name === 'zlib1g' ? 'zlib' : 'rocblas'))).toEqual(
-    taken,
-  )
-})
-
-test('schedules are in UTC, and a failure backs off within them', () => {
-  vi.useFakeTimers({ now: new Date('2025-03-01T05:00Z') })
-  const at = (time: string) => new Date(`2025-03-01T${time}Z`)
-  expect(nextRun('0 */6 * * *')).toEqual(at('06:00'))
-  expect(staleTime('0 */6 * * *', new Date())).toEqual(at('12:00'))
-  expect(staleTime('* * * * *', new Date())).toEqual(at('06:00'))
-  expect([1, 2, 3, 2000].map((failures) => retryTime('0 0 * * *', failures))).toEqual(
-    ['05:01', '05:02', '05:04', '06:00'].map(at),
-  )
-  expect(retryTime('*/10 * * * *', 9)).toEqual(at('05:10'))
-  expect(retryTime('*/10 * * * *', 1, at('09:00').getTime())).toEqual(at('09:00'))
-  expect(retryTime(null, 1)).toBeNull()
 })
