@@ -167,6 +167,27 @@ describe.skipIf(lacks('gpg', 'apt-ftparchive', 'createrepo_c'))('signatures', ()
     expect(await snapshots(store)).toEqual([['rocrand 1.9']])
   })
 
+  test("apt refuses another suite's Release, unless it is told not to check", async () => {
+    const [store, root] = [await newStore(), scratch.folder({})]
+    const source = { type: 'apt', url: (await serveFolder(root)).url, suite: 'stable', keyring: signer().keyring }
+    aptRepository(root, debs(rocblas), signer(), 'Release::Suite=unstable', 'Release::Codename=sid')
+    expect(await pull(store, source)).toMatchObject({
+      cause: expect.stringContaining('dists/stable/Release is that of "unstable" and "sid", not of "stable"'),
+    })
+    expect(await pull(store, { ...source, checkSuite: false })).toMatchObject({ status: 'done' })
+    for (const field of ['Suite', 'Codename']) {
+      aptRepository(
+        root,
+        debs(rocblas),
+        signer(),
+        'Release::Suite=a',
+        'Release::Codename=b',
+        `Release::${field}=stable`,
+      )
+      expect(await pull(store, source)).toMatchObject({ status: 'done' })
+    }
+  })
+
   test('rpm-md refuses an altered repomd.xml', async () => {
     const [store, root] = [await newStore(), rpmRepository(scratch.folder({}), [rocblas], signer())]
     edit(root, 'repodata/repomd.xml', (text) => `${text}\n`)

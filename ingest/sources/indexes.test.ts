@@ -174,8 +174,9 @@ test('conda takes the highest build number of the newest version, as .conda wher
 })
 
 test('Release and repomd.xml are read or refused with a cause', async () => {
-  const release = `Architectures: all amd64\nAcquire-By-Hash: yes\nValid-Until: Sat, 01 Jan 2022 00:00:00 UTC\nSHA256:\n ${HASH}   12 main/Packages\n`
+  const release = `Suite: stable\nArchitectures: all amd64\nAcquire-By-Hash: yes\nValid-Until: Sat, 01 Jan 2022 00:00:00 UTC\nSHA256:\n ${HASH}   12 main/Packages\n`
   expect(parseRelease(release)).toEqual({
+    names: ['stable'],
     files: new Map([['main/Packages', { key: `sha256:${HASH}`, size: 12, hashPath: `main/by-hash/SHA256/${HASH}` }]]),
     acquireByHash: true,
     separatesAll: true,

@@ -1,7 +1,9 @@
 import { posix } from 'node:path'
 import { located } from '@/ingest/located'
+import { quoted } from '@/ingest/text/lines'
 import { compareDebianVersions } from '@/lib/abi/version-order'
 import { InputError } from '@/lib/errors'
+import { listed } from '@/lib/words'
 import type { IndexEntry } from '../index-entry'
 import { newestOfEach } from '../selection'
 import { flag, remote, signed, text, texts } from '../settings'
@@ -18,7 +20,13 @@ const shape = {
   suite: text,
   components: texts.default(['main']),
   architectures: texts.default(['amd64']),
+  checkSuite: flag.default(true),
   checkValidUntil: flag.default(true),
+}
+
+/** One key signs all of an archive's suites. As in apt, `stable/updates` may call itself `stable`. */
+function isReleaseOf(suite: string, { names }: Release): boolean {
+  return names.length === 0 || names.includes(suite) || names.includes(posix.dirname(suite))
 }
 
 export const apt = sourceType('apt', shape, (settings, surroundings) => {
@@ -40,6 +48,10 @@ export const apt = sourceType('apt', shape, (settings, surroundings) => {
       },
     ])
     const release = await located(plain, async () => parseRelease(content))
+    if (settings.checkSuite && !isFlat && !isReleaseOf(suite, release)) {
+      const remedy = 'If that is the same suite, set "checkSuite: false"'
+      throw new InputError(`${plain} is that of ${listed(release.names.map(quoted))}, not of "${suite}". ${remedy}`)
+    }
     if (settings.checkValidUntil && release.validUntil && release.validUntil < new Date()) {
       throw new InputError(`${plain} expired on ${release.validUntil.toISOString()}: the mirror is out of date`)
     }
@@ -49,10 +61,10 @@ export const apt = sourceType('apt', shape, (settings, surroundings) => {
   function readPackages(repository: Repository, release: Release | null, folder: string): Promise<IndexEntry[]> {
     const attempts = PACKAGES.map((name) => posix.join(folder, name)).flatMap((path) => {
       if (!release) return () => repository.index(inSuite(path), parse)
-      const listed = release.files.get(path)
-      if (!listed) return []
-      const paths = release.acquireByHash ? [listed.hashPath, path] : [path]
-      return paths.map((each) => () => repository.index(inSuite(each), parse, listed))
+      const stated = release.files.get(path)
+      if (!stated) return []
+      const paths = release.acquireByHash ? [stated.hashPath, path] : [path]
+      return paths.map((each) => () => repository.index(inSuite(each), parse, stated))
     })
     if (attempts.length > 0) return firstPresent(attempts)
     throw new InputError(`${inSuite('Release')} lists no ${posix.join(folder, 'Packages')}`)

@@ -1,5 +1,6 @@
 import { checkLimit } from '@/ingest/limits'
 import { quoted } from '@/ingest/text/lines'
+import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { checksumKey, indexEntry, type IndexEntry } from '../index-entry'
 import type { Selector } from '../selection'
@@ -8,6 +9,8 @@ import type { Selector } from '../selection'
 const ALGORITHMS = ['SHA256', 'SHA512']
 
 export interface Release {
+  /** Its suite and codename, as far as it states them. */
+  names: string[]
   /** The index files by path, each with its checksum and its path under `by-hash`. */
   files: Map<string, { key: string; size: number; hashPath: string }>
   acquireByHash: boolean
@@ -34,6 +37,7 @@ export function parseRelease(text: string): Release {
   const expiry = field(text, 'Valid-Until')
   if (expiry && Number.isNaN(Date.parse(expiry))) throw new InputError(`has a malformed Valid-Until: ${quoted(expiry)}`)
   return {
+    names: distinct(['Suite', 'Codename'].flatMap((name) => field(text, name) || [])),
     files,
     acquireByHash: field(text, 'Acquire-By-Hash') === 'yes',
     separatesAll:
