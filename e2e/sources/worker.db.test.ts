@@ -150,3 +150,13 @@ test('webhooks get signed news of verdicts and blockers, again after a failure, 
     expect(headers['x-rocm-health-delivery']).toBe(String(JSON.parse(body).id))
   }
 })
+
+test("a delivery is not tried again before the receiver's Retry-After", async () => {
+  const [store, until] = [await newStore(), new Date(Date.now() + 3_600_000).toUTCString()]
+  const url = await listen((_, response) => response.writeHead(429, { 'retry-after': until }).end())
+  const source = { type: 'folder', path: scratch.folder(debs(rocblas)) }
+  await pull(store, await configOf([source], { webhooks: [{ url, secret: 's3cret' }] }))
+  const jobs = await listJobs(store.db, { limit: 10 })
+  expect(jobs).toMatchObject([{ task: 'webhook', state: 'retrying', attempts: 1 }])
+  expect(jobs[0]!.runAt.getTime()).toBeGreaterThan(Date.parse(until))
+})

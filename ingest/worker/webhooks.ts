@@ -1,10 +1,10 @@
 import { createHmac } from 'node:crypto'
-import type { TaskList } from 'graphile-worker'
+import type { JobHelpers, TaskList } from 'graphile-worker'
 import type { Event, PrismaClient } from '@/lib/db/generated/client'
 import { fromJson, type Db } from '@/lib/db/write'
 import { messageOf } from '@/lib/errors'
 import type { Webhook } from '../config'
-import { send } from '../sources/transport/http'
+import { HttpError, send } from '../sources/transport/http'
 import type { Session } from './session'
 
 const TIMEOUT_SECONDS = 15
@@ -46,12 +46,18 @@ async function isWanted(db: Db, { events, distros }: Webhook, { type, distro, da
 
 /** A delivery that throws is tried again by the queue, with a growing pause. */
 export function webhookTasks(session: Session, hooks: Webhook[]): TaskList {
-  const task = (hook: Webhook) => (event: unknown) =>
-    deliver(hook, event as Event, session.signal).catch((error: unknown) => {
+  const task = (hook: Webhook) => (event: unknown, helpers: JobHelpers) =>
+    deliver(hook, event as Event, session.signal).catch(async (error: unknown) => {
       if (!session.signal.aborted) session.log(messageOf(error))
+      if (error instanceof HttpError && error.notBefore > Date.now()) await putOff(helpers, new Date(error.notBefore))
       throw error
     })
   return Object.fromEntries(hooks.map((hook) => [webhookTask(hook), task(hook)]))
+}
+
+/** The queue adds its own pause to this time. Its `reschedule_jobs` passes over a job that is running. */
+async function putOff({ job, query }: JobHelpers, until: Date): Promise<void> {
+  await query('UPDATE graphile_worker._private_jobs SET run_at = $2 WHERE id = $1', [job.id, until])
 }
 
 async function deliver({ name, url, secret }: Webhook, event: Event, signal: AbortSignal): Promise<void> {
