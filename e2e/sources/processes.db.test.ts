@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net'
 import { join } from 'node:path'
+import { pipeline } from 'node:stream'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runningServer } from '@/lib/db/postgres/cluster'
 import { listJobs } from '@/lib/db/sources'
@@ -44,6 +46,24 @@ async function stalledAtTable(store: Store, table: string, begin: () => void, ac
   await eventually(async () => expect((await client.query(waiting)).rowCount).toBeGreaterThan(0))
   await act()
   client.release(true)
+}
+
+/** Another way to a server, which `close` cuts for good. */
+async function relay(target: string): Promise<{ url: string; close(): void }> {
+  const { hostname, port } = new URL(target)
+  const sockets: Socket[] = []
+  const server = createServer((socket) => {
+    sockets.push(socket)
+    pipeline(socket, connect(Number(port || 5432), hostname), socket, () => undefined)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return {
+    url: Object.assign(new URL(target), { host: `127.0.0.1:${(server.address() as AddressInfo).port}` }).href,
+    close() {
+      server.close()
+      for (const socket of sockets) socket.destroy()
+    },
+  }
 }
 
 async function expectWholeResult(store: Store): Promise<void> {
@@ -105,6 +125,18 @@ test('a worker outlives the killing of Postgres, in a download and in the public
   expect(await worker.kill('SIGINT')).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('The database is back'),
+  })
+})
+
+test('pull gives up on a database that stays away, and exits with 2', async () => {
+  const [store, mirror] = [await newStore(), await serveFolder(flatRepository(scratch.folder({}), PACKAGES))]
+  const database = await relay(store.url)
+  const pull = start(['pull', '--config', configFile([flat(mirror.url)])], { DATABASE_URL: database.url })
+  await stalledAt(mirror, /rocfft/)
+  database.close()
+  expect(await pull.ended).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/The database was lost, and did not come back within 30 seconds: .*ECONNREFUSED/),
   })
 })
 

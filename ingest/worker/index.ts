@@ -30,7 +30,7 @@ export interface WorkerOptions extends Reporter {
 
 /** Works until `signal` aborts. */
 export function runWorker(store: Store, { config, jobs, signal, log }: WorkerOptions): Promise<void> {
-  return inSessions(store, signal, { log }, async (session) => {
+  return inSessions(store, { signal, log, patience: Infinity }, async (session) => {
     if (config) await serveConfig(session, config, jobs)
     session.repeat(REASSESS_EVERY_MS, () => reassess(store))
     keepSearchIndex(session)
@@ -54,9 +54,8 @@ function pullTasks(session: Session, sources: Source[]): TaskList {
   const task = (source: Source) => async (): Promise<void> => {
     try {
       await reserveReleases(session.store.db, sources)
-      session.log(
-        `${source.name}: ${describeOutcome(await unlessAborted(session.signal, pullSource(session, source)))}`,
-      )
+      const outcome = await unlessAborted(session.signal, pullSource(session, source))
+      session.log(`${source.name}: ${describeOutcome(outcome)}`)
     } catch (error) {
       if (!session.signal.aborted) session.log(`${source.name}: ${messageOf(error)}`)
     }

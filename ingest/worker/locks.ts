@@ -1,5 +1,7 @@
 import pg from 'pg'
 
+/** Without a delay of its own, the first probe of a server that went silent would come after two hours. */
+const CONNECTION = { keepAlive: true, keepAliveInitialDelayMillis: 20_000, connectionTimeoutMillis: 30_000 }
 /** The server then notices within a minute that a machine is gone, and drops its locks. */
 const KEEPALIVES = 'SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3'
 
@@ -21,7 +23,7 @@ export async function withLocks<T>(url: string, stop: AbortSignal, work: (locks:
   const ended = new AbortController()
   const passOn = (): void => ended.abort(stop.reason)
   stop.addEventListener('abort', passOn)
-  const client = new pg.Client({ connectionString: url, keepAlive: true, connectionTimeoutMillis: 30_000 })
+  const client = new pg.Client({ connectionString: url, ...CONNECTION })
   client.on('error', () => ended.abort(new Error('The connection to the database was lost')))
   let previous: Promise<unknown> = Promise.resolve()
   /** A connection runs one query at a time. */

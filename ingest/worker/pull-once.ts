@@ -10,6 +10,9 @@ import { scanTasks } from './scan-jobs'
 import { inSessions, type Reporter, type Session } from './session'
 import { queueDeliveries, webhookTask, webhookTasks } from './webhooks'
 
+/** Enough for Postgres to restart. A script that waits for the pull needs an answer in the end. */
+const PATIENCE_SECONDS = 30
+
 export interface PullOptions extends Reporter {
   config: Config
   /** The sources to pull. None means all. */
@@ -22,13 +25,13 @@ export interface PullOptions extends Reporter {
 
 /** Pulls sources in the config's order. Running workers help with the scans, and none is needed. */
 export async function pullOnce(store: Store, options: PullOptions): Promise<void> {
-  const { config, names, accept, jobs, signal, report, ...reporter } = options
+  const { config, names, accept, jobs, report, ...sessionOptions } = options
   const known = config.sources.map(({ name }) => name)
   const unknown = names.find((name) => !known.includes(name))
   if (unknown !== undefined) throw new InputError(`There is no source "${unknown}". The config has ${listed(known)}.`)
   const left = config.sources.filter(({ name }) => names.length === 0 || names.includes(name))
 
-  await inSessions(store, signal, reporter, async (session) => {
+  await inSessions(store, { ...sessionOptions, patience: PATIENCE_SECONDS }, async (session) => {
     await register(session, config)
     session.serve(scanTasks(session, left), jobs)
     for (const source of [...left]) {

@@ -2,6 +2,7 @@ import type { Contents } from '@/lib/abi/facts'
 import type { PullState } from '@/lib/db/generated/client'
 import { publish } from '@/lib/db/publish'
 import { pullTask } from '@/lib/db/sources'
+import type { Store } from '@/lib/db/store'
 import { asJson, fromJson } from '@/lib/db/write'
 import { InputError } from '@/lib/errors'
 import { counted } from '@/lib/words'
@@ -121,7 +122,7 @@ async function publishAll(
   return outcome
 }
 
-async function contentsOf({ db }: Session['store'], items: Item[]): Promise<Contents> {
+async function contentsOf({ db }: Store, items: Item[]): Promise<Contents> {
   const parts: Contents[] = []
   for (const item of items) {
     const part = await recorded(db, item)

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Logger, runMigrations, runTaskList, type TaskList, type WorkerPool } from 'graphile-worker'
 import { once } from '@/lib/collections'
 import type { Store } from '@/lib/db/store'
-import { messageOf } from '@/lib/errors'
+import { InputError, messageOf } from '@/lib/errors'
 import { unlessAborted, withLocks, type Locks } from './locks'
 
 const RECONNECT_MS = 1_000
@@ -29,19 +29,24 @@ export interface Session extends Reporter {
   repeat(pauseMs: number, chore: () => Promise<unknown>): void
 }
 
+interface SessionOptions extends Reporter {
+  signal: AbortSignal
+  /** For how many seconds a lost database is waited for. */
+  patience: number
+}
+
 /** Runs `work` until it is done or stopped, from the start again whenever the database was lost. */
 export async function inSessions(
   store: Store,
-  stop: AbortSignal,
-  reporter: Reporter,
+  { signal, patience, ...reporter }: SessionOptions,
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
-  for (let isWaiting = false; !stop.aborted; await sleep(RECONNECT_MS)) {
+  for (let lostAt: number | null = null; !signal.aborted; await sleep(RECONNECT_MS)) {
     let isOwnFault = false
     try {
-      return await withLocks(store.url, stop, (locks) => {
-        if (isWaiting) reporter.log('The database is back.')
-        isWaiting = false
+      return await withLocks(store.url, signal, (locks) => {
+        if (lostAt !== null) reporter.log('The database is back.')
+        lostAt = null
         return runSession(store, locks, reporter, work).catch(async (error: unknown) => {
           // With the connection intact, the fault is the work's own and would only come again.
           await locks.confirm()
@@ -51,9 +56,13 @@ export async function inSessions(
       })
     } catch (error) {
       if (isOwnFault) throw error
-      if (stop.aborted) return
-      if (!isWaiting) reporter.log(`Waiting for the database: ${messageOf(error) || 'no answer'}`)
-      isWaiting = true
+      if (signal.aborted) return
+      const cause = messageOf(error) || 'no answer'
+      if (lostAt === null) reporter.log(`Waiting for the database: ${cause}`)
+      lostAt ??= Date.now()
+      if (Date.now() - lostAt > patience * 1000) {
+        throw new InputError(`The database was lost, and did not come back within ${patience} seconds: ${cause}`)
+      }
     }
   }
 }
