@@ -23,8 +23,9 @@ function compareComponents(a: string = '0', b: string = '0'): number {
 /** Orders two of `[epoch!]version[+local]`, as conda's `VersionOrder` does. */
 export function compareCondaVersions(a: string, b: string): number {
   const [left = [], right = []] = [a, b].map((version) =>
-    /^(?:(\d+)!)?([^+]*)(?:\+(.*))?$/s.exec(version.toLowerCase())?.slice(1),
+    /^(?:(\d+)!)?([^+]*)(?:\+(.*))?$/s.exec(version.toLowerCase().replaceAll('-', '_'))?.slice(1),
   )
-  const components = (part: string = '0'): string[] => part.split(/[._-](?!$)/)
+  // An underscore at the end is a word, which puts OpenSSL's `1.1_` before its `1.1a`.
+  const components = (part: string = '0'): string[] => part.split(/[._](?!$)/)
   return inTurn(left, right, (one, other) => inTurn(components(one), components(other), compareComponents))
 }
