@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -7,7 +8,7 @@ import { listJobs } from '@/lib/db/sources'
 import { debPackage } from '../fixtures/deb'
 import { writeFiles } from '../fixtures/files'
 import { flat, newStore, pull, snapshots, sourceRow } from './harness'
-import { cut, digest, garble, serveFolder, stall, status, type Fault } from './mirror'
+import { cut, garble, serveFolder, stall, status, type Fault } from './mirror'
 import { aptRepository, debs, flatRepository, library, pacmanRepository, rpmRepository } from './repositories'
 import { lacks, newSigner, scratch } from './tools'
 
@@ -116,7 +117,7 @@ test('a package whose scans have all ended with the death of their worker fails 
   const task = `scan:test:${SCANNER_VERSION}`
   await store.pool.query(
     `SELECT graphile_worker.reschedule_jobs(ARRAY[id], attempts => max_attempts) FROM graphile_worker.add_job($1, job_key => $2)`,
-    [task, `${task}:sha256:${digest('sha256', debPackage(rocrand))}`],
+    [task, `${task}:sha256:${hash('sha256', debPackage(rocrand))}`],
   )
   expect(await pull(store, source)).toMatchObject({ cause: expect.stringMatching(/amd64.deb: a worker died each/) })
   expect(await pull(store, source)).toMatchObject({ status: 'done', snapshots: 1 })

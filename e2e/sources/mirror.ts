@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { once } from 'node:events'
 import { readFile } from 'node:fs/promises'
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http'
@@ -15,10 +15,6 @@ export interface Mirror {
   faults: Map<RegExp, Fault>
   /** The names of the packages that were sent whole. */
   downloads(): string[]
-}
-
-export function digest(algorithm: string, bytes: Buffer | string): string {
-  return createHash(algorithm).update(bytes).digest('hex')
 }
 
 /** A server on loopback, for as long as the test runs. */
@@ -40,7 +36,7 @@ export async function serveFolder(root: string): Promise<Mirror> {
     requests.push({ path, headers, response })
     const content = await readFile(join(root, path)).catch(() => null)
     if (!content) return response.writeHead(404).end()
-    const etag = `"${digest('md5', content)}"`
+    const etag = `"${hash('md5', content)}"`
     const serve = () =>
       headers['if-none-match'] === etag ? response.writeHead(304).end() : response.writeHead(200, { etag }).end(content)
     const fault = [...faults].find(([pattern]) => pattern.test(path))?.[1]

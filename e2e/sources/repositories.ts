@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { compressed, tar } from '../fixtures/archives'
@@ -5,7 +6,6 @@ import { debPackage, type PackageOptions } from '../fixtures/deb'
 import { writeFiles, type Files } from '../fixtures/files'
 import { hipLibrary } from '../fixtures/hip'
 import { archPackage, condaPackage, eopkgPackage, rpmPackage } from '../fixtures/packages'
-import { digest } from './mirror'
 import { run, type Signer } from './tools'
 
 /** A package with one real library. */
@@ -27,7 +27,7 @@ function replace(root: string, files: Files): string {
 export function flatRepository(root: string, files: Files): string {
   const stanzas = Object.entries(files as Record<string, Buffer>).map(([file, bytes]) => {
     const [name, version] = file.split('_')
-    return `Package: ${name}\nVersion: ${version}\nArchitecture: amd64\nFilename: ./${file}\nSize: ${bytes.length}\nSHA256: ${digest('sha256', bytes)}\n`
+    return `Package: ${name}\nVersion: ${version}\nArchitecture: amd64\nFilename: ./${file}\nSize: ${bytes.length}\nSHA256: ${hash('sha256', bytes)}\n`
   })
   return replace(root, { ...files, Packages: stanzas.join('\n') })
 }
@@ -65,7 +65,7 @@ export function condaChannel(root: string, packages: PackageOptions[]): string {
   }))
   const records = built.map(({ file, name, version, bytes }) => [
     file,
-    { name, version, build: '0', build_number: 0, size: bytes.length, sha256: digest('sha256', bytes) },
+    { name, version, build: '0', build_number: 0, size: bytes.length, sha256: hash('sha256', bytes) },
   ])
   const repodata = { info: { subdir: 'linux-64' }, packages: {}, 'packages.conda': Object.fromEntries(records) }
   replace(join(root, 'linux-64'), {
@@ -86,7 +86,7 @@ export function pacmanRepository(root: string, packages: PackageOptions[]): stri
       NAME: name,
       VERSION: version,
       CSIZE: bytes.length,
-      SHA256SUM: digest('sha256', bytes),
+      SHA256SUM: hash('sha256', bytes),
       ARCH: 'x86_64',
     }
     files[file] = bytes
@@ -108,7 +108,7 @@ export function eopkgRepository(root: string, packages: PackageOptions[]): strin
       <History><Update release="${at + 1}"><Version>${version}</Version></Update>
         <Update release="0"><Version>0.1</Version></Update></History>
       <Architecture>x86_64</Architecture><PackageSize>${bytes.length}</PackageSize>
-      <PackageHash>${digest('sha1', bytes)}</PackageHash><PackageURI>${file}</PackageURI>
+      <PackageHash>${hash('sha1', bytes)}</PackageHash><PackageURI>${file}</PackageURI>
       <DeltaPackages><Delta><PackageURI>${name}.delta.eopkg</PackageURI></Delta></DeltaPackages></Package>`
   })
   const index = `<PISI><Distribution><Obsoletes><Package>rocfft</Package></Obsoletes></Distribution>${entries.join('')}</PISI>`

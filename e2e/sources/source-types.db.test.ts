@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -8,7 +9,7 @@ import { debPackage, type PackageOptions } from '../fixtures/deb'
 import { writeFiles } from '../fixtures/files'
 import { solusPackage } from '../support/solus-package'
 import { configOf, flat, newStore, pull, snapshots, sourceRow } from './harness'
-import { digest, serveFolder } from './mirror'
+import { serveFolder } from './mirror'
 import * as make from './repositories'
 import { debs, library } from './repositories'
 import { lacks, newSigner, scratch } from './tools'
@@ -147,6 +148,6 @@ test('a URL is downloaded once for each content', async () => {
   expect(await snapshots(store)).toEqual([['rocrand 1.9'], ['rocrand 1.10']])
   expect(mirror.downloads()).toHaveLength(2)
 
-  const pinned = { type: 'url', url: source.url, sha256: digest('sha256', 'something else') }
+  const pinned = { type: 'url', url: source.url, sha256: hash('sha256', 'something else') }
   expect(await pull(store, pinned)).toMatchObject({ cause: expect.stringMatching(/^nightly.deb: wrong checksum/) })
 })

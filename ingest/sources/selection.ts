@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
 import { isRocmPackage } from '@/lib/abi/components'
-import { compareText, groupBy } from '@/lib/collections'
+import { sortedGroups } from '@/lib/collections'
 
 /** Whether a source takes a package, going by its name and its source package's. */
 export type Selector = (name: string, source?: string | null) => boolean
@@ -27,13 +27,12 @@ export function newestOfEach<T extends { name: string; architecture: string }>(
   entries: T[],
   compare: (a: T, b: T) => number,
 ): T[] {
-  const groups = groupBy(entries, ({ name, architecture }) => `${name} ${architecture}`)
+  const groups = new Map(sortedGroups(entries, ({ name, architecture }) => `${name} ${architecture}`))
   const isTwin = ({ name, architecture }: T): boolean => {
     const plain = name.replace(/(?<!\d)\d+\.\d+\.\d+$/, '')
     return plain !== name && groups.has(`${plain} ${architecture}`)
   }
-  return [...groups]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([, versions]) => versions.reduce((newest, each) => (compare(each, newest) > 0 ? each : newest)))
+  return [...groups.values()]
+    .map((versions) => versions.reduce((newest, each) => (compare(each, newest) > 0 ? each : newest)))
     .filter((entry) => !isTwin(entry))
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { factSet } from '@/lib/abi/fact-set'
 import type { Build, Kernel, SideFile, TargetCode } from '@/lib/abi/facts'
 import { compareTargets } from '@/lib/abi/targets'
-import { groupBy, sortedDistinct } from '@/lib/collections'
+import { sortedDistinct, sortedGroups } from '@/lib/collections'
 import { listed } from '@/lib/words'
 import { sideFileTarget, tensileData } from '../side-file-names'
 import { isGpuObject, type FileList } from './file-list'
@@ -30,16 +30,14 @@ export function gpuCode(
     ...placed.map(({ path, target }): SideFile => ({ path, kind: 'code', targets: [target] })),
     ...paths.flatMap((path) => tensileData(path) ?? []),
   ]
-  const targets = [...groupBy(placed, ({ target }) => target)]
-    .sort(([a], [b]) => compareTargets(a, b))
-    .map(([target, members]): TargetCode => ({
-      target,
-      codeObjects: members.length,
-      codeObjectVersions: [],
-      compressedBundleVersions: [],
-      bytes: null,
-      kernels: factSet(sortedDistinct(members.flatMap(({ name }) => kernelNames(symbols?.get(name)))).map(kernel)),
-    }))
+  const targets = sortedGroups(placed, ({ target }) => target, compareTargets).map(([target, members]): TargetCode => ({
+    target,
+    codeObjects: members.length,
+    codeObjectVersions: [],
+    compressedBundleVersions: [],
+    bytes: null,
+    kernels: factSet(sortedDistinct(members.flatMap(({ name }) => kernelNames(symbols?.get(name)))).map(kernel)),
+  }))
 
   const unplaced = objects.filter(({ path }) => !sideFileTarget(path)).map(({ name }) => name)
   const unreported = placed.filter(({ name }) => !symbols?.has(name)).map(({ name }) => name)
