@@ -17,3 +17,14 @@ export function wholeNumber(least: number, most: number = 2 ** 31 - 1): (text: s
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`)
   }
 }
+
+export interface WorkOptions {
+  config?: string
+  jobs: number
+}
+
+export function withWorkOptions(command: Command): Command {
+  return command
+    .option('--config <file>', 'the sources, policies and webhooks (default: rocm-health.yaml)')
+    .option('--jobs <n>', 'how many packages to download and scan at once', wholeNumber(1, 16), 1)
+}

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander'
+import { REPORTS } from '@/lib/reports'
 import type { Report } from '@/lib/reports/report'
-import { EXIT } from './context'
-import { endProgress, print, printJson } from './output'
+import { endProgress, EXIT, print, printJson } from './output'
 
 export interface GateOptions {
   json?: boolean
@@ -23,6 +23,6 @@ export function asGate(command: Command): Command {
 export async function finishGate(report: Report, json: object, options: GateOptions): Promise<void> {
   endProgress()
   if (options.json || options.format === 'json') await printJson(json)
-  else print(await (await import('@/lib/reports')).REPORTS[options.format](report))
+  else print(await REPORTS[options.format](report))
   process.exitCode = EXIT[report.verdict]
 }

@@ -1,23 +1,26 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander'
+import { entryOf } from '@/lib/collections'
 import { InputError, messageOf } from '@/lib/errors'
 import { packageVersion } from '@/lib/paths'
-import { check } from './commands/check'
-import { diff } from './commands/diff'
-import { exportCommand } from './commands/export'
-import { importCommand } from './commands/import'
-import { ingest } from './commands/ingest'
-import { policy } from './commands/policy'
-import { pull } from './commands/pull'
-import { releases } from './commands/releases'
-import { remove } from './commands/remove'
-import { scan } from './commands/scan'
-import { serve } from './commands/serve'
-import { token } from './commands/token'
-import { waiver } from './commands/waiver'
-import { worker } from './commands/worker'
-import { EXIT } from './context'
-import { log } from './output'
+import { EXIT, log } from './output'
+
+const COMMANDS = {
+  serve: () => import('./commands/serve'),
+  scan: () => import('./commands/scan'),
+  diff: () => import('./commands/diff'),
+  ingest: () => import('./commands/ingest'),
+  check: () => import('./commands/check'),
+  pull: () => import('./commands/pull'),
+  worker: () => import('./commands/worker'),
+  releases: () => import('./commands/releases'),
+  policy: () => import('./commands/policy'),
+  waiver: () => import('./commands/waiver'),
+  token: () => import('./commands/token'),
+  export: () => import('./commands/export'),
+  import: () => import('./commands/import'),
+  remove: () => import('./commands/remove'),
+}
 
 /** Node's own exit code for a crash is 1, which a gate would read as "blocked". */
 function fail(error: unknown): void {
@@ -36,25 +39,9 @@ const program = new Command('rocm-health')
   .description('Release readiness and ABI drift of ROCm packages, per release and per gfx target.')
   .version(packageVersion())
   .exitOverride()
-// Each command loads what it needs when it runs, which keeps the start of `scan` and `diff` quick.
-for (const add of [
-  serve,
-  scan,
-  diff,
-  ingest,
-  check,
-  pull,
-  worker,
-  releases,
-  policy,
-  waiver,
-  token,
-  exportCommand,
-  importCommand,
-  remove,
-]) {
-  add(program)
-}
+// Loading only the command that is named keeps the database's libraries out of `scan` and `diff`.
+const named = entryOf(COMMANDS, process.argv[2] ?? '')
+for (const load of named ? [named] : Object.values(COMMANDS)) (await load()).define(program)
 
 await program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.error

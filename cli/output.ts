@@ -1,5 +1,7 @@
 import { once } from 'node:events'
 
+export const EXIT = { ready: 0, blocked: 1, error: 2, unknown: 3 } as const
+
 /** Text from packages must not steer the terminal. */
 function inert(text: string): string {
   return text.replaceAll(/[^\P{Cc}\n\t]/gu, '\ufffd')
@@ -36,14 +38,6 @@ export function endProgress(): void {
 export function table(rows: string[][], indent: string = ''): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
   const widths = (rows[0] ?? []).map((_, column) => width(column))
-  return rows
-    .map(
-      (row) =>
-        indent +
-        row
-          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-          .join('  ')
-          .trimEnd(),
-    )
-    .join('\n')
+  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')
+  return rows.map((row) => indent + line(row).trimEnd()).join('\n')
 }

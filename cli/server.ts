@@ -4,6 +4,7 @@ import type { Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { serve } from '@hono/node-server'
+import { readConfig } from '@/ingest/config'
 import { LIMITS } from '@/ingest/limits'
 import { createApp } from '@/lib/api/app'
 import type { Uploads } from '@/lib/api/context'
@@ -11,7 +12,7 @@ import type { Store } from '@/lib/db/store'
 import { InputError, messageOf } from '@/lib/errors'
 import { packagePath } from '@/lib/paths'
 import { log, print } from './output'
-import { taskRunner } from './task-runner'
+import { taskRunner, type TaskRunner } from './task-runner'
 
 export interface ServeOptions {
   port: number
@@ -28,19 +29,11 @@ const WORKER_RESTART_MS = 5_000
 /** Serves until `signal`. Whatever takes long runs in other processes, so that pages stay quick. */
 export async function runServer(opened: Store, options: ServeOptions, signal: AbortSignal): Promise<void> {
   // A mistake in the config should stop the start, not a worker in the background.
-  if (options.worker) await (await import('@/ingest/config')).readConfig(options.config)
+  if (options.worker) await readConfig(options.config)
   const run = taskRunner(opened.url, signal)
   const store: Store = { ...opened, assess: (request) => run('assess', request) }
-  if ((await store.db.instance.count({ where: { sampleOffered: false } })) > 0) {
-    if (options.sample && (await store.db.release.count()) === 0) {
-      log('Loading the sample')
-      await run('loadSample', packagePath('prisma', 'sample.rhx')).catch(
-        (error: unknown) => signal.aborted || log(`No sample: ${messageOf(error)}`),
-      )
-    }
-    if (signal.aborted) return
-    if (options.sample) await store.db.instance.updateMany({ data: { sampleOffered: true } })
-  }
+  if (options.sample) await offerSample(store, run, signal)
+  if (signal.aborted) return
 
   const uploads: Uploads = {
     maxBytes: LIMITS.uploadBytes,
@@ -67,6 +60,18 @@ export async function runServer(opened: Store, options: ServeOptions, signal: Ab
   if (!signal.aborted) await once(signal, 'abort')
   server.close()
   server.closeAllConnections()
+}
+
+/** An empty database gets the sample once, so that the sample stays away after it is removed. */
+async function offerSample({ db }: Store, run: TaskRunner, signal: AbortSignal): Promise<void> {
+  if ((await db.instance.count({ where: { sampleOffered: false } })) === 0) return
+  if ((await db.release.count()) === 0) {
+    log('Loading the sample')
+    await run('loadSample', packagePath('prisma', 'sample.rhx')).catch(
+      (error: unknown) => signal.aborted || log(`No sample: ${messageOf(error)}`),
+    )
+  }
+  if (!signal.aborted) await db.instance.updateMany({ data: { sampleOffered: true } })
 }
 
 async function keepWorkerRunning(url: string, config: string | undefined, signal: AbortSignal): Promise<void> {

@@ -80,6 +80,23 @@ describe('without a database', () => {
     ])
   })
 
+  test('diff says when overrides or drift did not apply', async () => {
+    const policy = scratch.file('policy.yaml', 'releases:\n  sid:\n    exclude: {rocfft: [gfx1011]}\n')
+    const inRelease = (name) => run('diff', older, newer, '--policy', policy, '--new-release', name)
+    expect(await inRelease('sid')).toMatchObject({ code: 0, stderr: expect.not.stringContaining('overrides') })
+    expect(await inRelease('side')).toMatchObject({ code: 1, stderr: expect.stringContaining('overrides for "side"') })
+    const unrelated = scratch.folder(solusPackage('rocrand'), 'rocrand')
+    expect((await run('diff', unrelated, newer)).stdout).toContain('no library in common')
+    expect((await run('diff', older, newer)).stdout).not.toContain('no library in common')
+  })
+
+  test('help lists every command, and a file that cannot be opened is named with the cause', async () => {
+    expect((await run('--help')).stdout).toMatch(/serve[^]*diff[^]*remove/)
+    expect((await run('diff', older, newer, '--policy', dirname(older))).stderr).toContain(
+      `${dirname(older)}: a folder, where a file is expected`,
+    )
+  })
+
   test('diff applies a patch to OLD, and holds NEW to an export list', async () => {
     const folder = scratch.folder(solusPackage('rocrand'), 'rocrand')
     expect((await json('diff', folder, scratch.file('update.patch', PATCH))).findings).toMatchObject([

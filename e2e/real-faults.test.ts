@@ -58,6 +58,17 @@ test('the library was built for gfx1010, and Tensile data was not (ROCm/rocBLAS#
   expect(await found([rocblas('1', BOTH, ['gfx906'])])).toEqual(['target-partial blocker gfx1010'])
 })
 
+test('an empty Tensile data file counts as absent', async () => {
+  const files = {
+    ...Object.fromEntries(BOTH.map((target) => [`lib/Kernels-${target}.hsaco`, codeObject({ targets: [target] })])),
+    'lib/TensileLibrary_lazy_gfx906.dat': 'data',
+    'lib/TensileLibrary_lazy_gfx1010.dat': '',
+  }
+  expect(await found([deb('librocblas4', [{ soname: 'librocblas.so.4', targets: BOTH }], { files })])).toEqual([
+    'target-partial blocker gfx1010',
+  ])
+})
+
 test('a dependency held other targets than its user (rocm-arch/tensorflow-rocm#21)', async () => {
   const user = deb('librocsolver0', [{ soname: 'librocsolver.so.0', targets: BOTH, needed: ['librocsparse.so.1'] }])
   expect(await found([user, deb('librocsparse1', [{ soname: 'librocsparse.so.1', targets: ['gfx906'] }])])).toContain(

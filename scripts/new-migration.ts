@@ -1,16 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { openStore } from '@/lib/db/store'
 import { packagePath } from '@/lib/paths'
 import { schemaDiff } from './schema-diff'
+import { withScratchStore } from './scratch-store'
 
 const name = process.argv[2]
 if (!name) throw new Error('Usage: npm run migration -- NAME')
 
-const scratch = (process.env.ROCM_HEALTH_DATA = mkdtempSync(join(tmpdir(), 'rocm-health-')))
-const store = await openStore('')
-try {
+await withScratchStore(async (store) => {
   const sql = await schemaDiff(store.url)
   if (!sql) throw new Error('The migrations already agree with the schema')
   const folder = packagePath(
@@ -21,7 +18,4 @@ try {
   mkdirSync(folder)
   writeFileSync(join(folder, 'migration.sql'), sql)
   console.log(`Wrote ${folder}`)
-} finally {
-  await store.close()
-  rmSync(scratch, { recursive: true })
-}
+})

@@ -1,13 +1,12 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { scanPaths } from '@/ingest/scan'
 import { writeBackup } from '@/ingest/transfer/write'
 import { MANUAL } from '@/lib/db/next-snapshot'
 import { publish } from '@/lib/db/publish'
-import { openStore } from '@/lib/db/store'
 import { packagePath } from '@/lib/paths'
 import { downloadPackages, SUITES } from './debian-packages'
+import { withScratchStore } from './scratch-store'
 
 const MOST_BYTES = 10_000_000
 
@@ -15,9 +14,7 @@ if (!process.argv[2]) throw new Error('Usage: npm run sample -- DOWNLOAD_FOLDER'
 const downloads = resolve(process.argv[2])
 downloadPackages(downloads)
 
-const scratch = (process.env.ROCM_HEALTH_DATA = mkdtempSync(join(tmpdir(), 'rocm-health-')))
-const store = await openStore('')
-try {
+await withScratchStore(async (store) => {
   for (const release of SUITES) {
     console.error(`Scanning ${release}`)
     const contents = await scanPaths([join(downloads, release)])
@@ -29,7 +26,4 @@ try {
   const { size } = statSync(path)
   if (size > MOST_BYTES) throw new Error(`The sample takes ${size} bytes, more than ${MOST_BYTES}`)
   console.log(`Wrote ${size} bytes to ${path}`)
-} finally {
-  await store.close()
-  rmSync(scratch, { recursive: true })
-}
+})

@@ -1,8 +1,11 @@
 import type { Command } from 'commander'
+import { tryCandidate } from '@/ingest/ingest'
+import { scanPaths } from '@/ingest/scan'
+import { readinessOf, reportOf } from '@/lib/views/readiness'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
-import { withStore } from '../context'
 import { asGate, finishGate, type GateOptions } from '../gate'
 import { progress } from '../output'
+import { withStore } from '../with-store'
 
 interface Options extends ReleaseOptions, GateOptions {
   baseline?: string
@@ -10,7 +13,7 @@ interface Options extends ReleaseOptions, GateOptions {
   with?: string[]
 }
 
-export function check(program: Command): void {
+export function define(program: Command): void {
   asGate(forRelease(program.command('check')))
     .description('say whether a stored release can ship')
     .option('--baseline <release>', 'a release, DISTRO/RELEASE, @ID, @previous or @none; by default the release before')
@@ -21,17 +24,10 @@ export function check(program: Command): void {
     )
     .action((options: Options) =>
       withStore(async (store) => {
-        const { readinessOf, reportOf } = await import('@/lib/views/readiness')
         const paths = options.with
-        if (!paths) {
-          const readiness = await readinessOf(store, options)
-          return finishGate(reportOf(readiness), readiness, options)
-        }
-        const [{ tryCandidate }, { scanPaths }] = await Promise.all([
-          import('@/ingest/ingest'),
-          import('@/ingest/scan'),
-        ])
-        const readiness = await tryCandidate(store, options, (known) => scanPaths(paths, { ...known, progress }))
+        const readiness = paths
+          ? await tryCandidate(store, options, (known) => scanPaths(paths, { ...known, progress }))
+          : await readinessOf(store, options)
         await finishGate(reportOf(readiness), readiness, options)
       }),
     )

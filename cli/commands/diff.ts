@@ -1,6 +1,10 @@
 import type { Command } from 'commander'
+import { diffPaths, type DiffSide } from '@/ingest/diff'
+import { policyFor } from '@/lib/abi/policy'
+import { distinct, entryOf } from '@/lib/collections'
+import { judge } from '@/lib/verdict/verdict'
 import { asGate, finishGate, type GateOptions } from '../gate'
-import { progress } from '../output'
+import { log, progress } from '../output'
 
 interface Options extends GateOptions {
   policy?: string
@@ -10,7 +14,7 @@ interface Options extends GateOptions {
   rebuild?: boolean
 }
 
-export function diff(program: Command): void {
+export function define(program: Command): void {
   asGate(program.command('diff <old> [new]'))
     .description('judge NEW against OLD, each a package, library, report or folder; needs no database')
     .option('--policy <file>', 'a policy file')
@@ -19,23 +23,25 @@ export function diff(program: Command): void {
     .option('--complete', 'NEW is a whole release, so a package that it lacks was removed')
     .option('--rebuild', 'the two are builds of one source, even though they state no version')
     .action(async (first: string, second: string | undefined, options: Options) => {
-      const [{ diffPaths }, { policyFor }, { judge }] = await Promise.all([
-        import('@/ingest/diff'),
-        import('@/lib/abi/policy'),
-        import('@/lib/verdict/verdict'),
-      ])
+      // Reading a policy takes YAML and schema libraries, which would slow every small diff.
       const file = options.policy ? await (await import('@/ingest/policy')).readPolicy(options.policy) : null
-      const side = (path: string, release?: string): Parameters<typeof diffPaths>[1] => ({
+      const side = (path: string, release?: string): DiffSide => ({
         path,
         policy: policyFor(file?.policy ?? null, release),
       })
+      for (const release of distinct([options.oldRelease, options.newRelease])) {
+        if (release !== undefined && !entryOf(file?.policy.releases ?? {}, release))
+          log(`No policy has overrides for "${release}", so none apply.`)
+      }
       const older = second === undefined ? null : side(first, options.oldRelease)
       const { drift, rebuilds, ...assessment } = await diffPaths(older, side(second ?? first, options.newRelease), {
         ...options,
         progress,
       })
       const judgement = judge(assessment)
-      const report = { ...judgement, subject: second ?? first, baseline: older && first, cautions: [] }
+      const isUnrelated = drift.length > 0 && drift.every(({ status }) => status === 'not-checked')
+      const cautions = isUnrelated ? ['The two sides have no library in common, so no drift was checked.'] : []
+      const report = { ...judgement, subject: second ?? first, baseline: older && first, cautions }
       await finishGate(report, { ...judgement, drift, rebuilds }, options)
     })
 }

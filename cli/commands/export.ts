@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
+import { writeBackup } from '@/ingest/transfer/write'
 import { counted } from '@/lib/words'
-import { withStore } from '../context'
 import { print, progress } from '../output'
+import { withStore } from '../with-store'
 
-export function exportCommand(program: Command): void {
+export function define(program: Command): void {
   program
     .command('export <file>')
     .description('write releases with their history, policies and waivers to a file; this is also the backup')
@@ -12,7 +13,6 @@ export function exportCommand(program: Command): void {
     .option('--sample', 'mark the data as a dated sample')
     .action((file: string, options: { distro?: string; release?: string; sample?: boolean }) =>
       withStore(async (store) => {
-        const { writeBackup } = await import('@/ingest/transfer/write')
         print(`Wrote ${counted(await writeBackup(file, store, options, progress), 'release')} to ${file}.`)
       }),
     )

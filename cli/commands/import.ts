@@ -1,15 +1,15 @@
 import type { Command } from 'commander'
+import { importBackup } from '@/ingest/transfer/read'
 import { listed } from '@/lib/words'
-import { withStore } from '../context'
 import { print, progress } from '../output'
+import { withStore } from '../with-store'
 
-export function importCommand(program: Command): void {
+export function define(program: Command): void {
   program
     .command('import <file>')
     .description('load the releases of an export; none of them may exist yet')
     .action((file: string) =>
       withStore(async (store) => {
-        const { importBackup } = await import('@/ingest/transfer/read')
         print(`Imported ${listed(await importBackup(store, file, progress)) || 'no release'}.`)
       }),
     )

@@ -1,8 +1,10 @@
 import type { Command } from 'commander'
+import { ingestInto } from '@/ingest/ingest'
+import { scanPaths } from '@/ingest/scan'
 import { counted } from '@/lib/words'
 import { forRelease, type ReleaseOptions } from '../arguments'
-import { withStore } from '../context'
 import { log, print, printJson, progress } from '../output'
+import { withStore } from '../with-store'
 
 interface Options extends ReleaseOptions {
   complete?: boolean
@@ -10,7 +12,7 @@ interface Options extends ReleaseOptions {
   json?: boolean
 }
 
-export function ingest(program: Command): void {
+export function define(program: Command): void {
   forRelease(program.command('ingest <paths...>'))
     .description('add builds to a release, replacing those of the same package name')
     .option('--complete', 'these are all of its packages: drop the ingested ones that are absent')
@@ -18,8 +20,6 @@ export function ingest(program: Command): void {
     .option('--json', 'print the result as JSON')
     .action((paths: string[], options: Options) =>
       withStore(async (store) => {
-        const { ingestInto } = await import('@/ingest/ingest')
-        const { scanPaths } = await import('@/ingest/scan')
         const result = await ingestInto(
           store,
           { ...options, paths },

@@ -1,17 +1,19 @@
 import type { Command } from 'commander'
+import { readPolicy } from '@/ingest/policy'
+import { setPolicy } from '@/lib/db/decisions'
 import { NotFoundError } from '@/lib/errors'
-import { withStore } from '../context'
 import { print } from '../output'
+import { withStore } from '../with-store'
 
-export function policy(program: Command): void {
+export function define(program: Command): void {
   const command = program.command('policy').description("set, show or clear a distro's policy")
   const forDistro = (name: string, description: string): Command =>
     command.command(name).description(description).requiredOption('--distro <name>', 'the distro')
 
   forDistro('set <file>', 'store a policy file, and update the verdicts').action(
     async (path: string, { distro }: { distro: string }) => {
-      const file = await (await import('@/ingest/policy')).readPolicy(path)
-      await withStore(async (store) => (await import('@/lib/db/decisions')).setPolicy(store, distro, file))
+      const file = await readPolicy(path)
+      await withStore((store) => setPolicy(store, distro, file))
       print(`The policy of ${distro} is set.`)
     },
   )
@@ -23,7 +25,7 @@ export function policy(program: Command): void {
     }),
   )
   forDistro('clear', 'go back to having no policy').action(async ({ distro }: { distro: string }) => {
-    await withStore(async (store) => (await import('@/lib/db/decisions')).setPolicy(store, distro, null))
+    await withStore((store) => setPolicy(store, distro, null))
     print(`${distro} has no policy now.`)
   })
 }

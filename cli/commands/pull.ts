@@ -1,24 +1,29 @@
 import type { Command } from 'commander'
+import { readConfig } from '@/ingest/config'
+import { describeOutcome } from '@/ingest/worker/pull'
+import { pullOnce } from '@/ingest/worker/pull-once'
 import { InputError } from '@/lib/errors'
-import { EXIT, untilStopped } from '../context'
-import { endProgress, log, print, progress } from '../output'
-import { leaveAbandonedWork, withWorkOptions, type WorkOptions } from './worker'
+import { withWorkOptions, type WorkOptions } from '../arguments'
+import { endProgress, EXIT, log, print, progress } from '../output'
+import { leaveAbandonedWork, untilStopped } from '../with-store'
 
-export function pull(program: Command): void {
+export function define(program: Command): void {
   withWorkOptions(program.command('pull [source...]'))
     .description('pull every source once, or those named')
     .option('--accept', 'publish an index that was held back for losing most of its packages')
     .action(async (names: string[], { accept = false, jobs, ...options }: WorkOptions & { accept?: boolean }) => {
-      const config = await (await import('@/ingest/config')).readConfig(options.config)
+      const config = await readConfig(options.config)
       if (!config) throw new InputError('There is no rocm-health.yaml here. Name a config file with --config.')
       if (config.sources.length === 0) throw new InputError('The config file lists no sources.')
-      const [{ pullOnce }, { describeOutcome }] = await Promise.all([
-        import('@/ingest/worker/pull-once'),
-        import('@/ingest/worker/pull'),
-      ])
       await untilStopped(async (store, signal) => {
         await pullOnce(store, {
-          ...{ config, names, accept, jobs, signal, log, progress },
+          config,
+          names,
+          accept,
+          jobs,
+          signal,
+          log,
+          progress,
           report({ name, distro, release }, outcome) {
             endProgress()
             const line = `${name} (${distro} ${release}): ${describeOutcome(outcome)}`

@@ -1,9 +1,12 @@
 import type { Command } from 'commander'
+import { moveRelease } from '@/lib/db/decisions'
+import { listReleases } from '@/lib/db/releases'
+import { describeReleases } from '@/lib/views/releases'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
-import { withStore } from '../context'
 import { print, printJson, table } from '../output'
+import { withStore } from '../with-store'
 
-export function releases(program: Command): void {
+export function define(program: Command): void {
   const command = program.command('releases').description('list the stored releases, or change their order')
   command
     .command('list', { isDefault: true })
@@ -11,10 +14,6 @@ export function releases(program: Command): void {
     .option('--json', 'print them as JSON')
     .action((options: { json?: boolean }) =>
       withStore(async (store) => {
-        const [{ listReleases }, { describeReleases }] = await Promise.all([
-          import('@/lib/db/releases'),
-          import('@/lib/views/releases'),
-        ])
         const items = await describeReleases(store, await listReleases(store.db))
         if (options.json) return printJson({ items })
         const rows = items.map(({ distro, name, snapshot, packages, verdict, summary }) => [
@@ -32,8 +31,8 @@ export function releases(program: Command): void {
     .requiredOption('--position <n>', '1 is the oldest', wholeNumber(1))
     .action(({ distro, release, position }: ReleaseOptions & { position: number }) =>
       withStore(async (store) => {
-        await (await import('@/lib/db/decisions')).moveRelease(store, distro, release, position)
-        const ordered = await (await import('@/lib/db/releases')).listReleases(store.db, distro)
+        await moveRelease(store, distro, release, position)
+        const ordered = await listReleases(store.db, distro)
         print(ordered.map(({ name }) => name).join(' → '))
       }),
     )

@@ -1,10 +1,14 @@
 import type { Command } from 'commander'
 import { emptyContents } from '@/lib/abi/facts'
+import { MANUAL } from '@/lib/db/next-snapshot'
+import { publish } from '@/lib/db/publish'
+import { findRelease } from '@/lib/db/releases'
+import { removeDistro, removeRelease, removeSample } from '@/lib/db/remove'
 import type { Store } from '@/lib/db/store'
 import { InputError, NotFoundError } from '@/lib/errors'
 import { listed } from '@/lib/words'
-import { withStore } from '../context'
 import { print } from '../output'
+import { withStore } from '../with-store'
 
 interface Options {
   distro?: string
@@ -13,7 +17,7 @@ interface Options {
   sample?: boolean
 }
 
-export function remove(program: Command): void {
+export function define(program: Command): void {
   program
     .command('remove')
     .description('delete a distro, a release or the sample, or drop a package from a release')
@@ -27,7 +31,6 @@ export function remove(program: Command): void {
         : distro && release !== '' && (name === undefined || release)
       if (!isWellFormed)
         throw new InputError('Give --sample, or --distro, or --distro and --release, or those two and --package')
-      const { removeDistro, removeRelease, removeSample } = await import('@/lib/db/remove')
       await withStore(async (store) => {
         if (distro && release && name !== undefined) return print(await dropPackage(store, distro, release, name))
         const removed = await (!distro
@@ -41,11 +44,6 @@ export function remove(program: Command): void {
 }
 
 async function dropPackage(store: Store, distro: string, release: string, name: string): Promise<string> {
-  const [{ findRelease }, { publish }, { MANUAL }] = await Promise.all([
-    import('@/lib/db/releases'),
-    import('@/lib/db/publish'),
-    import('@/lib/db/next-snapshot'),
-  ])
   await findRelease(store.db, distro, release)
   const { changed, snapshotId } = await publish(store, {
     distro,

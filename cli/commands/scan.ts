@@ -1,6 +1,8 @@
 import type { Command } from 'commander'
-import { EXIT } from '../context'
-import { endProgress, log, print, printJson, progress } from '../output'
+import { scanPaths } from '@/ingest/scan'
+import { scanJson } from '@/lib/reports/scan'
+import { endProgress, EXIT, log, print, printJson, progress } from '../output'
+import { scanText } from '../scan-text'
 
 interface Options {
   json?: boolean
@@ -8,7 +10,7 @@ interface Options {
   export?: string
 }
 
-export function scan(program: Command): void {
+export function define(program: Command): void {
   program
     .command('scan <paths...>')
     .description('show what packages, libraries, reports or folders hold; needs no database')
@@ -19,12 +21,11 @@ export function scan(program: Command): void {
       'write the facts to a small file that can be ingested or uploaded in place of the packages',
     )
     .action(async (paths: string[], options: Options) => {
-      const contents = await (await import('@/ingest/scan')).scanPaths(paths, { progress })
+      const contents = await scanPaths(paths, { progress })
       endProgress()
       if (options.export) await (await import('@/ingest/transfer/write')).writeScan(options.export, contents)
-      if (options.json)
-        await printJson((await import('@/lib/reports/scan')).scanJson(contents, options.kernels ?? false))
-      else print((await import('../scan-text')).scanText(contents))
+      if (options.json) await printJson(scanJson(contents, options.kernels ?? false))
+      else print(scanText(contents))
       for (const { file, cause } of contents.unreadable) log(`Could not read ${file}: ${cause}`)
       if (contents.unreadable.length > 0) process.exitCode = EXIT.unknown
     })

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander'
 import { wholeNumber } from '../arguments'
-import { untilStopped } from '../context'
-import type { ServeOptions } from '../server'
+import { runServer, type ServeOptions } from '../server'
+import { untilStopped } from '../with-store'
 
-export function serve(program: Command): void {
+export function define(program: Command): void {
   const setting = (flags: string, description: string, variable: string): Option =>
     new Option(flags, description).env(variable)
   program
@@ -32,7 +32,5 @@ export function serve(program: Command): void {
         .argParser(wholeNumber(0))
         .default(0),
     )
-    .action((options: ServeOptions) =>
-      untilStopped(async (store, signal) => (await import('../server')).runServer(store, options, signal)),
-    )
+    .action((options: ServeOptions) => untilStopped((store, signal) => runServer(store, options, signal)))
 }

@@ -1,15 +1,15 @@
 import type { Command } from 'commander'
-import { withStore } from '../context'
+import { createToken, revokeToken } from '@/lib/db/tokens'
 import { log, print, table } from '../output'
+import { withStore } from '../with-store'
 
-export function token(program: Command): void {
+export function define(program: Command): void {
   const command = program.command('token').description('make and revoke the tokens that writes through the API need')
   command
     .command('create <name>')
     .description('make a token and print it, once')
     .action((name: string) =>
       withStore(async ({ db }) => {
-        const { createToken } = await import('@/lib/db/tokens')
         print(await createToken(db, name))
         log('Keep this token: only its hash is stored.')
       }),
@@ -33,7 +33,6 @@ export function token(program: Command): void {
     .description('revoke a token')
     .action((name: string) =>
       withStore(async ({ db }) => {
-        const { revokeToken } = await import('@/lib/db/tokens')
         await revokeToken(db, name)
         print(`Revoked ${name}.`)
       }),

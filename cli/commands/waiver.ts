@@ -1,9 +1,14 @@
 import { Option, type Command } from 'commander'
+import { NewWaiver } from '@/lib/api/schemas/findings'
+import { createWaiver, revokeWaiver } from '@/lib/db/decisions'
+import { findRelease } from '@/lib/db/releases'
 import type { Store } from '@/lib/db/store'
+import { tokenName } from '@/lib/db/tokens'
 import { InputError } from '@/lib/errors'
+import { listWaivers } from '@/lib/views/waivers'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
-import { withStore } from '../context'
 import { print, printJson, table } from '../output'
+import { withStore } from '../with-store'
 
 interface AddOptions extends ReleaseOptions {
   token: string
@@ -20,12 +25,12 @@ function withToken(command: Command): Command {
 }
 
 async function holderOf({ db }: Store, secret: string): Promise<string> {
-  const name = await (await import('@/lib/db/tokens')).tokenName(db, secret)
+  const name = await tokenName(db, secret)
   if (name === null) throw new InputError('The token is unknown or revoked')
   return name
 }
 
-export function waiver(program: Command): void {
+export function define(program: Command): void {
   const command = program.command('waiver').description('make, list and revoke waivers')
   withToken(forRelease(command.command('add <finding-id>')))
     .description('waive a finding as it stands now')
@@ -36,10 +41,8 @@ export function waiver(program: Command): void {
     .action((findingId: string, options: AddOptions) =>
       withStore(async (store) => {
         const createdBy = await holderOf(store, options.token)
-        const { NewWaiver } = await import('@/lib/api/schemas/findings')
         if (!NewWaiver.shape.expiresAt.safeParse(options.expires).success)
           throw new InputError(`--expires: "${options.expires}" is no date of the form YYYY-MM-DD`)
-        const { createWaiver } = await import('@/lib/db/decisions')
         const { reason, author = createdBy } = options
         const { id, expiresAt } = await createWaiver(store, options, {
           findingId,
@@ -56,8 +59,8 @@ export function waiver(program: Command): void {
     .option('--json', 'print them as JSON')
     .action((options: ReleaseOptions & { json?: boolean }) =>
       withStore(async ({ db }) => {
-        const { id } = await (await import('@/lib/db/releases')).findRelease(db, options.distro, options.release)
-        const items = await (await import('@/lib/views/waivers')).listWaivers(db, { releaseId: id })
+        const { id } = await findRelease(db, options.distro, options.release)
+        const items = await listWaivers(db, { releaseId: id })
         if (options.json) return printJson({ items })
         const rows = items.map((each) => [
           String(each.id),
@@ -76,7 +79,6 @@ export function waiver(program: Command): void {
     .option('--reason <text>', 'why')
     .action((id: number, options: { token: string; reason?: string }) =>
       withStore(async (store) => {
-        const { revokeWaiver } = await import('@/lib/db/decisions')
         await revokeWaiver(store, id, await holderOf(store, options.token), options.reason ?? null)
         print(`Revoked waiver ${id}.`)
       }),

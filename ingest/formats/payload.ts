@@ -34,7 +34,8 @@ export class Payload {
     if (entry.kind === 'other') return
     const data = tensileData(path)
     if (data) {
-      this.sideFiles.push({ file: data, kernelName: null, objects: [] })
+      // Tensile finds no kernel in an empty data file, so that counts as absent.
+      if (entry.kind === 'link' || entry.size > 0) this.sideFiles.push({ file: data, kernelName: null, objects: [] })
     } else if (entry.kind === 'link') {
       this.links.set(path, entry.target)
     } else {

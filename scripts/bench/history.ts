@@ -12,8 +12,9 @@ import { updateSearchIndex } from '@/lib/db/search-index'
 import { loadFacts } from '@/lib/db/snapshots'
 import type { Store } from '@/lib/db/store'
 import { packagePath } from '@/lib/paths'
+import { withScratchStore } from '../scratch-store'
 import { load, questions, type Load } from './load'
-import { report, withScratchStore } from './measure'
+import { report } from './measure'
 
 const DISTRO = 'generated'
 const SHORT = 30

@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { openStore, type Store } from '@/lib/db/store'
 
 /** Prints one line of the result table. */
 export function report(work: string, figure: string, baseline: string, goal: string, holds: boolean): void {
@@ -34,17 +32,4 @@ export async function xzSeconds(packages: string[]): Promise<number> {
 
 export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN
-}
-
-/** Runs `work` on a new embedded database, which the commands that it starts use too. */
-export async function withScratchStore(work: (store: Store) => Promise<void>): Promise<void> {
-  const folder = (process.env.ROCM_HEALTH_DATA = mkdtempSync(join(tmpdir(), 'rocm-health-bench-')))
-  process.env.DATABASE_URL = ''
-  const store = await openStore()
-  try {
-    await work(store)
-  } finally {
-    await store.close()
-    rmSync(folder, { recursive: true })
-  }
 }

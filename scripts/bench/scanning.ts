@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { PROGRAM } from '@/e2e/support/product'
-import { packageFile, percentile, report, timed, withScratchStore, xzSeconds } from './measure'
+import { withScratchStore } from '../scratch-store'
+import { packageFile, percentile, report, timed, xzSeconds } from './measure'
 
 const ROCM_HEALTH = [process.execPath, PROGRAM]
 const VERDICT_CODES = [0, 1]

@@ -2,8 +2,9 @@ import { PROGRAM, startServer } from '@/e2e/support/product'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { packagePath } from '@/lib/paths'
 import { SUITES } from '../debian-packages'
+import { withScratchStore } from '../scratch-store'
 import { load, questions } from './load'
-import { packageFile, report, timed, withScratchStore } from './measure'
+import { packageFile, report, timed } from './measure'
 import { benchPages } from './pages'
 
 const REQUESTS = 15_000

@@ -1,10 +1,8 @@
-import type { Store } from '@/lib/db/store'
-
-export const EXIT = { ready: 0, blocked: 1, error: 2, unknown: 3 } as const
+import { openStore, type Store } from '@/lib/db/store'
+import { EXIT } from './output'
 
 /** Runs a command's work on the database, whether or not a server is using it too. */
 export async function withStore<T>(work: (store: Store) => Promise<T>): Promise<T> {
-  const { openStore } = await import('@/lib/db/store')
   const store = await openStore()
   const release = (): void => void store.close().finally(() => process.exit(EXIT.error))
   process.once('SIGINT', release).once('SIGTERM', release)
@@ -24,7 +22,6 @@ export async function untilStopped(work: (store: Store, signal: AbortSignal) => 
   const parent = process.ppid
   if (process.env.npm_lifecycle_event === 'start')
     setInterval(() => process.ppid === parent || stop.abort(), 200).unref()
-  const { openStore } = await import('@/lib/db/store')
   const store = await openStore()
   try {
     await work(store, stop.signal)
@@ -32,4 +29,9 @@ export async function untilStopped(work: (store: Store, signal: AbortSignal) => 
     await store.close()
     if (process.connected) process.disconnect()
   }
+}
+
+/** A scan that was given up cannot be interrupted at every point, and must not keep the process alive. */
+export function leaveAbandonedWork(): void {
+  setTimeout(() => process.exit(), 200).unref()
 }
