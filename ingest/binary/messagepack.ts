@@ -60,12 +60,11 @@ export class MessagePack {
     return items
   }
 
-  /** Skips the value here if it has the same bytes as the one that was read from `start` to `end`. */
-  skipRepeat(start: number, end: number): boolean {
-    const repeatEnd = this.position + end - start
-    if (repeatEnd > this.bytes.length || this.bytes.compare(this.bytes, start, end, this.position, repeatEnd))
-      return false
-    this.position = repeatEnd
+  /** Passes over `encoded`, if those are the bytes here. */
+  skipIfSame(encoded: Buffer): boolean {
+    const end = this.position + encoded.length
+    if (end > this.bytes.length || encoded.compare(this.bytes, this.position, end) !== 0) return false
+    this.position = end
     return true
   }
 
