@@ -1,5 +1,5 @@
-import type { Problem, SnapshotRef } from '@/lib/api/schemas'
-import { withQuery, type Params } from '../_ui/urls'
+import type { Problem } from '@/lib/api/schemas'
+import { apiUrl } from './paths'
 
 export const TOKEN_KEY = 'rocm-health-token'
 
@@ -10,40 +10,6 @@ export class ApiError extends Error {
   ) {
     super(detail)
   }
-}
-
-export interface ReleaseName {
-  distro: string
-  release: string
-}
-
-/** A release, and what to judge instead of its newest snapshot and its default baseline. */
-export interface Scope extends ReleaseName {
-  baseline?: string | null
-  snapshot?: string | null
-}
-
-export function pinnedScope({ distro, release, id }: SnapshotRef, baseline: SnapshotRef | null): Scope {
-  return { distro, release, snapshot: String(id), baseline: `@${baseline?.id ?? 'none'}` }
-}
-
-/** A template tag that percent-encodes each value as one path segment. */
-export function route(parts: TemplateStringsArray, ...values: (string | number)[]): string {
-  return String.raw(parts, ...values.map(encodeURIComponent))
-}
-
-export function releaseRoute({ distro, release }: ReleaseName): string {
-  return route`/distros/${distro}/releases/${release}`
-}
-
-/** The address of a resource that depends on the judged snapshot and its baseline. */
-export function judgedRoute(scope: Scope, resource: string, params: Params = {}): string {
-  const { baseline, snapshot } = scope
-  return withQuery(`${releaseRoute(scope)}/${resource}`, { baseline, snapshot, ...params })
-}
-
-export function apiUrl(path: string): string {
-  return `/api/v1${path}`
 }
 
 export async function request(path: string, init?: RequestInit): Promise<Response> {

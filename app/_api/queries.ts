@@ -9,8 +9,8 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query'
 import type { Page } from '@/lib/api/schemas'
-import { withQuery } from '../_ui/urls'
 import { read } from './client'
+import { withQuery } from './paths'
 
 export type Query<T> = UseQueryResult<T>
 export type PagedQuery<T> = UseInfiniteQueryResult<{ items: T[]; total: number }>

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import type { Finding } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
 import { Card } from '../_ui/card'
-import { FindingRow, type Judged } from './finding-row'
+import { FindingRow } from './finding-row'
+import type { Judged } from './judged'
 
 const GROUPS = [
   ['blocker', 'Blockers', 'Each must be fixed or waived before the release ships.'],

@@ -1,19 +1,11 @@
 import type { ReactNode } from 'react'
-import type { CandidateReadiness, Finding, SnapshotRef } from '@/lib/api/schemas'
-import type { Scope } from '../_api/client'
+import type { Finding } from '@/lib/api/schemas'
+import { useChecks } from '../_api/resources'
 import { Badge, type Tone } from '../_ui/badge'
 import { Fold } from '../_ui/fold'
-import { useUrlState } from '../_ui/url-state'
+import { useUrlState } from '../_ui/use-url-state'
 import { FindingEvidence } from './finding-evidence'
-import { useChecks } from './use-checks'
-
-/** What a finding came from. A candidate is stored nowhere, so its findings have no links and take no waivers. */
-export interface Judged {
-  scope: Scope
-  snapshot: SnapshotRef
-  baseline: SnapshotRef | null
-  candidate?: CandidateReadiness
-}
+import type { Judged } from './judged'
 
 const SEVERITY_TONES: Record<Finding['severity'], Tone> = { blocker: 'bad', warning: 'warn', info: 'accent' }
 

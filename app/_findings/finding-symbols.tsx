@@ -2,13 +2,13 @@ import { useState, type ReactNode } from 'react'
 import type { Finding, FindingSymbol } from '@/lib/api/schemas'
 import { entryOf } from '@/lib/collections'
 import { listed } from '@/lib/words'
-import { judgedRoute, pinnedScope, route } from '../_api/client'
+import { judgedRoute, pinnedScope, route } from '../_api/paths'
+import { SymbolLink } from '../_symbols/symbol-link'
 import { TextFilter } from '../_ui/fields'
 import { NoMatch } from '../_ui/states'
-import { SymbolLink } from '../_ui/symbol-link'
 import { useSettled } from '../_ui/use-settled'
 import { ServerList, VirtualList } from '../_ui/virtual-list'
-import type { Judged } from './finding-row'
+import type { Judged } from './judged'
 
 const ROWS_IN_VIEW = 12
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import type { Finding } from '@/lib/api/schemas'
-import { judgedRoute, route, write, type Scope } from '../_api/client'
+import { write } from '../_api/client'
+import { judgedRoute, route, withQuery, type Scope } from '../_api/paths'
 import { Field } from '../_ui/fields'
 import { day } from '../_ui/format'
-import { withQuery } from '../_ui/urls'
-import { WriteButton } from '../_ui/write-button'
+import { WriteButton } from '../_writing/write-button'
 
 function inDays(days: number): string {
   return day(new Date(Date.now() + days * 86_400_000).toISOString())

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Finding, Page, Release } from '@/lib/api/schemas'
-import { judgedRoute } from '../_api/client'
+import { judgedRoute } from '../_api/paths'
 import { useResource } from '../_api/queries'
 import { verdictSentence } from '../_findings/verdict-headline'
 import { DataMarks } from '../_release/data-marks'

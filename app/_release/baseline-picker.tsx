@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { SnapshotRef } from '@/lib/api/schemas'
-import type { Scope } from '../_api/client'
-import { useUrlState } from '../_ui/url-state'
+import type { Scope } from '../_api/paths'
+import { useUrlState } from '../_ui/use-url-state'
 import { SnapshotPicker, SnapshotSelect } from './snapshot-picker'
 
 /** Chooses which snapshot is judged, and against which. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { SnapshotRef } from '@/lib/api/schemas'
 import { listed } from '@/lib/words'
-import { useReleases } from '../_api/releases'
+import { useReleases } from '../_api/resources'
 import { Badge } from '../_ui/badge'
 import { day, fromNow } from '../_ui/format'
 

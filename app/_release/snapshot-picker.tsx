@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { SnapshotRef } from '@/lib/api/schemas'
-import type { ReleaseName } from '../_api/client'
-import { useReleases, useSnapshots } from '../_api/releases'
+import type { ReleaseName } from '../_api/paths'
+import { useReleases, useSnapshots } from '../_api/resources'
 import { Select } from '../_ui/fields'
 import { minute } from '../_ui/format'
 

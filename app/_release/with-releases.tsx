@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Release } from '@/lib/api/schemas'
-import { useReleases } from '../_api/releases'
+import { useReleases } from '../_api/resources'
 import { Link } from '../_ui/link'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'

@@ -1,5 +1,4 @@
 import { useState, type ReactNode } from 'react'
-import { figure } from '@/lib/words'
 import { Icon } from './icon'
 
 function reveal(row: HTMLElement | null): void {
@@ -36,25 +35,5 @@ export function Fold({ summary, linked = false, startsOpen = linked, onToggle, c
       </button>
       {isOpen && <div className="space-y-4 px-4 pt-1.5 pb-4 sm:pl-10">{children}</div>}
     </div>
-  )
-}
-
-interface FirstFewProps<T> {
-  items: T[]
-  count: number
-  children: (shown: T[]) => ReactNode
-}
-
-export function FirstFew<T>({ items, count, children }: FirstFewProps<T>): ReactNode {
-  const [showsAll, setShowsAll] = useState(false)
-  return (
-    <>
-      {children(showsAll ? items : items.slice(0, count))}
-      {!showsAll && items.length > count && (
-        <button type="button" className="link w-full border-t border-line py-2" onClick={() => setShowsAll(true)}>
-          Show all {figure(items.length)}
-        </button>
-      )}
-    </>
   )
 }

@@ -1,14 +1,5 @@
 import type { SnapshotRef } from '@/lib/api/schemas'
-import type { ReleaseName, Scope } from '../_api/client'
-
-export type Params = Record<string, string | number | boolean | null | undefined>
-
-/** Adds the parameters that have a value. */
-export function withQuery(path: string, params: Params): string {
-  const given = Object.entries(params).filter(([, value]) => (value ?? '') !== '')
-  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]))
-  return given.length === 0 ? path : `${path}${path.includes('?') ? '&' : '?'}${query}`
-}
+import { withQuery, type Params, type ReleaseName, type Scope } from '../_api/paths'
 
 export function releaseUrl(page: string, { distro, release, baseline, snapshot }: Scope, params: Params = {}): string {
   return withQuery(page, { distro, release, baseline, snapshot, ...params })

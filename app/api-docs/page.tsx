@@ -2,7 +2,7 @@
 
 import Script from 'next/script'
 import type { ReactNode } from 'react'
-import { apiUrl } from '../_api/client'
+import { apiUrl } from '../_api/paths'
 import { Page } from '../_ui/page'
 import './swagger.css'
 

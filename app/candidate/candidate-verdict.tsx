@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { CandidateReadiness } from '@/lib/api/schemas'
 import { listed } from '@/lib/words'
-import type { Scope } from '../_api/client'
+import type { Scope } from '../_api/paths'
 import { FindingGroups } from '../_findings/finding-groups'
 import { NotCheckedCard } from '../_findings/not-checked'
 import { VerdictHeadline } from '../_findings/verdict-headline'
@@ -9,7 +9,7 @@ import { CopyButton } from '../_ui/copy-button'
 import { Toggle } from '../_ui/fields'
 import { WithSidebar } from '../_ui/page'
 import { Empty } from '../_ui/states'
-import { useUrlState } from '../_ui/url-state'
+import { useUrlState } from '../_ui/use-url-state'
 
 export function CandidateVerdict({ readiness, scope }: { readiness: CandidateReadiness; scope: Scope }): ReactNode {
   const [{ carried }, set] = useUrlState('carried')

@@ -3,13 +3,13 @@
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode, SubmitEvent } from 'react'
 import type { CandidateReadiness } from '@/lib/api/schemas'
-import { releaseRoute, write, type Scope } from '../_api/client'
+import { write } from '../_api/client'
+import { releaseRoute, withQuery, type Scope } from '../_api/paths'
 import { ReleasePage } from '../_release/release-page'
 import { Card } from '../_ui/card'
 import { Field } from '../_ui/fields'
 import { Failure } from '../_ui/states'
-import { TokenField } from '../_ui/token-field'
-import { withQuery } from '../_ui/urls'
+import { TokenField } from '../_writing/token-field'
 import { CandidateVerdict } from './candidate-verdict'
 
 export default function CandidatePage(): ReactNode {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
 import type { SymbolChange } from '@/lib/api/schemas'
+import { withQuery, type Params } from '../_api/paths'
+import { SymbolLink } from '../_symbols/symbol-link'
 import { Badge } from '../_ui/badge'
 import { Select, TextFilter } from '../_ui/fields'
 import { NoMatch } from '../_ui/states'
-import { SymbolLink } from '../_ui/symbol-link'
-import { useUrlState } from '../_ui/url-state'
-import { withQuery, type Params } from '../_ui/urls'
 import { useSettled } from '../_ui/use-settled'
+import { useUrlState } from '../_ui/use-url-state'
 import { ServerList } from '../_ui/virtual-list'
 
 const CHANGE_TONES = { removed: 'bad', changed: 'warn', added: 'good' } as const

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
 import type { KernelChange, LibraryDrift } from '@/lib/api/schemas'
 import { counted } from '@/lib/words'
-import { Facts } from '../_ui/card'
+import type { Params } from '../_api/paths'
+import { Facts } from '../_ui/facts'
 import { Select } from '../_ui/fields'
 import { Fold } from '../_ui/fold'
 import { chips, transition } from '../_ui/text'
-import { useUrlState } from '../_ui/url-state'
-import type { Params } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { ChangeList } from './change-list'
 
 const ASPECTS = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Comparison, LibraryDrift } from '@/lib/api/schemas'
-import { Facts } from '../_ui/card'
+import { Facts } from '../_ui/facts'
 import { Link } from '../_ui/link'
 import { chips } from '../_ui/text'
 import { packageUrl } from '../_ui/urls'

@@ -2,14 +2,14 @@
 
 import type { ReactNode } from 'react'
 import type { Comparison, Release } from '@/lib/api/schemas'
+import { withQuery } from '../_api/paths'
 import { useResource } from '../_api/queries'
 import { SnapshotPicker } from '../_release/snapshot-picker'
 import { WithReleases } from '../_release/with-releases'
 import { nameBeside } from '../_ui/format'
 import { Page } from '../_ui/page'
 import { Loaded } from '../_ui/states'
-import { useUrlState } from '../_ui/url-state'
-import { withQuery } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { Libraries } from './libraries'
 
 export default function ComparePage(): ReactNode {

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import type { LibraryDrift, SymbolChange } from '@/lib/api/schemas'
 import { figure } from '@/lib/words'
+import type { Params } from '../_api/paths'
 import { Toggle } from '../_ui/fields'
-import { useUrlState } from '../_ui/url-state'
-import type { Params } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { ChangeList } from './change-list'
 
 function describe({ version, binding, type, noise, detail }: SymbolChange): string {

@@ -3,19 +3,19 @@
 import type { ReactNode } from 'react'
 import type { Component } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
+import { withQuery } from '../_api/paths'
 import { useList } from '../_api/queries'
+import { useBuilds } from '../_api/resources'
 import { BuildList } from '../_builds/build-list'
 import { ComponentTable } from '../_builds/component-table'
-import { useBuilds } from '../_builds/use-builds'
 import { WithReleases } from '../_release/with-releases'
 import { Card } from '../_ui/card'
 import { TextFilter } from '../_ui/fields'
 import { Link } from '../_ui/link'
 import { Page } from '../_ui/page'
 import { Loaded, NoMatch } from '../_ui/states'
-import { useUrlState } from '../_ui/url-state'
-import { withQuery } from '../_ui/urls'
 import { useSettled } from '../_ui/use-settled'
+import { useUrlState } from '../_ui/use-url-state'
 
 export default function ComponentPage(): ReactNode {
   const [{ name }] = useUrlState('name')

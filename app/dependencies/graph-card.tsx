@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react'
 import type { Graph } from '@/lib/api/schemas'
-import { Card, Facts } from '../_ui/card'
+import { Card } from '../_ui/card'
+import { Facts } from '../_ui/facts'
 import { Link } from '../_ui/link'
 import { Empty } from '../_ui/states'
 import { chips } from '../_ui/text'
-import { useUrlState } from '../_ui/url-state'
 import { packageUrl } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { GraphDrawing } from './graph-drawing'
 
 const LEGEND = [

@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react'
 import { processorsInText } from '@/lib/abi/gpus'
 import type { Gpu } from '@/lib/api/schemas'
+import { withQuery } from '../_api/paths'
 import { useList } from '../_api/queries'
+import { GpuTiles } from '../_gpus/gpu-tiles'
 import { Field } from '../_ui/fields'
-import { GpuTiles } from '../_ui/gpu-tiles'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
-import { withQuery } from '../_ui/urls'
 import { useSettled } from '../_ui/use-settled'
 
 const LONGEST_NAME = 80

@@ -3,8 +3,8 @@ import type { Matrix } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
 import { Link } from '../_ui/link'
 import { COVERAGE_LOOKS } from '../_ui/looks'
-import { useUrlState } from '../_ui/url-state'
 import { gpuUrl, packageUrl } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { Glyph } from './glyph'
 
 const STEPS: Record<string, [number, number]> = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PackageDetail } from '@/lib/api/schemas'
-import { useBuilds } from '../_builds/use-builds'
+import { useBuilds } from '../_api/resources'
 import { BuildList } from '../_builds/build-list'
 import { Card } from '../_ui/card'
 import { Loaded } from '../_ui/states'

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react'
 import type { Package } from '@/lib/api/schemas'
 import { counted, listed } from '@/lib/words'
-import { releaseRoute, type Scope } from '../_api/client'
+import { releaseRoute, withQuery, type Scope } from '../_api/paths'
 import { useList } from '../_api/queries'
 import { ReleasePage } from '../_release/release-page'
 import { Badge } from '../_ui/badge'
@@ -12,9 +12,9 @@ import { Link } from '../_ui/link'
 import { EVIDENCE_LOOKS } from '../_ui/looks'
 import { Loaded, NoMatch } from '../_ui/states'
 import { Table, type Column } from '../_ui/table'
-import { useUrlState } from '../_ui/url-state'
-import { componentUrl, packageUrl, withQuery } from '../_ui/urls'
+import { componentUrl, packageUrl } from '../_ui/urls'
 import { useSettled } from '../_ui/use-settled'
+import { useUrlState } from '../_ui/use-url-state'
 
 export default function PackagesPage(): ReactNode {
   return <ReleasePage view={PackagesView} />

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
 import type { Readiness } from '@/lib/api/schemas'
 import { counted, listed } from '@/lib/words'
-import { apiUrl, judgedRoute, releaseRoute, type Scope } from '../_api/client'
-import { Card, Facts } from '../_ui/card'
+import { apiUrl, judgedRoute, releaseRoute, withQuery, type Scope } from '../_api/paths'
+import { Card } from '../_ui/card'
+import { Facts } from '../_ui/facts'
 import { minute } from '../_ui/format'
 import { Link } from '../_ui/link'
 import { Ago } from '../_ui/text'
-import { withQuery } from '../_ui/urls'
 
 export function DataCard({ readiness, scope }: { readiness: Readiness; scope: Scope }): ReactNode {
   const { snapshot, freshness, rocmVersions, distro, release } = readiness

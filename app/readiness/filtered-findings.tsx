@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react'
 import type { Readiness } from '@/lib/api/schemas'
 import { sortedDistinct } from '@/lib/collections'
-import { judgedRoute, request, type Scope } from '../_api/client'
+import { request } from '../_api/client'
+import { judgedRoute, type Scope } from '../_api/paths'
+import { useChecks } from '../_api/resources'
 import { FindingGroups } from '../_findings/finding-groups'
-import { useChecks } from '../_findings/use-checks'
 import { CopyButton } from '../_ui/copy-button'
 import { Select } from '../_ui/fields'
 import { NoMatch } from '../_ui/states'
-import { useUrlState } from '../_ui/url-state'
+import { useUrlState } from '../_ui/use-url-state'
 
 const FILTERS = ['status', 'check', 'component'] as const
 

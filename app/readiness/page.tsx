@@ -2,8 +2,8 @@
 
 import type { ReactNode } from 'react'
 import type { Readiness } from '@/lib/api/schemas'
-import type { Scope } from '../_api/client'
-import { useReadiness } from '../_api/releases'
+import type { Scope } from '../_api/paths'
+import { useReadiness } from '../_api/resources'
 import { NotCheckedCard } from '../_findings/not-checked'
 import { VerdictHeadline } from '../_findings/verdict-headline'
 import { DataMarks } from '../_release/data-marks'

@@ -1,7 +1,7 @@
 import dynamic from 'next/dynamic'
 import type { ReactNode } from 'react'
 import type { Page, VerdictEntry } from '@/lib/api/schemas'
-import { releaseRoute, type Scope } from '../_api/client'
+import { releaseRoute, type Scope } from '../_api/paths'
 import { useResource } from '../_api/queries'
 import { ChartCard } from '../_charts/chart-card'
 import { Badge } from '../_ui/badge'

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Rebuild } from '@/lib/api/schemas'
 import type { Look } from '../_ui/badge'
-import { Facts } from '../_ui/card'
+import { Facts } from '../_ui/facts'
 import { chips, CodeBlock, Prose } from '../_ui/text'
 
 type Part = Rebuild['targets'][number]

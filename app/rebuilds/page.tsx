@@ -2,14 +2,14 @@
 
 import type { ReactNode } from 'react'
 import type { Rebuild } from '@/lib/api/schemas'
+import { withQuery } from '../_api/paths'
 import { useList } from '../_api/queries'
-import { FirstFew } from '../_ui/fold'
+import { FirstFew } from '../_ui/first-few'
 import { Link } from '../_ui/link'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
 import { CodeBlock } from '../_ui/text'
-import { useUrlState } from '../_ui/url-state'
-import { withQuery } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { RebuildCard } from './rebuild-card'
 
 export default function RebuildsPage(): ReactNode {

@@ -2,17 +2,17 @@
 
 import type { ReactNode } from 'react'
 import type { SearchResult } from '@/lib/api/schemas'
+import { withQuery } from '../_api/paths'
 import { useResource } from '../_api/queries'
 import { ComponentTable } from '../_builds/component-table'
+import { GpuTiles } from '../_gpus/gpu-tiles'
+import { IndexingNote } from '../_symbols/indexing-note'
 import { Card } from '../_ui/card'
 import { TextFilter } from '../_ui/fields'
-import { GpuTiles } from '../_ui/gpu-tiles'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
-import { useUrlState } from '../_ui/url-state'
-import { withQuery } from '../_ui/urls'
 import { useSettled } from '../_ui/use-settled'
-import { IndexingNote } from '../symbol/indexing-note'
+import { useUrlState } from '../_ui/use-url-state'
 import { SymbolHits } from './symbol-hits'
 
 export default function SearchPage(): ReactNode {

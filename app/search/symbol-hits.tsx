@@ -2,12 +2,12 @@ import { useState, type ReactNode } from 'react'
 import type { Page, SymbolHit } from '@/lib/api/schemas'
 import { distinct } from '@/lib/collections'
 import { listed } from '@/lib/words'
+import { withQuery } from '../_api/paths'
 import { useResource } from '../_api/queries'
+import { SymbolLink } from '../_symbols/symbol-link'
 import { Badge } from '../_ui/badge'
 import { Card } from '../_ui/card'
 import { Failure } from '../_ui/states'
-import { SymbolLink } from '../_ui/symbol-link'
-import { withQuery } from '../_ui/urls'
 
 const LONG_LIST = 200
 

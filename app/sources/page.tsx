@@ -7,7 +7,7 @@ import { Card } from '../_ui/card'
 import { Page, WithSidebar } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
 import { CodeBlock } from '../_ui/text'
-import { TokenField } from '../_ui/token-field'
+import { TokenField } from '../_writing/token-field'
 import { Jobs } from './jobs'
 import { isActive, SourceEntry } from './source-entry'
 

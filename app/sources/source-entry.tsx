@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react'
 import type { Source } from '@/lib/api/schemas'
-import { route, write } from '../_api/client'
+import { write } from '../_api/client'
+import { route } from '../_api/paths'
 import { useWrite } from '../_api/queries'
 import { Badge, type Look } from '../_ui/badge'
 import { Link } from '../_ui/link'
 import { Failure } from '../_ui/states'
 import { Ago, CodeBlock } from '../_ui/text'
 import { releaseUrl } from '../_ui/urls'
-import { WriteButton } from '../_ui/write-button'
+import { WriteButton } from '../_writing/write-button'
 
 const STATUS_LOOKS: Record<Source['status'], Look> = {
   idle: { label: 'Pulled', tone: 'good', icon: 'check' },

@@ -4,15 +4,15 @@ import type { ReactNode } from 'react'
 import type { Timeline } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
 import { listed } from '@/lib/words'
+import { withQuery } from '../_api/paths'
 import { useResource } from '../_api/queries'
+import { IndexingNote } from '../_symbols/indexing-note'
 import { Link } from '../_ui/link'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
 import { CodeBlock } from '../_ui/text'
-import { useUrlState } from '../_ui/url-state'
-import { withQuery } from '../_ui/urls'
+import { useUrlState } from '../_ui/use-url-state'
 import { DistroTimeline } from './distro-timeline'
-import { IndexingNote } from './indexing-note'
 
 export default function SymbolPage(): ReactNode {
   const [{ name }] = useUrlState('name')

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react'
 import type { PolicyFile, Waiver } from '@/lib/api/schemas'
-import { releaseRoute, route, type Scope } from '../_api/client'
+import { releaseRoute, route, type Scope } from '../_api/paths'
 import { useList, useResource } from '../_api/queries'
 import { ReleasePage } from '../_release/release-page'
 import { Card } from '../_ui/card'

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { CoverageState } from '@/lib/api/schemas'
-import { Badge } from './badge'
-import { COVERAGE_LOOKS } from './looks'
+import { Badge } from '../_ui/badge'
+import { COVERAGE_LOOKS } from '../_ui/looks'
 
 export function CoverageBadge({ state }: { state: CoverageState }): ReactNode {
   const look = COVERAGE_LOOKS[state]

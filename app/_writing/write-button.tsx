@@ -1,7 +1,7 @@
 import { useState, type ReactNode, type SubmitEvent } from 'react'
 import { useWrite } from '../_api/queries'
-import { Dialog } from './dialog'
-import { Failure } from './states'
+import { Dialog } from '../_ui/dialog'
+import { Failure } from '../_ui/states'
 import { TokenField } from './token-field'
 
 interface WriteButtonProps {

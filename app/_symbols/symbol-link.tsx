@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { Link } from './link'
-import { symbolUrl } from './urls'
+import { Link } from '../_ui/link'
+import { symbolUrl } from '../_ui/urls'
 
 /** A symbol or kernel as people read it, which leads to its timeline. */
 export function SymbolLink({ name, demangled }: { name: string; demangled: string | null }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Gpu } from '@/lib/api/schemas'
-import { Link } from './link'
-import { gpuUrl } from './urls'
+import { Link } from '../_ui/link'
+import { gpuUrl } from '../_ui/urls'
 
 export function GpuTiles({ gpus }: { gpus: Gpu[] }): ReactNode {
   return (

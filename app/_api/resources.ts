@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
-import type { Distro, Readiness, Release, Snapshot } from '@/lib/api/schemas'
-import { judgedRoute, releaseRoute, route, type ReleaseName, type Scope } from './client'
+import type { Check, ComponentBuild, Distro, Readiness, Release, Snapshot, Support } from '@/lib/api/schemas'
+import { judgedRoute, releaseRoute, route, withQuery, type ReleaseName, type Scope } from './paths'
 import { readList, REFRESH_MS, useList, useResource, type Query } from './queries'
 
 /** The releases of every distro, each distro's newest first. The fullest distro leads, and so is the default. */
@@ -23,4 +23,18 @@ export function useSnapshots(release: ReleaseName): Query<Snapshot[]> {
 
 export function useReadiness(scope: Scope): Query<Readiness> {
   return useResource(judgedRoute(scope, 'readiness'))
+}
+
+/** What each release ships for a target, each distro's newest first. */
+export function useSupport(target: string, distro?: string): Query<Support[]> {
+  return useList(withQuery(route`/targets/${target}/releases`, { distro }))
+}
+
+/** By distro, oldest first. */
+export function useBuilds(component: string, distro?: string): Query<ComponentBuild[]> {
+  return useList(withQuery(route`/components/${component}/builds`, { distro }))
+}
+
+export function useChecks(): Map<string, Check> {
+  return new Map(useList<Check>('/checks').data?.map((check) => [check.id, check]))
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { TOKEN_KEY } from '../_api/client'
-import { Field } from './fields'
+import { Field } from '../_ui/fields'
 
 export function TokenField(): ReactNode {
   return (
