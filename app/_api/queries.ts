@@ -16,15 +16,16 @@ export type Query<T> = UseQueryResult<T>
 export type PagedQuery<T> = UseInfiniteQueryResult<{ items: T[]; total: number }>
 
 export const REFRESH_MS = 60_000
+const CHANGING_REFRESH_MS = 1_000
 const LARGEST_PAGE = 500
 const SCROLLED_PAGE = 200
 
-/** A null path waits. */
+/** A null path waits. Data is fetched again each minute, or each second while `isChanging` says so. */
 export function useResource<T>(path: string | null, isChanging?: (data: T) => boolean): Query<T> {
   return useQuery({
     queryKey: [path],
     queryFn: path === null ? skipToken : ({ signal }) => read<T>(path, signal),
-    refetchInterval: ({ state }) => (state.data && isChanging?.(state.data) ? 1_000 : REFRESH_MS),
+    refetchInterval: ({ state }) => (state.data && isChanging?.(state.data) ? CHANGING_REFRESH_MS : REFRESH_MS),
   })
 }
 
@@ -33,7 +34,7 @@ export function useList<T>(path: string, isChanging?: (items: T[]) => boolean): 
   return useQuery({
     queryKey: [path, 'whole'],
     queryFn: ({ signal }) => readList<T>(path, signal),
-    refetchInterval: ({ state }) => (state.data && isChanging?.(state.data) ? 1_000 : REFRESH_MS),
+    refetchInterval: ({ state }) => (state.data && isChanging?.(state.data) ? CHANGING_REFRESH_MS : REFRESH_MS),
   })
 }
 

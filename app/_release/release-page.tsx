@@ -53,12 +53,12 @@ export function ReleasePage({ judged = false, view }: ReleasePageProps): ReactNo
   )
 }
 
-function Frame({
-  scope,
-  releases,
-  judged,
-  view: View,
-}: ReleasePageProps & { scope: Scope; releases: Release[] }): ReactNode {
+interface FrameProps extends ReleasePageProps {
+  scope: Scope
+  releases: Release[]
+}
+
+function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
   const [path, router] = [usePathname(), useRouter()]
   const readiness = useReadiness(scope).data
   const name = `${scope.distro} ${scope.release}`

@@ -18,7 +18,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
       aria-label={title}
       closedby="any"
       onClose={onClose}
-      className="panel m-auto w-[36rem] border-edge text-left whitespace-normal text-ink shadow-2xl backdrop:bg-[#0d101699]"
+      className="panel m-auto w-[36rem] overflow-auto border-edge text-left whitespace-normal text-ink shadow-2xl backdrop:bg-[#0d101699]"
     >
       <form method="dialog" className="flex items-center justify-between gap-4 border-b border-line px-5 py-3">
         <h2 className="text-[15px] font-semibold wrap-anywhere">{title}</h2>

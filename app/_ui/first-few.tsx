@@ -13,10 +13,16 @@ export function FirstFew<T>({ items, count, children }: FirstFewProps<T>): React
     <>
       {children(showsAll ? items : items.slice(0, count))}
       {!showsAll && items.length > count && (
-        <button type="button" className="link w-full border-t border-line py-2" onClick={() => setShowsAll(true)}>
-          Show all {figure(items.length)}
-        </button>
+        <ShowMore label={`Show all ${figure(items.length)}`} onClick={() => setShowsAll(true)} />
       )}
     </>
+  )
+}
+
+export function ShowMore({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
+  return (
+    <button type="button" className="link w-full border-t border-line py-2 -outline-offset-2" onClick={onClick}>
+      {label}
+    </button>
   )
 }

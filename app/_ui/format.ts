@@ -31,6 +31,10 @@ export function size(bytes: number): string {
   return `${threeDigits.format(bytes / 1000 ** power)} ${['B', 'kB', 'MB', 'GB'][power]}`
 }
 
+export function versionList(versions: number[]): string {
+  return versions.map((version) => `v${version}`).join(', ')
+}
+
 /** Names a snapshot with no more than it takes to tell it from another. */
 export function nameBeside(snapshot: SnapshotRef, other: SnapshotRef): string {
   if (snapshot.distro !== other.distro) return `${snapshot.distro} ${snapshot.release}`

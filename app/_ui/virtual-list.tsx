@@ -41,7 +41,7 @@ export function VirtualList<T>({ label, items, total, onNearEnd, children }: Vir
   }, [isNearEnd, onNearEnd, items.length])
 
   return (
-    <div className="panel overflow-clip">
+    <div className="panel">
       <div
         ref={scroller}
         role="group"

@@ -57,7 +57,7 @@ function Families({ added, removed }: NonNullable<KernelChangesProps['families']
     )
   }
   return (
-    <div className="panel overflow-clip">
+    <div className="panel">
       <Fold
         summary={`By base name, ${counted(removed.length, 'kernel family', 'kernel families')} went and ${added.length} came. The rest is renamed template instances.`}
       >

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
-import { processorOf, sortedTargets } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/abi/targets'
 import type { Comparison, LibraryDrift } from '@/lib/api/schemas'
-import { sortedDistinct } from '@/lib/collections'
 import { Card } from '../_ui/card'
-import { Select, Toggle } from '../_ui/fields'
+import { Toggle } from '../_ui/fields'
 import { Fold } from '../_ui/fold'
+import { LibraryFilters } from '../_ui/library-filters'
 import { NoMatch } from '../_ui/states'
 import { useUrlState } from '../_ui/use-url-state'
 import { isUnchanged, nameOf, rankOf } from './changes'
@@ -43,19 +43,11 @@ export function Libraries({ comparison }: { comparison: Comparison }): ReactNode
     <>
       <ComparisonHeadline comparison={{ ...comparison, libraries: matching }} target={target} />
       <div className="toolbar">
-        <Select
-          label="Component"
-          any="All components"
-          value={component}
-          options={sortedDistinct(comparison.libraries.map((library) => library.component))}
-          onChange={(component) => set({ component, library: '' })}
-        />
-        <Select
-          label="Target"
-          any="All targets"
-          value={target}
-          options={sortedTargets(comparison.libraries.flatMap(targetsOf))}
-          onChange={(target) => set({ target })}
+        <LibraryFilters
+          components={comparison.libraries.map((library) => library.component)}
+          targets={comparison.libraries.flatMap(targetsOf)}
+          value={{ component, target }}
+          onChange={(changed) => set({ ...changed, library: '' })}
         />
         <Toggle
           label={`Show unchanged libraries (${matching.filter(isUnchanged).length})`}

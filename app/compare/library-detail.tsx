@@ -9,13 +9,12 @@ import { KernelChanges } from './kernel-changes'
 import { SymbolChanges } from './symbol-changes'
 import { TargetTable } from './target-table'
 
-export function LibraryDetail({
-  library,
-  comparison: { from, to },
-}: {
+interface LibraryDetailProps {
   library: LibraryDrift
   comparison: Comparison
-}): ReactNode {
+}
+
+export function LibraryDetail({ library, comparison: { from, to } }: LibraryDetailProps): ReactNode {
   const { before, after, exports, targets, status } = library
   const pair = { from: `@${from.id}`, to: `@${to.id}`, library: library.key }
   const side = (version: typeof before, snapshot: typeof from): ReactNode =>

@@ -10,13 +10,12 @@ function describe({ version, binding, type, noise, detail }: SymbolChange): stri
   return [detail, version && `@${version}`, binding, type, noise && `noise: ${noise}`].filter(Boolean).join(' · ')
 }
 
-export function SymbolChanges({
-  pair,
-  counts,
-}: {
+interface SymbolChangesProps {
   pair: Params
   counts: NonNullable<LibraryDrift['exports']>
-}): ReactNode {
+}
+
+export function SymbolChanges({ pair, counts }: SymbolChangesProps): ReactNode {
   const [{ noise }, set] = useUrlState('noise')
   const noiseCount = counts.noiseAdded + counts.noiseRemoved
   const showsNoise = noise !== '' && noiseCount > 0

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { Badge } from '../_ui/badge'
-import { size } from '../_ui/format'
+import { size, versionList } from '../_ui/format'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { Table, type Column } from '../_ui/table'
 import { Count, transition } from '../_ui/text'
@@ -43,17 +43,14 @@ const COLUMNS: Column<TargetDrift>[] = [
   kernelCount('Removed', 'kernelsRemoved', 'removed'),
   kernelCount('Changed layout', 'kernelsChanged', 'warn'),
   kernelCount('Began to spill', 'kernelsRegressed', 'warn'),
-  bothSides(
-    'Code object',
-    ({ codeObjectVersions }) => codeObjectVersions.map((version) => `v${version}`).join(', ') || 'unknown',
-  ),
+  bothSides('Code object', ({ codeObjectVersions }) => versionList(codeObjectVersions) || 'unknown'),
   bothSides('Size', ({ bytes }) => (bytes === null ? 'unknown' : size(bytes))),
   bothSides('Modes', ({ targets }) => targets.map((id) => id.split(':').slice(1).join(':') || 'any').join(', ')),
 ]
 
 export function TargetTable({ targets }: { targets: TargetDrift[] }): ReactNode {
   return (
-    <div className="panel overflow-clip">
+    <div className="panel">
       <Table
         label="GPU code per target"
         rows={targets.toSorted((a, b) => Number(b.lost) - Number(a.lost))}

@@ -53,7 +53,7 @@ function AllComponents(): ReactNode {
       lead="An upstream project has one name here, whatever each distro calls its packages."
       actions={<TextFilter label="Find a component" value={q} onChange={(q) => set({ q })} />}
     >
-      <div className="panel overflow-clip">
+      <div className="panel">
         <Loaded query={query}>
           {(components) =>
             components.length > 0 ? (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Graph } from '@/lib/api/schemas'
 import { layoutGraph, NODE, reachable, type PlacedNode } from './layout-graph'
+import { RebuildPosition } from './rebuild-order'
 
 interface GraphDrawingProps {
   graph: Graph
@@ -74,11 +75,7 @@ function PackageNode({ node, position, isSelected, isRelated, onSelect }: Packag
           <span className="text-xs font-medium">{node.package}</span>
           <span className="text-[10px] text-muted">{node.version}</span>
         </span>
-        {position > 0 && (
-          <span className="grid size-5 place-items-center rounded-full bg-warn text-xs font-semibold text-surface">
-            {position}
-          </span>
-        )}
+        {position > 0 && <RebuildPosition position={position} />}
       </button>
     </foreignObject>
   )

@@ -28,12 +28,8 @@ export function reachable(edges: Edge[], start: string, end: 'from' | 'to' = 'fr
 /** One column a depth. A package sits as near as it can to the mean height of those that it needs. */
 function place({ nodes, edges }: Graph): Map<string, PlacedNode> {
   const placed = new Map<string, PlacedNode>()
-  const columns = [
-    ...groupBy(
-      nodes.toSorted((a, b) => a.depth - b.depth),
-      ({ depth }) => depth,
-    ).values(),
-  ]
+  const shallowFirst = nodes.toSorted((a, b) => a.depth - b.depth)
+  const columns = [...groupBy(shallowFirst, ({ depth }) => depth).values()]
   const rows = Math.max(...columns.map(({ length }) => length))
   for (const [column, members] of columns.entries()) {
     const wantedY = (name: string): number => {
@@ -70,11 +66,8 @@ export function layoutGraph(graph: Graph): Drawing {
   const edges = graph.edges.flatMap((edge) => {
     const [user, needed] = [placed.get(edge.from), placed.get(edge.to)]
     if (!user || !needed) return []
-    const isImplied = reachable(
-      graph.edges.filter((other) => other !== edge),
-      edge.from,
-    ).has(edge.to)
-    return { ...edge, isImplied, path: pathBetween(needed, user, nodes) }
+    const others = graph.edges.filter((other) => other !== edge)
+    return { ...edge, isImplied: reachable(others, edge.from).has(edge.to), path: pathBetween(needed, user, nodes) }
   })
   return {
     nodes,

@@ -10,19 +10,15 @@ import { packageUrl } from '../_ui/urls'
 export function RebuildOrder({ graph, findings }: { graph: Graph; findings: Finding[] }): ReactNode {
   const reasonFor = (name: string): string => {
     const causes = findings.filter(({ rebuild }) => rebuild.includes(name))
-    return listed(
-      distinct(causes.flatMap((finding) => (finding.package === name ? finding.items : (finding.library ?? [])))),
-      3,
-    )
+    const sonames = causes.flatMap((finding) => (finding.package === name ? finding.items : (finding.library ?? [])))
+    return listed(distinct(sonames), 3)
   }
   return (
     <Card title="Rebuild order" note="Each package comes after those that it needs.">
       <ol className="divide-y divide-line">
         {graph.rebuildOrder.map((name, index) => (
           <li key={name} className="flex gap-3 px-4 py-2.5">
-            <span className="grid size-5 shrink-0 place-items-center rounded-full bg-warn text-xs font-semibold text-surface">
-              {index + 1}
-            </span>
+            <RebuildPosition position={index + 1} />
             <div className="min-w-0 wrap-anywhere">
               {graph.nodes.some((node) => node.package === name) ? (
                 <Link href={packageUrl(graph.snapshot, name)}>{name}</Link>
@@ -36,5 +32,13 @@ export function RebuildOrder({ graph, findings }: { graph: Graph; findings: Find
       </ol>
       {graph.rebuildOrder.length === 0 && <Empty title="Nothing to rebuild" />}
     </Card>
+  )
+}
+
+export function RebuildPosition({ position }: { position: number }): ReactNode {
+  return (
+    <span className="grid size-5 shrink-0 place-items-center rounded-full bg-warn text-xs font-semibold text-surface">
+      {position}
+    </span>
   )
 }

@@ -30,12 +30,13 @@ export interface BarsProps {
   logarithmic?: boolean
 }
 
-export function DriftChart({
-  title,
-  note,
-  axis,
-  ...bars
-}: BarsProps & { title: string; note?: string; axis: 'Release' | 'Target' }): ReactNode {
+interface DriftChartProps extends BarsProps {
+  title: string
+  note?: string
+  axis: 'Release' | 'Target'
+}
+
+export function DriftChart({ title, note, axis, ...bars }: DriftChartProps): ReactNode {
   const { series, columns } = bars
   const hasChange = ({ values }: DriftColumn): boolean => series.some(({ key }) => values?.[key])
   // A quiet release is part of the story, but thirty quiet targets would push the others out of view.

@@ -1,19 +1,19 @@
 'use client'
 
 import type { ReactNode } from 'react'
-import { sortedTargets } from '@/lib/abi/targets'
 import type { ReleaseDrift } from '@/lib/api/schemas'
-import { distinct, sortedDistinct } from '@/lib/collections'
+import { distinct } from '@/lib/collections'
 import { route, withQuery } from '../_api/paths'
 import { useList, type Query } from '../_api/queries'
 import { WithReleases } from '../_release/with-releases'
 import { Select } from '../_ui/fields'
+import { LibraryFilters, type LibraryFilter } from '../_ui/library-filters'
 import { Page } from '../_ui/page'
 import { Empty, Loaded } from '../_ui/states'
 import { useUrlState } from '../_ui/use-url-state'
 import { PerRelease } from './per-release'
 import { PerTarget } from './per-target'
-import { isStep, type Filters } from './steps'
+import { isStep } from './steps'
 import { TargetChanges } from './target-changes'
 
 export default function DriftPage(): ReactNode {
@@ -24,7 +24,7 @@ export default function DriftPage(): ReactNode {
   )
 }
 
-function useDrift(distro: string, filters: Partial<Filters>): Query<ReleaseDrift[]> {
+function useDrift(distro: string, filters: Partial<LibraryFilter>): Query<ReleaseDrift[]> {
   return useList(withQuery(route`/distros/${distro}/drift`, { order: 'asc', ...filters }))
 }
 
@@ -45,19 +45,11 @@ function Drift({ first, distros }: { first: string; distros: string[] }): ReactN
             options={distros}
             onChange={(distro) => set({ distro, component: '', target: '', release: '' })}
           />
-          <Select
-            label="Component"
-            any="All components"
-            value={component}
-            options={sortedDistinct(whole.flatMap(({ components }) => components))}
-            onChange={(component) => set({ component })}
-          />
-          <Select
-            label="Target"
-            any="All targets"
-            value={target}
-            options={sortedTargets(whole.flatMap(({ targets }) => targets.map((each) => each.target)))}
-            onChange={(target) => set({ target })}
+          <LibraryFilters
+            components={whole.flatMap(({ components }) => components)}
+            targets={whole.flatMap(({ targets }) => targets.map((each) => each.target))}
+            value={filters}
+            onChange={set}
           />
         </>
       }

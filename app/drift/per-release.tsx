@@ -9,7 +9,7 @@ export function PerRelease({ steps, filters }: StepsProps): ReactNode {
   const columns = (valuesOf: (step: Step) => DriftColumn['values']): DriftColumn[] =>
     steps.map((step) => ({
       name: step.release,
-      href: compareUrl(step.baseline, step.snapshot, { ...filters }),
+      href: compareUrl(step.baseline, step.snapshot, filters),
       values: valuesOf(step),
     }))
   const kernelsOf = ({ targets }: Step): DriftColumn['values'] =>

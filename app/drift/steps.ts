@@ -1,17 +1,13 @@
 import type { ReleaseDrift, SnapshotRef } from '@/lib/api/schemas'
+import type { LibraryFilter } from '../_ui/library-filters'
 
 /** A release that has one before it. */
 export type Step = ReleaseDrift & { baseline: SnapshotRef }
 
-export interface Filters {
-  component: string
-  target: string
-}
-
 export interface StepsProps {
   /** Oldest first. */
   steps: Step[]
-  filters: Filters
+  filters: LibraryFilter
 }
 
 export function isStep(drift: ReleaseDrift): drift is Step {

@@ -5,10 +5,11 @@ import { DataMarks } from '../_release/data-marks'
 import { Badge } from '../_ui/badge'
 import { Card } from '../_ui/card'
 import { FirstFew } from '../_ui/first-few'
+import type { LibraryFilter } from '../_ui/library-filters'
 import { Link } from '../_ui/link'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { compareUrl } from '../_ui/urls'
-import type { Filters, Step, StepsProps } from './steps'
+import type { Step, StepsProps } from './steps'
 
 export function TargetChanges({ steps, filters }: StepsProps): ReactNode {
   return (
@@ -37,7 +38,7 @@ function changesOf({ targets }: Step): { change: 'lost' | 'gained'; library: str
   })
 }
 
-function StepChanges({ step, filters }: { step: Step; filters: Filters }): ReactNode {
+function StepChanges({ step, filters }: { step: Step; filters: LibraryFilter }): ReactNode {
   const { baseline, snapshot, libraries, sonameChanges } = step
   const changes = changesOf(step)
   const tally = [
@@ -50,7 +51,7 @@ function StepChanges({ step, filters }: { step: Step; filters: Filters }): React
   return (
     <div className="grid grid-cols-1 gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[24rem_minmax(0,1fr)]">
       <div>
-        <Link href={compareUrl(baseline, snapshot, { ...filters })} className="link mr-2 font-medium">
+        <Link href={compareUrl(baseline, snapshot, filters)} className="link mr-2 font-medium">
           {baseline.release} → {step.release}
         </Link>
         <DataMarks snapshot={snapshot} />

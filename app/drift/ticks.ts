@@ -8,11 +8,5 @@ export function divergingTicks(below: number, above: number, logarithmic: boolea
     Array.from({ length: Math.ceil(reach(extent) / step) }, (_, index) => (index + 1) * step).map((tick) =>
       logarithmic ? 10 ** tick : tick,
     )
-  return [
-    ...side(below)
-      .map((tick) => -tick)
-      .reverse(),
-    0,
-    ...side(above),
-  ]
+  return [...side(below).map((tick) => -tick), 0, ...side(above)].sort((a, b) => a - b)
 }

@@ -61,7 +61,7 @@ export function ReleaseSupport({ support }: { support: Support }): ReactNode {
   return (
     <Fold summary={summary}>
       {libraries.length > 0 && (
-        <div className="panel overflow-clip">
+        <div className="panel">
           <Table
             label={`Libraries of ${snapshot.release}`}
             rows={libraries.toSorted((a, b) => Number(isGap(b)) - Number(isGap(a)))}

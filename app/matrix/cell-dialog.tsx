@@ -9,6 +9,7 @@ import { Badge } from '../_ui/badge'
 import { Dialog } from '../_ui/dialog'
 import { Facts } from '../_ui/facts'
 import { FirstFew } from '../_ui/first-few'
+import { versionList } from '../_ui/format'
 import { Link } from '../_ui/link'
 import { COVERAGE_LOOKS, EVIDENCE_LOOKS, TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { Loaded } from '../_ui/states'
@@ -38,7 +39,7 @@ export function CellDialog({ matrix: { rows, targets, snapshot, baseline } }: { 
           Baseline: cell.before && <CoverageBadge state={cell.before} />,
           'Target IDs': chips(cell.targets),
           Kernels: cell.kernels > 0 && figure(cell.kernels),
-          'Code objects': cell.codeObjectVersions.map((version) => `v${version}`).join(', '),
+          'Code objects': versionList(cell.codeObjectVersions),
           'Run time': row.compilesAtRunTime && 'It also compiles kernels at run time, which no scan can see.',
           Policy: gpu.promised && 'Promises this target.',
           GPUs: listed(gpu.products, 4),
@@ -59,15 +60,13 @@ export function CellDialog({ matrix: { rows, targets, snapshot, baseline } }: { 
   )
 }
 
-function CellHistory({
-  row,
-  target,
-  distro,
-}: {
+interface CellHistoryProps {
   row: Matrix['rows'][number]
   target: string
   distro: string
-}): ReactNode {
+}
+
+function CellHistory({ row, target, distro }: CellHistoryProps): ReactNode {
   const isSame = ({ library, architecture }: { library: string; architecture: string }): boolean =>
     sonameStem(library) === sonameStem(row.library) && architecture === row.architecture
   return (

@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react'
 import type { Matrix } from '@/lib/api/schemas'
-import { sortedDistinct } from '@/lib/collections'
 import { apiUrl, judgedRoute, type Scope } from '../_api/paths'
 import { useResource } from '../_api/queries'
 import { ReleasePage } from '../_release/release-page'
-import { Select, Toggle } from '../_ui/fields'
+import { Toggle } from '../_ui/fields'
+import { LibraryFilters } from '../_ui/library-filters'
 import { Loaded, NoMatch } from '../_ui/states'
 import { useUrlState } from '../_ui/use-url-state'
 import { CellDialog } from './cell-dialog'
@@ -44,19 +44,11 @@ function FilteredGrid({ matrix, scope }: { matrix: Matrix; scope: Scope }): Reac
   return (
     <>
       <div className="toolbar">
-        <Select
-          label="Component"
-          any="All components"
-          value={component}
-          options={sortedDistinct(matrix.rows.map((row) => row.component))}
-          onChange={(component) => set({ component })}
-        />
-        <Select
-          label="Target"
-          any="All targets"
-          value={target}
-          options={matrix.targets.map(({ processor }) => processor)}
-          onChange={(target) => set({ target })}
+        <LibraryFilters
+          components={matrix.rows.map((row) => row.component)}
+          targets={matrix.targets.map(({ processor }) => processor)}
+          value={{ component, target }}
+          onChange={set}
         />
         {hostOnly > 0 && (
           <Toggle label={`Show host-only libraries (${hostOnly})`} value={hosts} onChange={(hosts) => set({ hosts })} />
@@ -65,7 +57,7 @@ function FilteredGrid({ matrix, scope }: { matrix: Matrix; scope: Scope }): Reac
           Download CSV
         </a>
       </div>
-      <div className="panel overflow-clip">
+      <div className="panel">
         {rows.length > 0 && targets.length > 0 ? (
           <>
             <Grid matrix={{ ...matrix, targets, rows }} />

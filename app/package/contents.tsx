@@ -7,7 +7,7 @@ import { Card } from '../_ui/card'
 import { Facts } from '../_ui/facts'
 import { FirstFew } from '../_ui/first-few'
 import { Fold } from '../_ui/fold'
-import { size } from '../_ui/format'
+import { size, versionList } from '../_ui/format'
 import { Link } from '../_ui/link'
 import { Empty } from '../_ui/states'
 import { Table, type Column } from '../_ui/table'
@@ -23,7 +23,7 @@ const CODE_COLUMNS: Column<Library['looseTargets'][number]>[] = [
   { name: 'Target', cell: ({ id }) => <Link href={gpuUrl(processorOf(id))}>{id}</Link> },
   { name: 'Kernels', numeric: true, cell: ({ kernels }) => figure(kernels) },
   { name: 'Code objects', numeric: true, cell: ({ codeObjects }) => figure(codeObjects) },
-  { name: 'Version', cell: ({ codeObjectVersions }) => codeObjectVersions.map((version) => `v${version}`).join(', ') },
+  { name: 'Version', cell: ({ codeObjectVersions }) => versionList(codeObjectVersions) },
   {
     name: 'Compressed',
     cell: ({ compressedBundleVersions }) => compressedBundleVersions.map((version) => `bundle v${version}`).join(', '),
@@ -103,7 +103,7 @@ function LibraryFacts({ library, snapshot }: { library: Library; snapshot: Snaps
         }}
       />
       {targets && targets.length > 0 && (
-        <div className="panel overflow-clip">
+        <div className="panel">
           <Table label={`GPU code of ${library.name}`} rows={targets} columns={CODE_COLUMNS} />
         </div>
       )}

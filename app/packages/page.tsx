@@ -42,7 +42,7 @@ function PackagesView({ scope }: { scope: Scope }): ReactNode {
   return (
     <>
       <TextFilter label="Find a package" value={q} onChange={(q) => set({ q })} />
-      <div className="panel overflow-clip">
+      <div className="panel">
         <Loaded query={query}>
           {(packages) =>
             packages.length > 0 ? (

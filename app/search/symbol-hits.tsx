@@ -7,6 +7,7 @@ import { useResource } from '../_api/queries'
 import { SymbolLink } from '../_symbols/symbol-link'
 import { Badge } from '../_ui/badge'
 import { Card } from '../_ui/card'
+import { ShowMore } from '../_ui/first-few'
 import { Failure } from '../_ui/states'
 
 const LONG_LIST = 200
@@ -27,11 +28,7 @@ export function SymbolHits({ q, first, hasMore }: { q: string; first: SymbolHit[
         ))}
       </ul>
       {error && <Failure error={error} />}
-      {hasMore && !more && (
-        <button type="button" className="link w-full border-t border-line py-2" onClick={() => setWantsMore(true)}>
-          Show more
-        </button>
-      )}
+      {hasMore && !more && <ShowMore label="Show more" onClick={() => setWantsMore(true)} />}
     </Card>
   )
 }
