@@ -25,8 +25,8 @@ export function hasNewSoname({ before, after }: LibraryDrift): boolean {
   return before !== null && after !== null && before.library !== after.library
 }
 
-/** Worst first. A library that passes none of these is unchanged. */
-const CONCERNS: ((library: LibraryDrift) => unknown)[] = [
+/** Worst first. */
+const CHANGES: ((library: LibraryDrift) => unknown)[] = [
   (library) => targetsThat('lost', library).length,
   ({ status }) => status === 'removed',
   (library) => library.exports?.removed && !hasNewSoname(library),
@@ -35,14 +35,22 @@ const CONCERNS: ((library: LibraryDrift) => unknown)[] = [
   ({ targets }) => sum(targets ?? [], kernelChanges),
   ({ exports }) => sum(Object.values(exports ?? {}), Number),
   ({ targets }) => targets?.some(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after)),
-  ({ status, exports }) => status !== 'compared' || exports === null,
-  ({ targets }) => targets?.some(({ kernelsCompared }) => !kernelsCompared),
+  ({ status }) => status === 'added',
 ]
 
-export function rankOf(library: LibraryDrift): number {
-  return [...CONCERNS, () => true].findIndex((concern) => concern(library))
+export function hasChanged(library: LibraryDrift): boolean {
+  return CHANGES.some((change) => change(library))
 }
 
+export function areKernelsChecked({ targets }: LibraryDrift): boolean {
+  return targets?.every(({ kernelsCompared }) => kernelsCompared) ?? false
+}
+
+/** A library that could be compared only in part is not known to be unchanged. */
 export function isUnchanged(library: LibraryDrift): boolean {
-  return rankOf(library) === CONCERNS.length
+  return !hasChanged(library) && library.exports !== null && areKernelsChecked(library)
+}
+
+export function rankOf(library: LibraryDrift): number {
+  return isUnchanged(library) ? CHANGES.length + 1 : [...CHANGES, () => true].findIndex((change) => change(library))
 }

@@ -8,15 +8,18 @@ import { Headline } from '../_ui/headline'
 import { Link } from '../_ui/link'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { releaseUrl } from '../_ui/urls'
-import { hasNewSoname, isUnchanged, nameOf, targetsThat } from './changes'
+import { areKernelsChecked, hasChanged, hasNewSoname, nameOf, targetsThat } from './changes'
 
 export function ComparisonHeadline({ comparison, target }: { comparison: Comparison; target: string }): ReactNode {
   const { from, to, libraries } = comparison
   const compared = libraries.filter(({ status, exports }) => status === 'compared' && exports !== null)
   const losers = libraries.filter((library) => targetsThat('lost', library).length > 0)
   const lost = (library: LibraryDrift): string => `${nameOf(library)} lost ${listed(targetsThat('lost', library), 3)}`
-  const changed = compared.filter((library) => !isUnchanged(library)).length
-  const tally = `${changed} of ${counted(compared.length, 'compared library', 'compared libraries')}${target && ` with code for ${target}`} changed`
+  const kernelsUnchecked = libraries.filter((library) => library.status === 'compared' && !areKernelsChecked(library))
+  const whole =
+    counted(compared.length, 'compared library', 'compared libraries') + (target && ` with code for ${target}`)
+  const tally =
+    compared.length > 0 ? `${compared.filter(hasChanged).length} of ${whole} changed` : 'No library could be compared'
   const losses =
     losers.length > 2 ? `${losers.length} libraries lost ${target || 'targets'}` : losers.map(lost).join('; ')
   return (
@@ -31,6 +34,8 @@ export function ComparisonHeadline({ comparison, target }: { comparison: Compari
     >
       <p>
         {losses && `${tally}. `}
+        {kernelsUnchecked.length > 0 &&
+          `The kernels of ${counted(kernelsUnchecked.length, 'library', 'libraries')} were not checked. `}
         <Link href={releaseUrl('/readiness', pinnedScope(to, from))}>See the verdict</Link>
       </p>
       <p>

@@ -5,7 +5,7 @@ import { listed } from '@/lib/words'
 import { Badge, type Look } from '../_ui/badge'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { Count, transition } from '../_ui/text'
-import { hasNewSoname, nameOf, targetsThat } from './changes'
+import { areKernelsChecked, hasNewSoname, nameOf, targetsThat } from './changes'
 
 const STATUS_LOOKS: Record<Exclude<LibraryDrift['status'], 'compared'>, Look> = {
   added: { label: 'added', tone: 'good' },
@@ -15,11 +15,12 @@ const STATUS_LOOKS: Record<Exclude<LibraryDrift['status'], 'compared'>, Look> = 
 
 export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNode {
   const { before, after, status, exports, targets } = library
-  const kernels = targets?.every(({ kernelsCompared }) => kernelsCompared) && {
-    added: sum(targets, ({ kernelsAdded }) => kernelsAdded),
-    removed: sum(targets, ({ kernelsRemoved }) => kernelsRemoved),
-    changed: sum(targets, ({ kernelsChanged, kernelsRegressed }) => kernelsChanged + kernelsRegressed),
-  }
+  const kernels = targets &&
+    areKernelsChecked(library) && {
+      added: sum(targets, ({ kernelsAdded }) => kernelsAdded),
+      removed: sum(targets, ({ kernelsRemoved }) => kernelsRemoved),
+      changed: sum(targets, ({ kernelsChanged, kernelsRegressed }) => kernelsChanged + kernelsRegressed),
+    }
   return (
     <span className="grid grid-cols-2 items-center gap-x-4 gap-y-1 md:grid-cols-[minmax(0,1fr)_11rem_12rem]">
       <span className="max-md:col-span-2">
@@ -49,14 +50,21 @@ export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNod
 
 const KINDS = ['added', 'removed', 'changed'] as const
 
-function Tally({ label, counts }: { label: string; counts: Record<(typeof KINDS)[number], number> | null }): ReactNode {
+interface TallyProps {
+  label: string
+  /** Null where they could not be compared. */
+  counts: (Record<(typeof KINDS)[number], number> & { noiseAdded?: number; noiseRemoved?: number }) | null
+}
+
+function Tally({ label, counts }: TallyProps): ReactNode {
   const kinds = KINDS.filter((kind) => counts?.[kind])
+  const quiet = counts?.noiseAdded || counts?.noiseRemoved ? 'only noise' : 'no change'
   return (
     <span>
       <span className="block text-xs text-muted">{label}</span>
       <span className="flex flex-wrap gap-x-2.5">
         {counts && kinds.map((kind) => <Count key={kind} of={counts[kind]} kind={kind} />)}
-        {kinds.length === 0 && <span className="text-muted">{counts ? 'no change' : 'not checked'}</span>}
+        {kinds.length === 0 && <span className="text-muted">{counts ? quiet : 'not checked'}</span>}
       </span>
     </span>
   )

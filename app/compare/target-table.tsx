@@ -14,15 +14,22 @@ function bothSides(name: string, valueOf: (code: Code) => string | number | null
   return { name, cell: ({ before, after }) => transition(before && valueOf(before), after && valueOf(after)) }
 }
 
+/** A report names its kernels, but only a code object holds their arguments and registers. */
+function hasCodeObjects({ before, after }: TargetDrift): boolean {
+  return [before, after].every((side) => side?.codeObjectVersions.length !== 0)
+}
+
 function kernelCount(
   name: string,
   field: `kernels${'Added' | 'Removed' | 'Changed' | 'Regressed'}`,
   kind: 'added' | 'removed' | 'warn',
+  isKnown: (drift: TargetDrift) => boolean = () => true,
 ): Column<TargetDrift> {
   return {
     name,
     numeric: true,
-    cell: (drift) => (drift.kernelsCompared ? <Count of={drift[field]} kind={kind} /> : 'not checked'),
+    cell: (drift) =>
+      drift.kernelsCompared && isKnown(drift) ? <Count of={drift[field]} kind={kind} /> : 'not checked',
   }
 }
 
@@ -41,8 +48,8 @@ const COLUMNS: Column<TargetDrift>[] = [
   bothSides('Kernels', ({ kernels }) => kernels ?? 'unknown'),
   kernelCount('Added', 'kernelsAdded', 'added'),
   kernelCount('Removed', 'kernelsRemoved', 'removed'),
-  kernelCount('Changed layout', 'kernelsChanged', 'warn'),
-  kernelCount('Began to spill', 'kernelsRegressed', 'warn'),
+  kernelCount('Changed layout', 'kernelsChanged', 'warn', hasCodeObjects),
+  kernelCount('Began to spill', 'kernelsRegressed', 'warn', hasCodeObjects),
   bothSides('Code object', ({ codeObjectVersions }) => versionList(codeObjectVersions) || 'unknown'),
   bothSides('Size', ({ bytes }) => (bytes === null ? 'unknown' : size(bytes))),
   bothSides('Modes', ({ targets }) => targets.map((id) => id.split(':').slice(1).join(':') || 'any').join(', ')),

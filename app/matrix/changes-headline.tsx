@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Matrix } from '@/lib/api/schemas'
+import type { Matrix, MatrixCell } from '@/lib/api/schemas'
 import { distinct, groupBy } from '@/lib/collections'
 import { counted, listed } from '@/lib/words'
 import { DataMarks } from '../_release/data-marks'
@@ -19,6 +19,10 @@ function librariesThat(change: Change, { rows }: Matrix): { library: string; tar
     .filter(({ targets }) => targets.length > 0)
 }
 
+function showsBothSides({ state, before, change }: MatrixCell): boolean {
+  return change !== null || (state !== 'unknown' && before !== null && !['unknown', 'host-only'].includes(before))
+}
+
 export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
   const { baseline, snapshot, rows } = matrix
   if (!baseline) {
@@ -28,18 +32,30 @@ export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
       </Headline>
     )
   }
+  const baselineName = nameBeside(baseline, snapshot)
+  if (!rows.some(({ cells }) => cells.some(showsBothSides))) {
+    return (
+      <Headline tone="plain" icon="question" title={`No GPU code could be compared with ${baselineName}`}>
+        <p>No library is known to have GPU code on both sides, so gains and losses were not checked.</p>
+      </Headline>
+    )
+  }
   const changes = { lost: librariesThat('lost', matrix), gained: librariesThat('gained', matrix) }
   const targetCount = (change: Change): number => distinct(changes[change].flatMap(({ targets }) => targets)).length
   const uncompared = rows.filter(({ cells }) =>
     cells.some(({ state, before }) => state === 'unknown' || before === 'unknown'),
   )
   const losers = changes.lost.length
-  const calm =
-    uncompared.length > 0 ? ({ tone: 'plain', icon: 'question' } as const) : ({ tone: 'good', icon: 'check' } as const)
+  const isWhole = uncompared.length === 0 && snapshot.complete && baseline.complete
+  const calm = isWhole ? ({ tone: 'good', icon: 'check' } as const) : ({ tone: 'plain', icon: 'question' } as const)
+  const outcome =
+    losers > 0
+      ? `${counted(losers, 'library', 'libraries')} lost GPU targets`
+      : 'No library is known to have lost a target'
   return (
     <Headline
       {...(losers > 0 ? TARGET_CHANGE_LOOKS.lost : calm)}
-      title={`${losers > 0 ? `${counted(losers, 'library', 'libraries')} lost GPU targets` : 'No library is known to have lost a target'} since ${nameBeside(baseline, snapshot)}`}
+      title={`${outcome} since ${baselineName}`}
       figures={[
         { label: 'Targets lost', count: targetCount('lost'), tone: 'bad' },
         { label: 'Targets gained', count: targetCount('gained'), tone: 'good' },

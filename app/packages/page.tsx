@@ -20,6 +20,11 @@ export default function PackagesPage(): ReactNode {
   return <ReleasePage view={PackagesView} />
 }
 
+function gpuCodeOf({ targets, evidence }: Package): ReactNode {
+  if (targets.length > 0) return <span title={targets.join(', ')}>{counted(targets.length, 'target')}</span>
+  return <span className="text-muted">{evidence === 'measured' ? 'none' : 'not known'}</span>
+}
+
 function PackagesView({ scope }: { scope: Scope }): ReactNode {
   const [{ q }, set] = useUrlState('q')
   const query = useList<Package>(withQuery(`${releaseRoute(scope)}/packages`, { q: useSettled(q) }))
@@ -32,11 +37,7 @@ function PackagesView({ scope }: { scope: Scope }): ReactNode {
     { name: 'Component', cell: ({ component }) => <Link href={componentUrl(component)}>{component}</Link> },
     { name: 'Architecture', cell: ({ architecture }) => architecture },
     { name: 'Libraries', className: 'min-w-64', cell: ({ sonames }) => <code>{listed(sonames, 2)}</code> },
-    {
-      name: 'GPU code',
-      cell: ({ targets }) =>
-        targets.length > 0 && <span title={targets.join(', ')}>{counted(targets.length, 'target')}</span>,
-    },
+    { name: 'GPU code', cell: gpuCodeOf },
     { name: 'Evidence', cell: ({ evidence }) => <Badge {...EVIDENCE_LOOKS[evidence]} /> },
   ]
   return (

@@ -32,6 +32,23 @@ export const NARROWER_ROCBLAS = libraryPackage('librocblas', '1.1', {
   targets: ['gfx1030'],
 })
 
+/** Solus ABI reports, which show no GPU code. */
+function reports(release: number, verbs: string[]): Files {
+  const files = ['rocrand', 'hiprand', 'rocfft', 'hipfft', 'rccl'].flatMap((name, index) => {
+    const symbols = ['run', ...(index > 0 ? verbs : [])].map((verb) => `lib${name}.so.1:${name}_${verb}\n`)
+    return [
+      [`${name}/package.yml`, `name: ${name}\nversion: 6.0.0\nrelease: ${release}\n`],
+      [`${name}/abi_libs`, `lib${name}.so.1\n`],
+      [`${name}/abi_symbols`, symbols.join('')],
+    ]
+  })
+  return Object.fromEntries(files)
+}
+
+/** From the old to the new, rocRAND keeps its exports and the other four drop one. */
+export const OLD_REPORTS = reports(1, ['stop'])
+export const NEW_REPORTS = reports(2, [])
+
 export const POLICY = `targets: [gfx1030]
 exportLists:
   librocblas: [rocblas_sgemm, rocblas_dgemm]

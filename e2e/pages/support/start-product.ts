@@ -4,14 +4,16 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { writeFiles } from '../../fixtures/files'
 import { PROGRAM, startServer } from '../../support/product'
-import { CONFIG, FIRST_RELEASE, POLICY, REBUILD_DIFF, SECOND_RELEASE } from './inputs'
+import { CONFIG, FIRST_RELEASE, NEW_REPORTS, OLD_REPORTS, POLICY, REBUILD_DIFF, SECOND_RELEASE } from './inputs'
 
-/** Starts the built product on the sample, and adds the distro `example`. The tests find it through the environment. */
+/** Starts the built product on the sample, with the distros `example` and `reported`. Tests find it by the environment. */
 export default async function startProduct(): Promise<() => Promise<void>> {
   const cwd = mkdtempSync(join(tmpdir(), 'rocm-health-pages-'))
   writeFiles(cwd, { 'rocm-health.yaml': CONFIG, 'policy.yaml': POLICY, 'rebuild.diff': REBUILD_DIFF })
   writeFiles(join(cwd, 'first'), FIRST_RELEASE)
   writeFiles(join(cwd, 'second'), SECOND_RELEASE)
+  writeFiles(join(cwd, 'old'), OLD_REPORTS)
+  writeFiles(join(cwd, 'new'), NEW_REPORTS)
   writeFiles(join(cwd, 'watched'), {})
 
   const env = { ...process.env, ROCM_HEALTH_DATA: join(cwd, 'data'), DATABASE_URL: '' }
@@ -26,6 +28,8 @@ export default async function startProduct(): Promise<() => Promise<void>> {
     process.env.PAGES_URL = server.url
     run('ingest first --distro example --release first --complete')
     run('ingest second rebuild.diff --distro example --release second --complete')
+    run('ingest old --distro reported --release old --complete')
+    run('ingest new --distro reported --release new --complete')
     run('policy set policy.yaml --distro example')
     process.env.PAGES_TOKEN = run('token create release-team').trim()
     process.env.PAGES_FOLDER = cwd
