@@ -16,8 +16,8 @@ const SHOWN_BLOCKERS = 3
 export function NewestRelease({ release }: { release: Release }): ReactNode {
   const { name, snapshot, verdict, summary, counts } = release
   const { tone, icon } = VERDICT_LOOKS[verdict]
-  const path = judgedRoute(snapshot, 'findings', { severity: 'blocker', limit: SHOWN_BLOCKERS })
-  const blockers = useResource<Page<Finding>>(path).data?.items.filter(({ waiver }) => !waiver) ?? []
+  const path = judgedRoute(snapshot, 'findings', { severity: 'blocker', waived: false, limit: SHOWN_BLOCKERS })
+  const blockers = useResource<Page<Finding>>(path).data?.items ?? []
   return (
     <div className="flex gap-3.5 border-b border-line p-4">
       <span className={`grid size-9 shrink-0 place-items-center rounded-lg text-base ${TONES[tone]}`}>

@@ -32,3 +32,15 @@ test('a waiver needs a token, changes the verdict, and leaves a trail when revok
   await expect(region(page, 'Blockers')).toContainText('no longer exports')
   await expect(waived).toHaveText('0')
 })
+
+test('a waived blocker gives its place on the overview to one that stands', async ({ page, request }) => {
+  const release = '/api/v1/distros/reported/releases/new'
+  const [first] = (await (await request.get(`${release}/findings`)).json()).items
+  const data = { findingId: first.id, reason: 'Never public', expiresAt: new Date(Date.now() + 3_600_000) }
+  await expect(
+    await request.post(`${release}/waivers`, { data, headers: { Authorization: `Bearer ${TOKEN}` } }),
+  ).toBeOK()
+  await page.goto('/')
+  await expect(region(page, 'reported').getByRole('listitem')).toHaveCount(3)
+  await expect(region(page, 'reported')).not.toContainText(first.message)
+})
