@@ -61,7 +61,7 @@ function Actions({ finding, judged: { scope, snapshot, baseline } }: EvidencePro
       )}
       {finding.check === 'not-reproducible' && <Link href={releaseUrl('/rebuilds', snapshot)}>Rebuild diff</Link>}
       {finding.package && finding.check !== 'library-removed' && (
-        <Link href={packageUrl(scope, finding.package, { snapshot: scope.snapshot })}>Package</Link>
+        <Link href={packageUrl(scope, finding.package)}>Package</Link>
       )}
     </div>
   )

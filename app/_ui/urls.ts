@@ -1,12 +1,12 @@
 import type { SnapshotRef } from '@/lib/api/schemas'
-import { withQuery, type Params, type ReleaseName, type Scope } from '../_api/paths'
+import { withQuery, type Params, type Scope } from '../_api/paths'
 
 export function releaseUrl(page: string, { distro, release, baseline, snapshot }: Scope, params: Params = {}): string {
   return withQuery(page, { distro, release, baseline, snapshot, ...params })
 }
 
-export function packageUrl({ distro, release }: ReleaseName, name: string, params: Params = {}): string {
-  return withQuery('/package', { distro, release, name, ...params })
+export function packageUrl({ distro, release, snapshot }: Scope, name: string, params: Params = {}): string {
+  return withQuery('/package', { distro, release, snapshot, name, ...params })
 }
 
 export function compareUrl(from: SnapshotRef, to: SnapshotRef, params: Params = {}): string {

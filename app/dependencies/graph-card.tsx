@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Graph } from '@/lib/api/schemas'
+import type { Scope } from '../_api/paths'
 import { Card } from '../_ui/card'
 import { Facts } from '../_ui/facts'
 import { Link } from '../_ui/link'
@@ -15,14 +16,14 @@ const LEGEND = [
   ['Broken link', 'w-5 border-t-2 border-dashed border-bad'],
 ]
 
-export function GraphCard({ graph }: { graph: Graph }): ReactNode {
+export function GraphCard({ graph, scope }: { graph: Graph; scope: Scope }): ReactNode {
   const [{ package: chosen }, set] = useUrlState('package')
-  const { edges, snapshot } = graph
+  const { edges } = graph
   const isDrawn = (name: string): boolean =>
     graph.rebuildOrder.includes(name) || edges.some(({ from, to }) => from === name || to === name)
   const nodes = graph.nodes.filter((node) => isDrawn(node.package))
   const selected = nodes.some((node) => node.package === chosen) ? chosen : ''
-  const linked = (names: string[]): ReactNode => chips(names, (name) => packageUrl(snapshot, name))
+  const linked = (names: string[]): ReactNode => chips(names, (name) => packageUrl(scope, name))
   const legend = LEGEND.map(([label, swatch]) => (
     <span key={label} className="flex items-center gap-1.5 text-xs text-muted">
       <span className={swatch} />
@@ -49,7 +50,7 @@ export function GraphCard({ graph }: { graph: Graph }): ReactNode {
           facts={
             selected
               ? {
-                  Selected: <Link href={packageUrl(snapshot, selected)}>{selected}</Link>,
+                  Selected: <Link href={packageUrl(scope, selected)}>{selected}</Link>,
                   Needs: linked(edges.flatMap(({ from, to }) => (from === selected ? to : []))),
                   'Needed by': linked(edges.flatMap(({ from, to }) => (to === selected ? from : []))),
                 }

@@ -54,8 +54,8 @@ function Breakage({ graph, readiness, scope }: { graph: Graph; readiness: Readin
           <p>Programs outside this release may still use what was removed. {limits.join(' ')}</p>
         </Headline>
       )}
-      <GraphCard graph={graph} />
-      <WithSidebar sidebar={<RebuildOrder graph={graph} findings={findings} />}>
+      <GraphCard graph={graph} scope={scope} />
+      <WithSidebar sidebar={<RebuildOrder graph={graph} findings={findings} scope={scope} />}>
         <Card title="Who breaks" note="Removed symbols with their importers, new sonames and unresolved dependencies.">
           <div>
             {findings.map((finding) => (

@@ -2,12 +2,19 @@ import type { ReactNode } from 'react'
 import type { Finding, Graph } from '@/lib/api/schemas'
 import { distinct } from '@/lib/collections'
 import { listed } from '@/lib/words'
+import type { Scope } from '../_api/paths'
 import { Card } from '../_ui/card'
 import { Link } from '../_ui/link'
 import { Empty } from '../_ui/states'
 import { packageUrl } from '../_ui/urls'
 
-export function RebuildOrder({ graph, findings }: { graph: Graph; findings: Finding[] }): ReactNode {
+interface RebuildOrderProps {
+  graph: Graph
+  findings: Finding[]
+  scope: Scope
+}
+
+export function RebuildOrder({ graph, findings, scope }: RebuildOrderProps): ReactNode {
   const reasonFor = (name: string): string => {
     const causes = findings.filter(({ rebuild }) => rebuild.includes(name))
     const sonames = causes.flatMap((finding) => (finding.package === name ? finding.items : (finding.library ?? [])))
@@ -21,7 +28,7 @@ export function RebuildOrder({ graph, findings }: { graph: Graph; findings: Find
             <RebuildPosition position={index + 1} />
             <div className="min-w-0 wrap-anywhere">
               {graph.nodes.some((node) => node.package === name) ? (
-                <Link href={packageUrl(graph.snapshot, name)}>{name}</Link>
+                <Link href={packageUrl(scope, name)}>{name}</Link>
               ) : (
                 `${name} (not ingested here)`
               )}

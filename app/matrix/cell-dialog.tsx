@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { sonameStem } from '@/lib/abi/components'
 import type { Matrix } from '@/lib/api/schemas'
 import { figure, listed } from '@/lib/words'
+import type { Scope } from '../_api/paths'
 import { useSupport } from '../_api/resources'
 import { CoverageBadge } from '../_gpus/coverage-badge'
 import { DataMarks } from '../_release/data-marks'
@@ -19,7 +20,8 @@ import { compareUrl, gpuUrl, packageUrl } from '../_ui/urls'
 import { useUrlState } from '../_ui/use-url-state'
 
 /** The evidence and the history of the cell that the address names. */
-export function CellDialog({ matrix: { rows, targets, snapshot, baseline } }: { matrix: Matrix }): ReactNode {
+export function CellDialog({ matrix, scope }: { matrix: Matrix; scope: Scope }): ReactNode {
+  const { rows, targets, snapshot, baseline } = matrix
   const [{ row: key, column: target }, set] = useUrlState('row', 'column')
   const row = rows.find((each) => each.key === key)
   const cell = row?.cells.find((each) => each.target === target)
@@ -53,7 +55,7 @@ export function CellDialog({ matrix: { rows, targets, snapshot, baseline } }: { 
             Compare with the baseline
           </Link>
         )}
-        <Link href={packageUrl(snapshot, row.package)}>{row.package}</Link>
+        <Link href={packageUrl(scope, row.package)}>{row.package}</Link>
         <Link href={gpuUrl(target)}>All about {target}</Link>
       </div>
     </Dialog>

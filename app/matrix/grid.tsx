@@ -1,6 +1,7 @@
 import type { KeyboardEvent, ReactNode } from 'react'
 import type { Matrix } from '@/lib/api/schemas'
 import { groupBy } from '@/lib/collections'
+import type { Scope } from '../_api/paths'
 import { Link } from '../_ui/link'
 import { COVERAGE_LOOKS } from '../_ui/looks'
 import { gpuUrl, packageUrl } from '../_ui/urls'
@@ -24,7 +25,7 @@ function moveFocus(event: KeyboardEvent<HTMLTableSectionElement>): void {
   row?.cells[cell.cellIndex + step[1]]?.querySelector('button')?.focus()
 }
 
-export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
+export function Grid({ matrix, scope }: { matrix: Matrix; scope: Scope }): ReactNode {
   const [, open] = useUrlState('row', 'column')
   const families = [...groupBy(matrix.targets, ({ family }) => family)]
   const columns = families.flatMap(([, own]) =>
@@ -81,7 +82,7 @@ export function Grid({ matrix }: { matrix: Matrix }): ReactNode {
             <tr key={row.key} className="hover:*:bg-canvas">
               <th scope="row" className={`font-normal ${STICKY_NAME}`}>
                 <Link
-                  href={packageUrl(matrix.snapshot, row.package)}
+                  href={packageUrl(scope, row.package)}
                   className="block max-w-36 truncate hover:underline sm:max-w-64"
                 >
                   <code>{row.library}</code>

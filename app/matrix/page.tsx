@@ -25,7 +25,7 @@ function MatrixView({ scope }: { scope: Scope }): ReactNode {
         <>
           <ChangesHeadline matrix={matrix} />
           <FilteredGrid matrix={matrix} scope={scope} />
-          <CellDialog matrix={matrix} />
+          <CellDialog matrix={matrix} scope={scope} />
         </>
       )}
     </Loaded>
@@ -60,7 +60,7 @@ function FilteredGrid({ matrix, scope }: { matrix: Matrix; scope: Scope }): Reac
       <div className="panel">
         {rows.length > 0 && targets.length > 0 ? (
           <>
-            <Grid matrix={{ ...matrix, targets, rows }} />
+            <Grid matrix={{ ...matrix, targets, rows }} scope={scope} />
             <Legend matrix={{ ...matrix, targets, rows }} />
           </>
         ) : (

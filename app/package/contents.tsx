@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react'
 import { processorOf } from '@/lib/abi/targets'
-import type { Library, PackageDetail, SnapshotRef } from '@/lib/api/schemas'
+import type { Library, PackageDetail } from '@/lib/api/schemas'
 import { counted, figure } from '@/lib/words'
+import type { Scope } from '../_api/paths'
 import { Badge, type Look } from '../_ui/badge'
 import { Card } from '../_ui/card'
 import { Facts } from '../_ui/facts'
@@ -31,8 +32,8 @@ const CODE_COLUMNS: Column<Library['looseTargets'][number]>[] = [
   { name: 'Size', numeric: true, cell: ({ bytes }) => bytes !== null && size(bytes) },
 ]
 
-export function Contents({ detail }: { detail: PackageDetail }): ReactNode {
-  const { libraries, looseTargets, programs, snapshot } = detail
+export function Contents({ detail, scope }: { detail: PackageDetail; scope: Scope }): ReactNode {
+  const { libraries, looseTargets, programs } = detail
   return (
     <>
       <Card title="Libraries">
@@ -43,7 +44,7 @@ export function Contents({ detail }: { detail: PackageDetail }): ReactNode {
               startsOpen={libraries.length <= 2}
               summary={<code className="font-semibold">{library.name}</code>}
             >
-              <LibraryFacts library={library} snapshot={snapshot} />
+              <LibraryFacts library={library} scope={scope} />
             </Fold>
           ))}
         </div>
@@ -74,7 +75,7 @@ export function Contents({ detail }: { detail: PackageDetail }): ReactNode {
   )
 }
 
-function LibraryFacts({ library, snapshot }: { library: Library; snapshot: SnapshotRef }): ReactNode {
+function LibraryFacts({ library, scope }: { library: Library; scope: Scope }): ReactNode {
   const { needs, targets, exports } = library
   const stackNeeds = needs
     .filter(({ status }) => status !== 'external')
@@ -82,8 +83,7 @@ function LibraryFacts({ library, snapshot }: { library: Library; snapshot: Snaps
       const look = NEED_LOOKS[need.status]
       return (
         <p key={need.name}>
-          <code>{need.name}</code>{' '}
-          {need.package && <Link href={packageUrl(snapshot, need.package)}>{need.package}</Link>}{' '}
+          <code>{need.name}</code> {need.package && <Link href={packageUrl(scope, need.package)}>{need.package}</Link>}{' '}
           {look && <Badge {...look} />}
         </p>
       )

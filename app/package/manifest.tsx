@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PackageDetail } from '@/lib/api/schemas'
-import { apiUrl, releaseRoute, route } from '../_api/paths'
+import { apiUrl, releaseRoute, route, type Scope } from '../_api/paths'
 import { Card } from '../_ui/card'
 import { Facts } from '../_ui/facts'
 import { EVIDENCE_LOOKS } from '../_ui/looks'
@@ -16,8 +16,8 @@ function homepageLink(address: string | null): ReactNode {
   )
 }
 
-export function Manifest({ detail }: { detail: PackageDetail }): ReactNode {
-  const { manifest, snapshot } = detail
+export function Manifest({ detail, scope }: { detail: PackageDetail; scope: Scope }): ReactNode {
+  const { manifest } = detail
   return (
     <Card title="Manifest" note={manifest.summary}>
       <div className="p-4">
@@ -33,11 +33,11 @@ export function Manifest({ detail }: { detail: PackageDetail }): ReactNode {
             Declares: chips(manifest.declaredTargets),
             'Target macro': manifest.targetMacro,
             'Depends on': chips(manifest.dependencies),
-            'Needed by': chips(detail.neededBy, (name) => packageUrl(snapshot, name)),
+            'Needed by': chips(detail.neededBy, (name) => packageUrl(scope, name)),
             Subpackages: chips(manifest.subpackages),
             Hash: <code title={detail.hash}>{detail.hash.slice(0, 16)}</code>,
             Badge: (
-              <a className="link" href={apiUrl(releaseRoute(snapshot) + route`/packages/${detail.name}/badge.svg`)}>
+              <a className="link" href={apiUrl(releaseRoute(scope) + route`/packages/${detail.name}/badge.svg`)}>
                 badge.svg
               </a>
             ),

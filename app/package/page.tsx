@@ -55,13 +55,13 @@ export default function PackagePage(): ReactNode {
           <WithSidebar
             sidebar={
               <>
-                <Manifest detail={detail} />
+                <Manifest detail={detail} scope={scope} />
                 <History detail={detail} />
               </>
             }
           >
             <Findings name={detail.name} scope={scope} />
-            <Contents detail={detail} />
+            <Contents detail={detail} scope={scope} />
           </WithSidebar>
         )}
       </Loaded>

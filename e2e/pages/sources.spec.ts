@@ -1,32 +1,42 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Page } from '@playwright/test'
 import { writeFiles } from '../fixtures/files'
 import { FIRST_RELEASE, NARROWER_ROCBLAS } from './support/inputs'
 import { expect, expectAccessible, region, test, TOKEN } from './support/test'
 
-test('"Pull now" reads a watched folder, and each snapshot can be the baseline', async ({ page, request }) => {
+function sourceEntry(page: Page, name: string) {
+  return page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) })
+}
+
+test('"Pull now" reads a watched folder, and each snapshot can be chosen', async ({ page, request }) => {
   const watched = join(process.env.PAGES_FOLDER!, 'watched')
   await page.goto('/sources')
   await page.getByLabel('Access token').fill(TOKEN)
-  const source = (name: string) => page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) })
   const snapshots = async () =>
     (await (await request.get('/api/v1/distros/rolling/releases/nightly/snapshots')).json()).items?.length
 
   for (const [index, files] of [FIRST_RELEASE, NARROWER_ROCBLAS].entries()) {
     writeFiles(watched, files)
-    await source('nightly').getByRole('button', { name: 'Pull now' }).click()
+    await sourceEntry(page, 'nightly').getByRole('button', { name: 'Pull now' }).click()
     await expect.poll(snapshots).toBe(index + 1)
-    await expect(source('nightly')).toContainText('Pulled')
+    await expect(sourceEntry(page, 'nightly')).toContainText('Pulled')
   }
-  await source('unplugged').getByRole('button', { name: 'Pull now' }).click()
-  await expect(source('unplugged')).toContainText('no such file or folder')
+  await sourceEntry(page, 'unplugged').getByRole('button', { name: 'Pull now' }).click()
+  await expect(sourceEntry(page, 'unplugged')).toContainText('no such file or folder')
   await expectAccessible(page)
 
-  await source('nightly').getByRole('link', { name: 'rolling nightly' }).click()
+  await sourceEntry(page, 'nightly').getByRole('link', { name: 'rolling nightly' }).click()
   await page.getByLabel('Baseline', { exact: true }).selectOption('The previous snapshot')
   await expect(region(page, 'Blockers')).toContainText('no longer ships code for gfx1100')
   await page.getByLabel('Baseline snapshot').selectOption({ index: 0 })
   await expect(region(page, 'Answer')).toContainText('nightly is ready to ship')
+
+  await page.getByLabel('Snapshot', { exact: true }).selectOption({ index: 2 })
+  await expect(page).toHaveURL(/snapshot=/)
+  await page.getByRole('link', { name: 'GPU matrix' }).click()
+  await page.getByRole('link', { name: /^librocblas\.so\.0/ }).click()
+  await expect(page.getByText(/ in rolling nightly/)).toContainText('1.0 in')
 })
 
 test('a source that lost its packages is held back until that is accepted', async ({ page, request }) => {
@@ -34,7 +44,7 @@ test('a source that lost its packages is held back until that is accepted', asyn
   const packages = async () => (await (await request.get('/api/v1/distros/rolling/releases/shrinking')).json()).packages
   await page.goto('/sources')
   await page.getByLabel('Access token').fill(TOKEN)
-  const source = page.getByRole('listitem').filter({ has: page.getByRole('heading', { name: 'shrinking' }) })
+  const source = sourceEntry(page, 'shrinking')
   writeFiles(watched, FIRST_RELEASE)
   await source.getByRole('button', { name: 'Pull now' }).click()
   await expect.poll(packages).toBe(3)
