@@ -15,7 +15,7 @@ interface VerdictHeadlineProps {
 }
 
 export function VerdictHeadline({ subject, readiness, children }: VerdictHeadlineProps): ReactNode {
-  const { verdict, summary, counts } = readiness
+  const { verdict, summary, counts, baseline } = readiness
   return (
     <Headline
       {...VERDICT_LOOKS[verdict]}
@@ -23,7 +23,7 @@ export function VerdictHeadline({ subject, readiness, children }: VerdictHeadlin
       figures={[
         { label: 'Blockers', count: counts.blockers, tone: 'bad' },
         { label: 'Warnings', count: counts.warnings, tone: 'warn' },
-        { label: 'New', count: counts.new },
+        ...(baseline ? [{ label: 'New', count: counts.new }] : []),
         { label: 'Waived', count: counts.waived },
       ]}
     >

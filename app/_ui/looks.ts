@@ -22,7 +22,7 @@ export const COVERAGE_LOOKS: Record<CoverageState, Look & { glyph: string }> = {
   missing: { glyph: '×', label: 'Missing', tone: 'bad', title: 'Ships no code for this processor.' },
   excluded: { glyph: '⊘', label: 'Excluded', tone: 'plain', title: 'The policy leaves this processor out.' },
   unknown: { glyph: '?', label: 'Unknown', tone: 'plain', title: 'The evidence does not show it.' },
-  'host-only': { glyph: '–', label: 'Host only', tone: 'plain', title: 'Neither has nor needs GPU code.' },
+  'host-only': { glyph: '–', label: 'Host only', tone: 'plain', title: 'Has no GPU code.' },
 }
 
 export const TARGET_CHANGE_LOOKS = {

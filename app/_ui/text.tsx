@@ -20,7 +20,7 @@ export function CodeBlock({ children }: { children: ReactNode }): ReactNode {
   return (
     <pre
       tabIndex={0}
-      className="max-h-80 w-full overflow-auto rounded-md bg-sunken px-3 py-2 text-left text-xs leading-5 wrap-anywhere whitespace-pre-wrap text-ink"
+      className="max-h-80 w-full overflow-auto rounded-md bg-sunken px-3 py-2 text-left text-xs leading-5 wrap-anywhere whitespace-pre-wrap text-ink [text-indent:2ch_hanging_each-line]"
     >
       {children}
     </pre>

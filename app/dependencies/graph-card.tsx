@@ -11,7 +11,7 @@ import { useUrlState } from '../_ui/use-url-state'
 import { GraphDrawing } from './graph-drawing'
 
 const LEGEND = [
-  ['Removes symbols or changes a soname', 'size-3 rounded-xs border border-bad bg-bad-soft'],
+  ['Causes a rebuild', 'size-3 rounded-xs border border-bad bg-bad-soft'],
   ['Must be rebuilt', 'size-3 rounded-xs border border-warn bg-warn-soft'],
   ['Broken link', 'w-5 border-t-2 border-dashed border-bad'],
 ]

@@ -20,16 +20,20 @@ const NEED_LOOKS: Record<string, Look> = {
   'not-ingested': { label: 'not ingested', tone: 'plain', icon: 'question' },
 }
 
-const CODE_COLUMNS: Column<Library['looseTargets'][number]>[] = [
+type Code = Library['looseTargets'][number]
+
+function compressionOf({ codeObjectVersions, compressedBundleVersions }: Code): string {
+  if (compressedBundleVersions.length > 0) return versionList(compressedBundleVersions)
+  return codeObjectVersions.length > 0 ? 'no' : 'unknown'
+}
+
+const CODE_COLUMNS: Column<Code>[] = [
   { name: 'Target', cell: ({ id }) => <Link href={gpuUrl(processorOf(id))}>{id}</Link> },
   { name: 'Kernels', numeric: true, cell: ({ kernels }) => figure(kernels) },
   { name: 'Code objects', numeric: true, cell: ({ codeObjects }) => figure(codeObjects) },
-  { name: 'Version', cell: ({ codeObjectVersions }) => versionList(codeObjectVersions) },
-  {
-    name: 'Compressed',
-    cell: ({ compressedBundleVersions }) => compressedBundleVersions.map((version) => `bundle v${version}`).join(', '),
-  },
-  { name: 'Size', numeric: true, cell: ({ bytes }) => bytes !== null && size(bytes) },
+  { name: 'Version', cell: ({ codeObjectVersions }) => versionList(codeObjectVersions) || 'unknown' },
+  { name: 'Compressed bundle', cell: compressionOf },
+  { name: 'Size', numeric: true, cell: ({ bytes }) => (bytes === null ? 'unknown' : size(bytes)) },
 ]
 
 export function Contents({ detail, scope }: { detail: PackageDetail; scope: Scope }): ReactNode {
