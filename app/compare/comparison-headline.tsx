@@ -10,12 +10,20 @@ import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { releaseUrl } from '../_ui/urls'
 import { areKernelsChecked, hasChanged, hasNewSoname, nameOf, targetsThat } from './changes'
 
+function uncheckedIn(compared: LibraryDrift[]): string {
+  const unchecked = {
+    exports: compared.filter(({ exports }) => exports === null).length,
+    kernels: compared.filter((library) => !areKernelsChecked(library)).length,
+  }
+  const parts = Object.entries(unchecked).flatMap(([what, count]) => (count > 0 ? `the ${what} of ${count}` : []))
+  return parts.length > 0 ? `Not checked: ${listed(parts)}. ` : ''
+}
+
 export function ComparisonHeadline({ comparison, target }: { comparison: Comparison; target: string }): ReactNode {
   const { from, to, libraries } = comparison
-  const compared = libraries.filter(({ status, exports }) => status === 'compared' && exports !== null)
+  const compared = libraries.filter(({ status }) => status === 'compared')
   const losers = libraries.filter((library) => targetsThat('lost', library).length > 0)
   const lost = (library: LibraryDrift): string => `${nameOf(library)} lost ${listed(targetsThat('lost', library), 3)}`
-  const kernelsUnchecked = libraries.filter((library) => library.status === 'compared' && !areKernelsChecked(library))
   const whole =
     counted(compared.length, 'compared library', 'compared libraries') + (target && ` with code for ${target}`)
   const tally =
@@ -34,8 +42,7 @@ export function ComparisonHeadline({ comparison, target }: { comparison: Compari
     >
       <p>
         {losses && `${tally}. `}
-        {kernelsUnchecked.length > 0 &&
-          `The kernels of ${counted(kernelsUnchecked.length, 'library', 'libraries')} were not checked. `}
+        {uncheckedIn(compared)}
         <Link href={releaseUrl('/readiness', pinnedScope(to, from))}>See the verdict</Link>
       </p>
       <p>
