@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { type Build, type Contents, emptyContents } from '@/lib/abi/facts'
+import { mergedContents, type Build, type Contents } from '@/lib/abi/facts'
 import { InputError } from '@/lib/errors'
 import { fileFormats, firstRecognising } from './formats'
-import type { ScanContext } from './formats/format'
+import type { Format, Input, ScanContext } from './formats/format'
 import { fileSha256, inputFile } from './inputs'
 import { inputFault, located } from './located'
-import { type Found, unreadableAt, walk } from './walk'
+import { unreadableAt, walk, type Found } from './walk'
 
 export interface ScanOptions {
   progress?(message: string): void
@@ -26,12 +26,12 @@ export async function scanPaths(paths: string[], options: ScanOptions = {}): Pro
       (await stat(path)).isDirectory() ? scanFolder(path, options) : scanNamedFile(path, basename(path), options)
     parts.push(await located(path, scan))
   }
-  return merged(parts)
+  return mergedContents(parts)
 }
 
 /** Reads a download or an upload, whose real name is not that of its path. */
 export async function scanFile(path: string, name: string, options: ScanOptions = {}): Promise<Contents> {
-  return merged([await located(name, () => scanNamedFile(path, name, options))])
+  return mergedContents([await located(name, () => scanNamedFile(path, name, options))])
 }
 
 async function scanNamedFile(path: string, name: string, options: ScanOptions): Promise<Partial<Contents>> {
@@ -57,7 +57,7 @@ async function scanFolder(root: string, options: ScanOptions): Promise<Contents>
       parts.push({ unreadable: [unreadableAt(found.input.path, inputFault(error))] })
     }
   }
-  const contents = merged(parts)
+  const contents = mergedContents(parts)
   if (contents.builds.length + contents.rebuilds.length + contents.exportLists.length > 0) return contents
   const [first] = contents.unreadable
   if (first) throw new InputError(`nothing in the folder can be read: ${first.file}: ${first.cause}`)
@@ -74,7 +74,8 @@ async function read(found: Readable, options: ScanOptions): Promise<Partial<Cont
     progress: (message) => options.progress?.(`Scanning ${name}: ${message}`),
   }
   if (found.kind === 'tree') return found.tree.read(context.progress)
-  return found.kind === 'file' ? found.format.read(found.input, context) : found.format.read(found.input, context)
+  const format: Format<Input> = found.format
+  return format.read(found.input, context)
 }
 
 /** A file's build is stored under its plain SHA-256 if a manifest names it, and else under a hash that holds its name. */
@@ -82,14 +83,4 @@ async function knownBuildOf(found: Readable, options: ScanOptions): Promise<Buil
   if (!options.knownBuild) return null
   const byContent = found.kind === 'file' ? await options.knownBuild(await fileSha256(found.input)) : null
   return byContent ?? options.knownBuild(await (found.kind === 'tree' ? found.tree : found.input).hash())
-}
-
-function merged(parts: Partial<Contents>[]): Contents {
-  const all = parts.map((part) => ({ ...emptyContents(), ...part }))
-  return {
-    builds: all.flatMap(({ builds }) => builds),
-    unreadable: all.flatMap(({ unreadable }) => unreadable),
-    rebuilds: all.flatMap(({ rebuilds }) => rebuilds),
-    exportLists: all.flatMap(({ exportLists }) => exportLists),
-  }
 }

@@ -1,7 +1,7 @@
 import { emptyContents, type Build, type Contents, type Library } from '@/lib/abi/facts'
 import { MANUAL } from '@/lib/db/next-snapshot'
 import { publish, type Publication } from '@/lib/db/publish'
-import { select } from '@/lib/db/releases'
+import { select } from '@/lib/db/selection'
 import { loadFacts } from '@/lib/db/snapshots'
 import type { Store } from '@/lib/db/store'
 import { release as releaseFacts } from './facts'

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto'
-import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs'
+import { closeSync, writeSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { InputError, messageOf } from '@/lib/errors'
 import { checkLimit } from '../limits'
+import { openTemporaryFile } from '../temporary-file'
 import { MachineCode } from './machine-code'
 import { Reader } from './reader'
 
@@ -38,14 +37,8 @@ export class Spool {
     this.descriptor = undefined
   }
 
-  /** The file is unlinked at once, so that not even a killed process leaves it behind. */
   private file(): number {
-    if (this.descriptor === undefined) {
-      const path = join(tmpdir(), `rocm-health-${randomUUID()}`)
-      this.descriptor = openSync(path, 'wx+', 0o600)
-      unlinkSync(path)
-    }
-    return this.descriptor
+    return (this.descriptor ??= openTemporaryFile())
   }
 
   private write(chunk: Buffer, position: number): void {

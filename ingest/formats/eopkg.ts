@@ -1,8 +1,10 @@
-import { InputError, messageOf } from '@/lib/errors'
+import { InputError } from '@/lib/errors'
 import { textOf } from '../archives/entry'
 import { tarEntries } from '../archives/tar'
 import { isZip, zipEntries } from '../archives/zip'
-import { type PackageFormat, type PackageInfo, required } from './package-format'
+import { located } from '../located'
+import type { PisiTexts } from '../text/pisi-xml'
+import { required, type PackageFormat, type PackageInfo } from './package-format'
 
 export const eopkg: PackageFormat = {
   name: 'eopkg',
@@ -20,33 +22,14 @@ export const eopkg: PackageFormat = {
     }
     if (metadata === undefined || !hasPayload)
       throw new InputError('not an eopkg: it lacks metadata.xml or install.tar.xz')
-    return infoOf(await parseXml(metadata))
+    const { parsePisiXml } = await import('../text/pisi-xml')
+    return infoOf(await located('metadata.xml', async () => parsePisiXml(metadata)))
   },
 }
 
-async function parseXml(text: string): Promise<unknown> {
-  const { XMLParser } = await import('fast-xml-parser')
-  try {
-    return new XMLParser({ ignoreAttributes: false, parseTagValue: false, alwaysCreateTextNode: true }).parse(
-      text,
-      true,
-    )
-  } catch (error) {
-    throw new InputError(`metadata.xml is malformed (${messageOf(error)})`)
-  }
-}
-
-/** The texts at a path such as `Source/Name/#text`, where any element may repeat. */
-function textsAt(root: unknown, path: string): string[] {
-  const childrenOf = (nodes: unknown[], name: string): unknown[] =>
-    nodes.flatMap((node) => (node as Record<string, unknown>)[name] ?? [])
-  return `PISI/${path}`.split('/').reduce(childrenOf, [root]).map(String)
-}
-
-function infoOf(root: unknown): PackageInfo {
-  const texts = (path: string): string[] => textsAt(root, `${path}/#text`)
+function infoOf(texts: PisiTexts): PackageInfo {
   const version = required(texts('Package/History/Update/Version')[0], 'version', 'metadata.xml')
-  const release = required(textsAt(root, 'Package/History/Update/@_release')[0], 'release', 'metadata.xml')
+  const release = required(texts('Package/History/Update/@_release')[0], 'release', 'metadata.xml')
   return {
     format: 'eopkg',
     name: required(texts('Package/Name')[0], 'name', 'metadata.xml'),

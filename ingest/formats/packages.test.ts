@@ -100,6 +100,7 @@ it("names a plain tarball after its file, and reads TheRock's declared targets",
 it.each([
   ['sources-1.0.tar.gz', tar({ 'main.c': 'int main;' }, 'gzip'), 'holds no shared library'],
   ['a.whl', zip({ 'a.py': '' }), 'it has no .dist-info/METADATA'],
+  ['b.eopkg', zip({ 'metadata.xml': '<PISI>\n</Source>', 'install.tar.xz': tar({}, 'xz') }), 'metadata.xml: line 2'],
   ['a.eopkg', zip({ 'metadata.xml': '<PISI/>' }), 'it lacks metadata.xml or install.tar.xz'],
   ['a-1-1-any.pkg.tar.zst', tar(files, 'zstd'), '.PKGINFO states no pkgname'],
   ['a.rpm', Buffer.from('<html>Not found</html>'), 'not an RPM package'],

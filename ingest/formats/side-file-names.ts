@@ -6,6 +6,10 @@ const TARGET = String.raw`gfx(?:\d+(?:-\d+)?-generic|\d[0-9a-f]{2,3})(?:[:-](?:s
 const TARGET_IN_NAME = new RegExp(`(?<![a-z0-9])${TARGET}(?![a-z0-9])`, 'gi')
 const TENSILE_DATA = new RegExp(String.raw`^TensileLibrary(?:_(?:lazy_)?(${TARGET}))?\.(?:dat(?:\.zlib)?|yaml)$`)
 
+export function isGpuObject(name: string): boolean {
+  return /\.(hsaco|co)$/.test(name)
+}
+
 /** The target that a side file is named after, as in `Kernels.so-000-gfx90a-xnack+.hsaco`, or else its folder is. */
 export function sideFileTarget(path: string): string | null {
   const inName = posix.basename(path).match(TARGET_IN_NAME)?.at(-1)

@@ -3,11 +3,11 @@ import { unescape } from 'node:querystring'
 import { InputError } from '@/lib/errors'
 import { packageNameOfFile } from '../formats'
 import { scanFile } from '../scan'
+import { withTemporaryFile } from '../temporary-file'
 import { flag, remote, text } from './settings'
 import type { Connector, FetchContext, Item } from './source'
 import { sourceType } from './source-type'
 import { download } from './transport/download'
-import { withTemporaryFile } from './transport/temporary-file'
 
 const shape = {
   ...remote,

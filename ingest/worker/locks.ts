@@ -1,7 +1,6 @@
 import pg from 'pg'
+import { CONNECTION } from '@/lib/db/store'
 
-/** Without a delay of its own, the first probe of a server that went silent would come after two hours. */
-const CONNECTION = { keepAlive: true, keepAliveInitialDelayMillis: 20_000, connectionTimeoutMillis: 30_000 }
 /** The server then notices within a minute that a machine is gone, and drops its locks. */
 const KEEPALIVES = 'SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3'
 

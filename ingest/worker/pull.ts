@@ -1,9 +1,9 @@
-import type { Contents } from '@/lib/abi/facts'
+import { mergedContents, type Contents } from '@/lib/abi/facts'
 import type { PullState } from '@/lib/db/generated/client'
 import { publish } from '@/lib/db/publish'
 import { pullTask } from '@/lib/db/sources'
 import type { Store } from '@/lib/db/store'
-import { asJson, fromJson } from '@/lib/db/write'
+import { asJson, fromJson } from '@/lib/db/values'
 import { InputError } from '@/lib/errors'
 import { counted } from '@/lib/words'
 import type { FetchContext, Item, Listing, Source } from '../sources/source'
@@ -129,10 +129,5 @@ async function contentsOf({ db }: Store, items: Item[]): Promise<Contents> {
     if (!part) throw new Error(`${item.file} changed or was removed during the pull`)
     parts.push(part)
   }
-  return {
-    builds: parts.flatMap(({ builds }) => builds),
-    unreadable: parts.flatMap(({ unreadable }) => unreadable),
-    rebuilds: parts.flatMap(({ rebuilds }) => rebuilds),
-    exportLists: parts.flatMap(({ exportLists }) => exportLists),
-  }
+  return mergedContents(parts)
 }

@@ -1,5 +1,6 @@
 import type { Prisma } from '@/lib/db/generated/client'
-import { storable, type Db } from '@/lib/db/write'
+import type { Db } from '@/lib/db/store'
+import { storable } from '@/lib/db/values'
 import { messageOf } from '@/lib/errors'
 import { nextRun, retryTime, staleTime } from '../sources/schedule'
 import type { Source } from '../sources/source'

@@ -213,6 +213,15 @@ export function emptyContents(): Contents {
   return { builds: [], unreadable: [], rebuilds: [], exportLists: [] }
 }
 
+export function mergedContents(parts: Partial<Contents>[]): Contents {
+  return {
+    builds: parts.flatMap(({ builds = [] }) => builds),
+    unreadable: parts.flatMap(({ unreadable = [] }) => unreadable),
+    rebuilds: parts.flatMap(({ rebuilds = [] }) => rebuilds),
+    exportLists: parts.flatMap(({ exportLists = [] }) => exportLists),
+  }
+}
+
 export function emptyManifest(): Manifest {
   return {
     source: null,

@@ -4,6 +4,7 @@ import { sonameStem } from './components'
 import { factSet } from './fact-set'
 import type { Build, Contents, Library, Linkable, SideCode } from './facts'
 import type { Policy } from './policy'
+import { reportedLibrary } from './reported-facts'
 
 /** One side of a comparison: a snapshot, or the inputs of `diff`. */
 export interface ReleaseFacts extends Contents {
@@ -122,21 +123,7 @@ function ownerOf(code: SideCode, build: Build, members: Member[]): Member {
   return standIn
 }
 
-function standInLibrary(component: string, build: Build): Library {
-  return {
-    path: component,
-    architecture: build.architecture,
-    soname: null,
-    component,
-    needed: [],
-    imports: factSet([]),
-    exports: factSet([]),
-    knows: { exports: false, weakSymbols: false, symbolVersions: false, gpuCode: false },
-    runpath: null,
-    execStack: null,
-    bytes: null,
-    targets: [],
-    bundles: [],
-    kpack: null,
-  }
+function standInLibrary(component: string, { architecture }: Build): Library {
+  const knows = { exports: false, weakSymbols: false, symbolVersions: false, gpuCode: false }
+  return reportedLibrary({ path: component, architecture, soname: null, component, exports: factSet([]), knows })
 }

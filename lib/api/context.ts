@@ -1,4 +1,4 @@
-import type { Selector } from '../db/releases'
+import type { Selector } from '../db/selection'
 import type { Store } from '../db/store'
 import type { CandidateResult } from '../views/readiness'
 import type { Upload } from './schemas'

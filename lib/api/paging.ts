@@ -1,14 +1,7 @@
 import { z } from '@hono/zod-openapi'
-import {
-  findDistro,
-  releasePlaces,
-  releasesAt,
-  select,
-  type ReleaseRef,
-  type Selection,
-  type Selector,
-} from '../db/releases'
-import type { Db } from '../db/write'
+import { findDistro, releasePlaces, releasesAt, type ReleaseRef } from '../db/releases'
+import { select, type Selection, type Selector } from '../db/selection'
+import type { Db } from '../db/store'
 import type { NewestFirst } from '../views/history'
 import { ParameterError } from './problem'
 import type { Page } from './schemas'

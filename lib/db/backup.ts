@@ -9,8 +9,9 @@ import { createSnapshot, ensureRelease, entriesOf } from './publish'
 import { checkName } from './releases'
 import type { Attachments } from './snapshots'
 import { reassess } from './standing'
-import type { Store } from './store'
-import { asJson, fromJson, storable, write, type Db } from './write'
+import type { Db, Store } from './store'
+import { asJson, fromJson, storable } from './values'
+import { write } from './write'
 
 interface SnapshotBackup extends Attachments {
   createdAt: Date

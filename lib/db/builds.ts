@@ -4,7 +4,8 @@ import { compareText, distinct, oncePer } from '../collections'
 import type { PrismaClient } from './generated/client'
 import { LOCKS } from './locks'
 import { fromStored, setPacker, setsOf, toStored, type SetBlobs, type SetRole, type Stored } from './packed-sets'
-import { asJson, fromJson, storable, type Db } from './write'
+import type { Db } from './store'
+import { asJson, fromJson, storable } from './values'
 
 export const ALL_ROLES: SetRole[] = ['exports', 'imports', 'kernels', 'documents']
 

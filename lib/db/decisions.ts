@@ -1,10 +1,13 @@
 import type { DistroPolicy } from '../abi/policy'
 import { InputError, NotFoundError } from '../errors'
+import { recordEvents } from './events'
 import { Prisma, type Waiver } from './generated/client'
-import { checkName, findRelease, select, type Selector } from './releases'
+import { checkName, findRelease } from './releases'
+import { select, type Selector } from './selection'
 import { findingIn, reassess } from './standing'
 import type { Store } from './store'
-import { asJson, recordEvents, storable, write } from './write'
+import { asJson, storable } from './values'
+import { write } from './write'
 
 export interface NewWaiver {
   findingId: string

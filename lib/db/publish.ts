@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Contents } from '../abi/facts'
 import { counted } from '../words'
 import { loadBuilds, storeBuild } from './builds'
+import { recordEvents } from './events'
 import type { Release } from './generated/client'
 import {
   applyChange,
@@ -14,8 +15,9 @@ import {
 import { checkName } from './releases'
 import type { Attachments } from './snapshots'
 import { reassess } from './standing'
-import type { Store } from './store'
-import { asJson, fromJson, recordEvents, storable, write, type Db } from './write'
+import type { Db, Store } from './store'
+import { asJson, fromJson, storable } from './values'
+import { write } from './write'
 
 export interface Publication {
   distro: string

@@ -1,7 +1,8 @@
 import { policyFor, type DistroPolicy, type Policy } from '../abi/policy'
 import { InputError, NotFoundError } from '../errors'
 import type { Distro, Release, Snapshot } from './generated/client'
-import { fromJson, type Db } from './write'
+import type { Db } from './store'
+import { fromJson } from './values'
 
 /** A snapshot with what it takes to judge it. */
 export interface SnapshotRef {
@@ -123,46 +124,4 @@ export async function findSnapshot(db: Db, id: number): Promise<SnapshotRef> {
   const row = id < 2 ** 31 ? await db.snapshot.findUnique({ where: { id }, include, ...WITHOUT_ATTACHMENTS }) : null
   if (!row) throw new NotFoundError(`There is no snapshot ${id}`)
   return snapshotRef(row.release.distro, row.release, row)
-}
-
-/** A reference is `@ID`, `DISTRO/RELEASE`, or a release of `distro`. A release stands for its newest snapshot. */
-export async function resolveSnapshot(db: Db, reference: string, distro?: string): Promise<SnapshotRef> {
-  if (/^@\d+$/.test(reference)) return findSnapshot(db, Number(reference.slice(1)))
-  const [first = '', second] = reference.split(/\/(.*)/s)
-  if (second !== undefined) return (await findRelease(db, first, second)).current
-  if (distro === undefined) throw new InputError(`"${reference}" names no snapshot: write DISTRO/RELEASE or @ID`)
-  return (await findRelease(db, distro, first)).current
-}
-
-/** What a request judges: a snapshot of a release, against a baseline. */
-export interface Selection {
-  release: ReleaseRef
-  snapshot: SnapshotRef
-  baseline: SnapshotRef | null
-}
-
-export interface Selector {
-  distro: string
-  release: string
-  snapshot?: number | undefined
-  /** A reference, `@previous` for the release's snapshot before this one, or `@none`. */
-  baseline?: string | undefined
-}
-
-export async function select(db: Db, selector: Selector): Promise<Selection> {
-  const release = await findRelease(db, selector.distro, selector.release)
-  const snapshot = selector.snapshot === undefined ? release.current : await findSnapshot(db, selector.snapshot)
-  if (snapshot.releaseId !== release.id)
-    throw new NotFoundError(`Snapshot ${snapshot.id} is not one of ${release.distro} ${release.name}`)
-  if (!selector.baseline) return { release, snapshot, baseline: release.baseline }
-  if (selector.baseline === '@none') return { release, snapshot, baseline: null }
-  if (selector.baseline !== '@previous')
-    return { release, snapshot, baseline: await resolveSnapshot(db, selector.baseline, release.distro) }
-  const previous = await db.snapshot.findFirst({
-    where: { releaseId: release.id, id: { lt: snapshot.id } },
-    orderBy: { id: 'desc' },
-    select: { id: true },
-  })
-  if (!previous) throw new NotFoundError(`${release.distro} ${release.name} has no earlier snapshot`)
-  return { release, snapshot, baseline: await findSnapshot(db, previous.id) }
 }

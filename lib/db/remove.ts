@@ -1,9 +1,10 @@
+import { recordEvents } from './events'
 import type { Prisma } from './generated/client'
 import { LOCKS } from './locks'
 import { findDistro, findRelease } from './releases'
 import { reassess } from './standing'
-import type { Store } from './store'
-import { recordEvents, write, type Db } from './write'
+import type { Db, Store } from './store'
+import { write } from './write'
 
 /** Each of these gives the names of the releases that it removed. */
 export async function removeRelease(store: Store, distro: string, name: string): Promise<string[]> {

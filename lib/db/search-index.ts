@@ -5,7 +5,10 @@ import { demangle } from '../demangle'
 import { fromBlob } from './blobs'
 import type { Prisma, PrismaClient } from './generated/client'
 import { LOCKS } from './locks'
-import { storable, write, type Db } from './write'
+import type { SetRole } from './packed-sets'
+import type { Db } from './store'
+import { storable } from './values'
+import { write } from './write'
 
 /**
  * Tensile's kernel names run to 700 characters of tuning parameters, and there are hundreds of thousands.
@@ -15,7 +18,7 @@ export const INDEXED_LENGTH = 64
 const BATCH = 2_000
 
 export function pendingLists(
-  roles: string[] = ['exports', 'imports', 'kernels'],
+  roles: SetRole[] = ['exports', 'imports', 'kernels'],
   buildHashes?: string[],
 ): Prisma.NameListWhereInput {
   const build = buildHashes && { hash: { in: buildHashes } }
@@ -30,7 +33,7 @@ export interface IndexOptions {
 
 /** Adds the names that are not yet searchable, host symbols first. It can be stopped and run again at any point. */
 export async function updateSearchIndex(db: PrismaClient, { buildHashes, signal }: IndexOptions = {}): Promise<void> {
-  for (const roles of [['exports', 'imports'], ['kernels']]) {
+  for (const roles of [['exports', 'imports'], ['kernels']] satisfies SetRole[][]) {
     const pending = await db.nameList.findMany({ where: pendingLists(roles, buildHashes), select: { hash: true } })
     for (const { hash } of pending) {
       if (signal?.aborted) return

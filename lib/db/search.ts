@@ -1,7 +1,7 @@
 import { contentHash } from '../abi/fact-set'
 import type { PrismaClient } from './generated/client'
 import { INDEXED_LENGTH, pendingLists } from './search-index'
-import type { Db } from './write'
+import type { Db } from './store'
 
 export interface NameRow {
   id: number

@@ -5,7 +5,8 @@ import { NotFoundError } from '../errors'
 import { ALL_ROLES, loadBuilds } from './builds'
 import type { SetRole } from './packed-sets'
 import type { SnapshotRef } from './releases'
-import { fromJson, type Db } from './write'
+import type { Db } from './store'
+import { fromJson } from './values'
 
 export type Sourced<T> = T & { source: string }
 

@@ -1,6 +1,6 @@
 import { NotFoundError } from '../errors'
 import type { PrismaClient } from './generated/client'
-import type { Db } from './write'
+import type { Db } from './store'
 
 export interface Job {
   id: number

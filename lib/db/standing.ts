@@ -2,10 +2,13 @@ import { contentHash } from '../abi/fact-set'
 import { NotFoundError } from '../errors'
 import { judge, type Counts, type JudgedFinding, type Judgement, type Verdict } from '../verdict/verdict'
 import { assessmentKey, findingsFor } from './assessments'
-import { listReleases, type ReleaseRef, type Selection } from './releases'
-import type { Store } from './store'
+import { recordEvents, type NewEvent } from './events'
+import { listReleases, type ReleaseRef } from './releases'
+import type { Selection } from './selection'
+import type { Db, Store } from './store'
+import { asJson, fromJson } from './values'
 import { waiversOf } from './waivers'
-import { asJson, fromJson, recordEvents, write, type Db, type NewEvent } from './write'
+import { write } from './write'
 
 export const VERDICT_CAUSES = ['snapshot', 'baseline', 'policy', 'waiver'] as const
 

@@ -4,12 +4,18 @@ import { once } from '../collections'
 import { InputError, messageOf } from '../errors'
 import { dataFolder } from '../paths'
 import { computeAssessment, type AssessmentRequest } from './assessments'
-import { PrismaClient } from './generated/client'
+import { PrismaClient, type Prisma } from './generated/client'
 import { migrate } from './migrate'
 import { useEmbeddedServer } from './postgres/embedded'
 
 // Prisma sends the queries of an `include` to one connection at once, of which pg warns on every run.
 process.noDeprecation = true
+
+/** Without a delay of its own, the first probe of a server that went silent would come after two hours. */
+export const CONNECTION = { keepAlive: true, keepAliveInitialDelayMillis: 20_000, connectionTimeoutMillis: 30_000 }
+
+/** The client, inside a transaction or not. */
+export type Db = Prisma.TransactionClient
 
 export interface Store {
   db: PrismaClient
@@ -26,7 +32,7 @@ export async function openStore(url: string | undefined = process.env.DATABASE_U
   const pool = new pg.Pool({
     connectionString: server.url,
     max: 10,
-    connectionTimeoutMillis: 30_000,
+    ...CONNECTION,
     options: '-c TimeZone=UTC',
   })
   // A lost connection fails its own query. Unheard, its error event would end the process too.

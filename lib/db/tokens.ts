@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto'
 import { InputError, NotFoundError } from '../errors'
-import type { Db } from './write'
+import type { Db } from './store'
 
 /** A token is 256 random bits, so a plain hash is as hard to reverse as a slow one. */
 function hashOf(secret: string): string {

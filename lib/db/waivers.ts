@@ -2,7 +2,8 @@ import type { Extent } from '../verdict/findings'
 import type { ActiveWaiver } from '../verdict/verdict'
 import type { Waiver } from './generated/client'
 import type { ReleaseRef } from './releases'
-import { fromJson, type Db } from './write'
+import type { Db } from './store'
+import { fromJson } from './values'
 
 export const WAIVER_STATES = ['active', 'expired', 'revoked'] as const
 

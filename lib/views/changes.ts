@@ -11,7 +11,7 @@ import { oncePer } from '../collections'
 import { assessmentKey } from '../db/assessments'
 import type { SnapshotRef } from '../db/releases'
 import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
-import type { Db } from '../db/write'
+import type { Db } from '../db/store'
 import { withDemangled } from '../demangle'
 import { NotFoundError } from '../errors'
 

@@ -2,7 +2,7 @@ import { knownComponent } from '../abi/components'
 import type { Component, ComponentBuild } from '../api/schemas'
 import { sum } from '../collections'
 import { loadBuilds } from '../db/builds'
-import type { Db } from '../db/write'
+import type { Db } from '../db/store'
 import { packageJson } from './packages'
 import { snapshotJson } from './releases'
 

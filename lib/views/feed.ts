@@ -1,6 +1,7 @@
 import { entryOf } from '../collections'
 import { releasesIn, type ReleaseScope } from '../db/releases'
-import { fromJson, type Db } from '../db/write'
+import type { Db } from '../db/store'
+import { fromJson } from '../db/values'
 import type { FeedEntry } from '../reports/atom'
 
 const FEED_ENTRIES = 100

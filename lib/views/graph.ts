@@ -1,7 +1,7 @@
 import { inBuildOrder, needsOf, packageDependencies, packageDepths } from '../abi/dependencies'
 import type { Graph } from '../api/schemas'
 import { findingsFor } from '../db/assessments'
-import type { Selection } from '../db/releases'
+import type { Selection } from '../db/selection'
 import { loadStack } from '../db/snapshots'
 import type { Store } from '../db/store'
 import { snapshotJson } from './releases'

@@ -1,6 +1,6 @@
 import type { Snapshot, VerdictEntry } from '../api/schemas'
+import type { Db } from '../db/store'
 import type { Verdict } from '../verdict/verdict'
-import type { Db } from '../db/write'
 
 /** Part of a list that runs from the newest ID to the oldest. */
 export interface NewestFirst {

@@ -9,9 +9,9 @@ import type { Member, Stack } from '../abi/stack'
 import { processorOf, sortedTargets, SPIRV } from '../abi/targets'
 import type { Matrix, MatrixCell } from '../api/schemas'
 import { compareText } from '../collections'
-import type { Selection } from '../db/releases'
+import type { Selection } from '../db/selection'
 import { loadStack } from '../db/snapshots'
-import type { Db } from '../db/write'
+import type { Db } from '../db/store'
 import { freshnessOf, snapshotJson } from './releases'
 
 export interface LibraryFilter {

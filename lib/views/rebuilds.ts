@@ -1,7 +1,8 @@
 import type { Rebuild } from '../api/schemas'
 import type { ReleaseRef } from '../db/releases'
 import type { Attachments } from '../db/snapshots'
-import { fromJson, type Db } from '../db/write'
+import type { Db } from '../db/store'
+import { fromJson } from '../db/values'
 import { snapshotJson } from './releases'
 
 /** The rebuild results that the newest snapshots of releases hold. */

@@ -1,8 +1,7 @@
 import type { Distro, Freshness, Release, SnapshotRef as SnapshotJson } from '../api/schemas'
 import type { ReleaseRef, SnapshotRef } from '../db/releases'
 import { standingOf } from '../db/standing'
-import type { Store } from '../db/store'
-import type { Db } from '../db/write'
+import type { Db, Store } from '../db/store'
 
 export function snapshotJson({
   id,

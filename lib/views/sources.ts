@@ -1,6 +1,6 @@
 import { Source } from '../api/schemas/operations'
 import type { Prisma } from '../db/generated/client'
-import type { Db } from '../db/write'
+import type { Db } from '../db/store'
 
 export async function listSources(db: Db, where: Prisma.SourceWhereInput = {}): Promise<Source[]> {
   const rows = await db.source.findMany({ where, orderBy: { name: 'asc' } })

@@ -1,7 +1,8 @@
 import type { Waiver } from '../api/schemas'
 import type { Prisma } from '../db/generated/client'
+import type { Db } from '../db/store'
+import { fromJson } from '../db/values'
 import { waiverState } from '../db/waivers'
-import { fromJson, type Db } from '../db/write'
 import type { Extent } from '../verdict/findings'
 
 /** Newest first. */

@@ -3,6 +3,9 @@ import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { PROGRAM } from '@/e2e/support/product'
+
+export const ROCM_HEALTH = [process.execPath, PROGRAM]
 
 /** Prints one line of the result table. */
 export function report(work: string, figure: string, baseline: string, goal: string, holds: boolean): void {

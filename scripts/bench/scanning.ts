@@ -2,9 +2,8 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { PROGRAM } from '@/e2e/support/product'
 import { withScratchStore } from '../scratch-store'
-import { packageFile, percentile, report, timed, xzSeconds } from './measure'
+import { packageFile, percentile, report, ROCM_HEALTH, timed, xzSeconds } from './measure'
 
-const ROCM_HEALTH = [process.execPath, PROGRAM]
 const VERDICT_CODES = [0, 1]
 /** abipkgdiff sets bit 4 for a change and bit 8 for an incompatible one. */
 const ABIPKGDIFF_CODES = [0, 4, 12]

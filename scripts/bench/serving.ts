@@ -1,19 +1,23 @@
-import { PROGRAM, startServer } from '@/e2e/support/product'
+import { startServer } from '@/e2e/support/product'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { packagePath } from '@/lib/paths'
 import { SUITES } from '../debian-packages'
 import { withScratchStore } from '../scratch-store'
 import { load, questions } from './load'
-import { packageFile, report, timed } from './measure'
+import { packageFile, report, ROCM_HEALTH, timed } from './measure'
 import { benchPages } from './pages'
 
 const REQUESTS = 15_000
+const INGESTED = 'librocblas4'
 
 export function benchServing(downloads: string): Promise<void> {
   return withScratchStore(async (store) => {
-    const { seconds } = await timed([process.execPath, PROGRAM, 'import', packagePath('prisma', 'sample.rhx')])
+    const { seconds } = await timed([...ROCM_HEALTH, 'import', packagePath('prisma', 'sample.rhx')])
     report('loading the sample', `${seconds.toFixed(1)} s`, '', 'under 10 s', seconds < 10)
-    await updateSearchIndex(store.db)
+    // The package that is ingested under load must be new, to the store and to the search index.
+    await store.db.$executeRaw`UPDATE "Build" SET hash = 'sample-' || hash`
+    const others = await store.db.build.findMany({ where: { name: { not: INGESTED } }, select: { hash: true } })
+    await updateSearchIndex(store.db, { buildHashes: others.map(({ hash }) => hash) })
     const server = await startServer(['--no-worker'], {})
     try {
       const asked = questions(server.api, 'debian', SUITES)
@@ -28,22 +32,11 @@ export function benchServing(downloads: string): Promise<void> {
       }
       await benchPages(server.url)
 
-      // The sample holds this very package, so it has to be made unknown to be scanned.
-      await store.db.$executeRaw`UPDATE "Build" SET hash = 'sample-' || hash`
       let isIngesting = true
-      const ingest = [
-        process.execPath,
-        PROGRAM,
-        'ingest',
-        packageFile(downloads, 'sid', 'librocblas4'),
-        '--distro',
-        'debian',
-        '--release',
-        'next',
-      ]
+      const ingest = ['ingest', packageFile(downloads, 'sid', INGESTED), '--distro', 'debian', '--release', 'next']
       const [{ p95 }] = await Promise.all([
         load(Object.values(asked).flat(), () => isIngesting),
-        timed(ingest).finally(() => (isIngesting = false)),
+        timed([...ROCM_HEALTH, ...ingest]).finally(() => (isIngesting = false)),
       ])
       report('all four during an ingest', `p95 ${p95.toFixed(1)} ms`, '', '250 ms', p95 < 250)
     } finally {

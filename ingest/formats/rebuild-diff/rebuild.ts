@@ -3,7 +3,7 @@ import type { HunkLine } from '@/ingest/text/hunks'
 import { knownComponent, packageComponent } from '@/lib/abi/components'
 import type { Rebuild } from '@/lib/abi/facts'
 import { compareTargets, sortedTargets } from '@/lib/abi/targets'
-import { sideFileTarget } from '../side-file-names'
+import { isGpuObject, sideFileTarget } from '../side-file-names'
 import { judgePart, unexplainedDifference } from './judge'
 import { splitByTarget } from './parts'
 
@@ -52,7 +52,7 @@ export function unexplainedRebuild(path: string, lines: HunkLine[]): Rebuild {
 }
 
 function fileTarget(path: string): string | null {
-  return /\.(hsaco|co)$/.test(path) ? sideFileTarget(path) : null
+  return isGpuObject(path) ? sideFileTarget(path) : null
 }
 
 /** A side file's component is in its path, as in `rocblas/library/Kernels.so-000-gfx1030.hsaco`. */

@@ -1,10 +1,7 @@
 import { posix } from 'node:path'
 import { groupBy } from '@/lib/collections'
+import { isGpuObject } from '../side-file-names'
 import type { Architecture } from './reports'
-
-export function isGpuObject(name: string): boolean {
-  return /\.(hsaco|co)$/.test(name)
-}
 
 /** A report also lists programs that export symbols, such as `clang-17`. */
 export function isSharedObject(name: string): boolean {

@@ -4,8 +4,8 @@ import type { Build, Kernel, SideFile, TargetCode } from '@/lib/abi/facts'
 import { compareTargets } from '@/lib/abi/targets'
 import { sortedDistinct, sortedGroups } from '@/lib/collections'
 import { listed } from '@/lib/words'
-import { sideFileTarget, tensileData } from '../side-file-names'
-import { isGpuObject, type FileList } from './file-list'
+import { isGpuObject, sideFileTarget, tensileData } from '../side-file-names'
+import type { FileList } from './file-list'
 import type { SymbolsByFile } from './reports'
 
 const SAMPLE = /\/(samples?|examples?|tests?)\//

@@ -1,7 +1,7 @@
-import { reportedExport, reportedLibrary } from '@/ingest/text/reported-facts'
 import { libraryComponent } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
 import type { Build, Import, Library, Linkable } from '@/lib/abi/facts'
+import { reportedExport, reportedLibrary } from '@/lib/abi/reported-facts'
 import { isSharedObject, type FileList } from './file-list'
 import type { Architecture, Report } from './reports'
 

@@ -5,11 +5,11 @@ import { unpacked } from '@/ingest/archives/decompress'
 import { checkLimit, type Limit } from '@/ingest/limits'
 import { located } from '@/ingest/located'
 import { scanFile } from '@/ingest/scan'
+import { withTemporaryFile } from '../../temporary-file'
 import type { IndexEntry } from '../index-entry'
 import type { Connector, FetchContext, ListContext } from '../source'
 import { download, type DownloadRequest } from './download'
 import { HttpError } from './http'
-import { withTemporaryFile } from './temporary-file'
 
 interface Remote {
   url: string

@@ -1,4 +1,5 @@
-import { findRelease, select } from '../../db/releases'
+import { findRelease } from '../../db/releases'
+import { select } from '../../db/selection'
 import { packageBadge, releaseBadge, targetBadge } from '../../views/badges'
 import { name, ofRelease, RELEASE, target } from '../parameters'
 import { textResult, type Routes } from '../route'

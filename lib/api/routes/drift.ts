@@ -1,6 +1,7 @@
 import { processorOf } from '../../abi/targets'
 import { driftFor } from '../../db/assessments'
-import { resolveSnapshot, type SnapshotRef } from '../../db/releases'
+import type { SnapshotRef } from '../../db/releases'
+import { resolveSnapshot } from '../../db/selection'
 import { nameMatcher } from '../../demangle'
 import { kernelChanges, symbolChanges } from '../../views/changes'
 import { filterDrift, releaseDrift } from '../../views/drift'

@@ -1,4 +1,5 @@
-import { releasesIn, select } from '../../db/releases'
+import { releasesIn } from '../../db/releases'
+import { select } from '../../db/selection'
 import { loadStack } from '../../db/snapshots'
 import { graphOf } from '../../views/graph'
 import { libraryJson, packageDetail, packageIn, packageJson } from '../../views/packages'

@@ -1,6 +1,7 @@
 import { findGpus, gpuOf, KNOWN_GPUS } from '../../abi/gpus'
 import { groupBy } from '../../collections'
-import { listReleases, select } from '../../db/releases'
+import { listReleases } from '../../db/releases'
+import { select } from '../../db/selection'
 import { matrixCsv } from '../../reports/csv'
 import { matrixOf } from '../../views/matrix'
 import { freshnessLookup, freshnessOf } from '../../views/releases'

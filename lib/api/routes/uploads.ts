@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { select } from '../../db/releases'
+import { select } from '../../db/selection'
 import { demangle } from '../../demangle'
 import { REPORTS } from '../../reports'
 import { withReadableDetails } from '../../views/findings'

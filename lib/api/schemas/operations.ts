@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { EVENT_TYPES } from '../../db/write'
+import { EVENT_TYPES } from '../../db/events'
 import { Count, Text, Time } from './common'
 
 export const Source = z

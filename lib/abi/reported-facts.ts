@@ -1,5 +1,5 @@
-import { factSet } from '@/lib/abi/fact-set'
-import { emptyManifest, SCANNER_VERSION, type Build, type Export, type Library } from '@/lib/abi/facts'
+import { factSet } from './fact-set'
+import { emptyManifest, SCANNER_VERSION, type Build, type Export, type Library } from './facts'
 
 /** What a report states of a fact: the fields `Needed` at least. The rest are empty or unknown. */
 type Stated<Fact, Needed extends keyof Fact> = Pick<Fact, Needed> & Partial<Fact>

@@ -1,0 +1,32 @@
+import { XMLParser, XMLValidator } from 'fast-xml-parser'
+import { InputError, messageOf } from '@/lib/errors'
+import { lineError } from './lines'
+
+/** Gives the texts at a path below the root, such as `Source/Name` or `History/Update/@_release`. Any element may repeat. */
+export type PisiTexts = (path: string) => string[]
+
+/** Reads the XML that eopkg and ypkg write, whose root element is `PISI`. */
+export function parsePisiXml(text: string): PisiTexts {
+  const root = parseXml(text)
+  // The parser gives an element with attributes as an object, and one without as its text.
+  return (path) =>
+    `PISI/${path}`
+      .split('/')
+      .reduce(childrenOf, [root])
+      .flatMap((node) => (typeof node === 'string' ? node : childrenOf([node], '#text')))
+      .filter((each): each is string => typeof each === 'string' && each !== '')
+}
+
+function childrenOf(nodes: unknown[], name: string): unknown[] {
+  return nodes.flatMap((node) => (node as Record<string, unknown>)[name] ?? [])
+}
+
+function parseXml(text: string): unknown {
+  const validity = XMLValidator.validate(text)
+  if (validity !== true) throw lineError(validity.err.line, validity.err.msg)
+  try {
+    return new XMLParser({ ignoreAttributes: false, parseTagValue: false }).parse(text)
+  } catch (error) {
+    throw new InputError(messageOf(error))
+  }
+}

@@ -1,0 +1,45 @@
+import { InputError, NotFoundError } from '../errors'
+import { findRelease, findSnapshot, type ReleaseRef, type SnapshotRef } from './releases'
+import type { Db } from './store'
+
+/** A reference is `@ID`, `DISTRO/RELEASE`, or a release of `distro`. A release stands for its newest snapshot. */
+export async function resolveSnapshot(db: Db, reference: string, distro?: string): Promise<SnapshotRef> {
+  if (/^@\d+$/.test(reference)) return findSnapshot(db, Number(reference.slice(1)))
+  const [first = '', second] = reference.split(/\/(.*)/s)
+  if (second !== undefined) return (await findRelease(db, first, second)).current
+  if (distro === undefined) throw new InputError(`"${reference}" names no snapshot: write DISTRO/RELEASE or @ID`)
+  return (await findRelease(db, distro, first)).current
+}
+
+/** What a request judges: a snapshot of a release, against a baseline. */
+export interface Selection {
+  release: ReleaseRef
+  snapshot: SnapshotRef
+  baseline: SnapshotRef | null
+}
+
+export interface Selector {
+  distro: string
+  release: string
+  snapshot?: number | undefined
+  /** A reference, `@previous` for the release's snapshot before this one, or `@none`. */
+  baseline?: string | undefined
+}
+
+export async function select(db: Db, selector: Selector): Promise<Selection> {
+  const release = await findRelease(db, selector.distro, selector.release)
+  const snapshot = selector.snapshot === undefined ? release.current : await findSnapshot(db, selector.snapshot)
+  if (snapshot.releaseId !== release.id)
+    throw new NotFoundError(`Snapshot ${snapshot.id} is not one of ${release.distro} ${release.name}`)
+  if (!selector.baseline) return { release, snapshot, baseline: release.baseline }
+  if (selector.baseline === '@none') return { release, snapshot, baseline: null }
+  if (selector.baseline !== '@previous')
+    return { release, snapshot, baseline: await resolveSnapshot(db, selector.baseline, release.distro) }
+  const previous = await db.snapshot.findFirst({
+    where: { releaseId: release.id, id: { lt: snapshot.id } },
+    orderBy: { id: 'desc' },
+    select: { id: true },
+  })
+  if (!previous) throw new NotFoundError(`${release.distro} ${release.name} has no earlier snapshot`)
+  return { release, snapshot, baseline: await findSnapshot(db, previous.id) }
+}

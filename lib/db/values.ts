@@ -1,0 +1,17 @@
+import type { Prisma } from './generated/client'
+
+/** Postgres text holds no NUL and no lone surrogate, and a package's text may. */
+export function storable<T>(value: T): T {
+  const clean = (_: string, field: unknown): unknown =>
+    typeof field === 'string' ? field.replaceAll(/[\0\p{Cs}]/gu, '\ufffd') : field
+  return JSON.parse(JSON.stringify(value, clean)) as T
+}
+
+export function asJson(value: object): Prisma.InputJsonObject {
+  return storable(value) as Prisma.InputJsonObject
+}
+
+/** A JSON column as the type that was written to it. */
+export function fromJson<T>(value: Prisma.JsonValue): T {
+  return value as T
+}
