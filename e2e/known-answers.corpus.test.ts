@@ -144,6 +144,7 @@ describe('stored', () => {
     expect(own(await solus('2024-01-03'))).toContain('report-stale warning')
     const compared = (await drift('solus', { target: 'gfx900' })).map(({ targets }) => targets[0]?.kernelsCompared)
     expect(compared.slice(3)).toEqual([false, false, true])
+    expect((await drift('solus', { target: 'gfx900' })).at(-1).targets[0].layoutsCompared).toBe(false)
     expect(
       (await drift('solus', { target: 'gfx1012' })).map(({ targets }) => targets.flatMap(({ lostBy }) => lostBy)),
     ).toEqual([[], [], [], [], [], ['librocblas.so.4']])

@@ -14,22 +14,16 @@ function bothSides(name: string, valueOf: (code: Code) => string | number | null
   return { name, cell: ({ before, after }) => transition(before && valueOf(before), after && valueOf(after)) }
 }
 
-/** A report names its kernels, but only a code object holds their arguments and registers. */
-function hasCodeObjects({ before, after }: TargetDrift): boolean {
-  return [before, after].every((side) => side?.codeObjectVersions.length !== 0)
-}
-
 function kernelCount(
   name: string,
   field: `kernels${'Added' | 'Removed' | 'Changed' | 'Regressed'}`,
   kind: 'added' | 'removed' | 'warn',
-  isKnown: (drift: TargetDrift) => boolean = () => true,
+  compared: 'kernelsCompared' | 'layoutsCompared',
 ): Column<TargetDrift> {
   return {
     name,
     numeric: true,
-    cell: (drift) =>
-      drift.kernelsCompared && isKnown(drift) ? <Count of={drift[field]} kind={kind} /> : 'not checked',
+    cell: (drift) => (drift[compared] ? <Count of={drift[field]} kind={kind} /> : 'not checked'),
   }
 }
 
@@ -46,10 +40,10 @@ function targetCell(drift: TargetDrift): ReactNode {
 const COLUMNS: Column<TargetDrift>[] = [
   { name: 'Target', cell: targetCell },
   bothSides('Kernels', ({ kernels }) => kernels ?? 'unknown'),
-  kernelCount('Added', 'kernelsAdded', 'added'),
-  kernelCount('Removed', 'kernelsRemoved', 'removed'),
-  kernelCount('Changed layout', 'kernelsChanged', 'warn', hasCodeObjects),
-  kernelCount('Began to spill', 'kernelsRegressed', 'warn', hasCodeObjects),
+  kernelCount('Added', 'kernelsAdded', 'added', 'kernelsCompared'),
+  kernelCount('Removed', 'kernelsRemoved', 'removed', 'kernelsCompared'),
+  kernelCount('Changed layout', 'kernelsChanged', 'warn', 'layoutsCompared'),
+  kernelCount('Began to spill', 'kernelsRegressed', 'warn', 'layoutsCompared'),
   bothSides('Code object', ({ codeObjectVersions }) => versionList(codeObjectVersions) || 'unknown'),
   bothSides('Size', ({ bytes }) => (bytes === null ? 'unknown' : size(bytes))),
   bothSides('Modes', ({ targets }) => targets.map((id) => id.split(':').slice(1).join(':') || 'any').join(', ')),

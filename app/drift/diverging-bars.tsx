@@ -30,7 +30,11 @@ export default function DivergingBars({ series, columns, logarithmic = false }: 
     Math.max(1, ...rows.flatMap((row) => Object.values(row).map((value) => sign * (value ?? 0))))
   const ticks = divergingTicks(extent(-1), extent(1), logarithmic)
   const describe = ({ name, values, remark = '' }: DriftColumn): string => {
-    const figures = values && series.map(({ key, label }) => `${figure(values[key] ?? 0)} ${label.toLowerCase()}`)
+    const figures =
+      values &&
+      series.flatMap(({ key, label }) =>
+        values[key] === undefined ? [] : `${figure(values[key])} ${label.toLowerCase()}`,
+      )
     return `${name}: ${figures?.join(', ') ?? 'not checked'}. ${remark}`.trim()
   }
   const columnTick = ({ x, y, index }: XAxisTickContentProps): ReactNode => {

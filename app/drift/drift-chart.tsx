@@ -17,7 +17,7 @@ const MOST_RELEASES = 20
 export interface DriftColumn {
   name: string
   href: string
-  /** By series. Null where nothing could be compared, which is not the same as no change. */
+  /** By series. Null, or an absent series, means that it could not be compared, which is not the same as no change. */
   values: Record<string, number> | null
   /** By series, what to write at a bar in place of its figure. */
   labels?: Record<string, string>
@@ -50,7 +50,7 @@ export function DriftChart({ title, note, axis, ...bars }: DriftChartProps): Rea
     ...series.map(({ key, label }) => ({
       name: label,
       numeric: true,
-      cell: ({ values }: DriftColumn) => (values ? <Count of={values[key] ?? 0} /> : 'not checked'),
+      cell: ({ values }: DriftColumn) => (values?.[key] === undefined ? 'not checked' : <Count of={values[key]} />),
     })),
     ...(columns.some(({ remark }) => remark)
       ? [{ name: 'Libraries', className: 'min-w-64', cell: ({ remark }: DriftColumn) => remark }]

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react'
-import { sum } from '@/lib/collections'
 import { compareUrl } from '../_ui/urls'
 import { DriftChart, type DriftColumn } from './drift-chart'
-import { EXPORT_SERIES, KERNEL_SERIES } from './series'
+import { EXPORT_SERIES, KERNEL_SERIES, kernelValues } from './series'
 import type { Step, StepsProps } from './steps'
 
 export function PerRelease({ steps, filters }: StepsProps): ReactNode {
@@ -12,10 +11,6 @@ export function PerRelease({ steps, filters }: StepsProps): ReactNode {
       href: compareUrl(step.baseline, step.snapshot, filters),
       values: valuesOf(step),
     }))
-  const kernelsOf = ({ targets }: Step): DriftColumn['values'] =>
-    !targets.some(({ kernelsCompared }) => kernelsCompared)
-      ? null
-      : Object.fromEntries(KERNEL_SERIES.map(({ key }) => [key, sum(targets, (target) => target[key])]))
   return (
     <div className="grid grid-cols-1 gap-5 xl:grid-cols-2">
       <DriftChart
@@ -32,7 +27,7 @@ export function PerRelease({ steps, filters }: StepsProps): ReactNode {
         axis="Release"
         logarithmic
         series={KERNEL_SERIES}
-        columns={columns(kernelsOf)}
+        columns={columns(({ targets }) => kernelValues(targets))}
       />
     </div>
   )

@@ -5,7 +5,7 @@ import { Select } from '../_ui/fields'
 import { compareUrl } from '../_ui/urls'
 import { useUrlState } from '../_ui/use-url-state'
 import { DriftChart } from './drift-chart'
-import { COVERAGE_SERIES, KERNEL_SERIES } from './series'
+import { COVERAGE_SERIES, KERNEL_SERIES, kernelValues } from './series'
 import type { Step, StepsProps } from './steps'
 
 /** A bar of one library bears its name, cut to a column's width. */
@@ -17,11 +17,10 @@ function barLabel([only, ...others]: string[]): string {
 export function PerTarget({ steps, filters: { component } }: StepsProps): ReactNode {
   const [{ release }, set] = useUrlState('release')
   const step = (steps.find((each) => each.release === release) ?? steps.at(-1)) as Step
-  const columns = step.targets.map(({ target, gainedBy, lostBy, kernelsCompared, ...kernels }) => ({
+  const columns = step.targets.map(({ target, gainedBy, lostBy }) => ({
     name: target,
-    kernelsCompared,
     href: compareUrl(step.baseline, step.snapshot, { component, target }),
-    values: { ...kernels, gained: gainedBy.length, lost: lostBy.length },
+    values: { gained: gainedBy.length, lost: lostBy.length },
     labels: { gained: barLabel(gainedBy), lost: barLabel(lostBy) },
     remark: [lostBy.length > 0 && `Lost by ${listed(lostBy)}.`, gainedBy.length > 0 && `Gained by ${listed(gainedBy)}.`]
       .filter(Boolean)
@@ -49,7 +48,10 @@ export function PerTarget({ steps, filters: { component } }: StepsProps): ReactN
         note="Template instances are renamed wholesale, so churn alone is not breakage."
         axis="Target"
         series={KERNEL_SERIES}
-        columns={columns.map((column) => (column.kernelsCompared ? column : { ...column, values: null }))}
+        columns={columns.map((column) => ({
+          ...column,
+          values: kernelValues(step.targets.filter(({ target }) => target === column.name)),
+        }))}
         logarithmic
       />
     </>

@@ -1,3 +1,5 @@
+import type { ReleaseDrift } from '@/lib/api/schemas'
+import { sum } from '@/lib/collections'
 import type { Series } from '../_charts/chart-card'
 
 /** Two series of one `slot` share a bar's place, one above the axis and one below. */
@@ -26,3 +28,11 @@ export const COVERAGE_SERIES = [
   { key: 'gained', label: 'Gained', ...ADDED },
   { key: 'lost', label: 'Lost', ...REMOVED },
 ] as const
+
+/** The kernel series summed over targets. What no target could compare is left out, or null if that is all. */
+export function kernelValues(targets: ReleaseDrift['targets']): Record<string, number> | null {
+  if (!targets.some(({ kernelsCompared }) => kernelsCompared)) return null
+  const knowsLayouts = targets.some(({ layoutsCompared }) => layoutsCompared)
+  const known = KERNEL_SERIES.filter(({ key }) => knowsLayouts || key === 'kernelsAdded' || key === 'kernelsRemoved')
+  return Object.fromEntries(known.map(({ key }) => [key, sum(targets, (target) => target[key])]))
+}

@@ -19,6 +19,7 @@ describe('answers', () => {
   test('a target names the library that is the gap, through the chain and by mode', async () => {
     expect(await get('R/targets/gfx803')).toMatchObject({
       answer: 'partly',
+      summary: expect.stringContaining('gfx803 in 1 of 3 libraries'),
       gaps: [{ library: 'librocfft.so.0', affects: ['libhipfft.so.0'] }],
     })
     expect((await get('R/targets/gfx1151')).answer).toBe('yes')

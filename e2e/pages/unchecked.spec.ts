@@ -18,8 +18,8 @@ test('a library whose GPU code was not checked is not folded away as unchanged',
 test('kernels that are known only by name have no count of changed layouts', async ({ page }) => {
   await page.route('**/api/v1/comparison?*', async (route) => {
     const json: Comparison = await (await route.fetch()).json()
-    for (const { target, after } of json.libraries.flatMap(({ targets }) => targets ?? [])) {
-      if (target === 'gfx1100') after!.codeObjectVersions = []
+    for (const row of json.libraries.flatMap(({ targets }) => targets ?? [])) {
+      if (row.target === 'gfx1100') row.layoutsCompared = false
     }
     await route.fulfill({ json })
   })
@@ -27,6 +27,19 @@ test('kernels that are known only by name have no count of changed layouts', asy
   const row = (target: string) => page.getByRole('row', { name: target })
   await expect(row('gfx1100').getByRole('cell', { name: 'not checked' })).toHaveCount(2)
   await expect(row('gfx1030')).not.toContainText('not checked')
+})
+
+test('the drift page gives no count of changed layouts for them either', async ({ page }) => {
+  await page.route('**/api/v1/distros/example/drift*', async (route) => {
+    const json = await (await route.fetch()).json()
+    for (const row of json.items.flatMap(({ targets }) => targets)) row.layoutsCompared = row.target !== 'gfx1100'
+    await route.fulfill({ json })
+  })
+  await page.goto('/drift?distro=example&release=second')
+  const chart = region(page, 'Kernels per target')
+  await chart.getByRole('button', { name: 'Show table' }).click()
+  await expect(chart.getByRole('row', { name: 'gfx1100' }).getByRole('cell', { name: 'not checked' })).toHaveCount(2)
+  await expect(chart.getByRole('row', { name: 'gfx1030' })).not.toContainText('not checked')
 })
 
 test('the packages tell no GPU code from GPU code that is not known', async ({ page }) => {

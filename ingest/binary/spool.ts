@@ -1,4 +1,4 @@
-import { closeSync, writeSync } from 'node:fs'
+import { close, writeSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { InputError, messageOf } from '@/lib/errors'
 import { checkLimit } from '../limits'
@@ -32,8 +32,9 @@ export class Spool {
     return Reader.ofFile(this.file(), size, (position, length) => machineCode.overlaps(position, length))
   }
 
+  /** Freeing a large file takes a while, and nothing needs to wait for it. */
   close(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor)
+    if (this.descriptor !== undefined) close(this.descriptor)
     this.descriptor = undefined
   }
 

@@ -41,8 +41,12 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
     name: format.name,
     recognises: format.recognises,
     async read(input, { progress }) {
-      const { build, info } = await readPackage((visit) => format.unpack(input, visit), progress)
-      if (!info.namedByFile) return { builds: [{ ...build, id: await fileSha256(input) }] }
+      // Hashing beside the unpacking keeps it off the end of a scan, where only one core has work.
+      const [{ build, info }, id] = await Promise.all([
+        readPackage((visit) => format.unpack(input, visit), progress),
+        fileSha256(input),
+      ])
+      if (!info.namedByFile) return { builds: [{ ...build, id }] }
       if (holdsBinaries(build)) return { builds: [{ ...build, id: await input.hash() }] }
       const [defect] = build.defects
       if (!defect && !input.named) return {}

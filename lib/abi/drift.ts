@@ -23,6 +23,8 @@ export interface TargetDrift {
   kernelsCompared: boolean
   kernelsAdded: number
   kernelsRemoved: number
+  /** False also where a report only names the kernels, and the two counts below say nothing. */
+  layoutsCompared: boolean
   /** Kernels whose argument layout or wavefront size changed. */
   kernelsChanged: number
   /** Kernels that began to spill registers or to use scratch memory. */
@@ -94,6 +96,8 @@ function targetDrift(pair: Pair): TargetDrift[] | null {
       kernelsCompared: kernelsKnown,
       kernelsAdded: drift.added?.length ?? 0,
       kernelsRemoved: drift.removed?.length ?? 0,
+      layoutsCompared:
+        kernelsKnown && [drift.before, drift.after].every((side) => side?.codeObjectVersions.length !== 0),
       kernelsChanged: changed('layout', 'wavefront'),
       kernelsRegressed: changed('spills', 'scratch'),
       before: drift.before ?? null,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { build, code, findings, library } from '@/e2e/support/facts'
+import { assess } from '../verdict/assess'
 
 describe('kernel checks', () => {
   const withKernel = (kernel, soname = 'librocfft.so.0') => [
@@ -14,6 +15,16 @@ describe('kernel checks', () => {
     expect(findings('kernel-abi-changed', withKernel(wider, 'librocfft.so.1'), withKernel({}))).toEqual([])
     expect(findings('kernel-abi-changed', withKernel({ ...wider, name: 'renamed' }), withKernel({}))).toEqual([])
     expect(findings('kernel-abi-changed', withKernel(wider), withKernel({ layout: null }))).toEqual([])
+  })
+
+  test('drift says when kernels were known only by name', () => {
+    const compared = (more) => {
+      const side = release([library('librocfft.so.0', { targets: [code('gfx906', ['scale'], more)] })])
+      const [{ kernelsCompared, layoutsCompared }] = assess(side, side).drift[0].targets
+      return [kernelsCompared, layoutsCompared]
+    }
+    expect(compared({})).toEqual([true, true])
+    expect(compared({ codeObjectVersions: [], bytes: null })).toEqual([true, false])
   })
 
   test('kernel-regressed fires when spilling begins, and not when it goes on', () => {

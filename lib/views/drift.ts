@@ -45,6 +45,7 @@ function totalTargets(libraries: LibraryDrift[]): ReleaseDrift['targets'] {
       kernelsCompared: same.some(({ kernelsCompared }) => kernelsCompared),
       kernelsAdded: total('kernelsAdded'),
       kernelsRemoved: total('kernelsRemoved'),
+      layoutsCompared: same.some(({ layoutsCompared }) => layoutsCompared),
       kernelsChanged: total('kernelsChanged'),
       kernelsRegressed: total('kernelsRegressed'),
       gainedBy: same.filter(({ gained, before }) => gained && !before).map(({ library }) => library),

@@ -15,7 +15,7 @@ import type { Freshness, Support } from '../api/schemas'
 import type { SnapshotRef } from '../db/releases'
 import { loadStack } from '../db/snapshots'
 import type { Db } from '../db/store'
-import { counted, listed } from '../words'
+import { counted, figure, listed } from '../words'
 import { libraryIdentity } from './matrix'
 import { snapshotJson } from './releases'
 
@@ -37,11 +37,13 @@ function summaryOf(
   { gaps, libraries }: Pick<Support, 'gaps' | 'libraries'>,
 ): string {
   const unknown = libraries.filter(({ state }) => state === 'unknown').length
+  const whole = libraries.filter(({ state }) => SHIPPED.includes(state)).length
   const lacking = gaps.map(({ library }) => library)
   if (answer === 'yes') return `Ships code for ${target} in every library that has GPU code.`
   if (answer === 'no')
     return `Ships no code for ${target}${unknown > 0 ? ` in the libraries that could be checked; ${unknown} could not` : ''}.`
-  if (answer === 'partly') return `Ships code for ${target}, but it is lacking in ${listed(lacking, 3)}.`
+  if (answer === 'partly')
+    return `Ships code for ${target} in ${figure(whole)} of ${counted(libraries.length, 'library', 'libraries')}, counting all that each needs. It is lacking in ${listed(lacking, 3)}.`
   return unknown > 0
     ? `The GPU code of ${counted(unknown, 'library', 'libraries')} is not known.`
     : 'The release holds no library with GPU code.'

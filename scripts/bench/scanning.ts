@@ -4,6 +4,7 @@ import { PROGRAM } from '@/e2e/support/product'
 import { withScratchStore } from '../scratch-store'
 import { packageFile, percentile, report, ROCM_HEALTH, timed, xzSeconds } from './measure'
 
+const ROUNDS = 5
 const VERDICT_CODES = [0, 1]
 /** abipkgdiff sets bit 4 for a change and bit 8 for an incompatible one. */
 const ABIPKGDIFF_CODES = [0, 4, 12]
@@ -11,36 +12,61 @@ const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(pro
 
 const seconds = (value: number): string => `${value.toFixed(2)} s`
 
+/** Runs the contenders in turn, round after round, so that a slow minute of the machine meets them all. */
+async function inRounds<K extends string>(
+  rounds: number,
+  contenders: Record<K, () => Promise<number>>,
+): Promise<Record<K, number>[]> {
+  const results: Record<K, number>[] = []
+  while (results.length < rounds) {
+    const round = {} as Record<K, number>
+    for (const name in contenders) round[name] = await contenders[name]()
+    results.push(round)
+  }
+  return results
+}
+
+function median<T>(rounds: T[], valueOf: (round: T) => number): number {
+  return percentile(rounds.map(valueOf), 0.5)
+}
+
+function diffContenders(packages: string[]): Record<'ours' | 'theirs', () => Promise<number>> {
+  return {
+    ours: async () => (await timed([...ROCM_HEALTH, 'diff', ...packages], VERDICT_CODES)).seconds,
+    theirs: async () => (await timed(['abipkgdiff', ...packages], ABIPKGDIFF_CODES)).seconds,
+  }
+}
+
 export async function benchDiff(downloads: string): Promise<void> {
   const large = [packageFile(downloads, 'trixie', 'librocblas0'), packageFile(downloads, 'sid', 'librocblas4')]
-  const floor = await xzSeconds(large)
-  const ours = (await timed([...ROCM_HEALTH, 'diff', ...large], VERDICT_CODES)).seconds
-  const theirs = (await timed(['abipkgdiff', ...large], ABIPKGDIFF_CODES)).seconds
-  report(
-    'diff of rocBLAS',
-    `${seconds(ours)}, ${(ours / theirs).toFixed(2)}×`,
-    `abipkgdiff ${seconds(theirs)}`,
-    'under 1×',
-    ours < theirs,
-  )
-  report('the same', `${(ours / floor).toFixed(2)}×`, `xz ${seconds(floor)}`, 'toward 1.25×', ours / floor <= 1.25)
+  const blas = await inRounds(ROUNDS, { floor: () => xzSeconds(large), ...diffContenders(large) })
+  for (const [baseline, name, goal] of [
+    ['theirs', 'abipkgdiff', 1],
+    ['floor', 'xz', 1.25],
+  ] as const) {
+    const ratios = blas.map((round) => round.ours / round[baseline])
+    const ratio = percentile(ratios, 0.5)
+    const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`
+    const figure = `${seconds(median(blas, ({ ours }) => ours))}, ${ratio.toFixed(2)}× (${range})`
+    report(
+      'diff of rocBLAS',
+      figure,
+      `${name} ${seconds(median(blas, (round) => round[baseline]))}`,
+      `under ${goal}×`,
+      ratio < goal,
+    )
+  }
 
   const small = ['bookworm', 'trixie'].map((suite) => packageFile(downloads, suite, 'librocm-smi64-1'))
-  const median = async (command: string[], codes: number[]): Promise<number> => {
-    const runs: number[] = []
-    while (runs.length < 5) runs.push((await timed([...command, ...small], codes)).seconds)
-    return percentile(runs, 0.5)
-  }
-  const [quick, slow] = [
-    await median([...ROCM_HEALTH, 'diff'], VERDICT_CODES),
-    await median(['abipkgdiff'], ABIPKGDIFF_CODES),
-  ]
+  const smi = await inRounds(ROUNDS, diffContenders(small))
+  const lead = median(smi, ({ ours, theirs }) => theirs / ours)
+  const figure = `${seconds(median(smi, ({ ours }) => ours))}, ${lead.toFixed(1)}× faster`
   report(
     'diff of rocm-smi',
-    `${seconds(quick)}, ${(slow / quick).toFixed(1)}× faster`,
-    `abipkgdiff ${seconds(slow)}`,
+    figure,
+    `abipkgdiff ${seconds(median(smi, ({ theirs }) => theirs))}`,
     '5× faster',
-    slow / quick >= 5,
+    lead >= 5,
   )
 }
 

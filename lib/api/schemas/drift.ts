@@ -12,6 +12,9 @@ const KernelCounts = {
   kernelsCompared: z.boolean().describe('False where a side does not list its kernels, so that the counts say nothing'),
   kernelsAdded: Count,
   kernelsRemoved: Count,
+  layoutsCompared: z
+    .boolean()
+    .describe('False also where kernels are known only by name, so that the next two counts say nothing'),
   kernelsChanged: Count.describe('Their argument layout or wavefront size changed'),
   kernelsRegressed: Count.describe('They began to spill registers or use scratch memory'),
 }
