@@ -8,6 +8,7 @@ import {
   ownCode,
   sideFiles,
   targetsOf,
+  targetsOfFiles,
 } from './gpu-code'
 import { coversAll, uncovered } from './runs-on'
 import type { Member } from './stack'
@@ -80,5 +81,5 @@ function lostInOnePart(before: Member, after: Member): string[] {
 /** Without any data file, Tensile can use none of its code. */
 function lostTensileData(before: Member, after: Member): string[] {
   const isStranded = hasTensileCode(after) && sideFiles(after, 'tensile-data').length === 0
-  return isStranded ? sideFiles(before, 'tensile-data').flatMap(({ targets }) => targets) : []
+  return isStranded ? targetsOfFiles(sideFiles(before, 'tensile-data')) : []
 }

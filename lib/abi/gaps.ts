@@ -1,7 +1,17 @@
 import { basename } from 'node:path'
 import { sum } from '../collections'
 import { counted } from '../words'
-import { allCode, damageIn, hasTensileCode, isPerTarget, loadedCode, ownCode, sideFiles, targetsOf } from './gpu-code'
+import {
+  allCode,
+  damageIn,
+  hasTensileCode,
+  isPerTarget,
+  loadedCode,
+  ownCode,
+  sideFiles,
+  targetsOf,
+  targetsOfFiles,
+} from './gpu-code'
 import { bestCode, coversAll, processorsIn } from './runs-on'
 import type { Member, Stack } from './stack'
 import { processorOf } from './targets'
@@ -53,17 +63,14 @@ function bundleGaps(member: Member): Gap[] {
 }
 
 function tensileGaps(stack: Stack, member: Member, processors: string[]): Gap[] {
-  const data = sideFiles(member, 'tensile-data').flatMap(({ targets }) => targets)
+  const data = targetsOfFiles(sideFiles(member, 'tensile-data'))
   if (data.length === 0) return []
   // Where each target's files are a package of their own, a partial release may simply not hold them all.
   const isSplit = member.side.every(
-    ({ build, code }) =>
-      build !== member.build && processorsIn(code.files.flatMap(({ targets }) => targets)).length === 1,
+    ({ build, code }) => build !== member.build && processorsIn(targetsOfFiles(code.files)).length === 1,
   )
   const expected = isSplit && !stack.complete ? processorsIn(targetsOf(loadedCode(member))) : processors
-  const code = sideFiles(member, 'code')
-    .filter(isPerTarget)
-    .flatMap(({ targets }) => targets)
+  const code = targetsOfFiles(sideFiles(member, 'code').filter(isPerTarget))
   const hasAllCode = code.length > 0 && !damageIn(member).loaded
   return [
     ...lackedBy(data, expected, true, 'there is no Tensile data file'),

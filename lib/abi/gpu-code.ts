@@ -1,4 +1,4 @@
-import { ascendingDistinct, distinct, sum } from '../collections'
+import { ascendingDistinct, distinct, groupBy, oncePer, sum } from '../collections'
 import type { SideFile, TargetCode } from './facts'
 import type { Member } from './stack'
 import { sortedTargets } from './targets'
@@ -18,12 +18,24 @@ export function allCode(member: Member): TargetCode[] {
   return [...ownCode(member), ...loadedCode(member)]
 }
 
+/** A library can have thousands of side files. */
+const sideFilesByKind = oncePer((member: Member) =>
+  groupBy(
+    member.side.flatMap(({ code }) => code.files),
+    ({ kind }) => kind,
+  ),
+)
+
 export function sideFiles(member: Member, kind: SideFile['kind']): SideFile[] {
-  return member.side.flatMap(({ code }) => code.files).filter((file) => file.kind === kind)
+  return sideFilesByKind(member).get(kind) ?? []
 }
 
 export function targetsOf(code: TargetCode[]): string[] {
   return sortedTargets(code.map(({ target }) => target))
+}
+
+export function targetsOfFiles(files: SideFile[]): string[] {
+  return distinct(files.flatMap(({ targets }) => targets))
 }
 
 export function codeObjectVersionsOf(code: TargetCode[]): number[] {

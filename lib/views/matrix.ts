@@ -42,14 +42,14 @@ function cellOf(
   const runs = (code: TargetCode[]): TargetCode[] => code.filter(({ target }) => bestCode([target], processor))
   const most = (code: TargetCode[]): number => Math.max(0, ...runs(code).map(({ kernels }) => kernels.count))
   const names = (targets: string[] = []): boolean => targets.some((target) => processorOf(target) === processor)
-  const code = baseline?.pair?.code
+  const [usable, code] = [runs(allCode(member)), baseline?.pair?.code]
   const isNew = code && !bestCode(targetsOf(code.before), processor) && bestCode(targetsOf(code.after), processor)
   return {
     target: processor,
     ...coverageOf(stack, member, processor),
-    targets: targetsOf(runs(allCode(member))),
+    targets: targetsOf(usable),
     kernels: most(ownCode(member)) + most(loadedCode(member)),
-    codeObjectVersions: codeObjectVersionsOf(runs(allCode(member))),
+    codeObjectVersions: codeObjectVersionsOf(usable),
     change: names(code?.lost) ? 'lost' : isNew ? 'gained' : null,
     before: baseline?.pair ? coverageOf(baseline.stack, baseline.pair.before, processor).state : null,
   }
