@@ -1,4 +1,4 @@
-import { afterAll, afterEach, expect, it } from 'vitest'
+import { afterAll, afterEach, expect, test } from 'vitest'
 import { compressed, integers, padded, tar, tarHeader } from '@/e2e/fixtures/archives'
 import { bundle, compressedBundle, patched } from '@/e2e/fixtures/bundles'
 import { debPackage } from '@/e2e/fixtures/deb'
@@ -23,7 +23,7 @@ function claiming(path: string, size: number) {
   return Buffer.concat([tarHeader('pax', record.length, 'x'), padded(record, 512), tarHeader(path, 0), library])
 }
 
-it.each([
+test.each([
   ['a.tar', claiming('data', 200 * GIB), '128 GiB unpacked from one package'],
   ['a.tar', claiming('liba.so', 20 * GIB), '16 GiB for one unpacked file'],
   ['a.tar', claiming('.PKGINFO', GIB), '16 MiB for a manifest'],
@@ -35,7 +35,7 @@ it.each([
   await expect(scanPaths([scratch.file(name, bytes)])).rejects.toThrow(`exceeds the limit of ${limit}`)
 })
 
-it.each<[Limit, number, string]>([
+test.each<[Limit, number, string]>([
   ['entries', 2, 'entries'],
   ['symbols', 5, 'symbols'],
   ['codeObjects', 1, 'code objects'],
@@ -50,14 +50,14 @@ it.each<[Limit, number, string]>([
   await expect(scanPaths([path])).rejects.toThrow(new RegExp(`exceeds the limit of .* ${meaning}`))
 })
 
-it('stops a compressed bundle that holds more than it states', async () => {
+test('stops a compressed bundle that holds more than it states', async () => {
   const { builds } = await scanPaths([
     scratch.file('a.deb', deb({ 'a.co': compressedBundle(Buffer.alloc(2 ** 24), 2, 'zstd', 99) })),
   ])
   expect(builds[0]!.defects[0]!.cause).toContain('exceeds its stated 99 bytes')
 })
 
-it('opens no bundle inside a compressed one, and no archive inside another', async () => {
+test('opens no bundle inside a compressed one, and no archive inside another', async () => {
   const nested = compressedBundle(compressedBundle(plain, 2, 'zlib'), 2, 'zlib')
   const { builds } = await scanPaths([
     scratch.file('a.deb', deb({ 'a.co': nested, 'inner.deb': deb({ 'liba.so': library }) })),
@@ -67,6 +67,6 @@ it('opens no bundle inside a compressed one, and no archive inside another', asy
   ])
 })
 
-it('refuses folders that nest too deeply', async () => {
+test('refuses folders that nest too deeply', async () => {
   await expect(scanPaths([scratch.folder({ [`${'a/'.repeat(65)}file`]: '' })])).rejects.toThrow('64 nested folders')
 })

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { afterAll, expect, it } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { tar } from '@/e2e/fixtures/archives'
 import { bareCodeObject, bundle, compressedBundle, spirvModule } from '@/e2e/fixtures/bundles'
 import { debPackage } from '@/e2e/fixtures/deb'
@@ -75,7 +75,7 @@ async function expectResultOrOwnError(work: Promise<unknown>) {
   await work.catch((error) => expect(error, error.stack).toBeInstanceOf(InputError))
 }
 
-it.each(SAMPLES)('a cut or altered %s is read, or refused as bad input', async (name, bytes, numRuns) => {
+test.each(SAMPLES)('a cut or altered %s is read, or refused as bad input', async (name, bytes, numRuns) => {
   expect((await scanPaths([scratch.file(name, bytes)])).builds).toMatchObject([{ defects: [] }])
   const property = fc.asyncProperty(damaged(bytes), (bad) =>
     expectResultOrOwnError(scanPaths([scratch.file(name, bad)])),
@@ -83,7 +83,7 @@ it.each(SAMPLES)('a cut or altered %s is read, or refused as bad input', async (
   await fc.assert(property, { seed: 1, numRuns, endOnFailure: true })
 })
 
-it.each(SAMPLES.slice(0, 4))('so is a cut or altered rebuild of %s', async (name, bytes) => {
+test.each(SAMPLES.slice(0, 4))('so is a cut or altered rebuild of %s', async (name, bytes) => {
   const original = scratch.file(name, bytes)
   const property = fc.asyncProperty(damaged(bytes), (bad) =>
     expectResultOrOwnError(compareRebuilds(original, scratch.file(name, bad))),

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { corpusPath } from '@/e2e/support/corpus'
 import type { Build, TargetCode } from '@/lib/abi/facts'
 import { distinct, groupBy, sortedDistinct, sum } from '@/lib/collections'
@@ -11,9 +11,7 @@ const SUITES = ['bookworm', 'trixie', 'sid']
 const large = process.env.ROCM_HEALTH_LARGE
 
 function digest(names: string[]) {
-  return createHash('sha256')
-    .update(names.map((name) => `${name}\n`).join(''))
-    .digest('hex')
+  return hash('sha256', names.map((name) => `${name}\n`).join(''))
 }
 
 function targetsAsExpected(targets: TargetCode[]) {
@@ -58,9 +56,9 @@ async function agrees({ path, answer }: { path: string; answer: string }) {
 }
 
 describe('the scanner agrees with the second opinion', () => {
-  it.each(SUITES.flatMap((suite) => casesIn(corpusPath('debian', suite), suite)))('on $group/$file', agrees)
+  test.each(SUITES.flatMap((suite) => casesIn(corpusPath('debian', suite), suite)))('on $group/$file', agrees)
 
-  it.each(casesIn(corpusPath('conda'), 'conda'))('on $group/$file', agrees)
+  test.each(casesIn(corpusPath('conda'), 'conda'))('on $group/$file', agrees)
 
-  it.each(large ? SUITES.flatMap((suite) => casesIn(join(large, suite), suite)) : [])('on large $group/$file', agrees)
+  test.each(large ? SUITES.flatMap((suite) => casesIn(join(large, suite), suite)) : [])('on large $group/$file', agrees)
 })

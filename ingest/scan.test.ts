@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest'
+import { afterAll, afterEach, describe, expect, test, vi } from 'vitest'
 import { tar } from '@/e2e/fixtures/archives'
 import { patched } from '@/e2e/fixtures/bundles'
 import { debPackage } from '@/e2e/fixtures/deb'
@@ -21,7 +21,7 @@ const deb = (files: Files = { 'usr/lib/librocblas.so.4.1': library }) =>
 const scanDeb = async (files: Files) => (await scanPaths([scratch.file('a.deb', deb(files))])).builds[0]!
 
 describe('a file that is named', () => {
-  it('is a build named after its soname if it is a library', async () => {
+  test('is a build named after its soname if it is a library', async () => {
     const { builds } = await scanFile(scratch.file('upload', library), 'copy.so')
     const libraries = [{ path: 'copy.so' }]
     expect(builds).toMatchObject([
@@ -29,12 +29,12 @@ describe('a file that is named', () => {
     ])
   })
 
-  it('is side code if it is a code object', async () => {
+  test('is side code if it is a code object', async () => {
     const { builds } = await scanPaths([scratch.file('fill.hsaco', gfx1030)])
     expect(builds).toMatchObject([{ name: 'fill', libraries: [], sideCode: [{ targets: [{ target: 'gfx1030' }] }] }])
   })
 
-  it.each([
+  test.each([
     ['empty.deb', Buffer.alloc(0), 'the file is empty'],
     ['page.deb', Buffer.from('<html>'), 'not an ar archive'],
     ['photo.png', Buffer.from([0x89, 0x50, 0, 0]), 'not a package'],
@@ -48,13 +48,13 @@ describe('a file that is named', () => {
     expect(error.message).toContain(`${path}: ${cause}`)
   })
 
-  it('is refused if it is missing', async () => {
+  test('is refused if it is missing', async () => {
     await expect(scanPaths([join(scratch.folder({}), 'a.deb')])).rejects.toThrow('a.deb: no such file or folder')
   })
 })
 
 describe('a package', () => {
-  it('lists the other names of a library, through chains and hard links', async () => {
+  test('lists the other names of a library, through chains and hard links', async () => {
     const { links } = await scanDeb({
       'lib/librocblas.so.4.1': library,
       'lib/librocblas.so.4': { symlink: 'librocblas.so.4.1' },
@@ -67,7 +67,7 @@ describe('a package', () => {
     )
   })
 
-  it('gives side files to the component of their folder, and kpack code to that of its library', async () => {
+  test('gives side files to the component of their folder, and kpack code to that of its library', async () => {
     const { sideCode } = await scanDeb({
       'lib/hipblaslt/library/Kernels.so-000-gfx1030.hsaco': gfx1030,
       'lib/library/TensileLibrary_lazy_gfx90a.dat.zlib': 'data',
@@ -81,7 +81,7 @@ describe('a package', () => {
     ])
   })
 
-  it('records damaged GPU code as defects, and reads the rest', async () => {
+  test('records damaged GPU code as defects, and reads the rest', async () => {
     const { defects, libraries } = await scanDeb({
       'lib/librocblas.so.4': patched(library, library.indexOf('\x7fELF', 4), 'junk'),
       'lib/stripped.hsaco': patched(gfx1030, 18, '\0\0'),
@@ -96,14 +96,14 @@ describe('a package', () => {
     expect(libraries[0]!.targets).toMatchObject([{ target: 'gfx90a' }])
   })
 
-  it('reads a library that is too large to be held in memory', async () => {
+  test('reads a library that is too large to be held in memory', async () => {
     const { libraries } = await scanDeb({ 'librocblas.so.4': Buffer.concat([library], 20 * 2 ** 20) })
     expect(libraries).toMatchObject([{ bytes: 20 * 2 ** 20, targets: [{ target: 'gfx90a' }, { target: 'gfx1030' }] }])
   })
 })
 
 describe('a folder', () => {
-  it('goes on after a bad package, and passes over what is no package', async () => {
+  test('goes on after a bad package, and passes over what is no package', async () => {
     const folder = scratch.folder({
       'pool/librocfft0_1_amd64.deb': deb().subarray(0, 300),
       'pool/z.deb': deb(),
@@ -121,7 +121,7 @@ describe('a folder', () => {
     })
   })
 
-  it('makes one build of its loose binaries', async () => {
+  test('makes one build of its loose binaries', async () => {
     const files = {
       'bin/bench': program({ needed: [library] }),
       'lib/librocblas.so.4': library,
@@ -141,7 +141,7 @@ describe('a folder', () => {
     expect(unreadable).toMatchObject([{ name: 'librocfft' }])
   })
 
-  it('is refused if nothing in it can be read', async () => {
+  test('is refused if nothing in it can be read', async () => {
     await expect(scanPaths([scratch.folder({ README: 'Hello.' })])).rejects.toThrow('holds no package')
     await expect(scanPaths([scratch.folder({ 'a.deb': 'junk' })])).rejects.toThrow('a.deb: not an ar archive')
   })
@@ -154,11 +154,11 @@ describe('a known build', () => {
     return builds[0] === known
   }
 
-  it('is used for a package under any file name', async () => {
+  test('is used for a package under any file name', async () => {
     expect(await isReused(scratch.file('a.deb', deb()), scratch.file('b.deb', deb()))).toBe(true)
   })
 
-  it('is used for what is named after its file or folder only under the same name', async () => {
+  test('is used for what is named after its file or folder only under the same name', async () => {
     const tarball = (name: string) => scratch.file(name, tar({ 'librocblas.so.4': library }))
     const folder = (name: string) => scratch.folder({ 'librocblas.so.4': library }, name)
     expect(await isReused(tarball('rocm-7.0.tar'), tarball('rocm-7.0.tar'))).toBe(true)
@@ -169,7 +169,7 @@ describe('a known build', () => {
 })
 
 describe('a fault of the machine is never put down to the package', () => {
-  it.each([
+  test.each([
     ['PATH', debPackage({ name: 'a', version: '1', files: {}, compression: 'xz' }), 'Cannot run xz'],
     ['PATH', deb({ 'a.co': codeObject({ targets: ['gfx1030'], compress: true }) }), 'Cannot run zstd'],
     ['TMPDIR', deb({ 'a.hsaco': Buffer.concat([gfx1030], 20 * 2 ** 20) }), 'Cannot write a temporary file'],

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest'
+import { expect, test } from 'vitest'
 import { integers, padded } from '@/e2e/fixtures/archives'
 import { Reader } from '../binary/reader'
 import { cpioEntries } from './cpio'
@@ -21,7 +21,7 @@ function headerOf(tags: [tag: number, type: number, count: number, data: Buffer]
 }
 
 // rpmbuild writes this variant only for a file of over 4 GiB, which is too slow for a test.
-it("reads RPM's variant for large files, whose members are described by the header", async () => {
+test("reads RPM's variant for large files, whose members are described by the header", async () => {
   const header = headerOf([
     [1117, 8, 5, strings(['lib', 'first', 'soft', 'second', 'ghost'])],
     [1118, 8, 2, strings(['/usr/', '/usr/lib/'])],

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { afterAll, expect, it } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { integers, padded, tar, tarHeader } from '@/e2e/fixtures/archives'
 import { patched } from '@/e2e/fixtures/bundles'
 import { scratchSpace } from '@/e2e/fixtures/files'
@@ -19,7 +19,7 @@ async function listing(bytes: Buffer) {
   return lines
 }
 
-it.each(['gnu', 'pax', 'ustar'])("reads long names and links in tar's %s format", async (format) => {
+test.each(['gnu', 'pax', 'ustar'])("reads long names and links in tar's %s format", async (format) => {
   const folder = `${'é'.repeat(40)}/${'b'.repeat(60)}`
   const target = format === 'ustar' ? 'short' : 'long'.repeat(40)
   const files = {
@@ -37,20 +37,20 @@ it.each(['gnu', 'pax', 'ustar'])("reads long names and links in tar's %s format"
   ])
 })
 
-it('reads a size in base 256', async () => {
+test('reads a size in base 256', async () => {
   const header = patched(tarHeader('file', 0), 124, Buffer.concat([integers([4, 0x80]), integers([8, 3]).reverse()]))
   header.fill(' ', 148, 156).write(`${header.reduce((total, byte) => total + byte, 0).toString(8)}\0`, 148)
   expect(await listing(Buffer.concat([header, padded(Buffer.from('one'), 2048)]))).toEqual(['file: one'])
 })
 
-it('keeps every path inside the package', async () => {
+test('keeps every path inside the package', async () => {
   expect(await listing(tar({ '../../a': 'one', '/b/./c': { symlink: '../../../a' } }))).toEqual(['a: one', 'b/c -> a'])
 })
 
-it('refuses an archive that ends between two entries', async () => {
+test('refuses an archive that ends between two entries', async () => {
   await expect(listing(tar({ a: 'one' }).subarray(0, 1024))).rejects.toThrow('cut short in a tar header')
 })
 
-it.each(['gzip', 'xz', 'zstd', 'bzip2'] as const)('notices that %s data lacks its last byte', async (compression) => {
+test.each(['gzip', 'xz', 'zstd', 'bzip2'] as const)('notices that %s data lacks its last byte', async (compression) => {
   await expect(listing(tar({ a: 'one' }, compression).subarray(0, -1))).rejects.toThrow('cut short or corrupt')
 })

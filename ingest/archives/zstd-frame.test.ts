@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { expect, it } from 'vitest'
+import { expect, test } from 'vitest'
 import { Reader } from '../binary/reader'
 import { readFrameHeader, zstdFrameSize } from './zstd-frame'
 
-it.each([10, 300, 70_000, 5_000_000])('finds both sizes of a frame of %i bytes', (size) => {
+test.each([10, 300, 70_000, 5_000_000])('finds both sizes of a frame of %i bytes', (size) => {
   const frame = execFileSync('zstd', ['-c', `--stream-size=${size}`], { input: Buffer.alloc(size, 'a') })
   const rest = Reader.ofBuffer(Buffer.concat([frame, Buffer.from('what follows')]))
   expect(readFrameHeader(rest).plainSize).toBe(size)

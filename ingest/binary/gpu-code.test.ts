@@ -1,5 +1,5 @@
 import { Packr } from 'msgpackr'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { bareCodeObject, bundle, compressedBundle, fatBinary, patched, spirvModule } from '@/e2e/fixtures/bundles'
 import { codeObject } from '@/e2e/fixtures/hip'
 import { kpack } from '@/e2e/fixtures/kpack'
@@ -16,14 +16,14 @@ const gfx942 = codeObject({ targets: ['gfx942'] })
 const plain = bundle({ 'host-x86_64-unknown-linux-gnu-': Buffer.alloc(0), 'hipv4-amdgcn-amd-amdhsa--gfx1030': gfx1030 })
 
 describe('a code object', () => {
-  it.each(['gfx803', 'gfx90a:xnack+', 'gfx90a:sramecc-:xnack-', 'gfx1151', 'gfx11-generic', 'gfx9-4-generic'])(
+  test.each(['gfx803', 'gfx90a:xnack+', 'gfx90a:sramecc-:xnack-', 'gfx1151', 'gfx11-generic', 'gfx9-4-generic'])(
     'has the target %s in its flags',
     async (target) => {
       expect((await read(codeObject({ targets: [target] }))).objects).toMatchObject([{ target, version: 6 }])
     },
   )
 
-  it.each([4, 5, 6] as const)('of version %i gives explicit arguments and resources', async (codeObjectVersion) => {
+  test.each([4, 5, 6] as const)('of version %i gives explicit arguments and resources', async (codeObjectVersion) => {
     const body = 'static __attribute__((shared)) volatile float t[64]; volatile float s[32]; s[n] = t[n]; *x = s[c];'
     const kernels = [{ name: 'sum', parameters: 'char c, float *x, int n', body }]
     const [object] = (await read(codeObject({ targets: ['gfx906'], kernels, codeObjectVersion }))).objects
@@ -33,7 +33,7 @@ describe('a code object', () => {
     expect(object!.kernels[0]!.scratchBytes).toBeGreaterThanOrEqual(128)
   })
 
-  it('of version 3 has one bit for each feature', async () => {
+  test('of version 3 has one bit for each feature', async () => {
     const kernel = { '.name': 'k', '.vgpr_spill_count': 300, '.sgpr_spill_count': 2, '.other': [1.5, null, { a: -1 }] }
     const { objects } = await read(bareCodeObject(3, 0x22f, 32, metadata({ 'amdhsa.kernels': [kernel] })))
     expect(objects).toMatchObject([
@@ -41,7 +41,17 @@ describe('a code object', () => {
     ])
   })
 
-  it('of version 2 has its kernels in YAML', async () => {
+  test('gives each kernel its own layout, however many lists of one length take turns', async () => {
+    const sizes = Array.from({ length: 200 }, (_, at) => 1 + ((at * at) % 41))
+    const kernels = sizes.map((size, at) => ({
+      '.args': [{ '.offset': 0, '.value_kind': 'by_value', '.size': size }],
+      '.name': `k${at}`,
+    }))
+    const { objects } = await read(bareCodeObject(5, 0x2f, 32, metadata({ 'amdhsa.kernels': kernels })))
+    expect(objects[0]!.kernels.map(({ layout }) => layout)).toEqual(sizes.map((size) => `0:${size}:by_value`))
+  })
+
+  test('of version 2 has its kernels in YAML', async () => {
     const yaml = `Kernels:
       - Name: k
         Args: [{ Size: 4, Align: 4, ValueKind: ByValue }, { Size: 8, Align: 8, ValueKind: GlobalBuffer },
@@ -52,14 +62,14 @@ describe('a code object', () => {
     expect(objects).toMatchObject([{ target: 'gfx803', version: 2, kernels: [kernel] }])
   })
 
-  it('for an unknown processor has the target that its metadata names', async () => {
+  test('for an unknown processor has the target that its metadata names', async () => {
     const note = metadata({ 'amdhsa.target': 'amdgcn-amd-amdhsa--gfx1400' })
     expect((await read(bareCodeObject(6, 0xfe, 32, note))).objects).toMatchObject([{ target: 'gfx1400' }])
   })
 })
 
 describe('bundles', () => {
-  it.each([1, 2, 3].flatMap((version) => (['zlib', 'zstd'] as const).map((method) => ({ version, method }))))(
+  test.each([1, 2, 3].flatMap((version) => (['zlib', 'zstd'] as const).map((method) => ({ version, method }))))(
     'are read one after the other when compressed as version $version with $method',
     async ({ version, method }) => {
       const packed = compressedBundle(plain, version, method)
@@ -70,7 +80,7 @@ describe('bundles', () => {
     },
   )
 
-  it('can hold SPIR-V, and bitcode that is no code object', async () => {
+  test('can hold SPIR-V, and bitcode that is no code object', async () => {
     const entries = {
       'hip-spirv64-amd-amdhsa--amdgcnspirv': spirvModule(['first', 'second']),
       'hip-amdgcn-amd-amdhsa-gfx906': Buffer.from('BC\xc0\xde', 'latin1'),
@@ -81,21 +91,21 @@ describe('bundles', () => {
     })
   })
 
-  it('are still read after a damaged one', async () => {
+  test('are still read after a damaged one', async () => {
     const damaged = [patched(plain, 0, 'junk'), patched(compressedBundle(plain, 2, 'zstd'), 60, 'junk')]
     const { objects, damage } = await read(fatBinary([plain, ...damaged, plain]))
     expect(objects).toHaveLength(2)
     expect(damage).toBe('the bundle at byte 4096: corrupt: not an offload bundle (and 1 more)')
   })
 
-  it('keep the entries beside a damaged one', async () => {
+  test('keep the entries beside a damaged one', async () => {
     const { objects, damage } = await read(bundle({ 'hip-gfx1030': gfx1030.subarray(0, 999), 'hip-gfx942': gfx942 }))
     expect(objects).toMatchObject([{ target: 'gfx942' }])
     expect(damage).toMatch(/^the code for gfx1030: cut short or corrupt: the section header table/)
   })
 })
 
-it('merges kernels of one name in the same way in any order', async () => {
+test('merges kernels of one name in the same way in any order', async () => {
   const other = codeObject({
     targets: ['gfx1030'],
     kernels: [{ name: 'scale', parameters: 'int n, int *x', body: '*x = n;' }],
@@ -107,7 +117,7 @@ it('merges kernels of one name in the same way in any order', async () => {
   expect(reversed!.hash).toBe(kernels!.hash)
 })
 
-it.each(['none', 'zstd-per-kernel'] as const)('reads a kpack with the compression %s by library', async (scheme) => {
+test.each(['none', 'zstd-per-kernel'] as const)('reads a kpack with the compression %s by library', async (scheme) => {
   const bytes = kpack(
     { 'lib/liba.so#0': { gfx1030, gfx942 }, 'lib/liba.so#1': { gfx1030 }, 'lib/libb.so': { gfx942 } },
     scheme,

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest'
+import { expect, test } from 'vitest'
 import { integers } from '@/e2e/fixtures/archives'
 import { patched } from '@/e2e/fixtures/bundles'
 import { hipLibrary, program } from '@/e2e/fixtures/hip'
@@ -20,7 +20,7 @@ async function readLibrary(bytes: Buffer) {
 const soname = 'liba.so.1'
 const simple = hipLibrary({ soname, exports: ['run'] })
 
-it.each([
+test.each([
   ['x86_64-linux-gnu', 'x86_64'],
   ['i686-linux-gnu', 'i386'],
   ['aarch64-linux-gnu', 'aarch64'],
@@ -50,20 +50,20 @@ it.each([
   expect(library.imports.items()).toEqual([{ name: 'give', version: 'B_2', weak: false, from: 'libb.so.2' }])
 })
 
-it('keeps empty elements of RUNPATH, and takes RPATH in its absence', async () => {
+test('keeps empty elements of RUNPATH, and takes RPATH in its absence', async () => {
   expect((await readLibrary(hipLibrary({ soname, runpath: '$ORIGIN::/opt' }))).runpath).toEqual(['$ORIGIN', '', '/opt'])
   const old = hipLibrary({ soname, runpath: '/opt', linkFlags: ['--disable-new-dtags'] })
   expect((await readLibrary(old)).runpath).toEqual(['/opt'])
 })
 
-it('finds an executable stack where it is asked for, and on x86 where nothing is said', async () => {
+test('finds an executable stack where it is asked for, and on x86 where nothing is said', async () => {
   const silent = { soname, linkFlags: ['-z', 'nognustack'] }
   expect((await readLibrary(hipLibrary({ soname, execStack: true }))).execStack).toBe(true)
   expect((await readLibrary(hipLibrary(silent))).execStack).toBe(true)
   expect((await readLibrary(hipLibrary({ ...silent, triple: 'aarch64-linux-gnu' }))).execStack).toBe(false)
 })
 
-it('groups bundles by their targets', async () => {
+test('groups bundles by their targets', async () => {
   const moreBundles = [
     { targets: ['gfx1030'], kernels: ['second'], compress: true },
     { targets: ['gfx1030', 'gfx900'], kernels: ['third'] },
@@ -76,17 +76,17 @@ it('groups bundles by their targets', async () => {
   expect(targets.map(({ target, kernels }) => `${target} ${kernels.count}`)).toEqual(['gfx900 2', 'gfx1030 3'])
 })
 
-it('reads where the GPU code was moved to', async () => {
+test('reads where the GPU code was moved to', async () => {
   const moved = withKpackReference(simple, 'lib/liba.so.1', ['../.kpack/a.kpack'])
   expect((await readLibrary(moved)).kpack).toEqual({ kernelName: 'lib/liba.so.1', searchPaths: ['../.kpack/a.kpack'] })
 })
 
-it('does not claim to know the symbols of a library without section headers', async () => {
+test('does not claim to know the symbols of a library without section headers', async () => {
   const library = await readLibrary(patched(simple, 0x28, integers([8, 0])))
   expect(library).toMatchObject({ soname, knows: { exports: false, gpuCode: false } })
 })
 
-it('tells libraries from programs and debug files', async () => {
+test('tells libraries from programs and debug files', async () => {
   const nameless = hipLibrary({ soname: null })
   const debug = toolOutput({ simple }, [['llvm-objcopy-22', '--only-keep-debug', 'simple', 'out']])
   expect(await read(program({ needed: [simple], imports: ['run'] }))).toMatchObject({ program: { needed: [soname] } })

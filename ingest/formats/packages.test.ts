@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
-import { afterAll, describe, expect, it } from 'vitest'
+import { hash } from 'node:crypto'
+import { afterAll, describe, expect, test } from 'vitest'
 import { tar, zip } from '@/e2e/fixtures/archives'
 import { debPackage } from '@/e2e/fixtures/deb'
 import { scratchSpace } from '@/e2e/fixtures/files'
@@ -40,23 +40,23 @@ describe.each([
   ['conda', 'rocm-rand-6.10-0.tar.bz2', '6.10', condaPackage(options, 'tar.bz2')],
   ['wheel', 'rocm_rand-6.10-py3-none-linux_x86_64.whl', '6.10', wheelPackage(options)],
 ])('%s (%#)', (format, fileName, version, bytes) => {
-  it('gives the manifest, and the same library facts as any other format', async () => {
+  test('gives the manifest, and the same library facts as any other format', async () => {
     const build = await scan(fileName, bytes)
     expect(build).toMatchObject({ format, name: 'rocm-rand', version, architecture: 'x86_64', evidence: 'measured' })
-    expect(build.id).toBe(createHash('sha256').update(bytes).digest('hex'))
+    expect(build.id).toBe(hash('sha256', bytes))
     expect(build.manifest).toMatchObject({ licenses: ['MIT'], dependencies: ['rocm-core'] })
     expect(build.libraries[0]!.targets.map(({ target }) => target)).toEqual(['gfx90a', 'gfx1030'])
     expect(libraryFacts(build)).toBe(libraryFacts(await scan('plain.tar', tar(files))))
     expect(build.links).toEqual(format === 'wheel' ? [] : [{ name: 'librocrand.so.0', library: path }])
   })
 
-  it('is recognised by its content, unless it is a wheel', async () => {
+  test('is recognised by its content, unless it is a wheel', async () => {
     const scanning = scanFile(scratch.file('upload', bytes), 'download')
     if (format === 'wheel') await expect(scanning).rejects.toThrow('download: ')
     else expect((await scanning).builds[0]!.format).toBe(format)
   })
 
-  it('is refused when cut short, and is then listed under its own name', async () => {
+  test('is refused when cut short, and is then listed under its own name', async () => {
     const cut = bytes.subarray(0, -20)
     await expect(scan(fileName, cut)).rejects.toThrow(new RegExp(`${fileName}: .*cut short`))
     const { unreadable } = await scanPaths([scratch.folder({ [fileName]: cut, 'good.deb': debPackage(options) })])
@@ -64,7 +64,7 @@ describe.each([
   })
 })
 
-it("reads a control file's source, dependencies and declared targets", async () => {
+test("reads a control file's source, dependencies and declared targets", async () => {
   const fields = {
     Source: 'rocrand (6.4.3-1)',
     Depends: 'libc6 (>= 2.38),\n libamdhip64-6 | hip-runtime-amd',
@@ -81,7 +81,7 @@ it("reads a control file's source, dependencies and declared targets", async () 
   })
 })
 
-it('reads hard links in an RPM as one library with another name', async () => {
+test('reads hard links in an RPM as one library with another name', async () => {
   const build = await scan(
     'a.rpm',
     rpmPackage({ ...options, files: { [path]: library, 'usr/lib/libold.so.0': { hardLink: path } } }),
@@ -90,14 +90,14 @@ it('reads hard links in an RPM as one library with another name', async () => {
   expect(build.links).toEqual([{ name: 'libold.so.0', library: path }])
 })
 
-it("names a plain tarball after its file, and reads TheRock's declared targets", async () => {
+test("names a plain tarball after its file, and reads TheRock's declared targets", async () => {
   const info = { 'share/therock/dist_info.json': '{"dist_amdgpu_targets": "gfx1100;gfx1101"}' }
   const build = await scan('therock-dist-linux-gfx110X-dgpu-7.0.0rc1.tar.gz', tar({ ...files, ...info }, 'gzip'))
   expect(build).toMatchObject({ name: 'therock-dist-linux-gfx110X-dgpu', version: '7.0.0rc1', format: 'tarball' })
   expect(build.manifest.declaredTargets).toEqual(['gfx1100', 'gfx1101'])
 })
 
-it.each([
+test.each([
   ['sources-1.0.tar.gz', tar({ 'main.c': 'int main;' }, 'gzip'), 'holds no shared library'],
   ['a.whl', zip({ 'a.py': '' }), 'it has no .dist-info/METADATA'],
   ['b.eopkg', zip({ 'metadata.xml': '<PISI>\n</Source>', 'install.tar.xz': tar({}, 'xz') }), 'metadata.xml: line 2'],

@@ -1,4 +1,4 @@
-import { afterAll, expect, it } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { debPackage } from '@/e2e/fixtures/deb'
 import { type Files, scratchSpace } from '@/e2e/fixtures/files'
 import { codeObject, hipLibrary, type LibraryOptions } from '@/e2e/fixtures/hip'
@@ -16,12 +16,12 @@ const compare = (before: Partial<LibraryOptions>, after: Partial<LibraryOptions>
   compareFiles({ 'lib/librocfft.so.0.1': library(before) }, { 'lib/librocfft.so.0.1': library(after) })
 const scaleBy = (factor: string) => [{ name: 'scale', body: `*x *= ${factor};` }]
 
-it('leaves out a library that is the same in a package that is not', async () => {
+test('leaves out a library that is the same in a package that is not', async () => {
   const files = { 'lib/librocfft.so.0.1': library({}) }
   expect(await compareFiles(files, { ...files, changelog: 'Rebuilt' })).toEqual([])
 })
 
-it('finds that kernels, and the functions and variables that they refer to, only changed places', async () => {
+test('finds that kernels, and the functions and variables that they refer to, only changed places', async () => {
   const parts = ['first', 'second'].map(
     (name, index) => `__device__ float ${name}_table[4] = {${index + 1}};
       __device__ __attribute__((noinline)) float ${name}_step(float x) { return x * ${name}_table[1] + ${index + 5}; }
@@ -40,13 +40,13 @@ it('finds that kernels, and the functions and variables that they refer to, only
   )
 })
 
-it('finds a kernel that reads another variable, though its instructions are the same', async () => {
+test('finds a kernel that reads another variable, though its instructions are the same', async () => {
   const reading = (name: string) => ({ source: '__device__ float a = 1, b = 2;', kernels: scaleBy(name) })
   const [rebuild] = await compare(reading('a'), reading('b'))
   expect(rebuild!.targets).toMatchObject(targets.map((id) => ({ id, difference: 'content' })))
 })
 
-it('finds a changed constant in the one target that has it', async () => {
+test('finds a changed constant in the one target that has it', async () => {
   const source = '#ifdef __gfx1030__\n#define FACTOR 5.5f\n#else\n#define FACTOR 3.5f\n#endif'
   const [rebuild] = await compare({ kernels: scaleBy('3.5f') }, { source, kernels: scaleBy('FACTOR') })
   expect(rebuild!.targets).toMatchObject([{ id: 'gfx1030', difference: 'content', causes: ['unexplained'], added: [] }])
@@ -54,7 +54,7 @@ it('finds a changed constant in the one target that has it', async () => {
   expect(rebuild!.host).toBeNull()
 })
 
-it('names a new unit ID as the cause', async () => {
+test('names a new unit ID as the cause', async () => {
   const [rebuild] = await compare({ flags: ['-cuid=one'] }, { flags: ['-cuid=two'] })
   for (const part of [...rebuild!.targets, rebuild!.host!]) {
     expect(part.causes.filter((cause) => cause !== 'symbol-order')).toEqual(['hip-cuid'])
@@ -62,7 +62,7 @@ it('names a new unit ID as the cause', async () => {
   }
 })
 
-it.each([
+test.each([
   ['build-path', '/build/first/src/plan.cpp', '/build/other/src/plan.cpp'],
   ['timestamp', 'built at 10:15:00', 'built at 11:42:07'],
 ])('names a %s in the host code as the cause', async (cause, before, after) => {
@@ -72,7 +72,7 @@ it.each([
   expect(rebuild!.host!.lines).toEqual(expect.arrayContaining([`-${before}`, `+${after}`]))
 })
 
-it("counts side files toward their component's library", async () => {
+test("counts side files toward their component's library", async () => {
   const withKernels = (kernels: string[]) => ({
     'lib/librocfft.so.0.1': library({}),
     'lib/rocfft/kernels.hsaco': codeObject({ targets: ['gfx942'], kernels }),
@@ -85,7 +85,7 @@ it("counts side files toward their component's library", async () => {
   ])
 })
 
-it('pairs the packages of two folders by name and version', async () => {
+test('pairs the packages of two folders by name and version', async () => {
   const side = (factor: string, version: string) =>
     scratch.folder({
       'a.deb': pack({ 'librocfft.so.0': library({ kernels: scaleBy(factor) }) }, version),
