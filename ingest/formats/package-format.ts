@@ -41,12 +41,8 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
     name: format.name,
     recognises: format.recognises,
     async read(input, { progress }) {
-      // Hashing beside the unpacking keeps it off the end of a scan, where only one core has work.
-      const [{ build, info }, id] = await Promise.all([
-        readPackage((visit) => format.unpack(input, visit), progress),
-        fileSha256(input),
-      ])
-      if (!info.namedByFile) return { builds: [{ ...build, id }] }
+      const { build, info } = await readPackage((visit) => format.unpack(input, visit), progress)
+      if (!info.namedByFile) return { builds: [{ ...build, id: await fileSha256(input) }] }
       if (holdsBinaries(build)) return { builds: [{ ...build, id: await input.hash() }] }
       const [defect] = build.defects
       if (!defect && !input.named) return {}
