@@ -40,6 +40,18 @@ describe('a file that is named', () => {
     ['photo.png', Buffer.from([0x89, 0x50, 0, 0]), 'not a package'],
     ['librocblas.so.4', library.subarray(0, 5000), 'cut short or corrupt: the section header table'],
     ['inner.deb', deb({ 'lib/liba.so': library.subarray(0, 5000) }), 'lib/liba.so: cut short'],
+    ['wiped.deb', deb({ 'lib/liba.so.1': patched(library, 0, Buffer.alloc(4096)) }), 'lib/liba.so.1: not an ELF file'],
+    ['hollow.deb', deb({ 'lib/liba.so.1.2': '' }), 'lib/liba.so.1.2: not an ELF file'],
+    [
+      'untyped.deb',
+      deb({ 'liba.so': patched(library, 16, '\0') }),
+      'liba.so: corrupt: named as a library, but its ELF type is 0',
+    ],
+    [
+      'unlinked.deb',
+      deb({ 'liba.so': patched(library, 56, '\0') }),
+      'liba.so: corrupt: named as a library, but it has no dynamic table',
+    ],
     ['fill.hsaco', gfx1030.subarray(0, 999), 'cut short'],
   ])('is refused with its name and the cause: %s', async (name, bytes, cause) => {
     const path = scratch.file(name, bytes)
@@ -94,6 +106,12 @@ describe('a package', () => {
       'lib/stripped.hsaco: not AMD GPU code: its ELF machine is 0',
     ])
     expect(libraries[0]!.targets).toMatchObject([{ target: 'gfx90a' }])
+  })
+
+  test('passes over what only looks like a library, and says so where that is text under a soname', async () => {
+    const script = 'INPUT(libb.so.1 -lc)\n'
+    const files = { 'liba.so': script, 'liba.so.1': script, '.libb.so.1.hmac': '', 'libb.so.1.sig': '\0\x01' }
+    expect(await scanDeb(files)).toMatchObject({ libraries: [], unchecked: ['liba.so.1 is text, and is not read.'] })
   })
 
   test('reads a library that is too large to be held in memory', async () => {

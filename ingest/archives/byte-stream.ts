@@ -50,10 +50,16 @@ export class ByteStream {
     }
   }
 
-  /** Reads the padding after an archive's end: only then does a decompressor say whether its data was whole. */
+  /**
+   * Reads the padding after an archive's end: only then does a decompressor say whether its data was whole.
+   * Anything but zeros means that the end was a header wiped out, or that another archive follows.
+   */
   async finish(): Promise<void> {
     let padding = 0
-    for await (const chunk of this.rest()) checkLimit('manifestBytes', (padding += chunk.length))
+    for await (const chunk of this.rest()) {
+      if (chunk.some(Boolean)) throw new InputError('corrupt: the archive goes on after its end mark')
+      checkLimit('manifestBytes', (padding += chunk.length))
+    }
   }
 
   async close(): Promise<void> {

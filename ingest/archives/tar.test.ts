@@ -51,6 +51,11 @@ test('refuses an archive that ends between two entries', async () => {
   await expect(listing(tar({ a: 'one' }).subarray(0, 1024))).rejects.toThrow('cut short in a tar header')
 })
 
+test.each([1, 8])('refuses an archive in which %i zeroed blocks hide an entry', async (blocks) => {
+  const bytes = tar({ a: 'one', b: 'x'.repeat(5_000) }).fill(0, 1024, 1024 + 512 * blocks)
+  await expect(listing(bytes)).rejects.toThrow('goes on after its end mark')
+})
+
 test.each(['gzip', 'xz', 'zstd', 'bzip2'] as const)('notices that %s data lacks its last byte', async (compression) => {
   await expect(listing(tar({ a: 'one' }, compression).subarray(0, -1))).rejects.toThrow('cut short or corrupt')
 })

@@ -1,12 +1,13 @@
 import { posix } from 'node:path'
 import { factSet } from '@/lib/abi/fact-set'
 import type { Library, Linkable } from '@/lib/abi/facts'
+import { InputError } from '@/lib/errors'
 import { elfArchitecture } from './architectures'
 import { Damage } from './damage'
-import { type Elf, ET_DYN, ET_EXEC, readElf, readElfHeader, sectionNamed, SHT_NOBITS } from './elf'
-import { type Dynamic, readDynamic } from './elf-dynamic'
+import { ET_DYN, ET_EXEC, readElf, readElfHeader, sectionNamed, SHT_NOBITS, type Elf } from './elf'
+import { readDynamic, type Dynamic } from './elf-dynamic'
 import { readDynamicSymbols } from './elf-symbols'
-import { type GpuCode, readFatBinary } from './gpu-code'
+import { readFatBinary, type GpuCode } from './gpu-code'
 import { readKpackReference } from './kpack'
 import type { Reader } from './reader'
 import { targetCodeOf } from './target-code'
@@ -32,14 +33,23 @@ export function hasLibraryName(path: string): boolean {
   return /\.so(\.|$)/.test(posix.basename(path))
 }
 
+/** A name that the loader or the linker looks for, unlike `libfoo.so.1.hmac` or `libfoo.so.1-gdb.py`. */
+export function isNamedAsLibrary(path: string): boolean {
+  return /^lib.*\.so(\.\d+)*$/.test(posix.basename(path))
+}
+
 /** Null for what takes no part in dynamic linking: object files, static programs and detached debug information. */
 export function openLinkedFile(path: string, file: Reader, workspace: Workspace): LinkedFile | null {
   const { type } = readElfHeader(file)
-  if (type !== ET_DYN && type !== ET_EXEC) return null
+  const notLinked = (cause: string): null => {
+    if (isNamedAsLibrary(path)) throw new InputError(`corrupt: named as a library, but ${cause}`)
+    return null
+  }
+  if (type !== ET_DYN && type !== ET_EXEC) return notLinked(`its ELF type is ${type}`)
   const elf = readElf(file)
   if (elf.sections.some((section) => section.name === '.dynamic' && section.type === SHT_NOBITS)) return null
   const dynamic = readDynamic(elf, workspace)
-  if (!dynamic) return null
+  if (!dynamic) return notLinked('it has no dynamic table')
   const isProgram = type === ET_EXEC || dynamic.isPie
   if (!isProgram && (dynamic.soname !== null || hasLibraryName(path))) return { kind: 'library', elf, dynamic }
   return isProgram || elf.segments.some((segment) => segment.type === PT_INTERP)

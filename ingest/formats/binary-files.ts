@@ -2,6 +2,7 @@ import { ByteStream } from '../archives/byte-stream'
 import type { FileEntry } from '../archives/entry'
 import { EM_AMDGPU, isElf } from '../binary/elf'
 import { startsBundle } from '../binary/fat-binary'
+import { isNamedAsLibrary } from '../binary/host-file'
 import { isKpack } from '../binary/kpack-table'
 import type { Reader } from '../binary/reader'
 import type { Workspace } from '../binary/workspace'
@@ -11,13 +12,18 @@ export type BinaryKind = 'host' | 'code' | 'kpack'
 
 const HEAD_BYTES = 32
 
-/** Content decides, but a file that is named as GPU code is held to that, so that damage to it is found. */
+/** Content decides, but a file that is named as a library or as GPU code is held to that, so that damage to it is found. */
 export function binaryKindOf(path: string, head: Buffer): BinaryKind | null {
   if (isKpack(head)) return 'kpack'
   if (startsBundle(head) || (isElf(head) && head[18] === EM_AMDGPU && head[19] === 0)) return 'code'
   if (path.endsWith('.kpack')) return 'kpack'
   if (path.endsWith('.hsaco') || (path.endsWith('.co') && sideFileTarget(path) !== null)) return 'code'
-  return isElf(head) ? 'host' : null
+  return isElf(head) || (isNamedAsLibrary(path) && !isText(head)) ? 'host' : null
+}
+
+/** A linker script is text under a library's name. */
+function isText(head: Buffer): boolean {
+  return /^[\t\n\r -~]+$/.test(head.toString('latin1', 0, HEAD_BYTES))
 }
 
 /** Null for a file that is no binary of ours, which is then never stored. */

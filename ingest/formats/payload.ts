@@ -4,7 +4,7 @@ import type { Build, Defect, Library, Linkable } from '@/lib/abi/facts'
 import { byPath } from '@/lib/collections'
 import type { Entry } from '../archives/entry'
 import { readSideFile } from '../binary/gpu-code'
-import { readHostFile } from '../binary/host-file'
+import { isNamedAsLibrary, readHostFile } from '../binary/host-file'
 import { readKpack } from '../binary/kpack'
 import type { Reader } from '../binary/reader'
 import type { Workspace } from '../binary/workspace'
@@ -41,6 +41,8 @@ export class Payload {
     } else {
       const binary = await openBinary(entry, this.workspace)
       if (path.endsWith('.a')) this.unread.add('Static libraries are not read.')
+      if (!binary && isNamedAsLibrary(path) && !path.endsWith('.so'))
+        this.unread.add(`${path} is text, and is not read.`)
       if (!binary) return
       const { kind, file } = binary
       const add = { host: this.addHostFile, code: this.addSideFile, kpack: this.addKpack }[kind]

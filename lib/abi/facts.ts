@@ -1,7 +1,7 @@
 import type { FactSet } from './fact-set'
 
 /** Raise this when the scanner would find other facts in the same bytes. Builds of two versions are never compared. */
-export const SCANNER_VERSION = 1
+export const SCANNER_VERSION = 2
 
 /** How a fact is known: read from a binary, stated by an ABI report or a diff, or stated by a manifest. */
 export type Evidence = 'measured' | 'reported' | 'declared'
