@@ -1,11 +1,14 @@
+import { Readable } from 'node:stream'
 import { afterAll, afterEach, expect, test } from 'vitest'
 import { compressed, integers, padded, tar, tarHeader } from '@/e2e/fixtures/archives'
-import { bundle, compressedBundle, patched } from '@/e2e/fixtures/bundles'
+import { bareCodeObject, bundle, compressedBundle, patched } from '@/e2e/fixtures/bundles'
 import { debPackage } from '@/e2e/fixtures/deb'
-import { type Files, scratchSpace } from '@/e2e/fixtures/files'
+import { scratchSpace, type Files } from '@/e2e/fixtures/files'
 import { codeObject, hipLibrary } from '@/e2e/fixtures/hip'
-import { type Limit, LIMITS } from './limits'
+import { LIMITS, type Limit } from './limits'
 import { scanPaths } from './scan'
+import { parsePackages } from './sources/apt/parse'
+import { parseRepodata } from './sources/conda/parse'
 
 const scratch = scratchSpace()
 const defaults = { ...LIMITS }
@@ -27,8 +30,9 @@ test.each([
   ['a.tar', claiming('data', 200 * GIB), '128 GiB unpacked from one package'],
   ['a.tar', claiming('liba.so', 20 * GIB), '16 GiB for one unpacked file'],
   ['a.tar', claiming('.PKGINFO', GIB), '16 MiB for a manifest'],
-  ['a.tar', tarHeader('name', GIB, 'L'), '16 MiB for a manifest or an archive header'],
+  ['a.tar', tarHeader('name', GIB, 'L'), '16 MiB for a manifest'],
   ['a.deb', deb({ 'a.co': compressedBundle(plain, 3, 'zstd', 20 * GIB) }), '16 GiB for one unpacked file'],
+  ['a.hsaco', bareCodeObject(2, 0x2a, 10, Buffer.alloc(2 ** 21, 'a,')), '1 MiB for the metadata'],
   // The byte after a zstd frame's descriptor states its window, here 2 GiB.
   ['a.tar.zst', patched(compressed(tar({ library }), 'zstd'), 5, integers([1, 21 << 3])), '512 MiB of memory'],
 ])('refuses a stated size at once (%#)', async (name, bytes, limit) => {
@@ -65,6 +69,31 @@ test('opens no bundle inside a compressed one, and no archive inside another', a
   expect(builds).toMatchObject([
     { libraries: [], defects: [{ cause: expect.stringContaining('not an offload bundle') }] },
   ])
+})
+
+test('takes a count of kernels that their note has no room for as damage', async () => {
+  const note = Buffer.from('\x81\xaeamdhsa.kernels\xdd\x7f\0\0\0', 'latin1')
+  const { builds } = await scanPaths([scratch.file('a.deb', deb({ 'a.hsaco': bareCodeObject(5, 0x2f, 32, note) }))])
+  expect(builds[0]!.defects[0]!.cause).toContain('no room for')
+})
+
+test('refuses a recipe before the YAML parser sees it', async () => {
+  const folder = scratch.folder({
+    'package.yml': `name: a\nversion: 1\nrelease: 1\nrundeps: [${'a,'.repeat(70_000)}]\n`,
+  })
+  await expect(scanPaths([folder])).rejects.toThrow('128 KiB for a package.yml')
+})
+
+test('refuses an index entry that never ends, and reads a field of four million lines', async () => {
+  async function* endless() {
+    yield Buffer.from('{"packages": {"a.conda": {"name": "other", "depends": ["a"')
+    for (;;) yield Buffer.from(`, "${'a'.repeat(60_000)}"`)
+  }
+  await expect(parseRepodata(endless(), 'linux-64', () => false)).rejects.toThrow(
+    '16 MiB for a manifest, an index entry',
+  )
+  const stanza = Buffer.from(`Package: a\nSource: b${'\n .'.repeat(4_000_000)}\n`)
+  expect(await parsePackages(Readable.from([stanza]), () => false)).toEqual([])
 })
 
 test('refuses folders that nest too deeply', async () => {

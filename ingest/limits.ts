@@ -1,6 +1,7 @@
 import { InputError } from '@/lib/errors'
 import { figure } from '@/lib/words'
 
+const KIB = 2 ** 10
 const MIB = 2 ** 20
 const GIB = 2 ** 30
 
@@ -12,15 +13,19 @@ export const LIMITS = {
   fileBytes: 16 * GIB,
   entries: 1_000_000,
   folderDepth: 64,
-  symbols: 5_000_000,
+  symbols: 2_000_000,
   codeObjects: 1_000_000,
-  kernels: 10_000_000,
-  nameBytes: GIB,
+  kernels: 4_000_000,
+  nameBytes: 512 * MIB,
   tableBytes: 256 * MIB,
   manifestBytes: 16 * MIB,
   decompressorBytes: 512 * MIB,
   textBytes: 256 * MIB,
-  textLines: 4_000_000,
+  textLines: 2_000_000,
+  // The YAML parser takes up to 500 bytes of memory for each byte, and its time grows with the square of a map's keys.
+  recipeBytes: 128 * KIB,
+  yamlNoteBytes: MIB,
+  exportObjects: 10_000_000,
   includes: 100,
   xmlDepth: 32,
 }
@@ -39,10 +44,13 @@ const MEANINGS: Record<Limit, string> = {
   kernels: 'kernels in one package',
   nameBytes: 'of names in one package',
   tableBytes: 'for one table or metadata note',
-  manifestBytes: 'for a manifest or an archive header',
+  manifestBytes: 'for a manifest, an index entry or an archive header',
   decompressorBytes: 'of memory for a decompressor',
   textBytes: 'for one text file',
   textLines: 'lines in one text file',
+  recipeBytes: 'for a package.yml',
+  yamlNoteBytes: 'for the metadata of a version 2 code object',
+  exportObjects: 'objects and lists in one line of an export',
   includes: 'includes in one symbols file',
   xmlDepth: 'nested elements in an index',
 }
@@ -57,7 +65,7 @@ export class LimitError extends InputError {
 function shownAmount(limit: Limit): string {
   const amount = LIMITS[limit]
   if (!limit.endsWith('Bytes')) return figure(amount)
-  return amount >= GIB ? `${amount / GIB} GiB` : `${amount / MIB} MiB`
+  return amount >= GIB ? `${amount / GIB} GiB` : amount >= MIB ? `${amount / MIB} MiB` : `${amount / KIB} KiB`
 }
 
 export function checkLimit(limit: Limit, amount: number): void {

@@ -62,7 +62,11 @@ export const WAYS_TO_SAVE: [string, (clean: string) => string][] = [
 ]
 
 /** Cuts, alters and repeats parts of a sample. Each result must be read, or refused with an `InputError`. */
-export async function expectOnlyInputErrors(sample: string | Buffer, read: (bytes: Buffer) => Promise<unknown>) {
+export async function expectOnlyInputErrors(
+  sample: string | Buffer,
+  read: (bytes: Buffer) => Promise<unknown>,
+  numRuns = 200,
+) {
   const original = Buffer.from(sample)
   const position = fc.nat(original.length)
   const insertion = fc.oneof(
@@ -76,7 +80,7 @@ export async function expectOnlyInputErrors(sample: string | Buffer, read: (byte
       (bytes, [at, removed, added]) => Buffer.concat([bytes.subarray(0, at), added, bytes.subarray(at + removed)]),
       original,
     )
-    await read(altered).catch((error) => expect(error).toBeInstanceOf(InputError))
+    await read(altered).catch((error) => expect(error, error.stack).toBeInstanceOf(InputError))
   })
-  await fc.assert(property, { seed: 1030, numRuns: 200 })
+  await fc.assert(property, { seed: 1030, numRuns })
 }

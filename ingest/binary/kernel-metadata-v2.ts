@@ -26,7 +26,7 @@ const noteSchema = z.object({ Kernels: z.array(kernelSchema).default([]) })
 
 /** Reads one `NT_AMD_HSA_METADATA` note, which is YAML. */
 export function readKernelsV2(note: Buffer, workspace: Workspace): Kernel[] {
-  checkLimit('manifestBytes', note.length)
+  checkLimit('yamlNoteBytes', note.length)
   const { Kernels } = parseNote(note.toString().replaceAll('\0', ''))
   workspace.budget.spend('kernels', Kernels.length)
   return Kernels.map(({ Name, Args, CodeProps: properties }) => ({
@@ -42,7 +42,7 @@ export function readKernelsV2(note: Buffer, workspace: Workspace): Kernel[] {
 
 function parseNote(text: string): z.infer<typeof noteSchema> {
   try {
-    return noteSchema.parse(parse(text, { logLevel: 'error' }))
+    return noteSchema.parse(parse(text, { logLevel: 'error', uniqueKeys: false }))
   } catch (cause) {
     throw new InputError('corrupt: the kernel metadata is not the YAML of a version 2 code object', { cause })
   }

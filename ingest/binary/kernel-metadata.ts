@@ -17,6 +17,9 @@ const KERNEL_KEYS = [
   '.group_segment_fixed_size',
 ] as const
 
+/** A map that holds only a name of one letter. */
+const SMALLEST_KERNEL_BYTES = 9
+
 export interface Metadata {
   /** The triple and target ID, which assembled code may leave out. */
   target: string | null
@@ -33,15 +36,22 @@ export function readMetadata(note: Buffer, workspace: Workspace): Metadata {
   const metadata: Metadata = { target: null, kernels: [] }
   for (let left = pack.mapSize(); left > 0; left--) {
     const key = pack.key(NOTE_KEYS)
-    if (key === 'amdhsa.kernels') metadata.kernels = pack.list(() => readKernel(pack, workspace))
+    if (key === 'amdhsa.kernels') metadata.kernels = readKernels(pack, workspace)
     else if (key === 'amdhsa.target') metadata.target = pack.string()
     else pack.skip()
   }
   return metadata
 }
 
+function readKernels(pack: MessagePack, workspace: Workspace): Kernel[] {
+  const count = pack.arraySize()
+  if (count * SMALLEST_KERNEL_BYTES > pack.bytes.length)
+    throw new InputError(`corrupt: the kernel metadata has no room for ${count} kernels`)
+  workspace.budget.spend('kernels', count)
+  return Array.from({ length: count }, () => readKernel(pack, workspace))
+}
+
 function readKernel(pack: MessagePack, workspace: Workspace): Kernel {
-  workspace.budget.spend('kernels')
   const kernel = kernelNamed('')
   kernel.layout = ''
   for (let left = pack.mapSize(); left > 0; left--) {

@@ -1,9 +1,16 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { compareDebianVersions } from '@/lib/abi/version-order'
 import { compareCondaVersions } from './conda/version-order'
 import { compareRpmVersions } from './rpm-md/version-order'
 
 describe.each([
+  {
+    name: 'Debian',
+    compare: compareDebianVersions,
+    rising: '5.3.3+dfsg-2~deb12u1 5.3.3+dfsg-2 5.9-1 5.10~rc1-1 5.10-1 5.10-1+b1 5.10.1-1 1:1.0-1',
+    equal: [['1.01', '0:1.1']],
+  },
   {
     name: 'RPM',
     compare: compareRpmVersions,

@@ -14,6 +14,8 @@ import { located } from '../located'
 import { EXPORT_MAGIC, EXPORT_VERSION } from './format'
 import { ExportRecord, SET_FIELDS } from './records'
 
+const EXPLAINED_LENGTH = 100_000
+
 interface Export {
   builds: Build[]
   scan: Omit<Contents, 'builds'> | null
@@ -48,14 +50,23 @@ function expect(isSound: unknown, what: string): asserts isSound {
   if (!isSound) throw new InputError(`the export is corrupt: ${what}`)
 }
 
+function occurrences(text: string, char: string): number {
+  let count = 0
+  for (let at = text.indexOf(char); at >= 0; at = text.indexOf(char, at + 1)) count++
+  return count
+}
+
 function parsed<T>(schema: z.ZodType<T>, line: string | undefined): T {
   expect(line !== undefined, 'it is cut short')
+  checkLimit('exportObjects', occurrences(line, '{') + occurrences(line, '['))
   let value: unknown
   try {
     value = JSON.parse(line)
   } catch {
     expect(false, 'a line is not JSON')
   }
+  // Explaining a fault takes memory for each wrong value, and a long line can hold millions.
+  expect(line.length < EXPLAINED_LENGTH || z.validate(schema, value), 'a long line does not follow the format')
   const { data, error } = schema.safeParse(value)
   expect(!error, `${error?.issues[0]?.path.join('.')}: ${error?.issues[0]?.message}`)
   return data
@@ -85,7 +96,9 @@ async function readExport(path: string, progress?: (message: string) => void): P
       if (record.type === 'names') {
         const names = (await next()) ?? ''
         expect(contentHash(names) === record.hash, 'a list of names does not match its hash')
-        lists.set(record.hash, { blob: toBlob(names), count: parsed(z.array(z.string()), names).length })
+        const count = parsed(z.array(z.string()), names).length
+        checkLimit('kernels', count)
+        lists.set(record.hash, { blob: toBlob(names), count })
       } else if (record.type === 'set') {
         const [list, columns] = [lists.get(record.names), (await next()) ?? '']
         expect(list && setHash(record.names, columns) === record.hash, 'a set does not match its hash')

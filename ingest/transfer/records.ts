@@ -9,7 +9,7 @@ import { VERDICTS } from '@/lib/verdict/verdict'
 const text = z.string()
 const texts = z.array(text)
 const maybeText = text.nullable()
-const count = z.int().nonnegative()
+const count = z.int32().nonnegative()
 const maybeSize = z.number().nonnegative().nullable()
 const time = z.iso.datetime().transform((iso) => new Date(iso))
 const set = z.object({ hash: text, count })
@@ -129,7 +129,7 @@ const settings = z
   .partial()
 const policy: z.ZodType<DistroPolicy> = settings.extend({ releases: z.record(text, settings).optional() })
 
-const sourced = { source: text }
+const sourced = { source: text.max(500) }
 const snapshot = z.object({
   createdAt: time,
   complete: z.boolean(),

@@ -6,8 +6,10 @@ import { scratchSpace } from '@/e2e/fixtures/files'
 import { scratchStore } from '@/e2e/support/database'
 import { library, release } from '@/e2e/support/facts'
 import { held, put } from '@/e2e/support/publishing'
+import { expectOnlyInputErrors } from '@/e2e/support/text-inputs'
+import { contentHash } from '@/lib/abi/fact-set'
 import { createWaiver, setPolicy } from '@/lib/db/decisions'
-import { removeSample } from '@/lib/db/remove'
+import { removeDistro, removeSample } from '@/lib/db/remove'
 import { InputError } from '@/lib/errors'
 import { scanJson } from '@/lib/reports/scan'
 import { readinessOf } from '@/lib/views/readiness'
@@ -19,6 +21,11 @@ const scratch = scratchSpace()
 const backup = scratch.file('backup.rhx', '')
 const NEW = { distro: 'd', release: 'new' }
 const fft = (exports, ...targets) => [library('librocfft.so.0', { exports, targets })]
+
+const HEADER = Buffer.from('rocm-health export 1\n')
+const bodyOf = (path) => execFileSync('xz', ['-dc'], { input: readFileSync(path).subarray(HEADER.length) })
+const exportOf = (body) =>
+  scratch.file('made.rhx', Buffer.concat([HEADER, execFileSync('xz', ['-0c'], { input: body })]))
 
 let original, empty
 beforeAll(async () => {
@@ -84,16 +91,44 @@ test('a scan export stands for its packages, and an altered one gives our own er
   await writeScan(path, contents)
   expect(scanJson(await scanPaths([path]), true)).toEqual(scanJson(contents, true))
 
-  const header = Buffer.from('rocm-health export 1\n')
-  const plain = execFileSync('xz', ['-dc'], { input: readFileSync(path).subarray(header.length) })
+  const plain = bodyOf(path)
   const altering = fc.asyncProperty(fc.nat(plain.length - 1), fc.constantFrom(...'0"[{,x\n'), async (at, char) => {
     const altered = Buffer.from(plain).fill(char, at, at + 1)
-    const file = scratch.file('altered.rhx', Buffer.concat([header, execFileSync('xz', ['-0c'], { input: altered })]))
-    const outcome = await scanPaths([file]).then(
+    const outcome = await scanPaths([exportOf(altered)]).then(
       (facts) => scanJson(facts, true).packages.length,
       (error) => error,
     )
     expect(outcome === 1 || outcome instanceof InputError).toBe(true)
   })
   await fc.assert(altering, { seed: 5, numRuns: 60 })
+})
+
+test.each([
+  [/"blockers":\d+/, '"blockers":3000000000', 'blockers'],
+  [/"builds":\[(\{.*?\})/, '"builds":[$1,$1', 'holds a build twice'],
+  [/^\{"type":"build".*\n/m, '$&$&', 'holds a build twice'],
+])('a backup with %s changed to %s is refused in our own words', async (pattern, replacement, cause) => {
+  const altered = exportOf(bodyOf(backup).toString().replace(pattern, replacement))
+  await expect(importBackup(empty, altered)).rejects.toThrow(new RegExp(`made.rhx: .*${cause}`))
+  expect(await empty.db.release.count()).toBe(0)
+})
+
+test.each([
+  [`[${'1,'.repeat(100_000)}1]`, 'a long line does not follow the format'],
+  [`[${'[],'.repeat(10_000_000)}1]`, 'objects and lists in one line'],
+])('a list of names that has the right hash and holds no names is refused (%#)', async (names, cause) => {
+  const body = `${JSON.stringify({ type: 'names', hash: contentHash(names) })}\n${names}\n`
+  await expect(importBackup(empty, exportOf(body))).rejects.toThrow(cause)
+})
+
+test('an altered record of a distro is imported, or refused with our own error', async () => {
+  const [, before, record, after] = /^(.*\n)(\{"type":"distro"[^\n]*)(.*)$/s.exec(bodyOf(backup).toString())
+  await expectOnlyInputErrors(
+    record,
+    async (altered) => {
+      await importBackup(empty, exportOf(before + altered + after))
+      for (const { name } of await empty.db.distro.findMany()) await removeDistro(empty, name)
+    },
+    60,
+  )
 })

@@ -4,7 +4,6 @@ import { isRocmPackage, packageComponent } from './components'
 import { baseName, sourceBaseName } from './cxx-names'
 import { findGpus } from './gpus'
 import { parseTarget, sortedTargets } from './targets'
-import { compareDebianVersions } from './version-order'
 
 test.each([
   [
@@ -50,6 +49,14 @@ test('reading a base name ends without an error on any text after _Z', () => {
   )
 })
 
+test('the base name of any source text is no longer than the text', () => {
+  const source = fc.string({ unit: fc.constantFrom(...'ab:<>() *,~', '[abi:x]', ' for ', '(anonymous'), maxLength: 40 })
+  fc.assert(
+    fc.property(source, (text) => sourceBaseName(text).length <= text.length),
+    { seed: 3, numRuns: 1_000 },
+  )
+})
+
 test('targets have one spelling and one order', () => {
   expect(['gfx90a-xnack+', 'GFX90A:xnack-:sramecc+', 'gfx10-3-generic', 'navi31'].map(parseTarget)).toEqual([
     'gfx90a:xnack+',
@@ -77,18 +84,4 @@ test.each([
   ['  Name: gfx1031\n  Name: amdgcn-amd-amdhsa--gfx10-3-generic\n', 'gfx1031'],
 ])('%j finds %s first', (text, processor) => {
   expect(findGpus(text)[0].processor).toBe(processor)
-})
-
-test('versions are in Debian order', () => {
-  const ordered = [
-    '5.3.3+dfsg-2~deb12u1',
-    '5.3.3+dfsg-2',
-    '5.9-1',
-    '5.10~rc1-1',
-    '5.10-1',
-    '5.10-1+b1',
-    '5.10.1-1',
-    '1:1.0-1',
-  ]
-  expect(ordered.toReversed().sort(compareDebianVersions)).toEqual(ordered)
 })

@@ -51,7 +51,7 @@ export const textResult = z.string()
 
 /** A body of this type goes to disk under the limit for uploads. Any other is held in memory. */
 export const FILE_BODY = 'application/octet-stream'
-const LARGEST_TEXT_BODY = 4 * 2 ** 20
+const LARGEST_TEXT_BODY = 2 ** 19
 
 function requestBody(body: z.ZodType | string | undefined): NonNullable<RouteConfig['request']>['body'] {
   if (typeof body === 'string')

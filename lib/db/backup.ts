@@ -121,10 +121,15 @@ export async function restoreBackup(store: Store, builds: Build[], distros: Dist
   for (const { distro, release } of releases) {
     checkName('release', release.name)
     await refuseExisting(store.db, distro, release.name)
-    if (release.snapshots.some((snapshot) => snapshot.builds.some(({ build }) => build >= builds.length))) {
-      throw new InputError(`a snapshot of ${distro} ${release.name} holds a build that is absent`)
+    for (const { builds: held } of release.snapshots) {
+      const fault = held.some(({ build }) => build >= builds.length)
+        ? 'a build that is absent'
+        : distinct(held.map(({ build, source }) => `${build} ${source}`)).length < held.length && 'a build twice'
+      if (fault) throw new InputError(`a snapshot of ${distro} ${release.name} holds ${fault}`)
     }
   }
+  if (distinct(builds.map(({ id, scanner }) => `${scanner} ${id}`)).length < builds.length)
+    throw new InputError('it holds a build twice')
   const buildIds: number[] = []
   for (const build of builds) buildIds.push(await storeBuild(store.db, build))
   const entries = await entriesOf(store.db, buildIds)

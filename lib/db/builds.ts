@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { SCANNER_VERSION, type Build, type Library } from '../abi/facts'
 import { compareText, distinct, oncePer } from '../collections'
+import { InputError } from '../errors'
 import type { PrismaClient } from './generated/client'
 import { LOCKS } from './locks'
 import { fromStored, setPacker, setsOf, toStored, type SetBlobs, type SetRole, type Stored } from './packed-sets'
@@ -9,8 +10,14 @@ import { asJson, fromJson, storable } from './values'
 
 export const ALL_ROLES: SetRole[] = ['exports', 'imports', 'kernels', 'documents']
 
+/** Names are indexed, and an entry of a Postgres index holds 2,704 bytes. */
+const LONGEST_NAME = 500
+
 /** Stores a build unless it is known, and gives its row's ID. No reader sees it until a snapshot holds it. */
 export async function storeBuild(db: PrismaClient, build: Build): Promise<number> {
+  const overlong = [build.name, build.component].find((name) => name.length > LONGEST_NAME)
+  if (overlong)
+    throw new InputError(`The name "${overlong.slice(0, 40)}…" exceeds the limit of ${LONGEST_NAME} characters`)
   const where = { hash_scanner: { hash: build.id, scanner: build.scanner } }
   const known = await db.build.findUnique({ where, select: { id: true } })
   if (known) return known.id

@@ -57,6 +57,10 @@ test('an ingest replaces by name, a complete one drops the absent, and one that 
   expect(await store.db.snapshot.count()).toBe(3)
 })
 
+test('a name too long for the index is refused', async () => {
+  await expect(put(store, 'd/r', [version('x'.repeat(501), '1')])).rejects.toThrow('the limit of 500 characters')
+})
+
 test('of two versions in one ingest, the newer is kept', async () => {
   await put(store, 'd/r', [version('rocfft', '6.10'), version('rocfft', '6.9')])
   expect(await held(store, 'd/r')).toEqual(['rocfft 6.10'])

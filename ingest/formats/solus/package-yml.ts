@@ -2,6 +2,7 @@ import { parseDocument } from 'yaml'
 import { lineError, quoted } from '@/ingest/text/lines'
 import type { Manifest } from '@/lib/abi/facts'
 import { InputError, messageOf } from '@/lib/errors'
+import { checkLimit } from '../../limits'
 import { targetsAmong } from '../package-format'
 
 export interface Recipe extends Omit<Manifest, 'source' | 'releaseNumber' | 'subpackages'> {
@@ -40,6 +41,7 @@ export function parsePackageYml(lines: string[]): Recipe {
 
 /** The failsafe schema keeps every scalar a string, so that version 6.10 does not become 6.1. */
 function parseFields(text: string): Map<unknown, unknown> {
+  checkLimit('recipeBytes', text.length)
   const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false })
   const [error] = document.errors
   if (error) throw lineError(text.slice(0, error.pos[0]).split('\n').length, error.message)

@@ -21,7 +21,7 @@ export interface Release {
 
 /** Debian Policy 5.1: names ignore case, and a line that starts with a space continues the field before. */
 function field(stanza: string, name: string): string | undefined {
-  return new RegExp(`(?:^|\\n)${name}:([^\\n]*(?:\\n[ \\t][^\\n]*)*)`, 'i').exec(stanza)?.[1]?.trim()
+  return new RegExp(`(?:^|\\n)${name}:(.*?)(?:\\n(?![ \\t])|$)`, 'is').exec(stanza)?.[1]?.trim()
 }
 
 export function parseRelease(text: string): Release {

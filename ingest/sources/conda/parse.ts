@@ -2,6 +2,7 @@ import { JSONParser } from '@streamparser/json'
 import { z } from 'zod'
 import { quoted } from '@/ingest/text/lines'
 import { InputError, messageOf } from '@/lib/errors'
+import { checkLimit } from '../../limits'
 import { indexEntry, type IndexEntry } from '../index-entry'
 import { newestOfEach, type Selector } from '../selection'
 import { compareCondaVersions } from './version-order'
@@ -36,8 +37,10 @@ export async function parseRepodata(
 ): Promise<IndexEntry[]> {
   const candidates: Candidate[] = []
   let baseUrl: string | undefined
+  let sinceLastEntry = 0
   const parser = new JSONParser({ paths: ['$.*.*'], keepStack: false })
   parser.onValue = ({ key, value, stack }) => {
+    sinceLastEntry = 0
     const section = stack[1]?.key
     if (section === 'info' && key === 'base_url' && typeof value === 'string') baseUrl = value
     if (section !== 'packages' && section !== 'packages.conda') return
@@ -47,7 +50,11 @@ export async function parseRepodata(
     if (!data) throw new InputError(`the entry of ${quoted(String(key))} has no valid ${error.issues[0]?.path.join()}`)
     candidates.push({ ...data, file: String(key), architecture: subdir })
   }
-  for await (const chunk of chunks) asJson(() => parser.write(chunk))
+  for await (const chunk of chunks) {
+    checkLimit('manifestBytes', sinceLastEntry)
+    sinceLastEntry += chunk.length
+    asJson(() => parser.write(chunk))
+  }
   if (!parser.isEnded) throw new InputError('not valid JSON (it is cut short)')
 
   // CEP 15: `base_url` moves the packages, and may be relative to the index.
