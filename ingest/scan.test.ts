@@ -108,10 +108,13 @@ describe('a package', () => {
     expect(libraries[0]!.targets).toMatchObject([{ target: 'gfx90a' }])
   })
 
-  test('passes over what only looks like a library, and says so where that is text under a soname', async () => {
+  test('passes over what only looks like a library, and says so where it bears a soname', async () => {
     const script = 'INPUT(libb.so.1 -lc)\n'
     const files = { 'liba.so': script, 'liba.so.1': script, '.libb.so.1.hmac': '', 'libb.so.1.sig': '\0\x01' }
-    expect(await scanDeb(files)).toMatchObject({ libraries: [], unchecked: ['liba.so.1 is text, and is not read.'] })
+    expect(await scanDeb({ ...files, 'libmac.so': Buffer.from('cffaedfe07000001', 'hex') })).toMatchObject({
+      libraries: [],
+      unchecked: ['liba.so.1 is no ELF file, and is not read.'],
+    })
   })
 
   test('reads a library that is too large to be held in memory', async () => {

@@ -42,7 +42,7 @@ export class Payload {
       const binary = await openBinary(entry, this.workspace)
       if (path.endsWith('.a')) this.unread.add('Static libraries are not read.')
       if (!binary && isNamedAsLibrary(path) && !path.endsWith('.so'))
-        this.unread.add(`${path} is text, and is not read.`)
+        this.unread.add(`${path} is no ELF file, and is not read.`)
       if (!binary) return
       const { kind, file } = binary
       const add = { host: this.addHostFile, code: this.addSideFile, kpack: this.addKpack }[kind]
