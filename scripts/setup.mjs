@@ -64,11 +64,12 @@ const STEPS = {
     inputs: ['package-lock.json', 'next.config.ts', 'app', 'lib', 'public'],
     output: 'dist/site',
     make() {
+      // In a container, Next makes `cache` for its telemetry even when that is off. An older one is the user's.
+      const leftovers = existsSync('cache') ? ['out'] : ['out', 'cache']
       run('node_modules/.bin/next', ['build'], { NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: 'production' })
       rmSync(this.output, { recursive: true, force: true })
       cpSync('out', this.output, { recursive: true })
-      // In a container, Next makes `cache` for its telemetry even when that is off.
-      for (const folder of ['out', 'cache']) rmSync(folder, { recursive: true, force: true })
+      for (const folder of leftovers) rmSync(folder, { recursive: true, force: true })
       for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css', 'LICENSE']) {
         cpSync(join('node_modules/swagger-ui-dist', file), join(this.output, 'swagger-ui', file))
       }
