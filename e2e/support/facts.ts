@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto'
 import { packageComponent, sonameStem } from '@/lib/abi/components'
 import { factSet } from '@/lib/abi/fact-set'
-import { emptyContents, emptyManifest, SCANNER_VERSION } from '@/lib/abi/facts'
+import { emptyContents } from '@/lib/abi/facts'
 import type { Build, Export, Import, Kernel, Library, SideCode, TargetCode } from '@/lib/abi/facts'
 import { policyFor, type Policy } from '@/lib/abi/policy'
+import { reportedBuild } from '@/lib/abi/reported-facts'
 import type { ReleaseFacts } from '@/lib/abi/stack'
 import { toStored } from '@/lib/db/packed-sets'
 import { assess } from '@/lib/verdict/assess'
@@ -106,25 +107,17 @@ export function tensile(targets: string[], withData = targets): SideCode {
 }
 
 export function build(name: string, libraries: Library[], more: Partial<Build> = {}): Build {
-  const facts: Build = {
+  const facts = reportedBuild({
     id: '',
-    scanner: SCANNER_VERSION,
     name,
     version: '6.4.0-1',
     architecture: 'x86_64',
     component: packageComponent(name),
     format: 'deb',
     evidence: libraries.every(({ knows }) => knows.gpuCode) ? 'measured' : 'reported',
-    manifest: emptyManifest(),
     libraries,
-    programs: [],
-    sideCode: [],
-    links: [],
-    defects: [],
-    unchecked: [],
-    documents: factSet([]),
     ...more,
-  }
+  })
   return {
     ...facts,
     id: hash('sha256', JSON.stringify(toStored(facts))),

@@ -1,4 +1,4 @@
-import { emptyContents, SCANNER_VERSION, type Contents } from '@/lib/abi/facts'
+import { mergedContents, SCANNER_VERSION, type Contents } from '@/lib/abi/facts'
 import { distinct } from '@/lib/collections'
 import { knownBuild, storeBuild } from '@/lib/db/builds'
 import type { PrismaClient } from '@/lib/db/generated/client'
@@ -16,7 +16,7 @@ export async function recorded(db: PrismaClient, { key }: Item): Promise<Content
   if (!hashes) return null
   const builds = (await Promise.all(hashes.map((hash) => knownBuild(db, hash)))).filter((build) => build !== null)
   if (builds.length < hashes.length) return null
-  return { ...emptyContents(), ...fromJson<Partial<Contents>>(record?.attachments ?? {}), builds }
+  return mergedContents([fromJson<Partial<Contents>>(record?.attachments ?? {}), { builds }])
 }
 
 export async function forgetFailedPatches(db: PrismaClient, source: Source): Promise<void> {
@@ -45,7 +45,7 @@ export function fetchContext(
       return { unreadable: [{ name: item.name, file: item.file, cause: inputFault(error.cause ?? error) }] }
     })
     signal.throwIfAborted()
-    const { builds, ...attachments } = { ...emptyContents(), ...found }
+    const { builds, ...attachments } = mergedContents([found])
     for (const build of builds) await storeBuild(db, build)
     const keys = distinct([item.key, ...otherKeys])
     const record = {

@@ -1,11 +1,12 @@
 import { posix } from 'node:path'
 import { groupBy } from '@/lib/collections'
+import { hasLibraryName } from '../../binary/host-file'
 import { isGpuObject } from '../side-file-names'
 import type { Architecture } from './reports'
 
 /** A report also lists programs that export symbols, such as `clang-17`. */
 export function isSharedObject(name: string): boolean {
-  return /\.so(\.|$)/.test(name) && !isGpuObject(name)
+  return hasLibraryName(name) && !isGpuObject(name)
 }
 
 function unversioned(name: string): string {
