@@ -11,6 +11,8 @@ import { OUT_OF_MEMORY } from './watchdog'
 
 /** V8 then collects its garbage before the whole process reaches the limit. */
 const HEAP_SHARE = 0.75
+/** A heap that starts small is collected whole for every few dozen megabytes that are unpacked. */
+const FIRST_HEAP_SHARE = 1 / 32
 const KEPT_COMPLAINT = 16_384
 /** Someone sends these to stop the product, as a service manager does to all of its processes. */
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP']
@@ -43,7 +45,10 @@ export class ScannerProcess {
     const flags = [process.pid, limits.memory * 2 ** 20].map(String)
     this.child = fork(packagePath('dist', 'cli', 'scanner.js'), flags, {
       env: { ...process.env, DATABASE_URL: databaseUrl },
-      execArgv: [`--max-old-space-size=${Math.round(limits.memory * HEAP_SHARE)}`],
+      execArgv: [
+        `--initial-old-space-size=${Math.round(limits.memory * FIRST_HEAP_SHARE)}`,
+        `--max-old-space-size=${Math.round(limits.memory * HEAP_SHARE)}`,
+      ],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
       // It leads a process group, so that one signal reaches its decompressors too.
