@@ -12,7 +12,7 @@ import { asFixed, provenChanges, type FixedFinding } from './fixed'
 import { notCheckedIn } from './not-checked'
 
 /** Raise this when the same facts would give other findings or drift, so that stored assessments are made again. */
-export const RULES_VERSION = 6
+export const RULES_VERSION = 7
 
 /** Everything that follows from a release's facts, its baseline's and their policies. Waivers apply later. */
 export interface Assessment {

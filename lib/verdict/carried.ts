@@ -46,6 +46,6 @@ export function isCarried({ id, severity }: Finding, before: Stack, after: Stack
 export function wasThere(part: Finding, before: Stack, after: Stack): boolean {
   const isSameLibrary = (old: Finding): boolean =>
     old.library === part.library || (!holds(before, part.library) && !holds(after, old.library))
-  const fault = { ...part, items: part.items.filter((item) => item !== part.library) }
+  const fault = { ...part, library: null, items: part.items.filter((item) => item !== part.library) }
   return (partsIn(before).get(part.id) ?? []).some((old) => isSameLibrary(old) && covers(old, fault))
 }

@@ -21,15 +21,18 @@ export const LISTS = ['targets', 'symbols', 'types', 'items'] as const
 export type Listing = Extent & { library?: string | null }
 
 /**
- * The values of a finding's list that an extent lacks. A finding lists its own sonames only where the release has
- * several of their stem, so an extent that names none stands for one: the finding's library.
+ * A finding lists its own sonames only where the release has several of their stem. Items that name none stand for
+ * one: the finding's library.
  */
+function withSoname(items: string[], library: string | null | undefined): string[] {
+  return !library || items.some((item) => sonameStem(item) === sonameStem(library)) ? items : [...items, library]
+}
+
+/** The values of a finding's list that an extent lacks. */
 export function uncovered(extent: Extent, finding: Listing, list: (typeof LISTS)[number]): string[] {
-  const known = new Set(extent[list])
-  const { library } = finding
-  if (list === 'items' && library && !extent.items.some((item) => sonameStem(item) === sonameStem(library)))
-    known.add(library)
-  return finding[list].filter((value) => !known.has(value))
+  const valuesOf = (side: Extent): string[] => (list === 'items' ? withSoname(side.items, finding.library) : side[list])
+  const known = new Set(valuesOf(extent))
+  return valuesOf(finding).filter((value) => !known.has(value))
 }
 
 /** What a finding has beyond an extent, each part in words, such as `2 targets (gfx900 and gfx906)`. */

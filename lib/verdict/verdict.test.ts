@@ -53,11 +53,16 @@ test('a waiver for one soname covers its successor, and not a sibling in the sam
   expect(waived([hip(5), hip(6, false)], [hip(5), hip(6, false)])).toBe(true)
   expect(waived([hip(5), hip(6, false)], [hip(5), hip(6)])).toBe(false)
   expect(waived([hip(5), hip(6, false)], [hip(5, false), hip(6)])).toBe(false)
+  expect(waived([hip(5), hip(6, false)], [hip(6)])).toBe(false)
+  expect(waived([hip(5), hip(6, false)], [hip(5)])).toBe(true)
+  expect(waived([hip(5), hip(6)], [hip(6)])).toBe(true)
   expect(waived([hip(5)], [hip(5), hip(6)])).toBe(false)
   expect(waived([hip(5)], [hip(5), hip(6, false)])).toBe(true)
   expect(waived([hip(5)], [hip(6)])).toBe(true)
-  const upgrade = assess(release([hip(5, false), hip(7)]), release([hip(5, false), hip(6)]))
-  expect(upgrade.findings.find(({ check }) => check === 'exec-stack')?.status).toBe('carried')
+  for (const upgraded of [[hip(5, false), hip(7)], [hip(7)]]) {
+    const { findings } = assess(release(upgraded), release([hip(5, false), hip(6)]))
+    expect(findings.find(({ check }) => check === 'exec-stack')?.status).toBe('carried')
+  }
 })
 
 test('a waiver does not cover what joins its finding later', () => {
