@@ -29,6 +29,7 @@ export function WaiverEntry({ waiver }: { waiver: Waiver }): ReactNode {
         facts={{
           Reason: waiver.reason,
           Bug: waiver.bugUrl && <BugLink url={waiver.bugUrl} />,
+          Library: covers.library && <code>{covers.library}</code>,
           Covers: chips([...covers.targets, ...covers.types, ...covers.items, ...symbols]),
           'Does not cover': listed(waiver.growth),
           Made: `${minute(waiver.createdAt)} by ${waiver.author}, with the token “${waiver.createdBy}”`,

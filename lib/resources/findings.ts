@@ -118,7 +118,14 @@ export const Waiver = z
     revokedAt: Time.nullable(),
     revokedBy: Text,
     revokeReason: Text,
-    covers: z.object({ severity: Severity, targets: Names, symbolCount: Count, types: Names, items: Names }),
+    covers: z.object({
+      severity: Severity,
+      library: Text.describe('The soname that it was made for'),
+      targets: Names,
+      symbolCount: Count,
+      types: Names,
+      items: Names,
+    }),
     fit: z.enum(FITS).nullable().describe("How an active waiver fits the release's findings now"),
     growth: Names.describe('What its finding has beyond it'),
   })

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { scratchStore } from '@/test/support/database'
-import { library } from '@/test/support/facts'
+import { build, library } from '@/test/support/facts'
 import { put } from '@/test/support/publishing'
 import { loadBuilds, ALL_ROLES } from '../db/builds'
 import { findRelease } from '../db/releases'
@@ -81,6 +81,21 @@ test('revoking an outgrown waiver leaves its successor', async () => {
   await waive([SYMBOLS, TARGETS])
   expect(await revokeWaivers(store, narrow.id, 'ci', null)).toHaveLength(1)
   expect((await read()).verdict).toBe('ready')
+})
+
+test("revoking a sibling's waiver leaves the one for the soname that stays", async () => {
+  const query = { distro: 'siblings', release: 'new' }
+  const hip = (major, execStack) => build(`libamdhip64-${major}`, [library(`libamdhip64.so.${major}`, { execStack })])
+  const waiveAll = async (builds) => {
+    await put(store, 'siblings/new', builds, { complete: true })
+    const { verdict, findings } = await readinessOf(store, query)
+    expect(verdict).toBe('blocked')
+    return createWaivers(store, query, [{ findingId: findings[0].id }], TERMS)
+  }
+  const [sibling] = await waiveAll([hip(5, true), hip(6, false)])
+  await waiveAll([hip(6, true)])
+  expect(await revokeWaivers(store, sibling.id, 'ci', null)).toHaveLength(1)
+  expect((await readinessOf(store, query)).verdict).toBe('ready')
 })
 
 test('a root is waived with what follows from it only when that is asked for', async () => {

@@ -5,7 +5,7 @@ import { sortedTargets } from '../abi/targets'
 import { CHECKS } from '../checks'
 import type { Check, Importer, Observation, Subject } from '../checks/check'
 import { compareText, distinct, entryOf, groupBy } from '../collections'
-import { LISTS, uncovered, type Extent, type Listing } from './extent'
+import { LISTS, uncovered, type Extent } from './extent'
 
 export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
   /** Stays the same from release to release, whatever the versions, symbols and targets. */
@@ -28,7 +28,7 @@ export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
   status: 'new' | 'carried'
 }
 
-export function covers(extent: Extent, finding: Listing): boolean {
+export function covers(extent: Extent, finding: Extent): boolean {
   return (
     SEVERITIES.indexOf(extent.severity) <= SEVERITIES.indexOf(finding.severity) &&
     LISTS.every((list) => uncovered(extent, finding, list).length === 0)

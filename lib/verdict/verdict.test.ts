@@ -4,6 +4,7 @@ import { build, code, library, release } from '@/test/support/facts'
 import { emptyManifest } from '../facts'
 import { CHECKS } from '../checks'
 import { assess } from './assess'
+import { Extent } from './extent'
 import { judge } from './verdict'
 
 const fft = (targets, more = {}) => library('librocfft.so.0', { targets, ...more })
@@ -41,28 +42,54 @@ test('the policy overrides a severity, and a check that it turns off is listed a
   })
 })
 
-test('a waiver for one soname covers its successor, and not a sibling in the same release', () => {
+describe('a waiver among sonames', () => {
   const hip = (major, execStack = true) => library(`libamdhip64.so.${major}`, { execStack })
+  const blas = (major, ...needed) => library(`librocblas.so.${major}`, { needed })
   const judged = (libraries, waivers = []) => judge(assess(release(libraries), null), waivers)
-  const waived = (then, now) => {
-    const [extent] = judged(then).findings
-    const waiver = { id: 1, findingId: extent.id, extent, reason: 'r', author: 'a', expiresAt: '2099' }
+  const waived = (then, now, stored = (extent) => extent) => {
+    const finding = judged(then).findings.find(({ severity }) => severity === 'blocker')
+    const extent = stored(Extent.parse(finding))
+    const waiver = { id: 1, findingId: finding.id, extent, reason: 'r', author: 'a', expiresAt: '2099' }
     return judged(now, [waiver]).verdict === 'ready'
   }
-  expect(judged([hip(5), hip(6, false)]).findings).toMatchObject([{ items: ['libamdhip64.so.5'] }])
-  expect(waived([hip(5), hip(6, false)], [hip(5), hip(6, false)])).toBe(true)
-  expect(waived([hip(5), hip(6, false)], [hip(5), hip(6)])).toBe(false)
-  expect(waived([hip(5), hip(6, false)], [hip(5, false), hip(6)])).toBe(false)
-  expect(waived([hip(5), hip(6, false)], [hip(6)])).toBe(false)
-  expect(waived([hip(5), hip(6, false)], [hip(5)])).toBe(true)
-  expect(waived([hip(5), hip(6)], [hip(6)])).toBe(true)
-  expect(waived([hip(5)], [hip(5), hip(6)])).toBe(false)
-  expect(waived([hip(5)], [hip(5), hip(6, false)])).toBe(true)
-  expect(waived([hip(5)], [hip(6)])).toBe(true)
-  for (const upgraded of [[hip(5, false), hip(7)], [hip(7)]]) {
-    const { findings } = assess(release(upgraded), release([hip(5, false), hip(6)]))
-    expect(findings.find(({ check }) => check === 'exec-stack')?.status).toBe('carried')
-  }
+
+  test('that is made for a lone soname covers it and its replacement, and none beside it', () => {
+    expect(waived([hip(5)], [hip(5), hip(6, false)])).toBe(true)
+    expect(waived([hip(5)], [hip(6)])).toBe(true)
+    expect(waived([hip(5)], [hip(5), hip(6)])).toBe(false)
+    expect(waived([hip(5)], [hip(5, false), hip(6)])).toBe(false)
+  })
+
+  test('that is made among siblings covers only those that were at fault', () => {
+    expect(judged([hip(5), hip(6, false)]).findings).toMatchObject([{ items: ['libamdhip64.so.5'] }])
+    expect(waived([hip(5), hip(6, false)], [hip(5), hip(6, false)])).toBe(true)
+    expect(waived([hip(5), hip(6, false)], [hip(5)])).toBe(true)
+    expect(waived([hip(5), hip(6)], [hip(6)])).toBe(true)
+    expect(waived([hip(5), hip(6, false)], [hip(5), hip(6)])).toBe(false)
+    expect(waived([hip(5), hip(6, false)], [hip(5, false), hip(6)])).toBe(false)
+    expect(waived([hip(5), hip(6, false)], [hip(6)])).toBe(false)
+  })
+
+  test('takes no needed soname for the one at fault', () => {
+    const needing = (...needed) => [hip(6, false), blas(4, ...needed)]
+    expect(waived(needing('librocblas.so.0', 'libamdhip64.so.5'), needing('libamdhip64.so.5'))).toBe(true)
+    expect(waived([blas(4, 'librocblas.so.0'), blas(5)], [blas(5, 'librocblas.so.0')])).toBe(false)
+  })
+
+  test('that names no library covers one soname', () => {
+    const unnamed = ({ library, ...rest }) => rest
+    expect(waived([hip(5)], [hip(5), hip(6, false)], unnamed)).toBe(true)
+    expect(waived([hip(5)], [hip(6)], unnamed)).toBe(true)
+    expect(waived([hip(5)], [hip(5), hip(6)], unnamed)).toBe(false)
+    expect(waived([hip(5), hip(6, false)], [hip(5, false), hip(6)], unnamed)).toBe(false)
+  })
+
+  test("is not needed for a replacement's fault to count as carried over", () => {
+    for (const upgraded of [[hip(5, false), hip(7)], [hip(7)]]) {
+      const { findings } = assess(release(upgraded), release([hip(5, false), hip(6)]))
+      expect(findings.find(({ check }) => check === 'exec-stack')?.status).toBe('carried')
+    }
+  })
 })
 
 test('a waiver does not cover what joins its finding later', () => {

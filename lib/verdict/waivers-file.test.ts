@@ -41,7 +41,9 @@ test('a printed entry covers its finding, whatever text that holds', () => {
   const text = waiverEntry({ ...finding, symbols }, NOW)
     .join('\n')
     .replace('reason:', 'reason: r')
-  expect(parseWaivers(text, 'w')).toMatchObject([{ findingId: finding.id, extent: { symbols, targets: ['gfx1011'] } }])
+  expect(parseWaivers(text, 'w')).toMatchObject([
+    { findingId: finding.id, extent: { library: 'librocfft.so.0', symbols, targets: ['gfx1011'] } },
+  ])
 })
 
 test.each([

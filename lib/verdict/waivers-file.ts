@@ -22,7 +22,14 @@ const Entry = z.strictObject(
     bug: unlessBlank(z.url({ protocol: /^https?$/, error: 'give an http or https URL' })),
     author: unlessBlank(z.string()),
     covers: z.strictObject(
-      { severity: z.enum(SEVERITIES).default('blocker'), targets: names, symbols: names, types: names, items: names },
+      {
+        severity: z.enum(SEVERITIES).default('blocker'),
+        library: unlessBlank(z.string('give a soname')),
+        targets: names,
+        symbols: names,
+        types: names,
+        items: names,
+      },
       'say what the waiver covers, as --print-waivers writes it',
     ),
   },
@@ -87,6 +94,7 @@ export function waiverEntry(finding: JudgedFinding, now: Date): string[] {
     '  bug:',
     '  covers:',
     `    severity: ${finding.severity}`,
+    ...(finding.library ? [`    library: ${quoted(finding.library)}`] : []),
     ...LISTS.filter((list) => finding[list].length > 0).flatMap((list) => [
       `    ${list}:`,
       ...finding[list].map((value) => `      - ${quoted(value)}`),

@@ -23,7 +23,7 @@ export async function listWaivers(
   const { findings } = await findingsFor(store, { snapshot: release.current, baseline: release.baseline })
   return rows.map(({ extent: stored, ...row }) => {
     const extent = Extent.parse(stored)
-    const { symbols, ...covers } = extent
+    const { symbols, library = null, ...covers } = extent
     const state = waiverState(row)
     return {
       ...row,
@@ -34,7 +34,7 @@ export async function listWaivers(
       createdAt: row.createdAt.toISOString(),
       expiresAt: row.expiresAt.toISOString(),
       revokedAt: row.revokedAt?.toISOString() ?? null,
-      covers: { ...covers, symbolCount: symbols.length },
+      covers: { ...covers, library, symbolCount: symbols.length },
     }
   })
 }
