@@ -2,7 +2,11 @@
 const LAYERS = [
   'lib/[^/]+$',
   'lib/facts/',
-  'lib/abi/',
+  'lib/rocm/',
+  'lib/ecosystems/',
+  'lib/policy/',
+  'lib/release/',
+  'lib/drift/',
   'lib/checks/',
   'lib/verdict/',
   'lib/db/',
@@ -25,10 +29,11 @@ const LAYERS = [
   'ingest/rebuilds/',
   'ingest/cache/',
   'ingest/diff\\.ts$',
-  'ingest/doctor/',
   'ingest/sources/',
   'ingest/config\\.ts$',
   'ingest/worker/',
+  'doctor/',
+  'server/',
   'cli/',
   'app/',
 ]
@@ -43,12 +48,20 @@ export default {
       error('no-later-layer', { path: `^${layer}` }, { path: anyOf(LAYERS.slice(at + 1)) }),
     ),
     error('every-folder-is-a-layer', {}, { path: '^(lib|ingest)/', pathNot: anyOf(LAYERS) }),
+    error(
+      'checks-of-a-subject-stand-alone',
+      { path: '^lib/checks/([^/]+)/' },
+      { path: '^lib/checks/[^/]+/', pathNot: '^lib/checks/$1/' },
+    ),
     error('one-module-knows-the-queue', { pathNot: '^lib/queue/' }, { path: 'node_modules/graphile-worker/' }),
     error('no-test-code-in-the-product', {}, { path: '^(test|e2e|scripts)/' }),
     error(
       'pages-take-only-types-from-the-server',
       { path: '^app/' },
-      { path: '^(ingest|cli|lib/(db|queue|resources|use-cases|views|api))/', dependencyTypesNot: ['type-only'] },
+      {
+        path: '^(ingest|doctor|server|cli|lib/(db|queue|resources|use-cases|views|api))/',
+        dependencyTypesNot: ['type-only'],
+      },
     ),
   ],
   options: {

@@ -1,6 +1,6 @@
 import type { Writes } from '@/lib/db/write'
 import { faultOf, traceOf } from '@/lib/errors'
-import { EXIT, log } from './output'
+import { EXIT, log } from '@/lib/output/terminal'
 
 let writes: Pick<Writes, 'state'> = { state: 'none' }
 

@@ -3,7 +3,7 @@ import { PRINTERS } from '@/lib/output'
 import { changesIn } from '@/lib/output/outline'
 import type { Printout } from '@/lib/output/printout'
 import { FAIL_ON, gateOf, type FailOn, type Gate } from '@/lib/verdict/gate'
-import { endProgress, EXIT, log, printDocument, printJson } from './output'
+import { endProgress, EXIT, log, printDocument, printJson } from '@/lib/output/terminal'
 
 export interface GateOptions {
   json?: boolean

@@ -1,11 +1,11 @@
-import type { AttributedBuild } from '@/lib/abi/attribution'
-import type { Presence } from '@/lib/abi/installed/presence'
-import { policyFor } from '@/lib/abi/policy'
-import { stackOf, type Stack } from '@/lib/abi/stack'
+import type { AttributedBuild } from '@/lib/release/attribution'
+import type { Presence } from '@/lib/release/installing/presence'
+import { policyFor } from '@/lib/policy'
+import { stackOf, type Stack } from '@/lib/release/stack'
 import type { Contents } from '@/lib/facts'
 import { filesOf, resolutionsOf, targetState, type ListedFile, type Resolution } from '@/lib/output/installed'
 import { figure } from '@/lib/words'
-import { table } from './output'
+import { table } from '@/lib/output/terminal'
 
 interface Installed {
   package: string

@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander'
 import { entryOf } from '@/lib/collections'
 import { packageVersion } from '@/lib/paths'
 import { catchFailures, fail } from './failure'
-import { EXIT, log } from './output'
+import { EXIT, log } from '@/lib/output/terminal'
 
 const COMMANDS = {
   serve: () => import('./commands/serve'),

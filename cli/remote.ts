@@ -14,7 +14,7 @@ import { InputError, messageOf } from '@/lib/errors'
 import { CandidateReadiness } from '@/lib/resources/candidates'
 import { Problem } from '@/lib/resources/common'
 import { Session } from '@/lib/resources/session'
-import { progress } from './output'
+import { progress } from '@/lib/output/terminal'
 
 /** The server gives a candidate an hour, after its wait in the queue. */
 const PATIENCE_MS = 2 * 3_600_000

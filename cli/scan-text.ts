@@ -1,9 +1,9 @@
-import { attributed } from '@/lib/abi/attribution'
+import { attributed } from '@/lib/release/attribution'
 import { librariesOf, programsOf } from '@/lib/facts'
 import type { Build, Contents, Library, Rebuild, TargetCode } from '@/lib/facts'
 import { summariseTargets } from '@/lib/output/scan'
 import { counted, figure } from '@/lib/words'
-import { table } from './output'
+import { table } from '@/lib/output/terminal'
 
 function targetLines(code: TargetCode[]): string[] {
   const rows = summariseTargets(code).map(({ id, kernels, codeObjects, codeObjectVersions, bytes }) => [

@@ -1,7 +1,7 @@
 import { openStore, type Store } from '@/lib/db/store'
 import { writesOf } from '@/lib/db/write'
 import { accountFor } from './failure'
-import { log } from './output'
+import { log } from '@/lib/output/terminal'
 
 /**
  * Runs a command's work on the database, whether or not a server is using it too. A signal ends it at once before

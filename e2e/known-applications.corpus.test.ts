@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { beforeAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
 import { typeReader } from '@/ingest/types'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { assess } from '@/lib/verdict/assess'
 import { corpusPath } from '@/test/support/corpus'
 

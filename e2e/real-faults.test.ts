@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs'
 import { afterAll, expect, test } from 'vitest'
 import { diffPaths } from '@/ingest/diff'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { debPackage } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
 import { codeObject, hipLibrary } from '@/test/fixtures/hip'

@@ -1,4 +1,4 @@
-import { onePerPackage, type Inputs } from '@/lib/abi/inputs'
+import { onePerPackage, type Inputs } from '@/lib/release/inputs'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import { select, type ReleaseQuery } from '@/lib/db/selection'
 import { currentBuild, JUDGED_ROLES } from '@/lib/db/snapshots'

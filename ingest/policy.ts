@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import type { DistroPolicy } from '@/lib/abi/policy'
+import type { DistroPolicy } from '@/lib/policy'
 import { InputError } from '@/lib/errors'
 import { parsePolicy, policyCautions } from '@/lib/verdict/policy-file'
 import { located } from './located'

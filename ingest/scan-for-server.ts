@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises'
-import { mergedInputs, onePerPackage, type Inputs } from '@/lib/abi/inputs'
+import { mergedInputs, onePerPackage, type Inputs } from '@/lib/release/inputs'
 import { InputError } from '@/lib/errors'
 import { located } from './located'
 import { readFound, scanPaths, type ScanOptions } from './scan'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest'
-import { attributed } from '@/lib/abi/attribution'
+import { attributed } from '@/lib/release/attribution'
 import { tar } from '@/test/fixtures/archives'
 import { patched } from '@/test/fixtures/bundles'
 import { debPackage } from '@/test/fixtures/deb'

@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises'
 import { basename, join, relative } from 'node:path'
-import { foundIn, mergedInputs, type Inputs } from '@/lib/abi/inputs'
+import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
 import type { Build } from '@/lib/facts'
 import { InputError } from '@/lib/errors'
 import { fileFormats, firstRecognising } from './formats'

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream'
 import { z } from 'zod'
 import { compareRevisions, parseRepodata } from '@/ingest/sources/conda/parse'
 import { compareCondaVersions } from '@/ingest/sources/conda/version-order'
-import { isRocmPackage } from '@/lib/abi/components'
+import { isRocmPackage } from '@/lib/rocm/components'
 import { distinct, groupBy } from '@/lib/collections'
 import { selectedFrom, type Downloaded } from './sample-selection'
 

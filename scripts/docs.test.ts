@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { stepsOf } from '@/e2e/manual/steps'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { parsePolicy } from '@/lib/verdict/policy-file'
 import { GENERATED_PAGES } from './docs'
 

@@ -4,9 +4,9 @@ import { parse } from 'yaml'
 import { z } from 'zod'
 import { DEFAULT_SCAN_LIMITS, webhook } from '@/ingest/config'
 import { SOURCE_TYPES } from '@/ingest/sources'
-import { COVERAGE_STATES } from '@/lib/abi/coverage'
-import { NOISE_KINDS } from '@/lib/abi/noise'
-import { DistroPolicy } from '@/lib/abi/policy-schema'
+import { COVERAGE_STATES } from '@/lib/release/coverage/coverage'
+import { NOISE_KINDS } from '@/lib/release/noise'
+import { DistroPolicy } from '@/lib/policy/schema'
 
 /** The text from a heading to the next one. */
 function section(page, heading) {

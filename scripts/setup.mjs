@@ -70,7 +70,16 @@ const STEPS = {
       }),
   },
   program: {
-    inputs: ['package-lock.json', 'prisma/schema.prisma', 'scripts/setup.mjs', 'cli', 'ingest', 'lib'],
+    inputs: [
+      'package-lock.json',
+      'prisma/schema.prisma',
+      'scripts/setup.mjs',
+      'cli',
+      'doctor',
+      'ingest',
+      'lib',
+      'server',
+    ],
     output: 'dist/cli',
     async make() {
       const { build } = await import('esbuild')
@@ -88,7 +97,8 @@ const STEPS = {
         // The CommonJS packages among them require Node's own modules.
         banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url)" },
       }
-      await build({ ...options, entryPoints: ['cli/main.ts', 'cli/task.ts', 'cli/scanner.ts'], outdir: this.output })
+      const entryPoints = { main: 'cli/main.ts', task: 'server/task.ts', scanner: 'ingest/worker/scanner/scanner.ts' }
+      await build({ ...options, entryPoints, outdir: this.output })
     },
   },
   api: {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { processorOf } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/rocm/targets'
 import type { Check, Finding } from '@/lib/resources'
 import { counted } from '@/lib/words'
 import { Facts } from '../_ui/facts'

@@ -1,6 +1,6 @@
 import { useRouter } from 'next/navigation'
 import { useMemo, type KeyboardEvent, type ReactNode } from 'react'
-import { findGpus } from '@/lib/abi/gpus'
+import { findGpus } from '@/lib/rocm/gpus'
 import { Field } from '../_ui/fields'
 import { Empty } from '../_ui/states'
 import { gpuUrl } from '../_ui/urls'

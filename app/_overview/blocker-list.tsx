@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { gpuOf } from '@/lib/abi/gpus'
+import { gpuOf } from '@/lib/rocm/gpus'
 import type { Blocker } from '@/lib/resources'
 import { counted, listed } from '@/lib/words'
 import { TONES } from '../_ui/badge'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { distinct } from '@/lib/collections'
-import { processorOf } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/rocm/targets'
 import type { Release, ReleaseChanges } from '@/lib/resources'
 import { counted, listed } from '@/lib/words'
 import { pinnedScope, withQuery } from '../_api/paths'

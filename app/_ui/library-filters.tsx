@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { sortedTargets } from '@/lib/abi/targets'
+import { sortedTargets } from '@/lib/rocm/targets'
 import { sortedDistinct } from '@/lib/collections'
 import { Select } from './fields'
 

@@ -1,5 +1,5 @@
 import type { LibraryDrift } from '@/lib/resources'
-import { areKernelsChecked } from '@/lib/abi/drift-extent'
+import { areKernelsChecked } from '@/lib/drift/drift-extent'
 import { sum } from '@/lib/collections'
 
 export type TargetDrift = NonNullable<LibraryDrift['targets']>[number]

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { areKernelsChecked } from '@/lib/abi/drift-extent'
+import { areKernelsChecked } from '@/lib/drift/drift-extent'
 import type { Comparison, LibraryDrift } from '@/lib/resources'
 import { sum } from '@/lib/collections'
 import { counted, listed } from '@/lib/words'

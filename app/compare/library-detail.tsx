@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { departures } from '@/lib/abi/departures'
+import { departures } from '@/lib/drift/exports/departures'
 import type { Comparison, LibraryDrift } from '@/lib/resources'
 import { Facts } from '../_ui/facts'
 import { Link } from '../_ui/link'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { processorOf } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/rocm/targets'
 import { Badge } from '../_ui/badge'
 import { size, versionList } from '../_ui/format'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'

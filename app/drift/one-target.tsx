@@ -1,6 +1,6 @@
 import dynamic from 'next/dynamic'
 import type { ReactNode } from 'react'
-import { processorOf } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/rocm/targets'
 import { describeTarget, doubtAbout } from '@/lib/output/picture-words'
 import type { Step, TargetPicture, TargetPoint, TargetsPicture } from '@/lib/resources'
 import { pinnedScope } from '../_api/paths'

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import { findGpus, KNOWN_GPUS } from '@/lib/abi/gpus'
+import { findGpus, KNOWN_GPUS } from '@/lib/rocm/gpus'
 import { FinderBox } from '../_gpus/finder-box'
 import { GpuTiles } from '../_gpus/gpu-tiles'
 import { Page } from '../_ui/page'

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react'
 import type { Support } from '@/lib/resources'
-import { isKnownGpu } from '@/lib/abi/gpus'
+import { isKnownGpu } from '@/lib/rocm/gpus'
 import { groupBy } from '@/lib/collections'
 import { useResource } from '../_api/queries'
 import { useSupport } from '../_api/resources'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { sonameStem } from '@/lib/abi/components'
+import { sonameStem } from '@/lib/rocm/components'
 import type { Matrix, Support } from '@/lib/resources'
 import { figure, listed } from '@/lib/words'
 import type { Scope } from '../_api/paths'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { processorOf } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/rocm/targets'
 import type { Library, PackageDetail } from '@/lib/resources'
 import { counted, figure } from '@/lib/words'
 import type { Scope } from '../_api/paths'

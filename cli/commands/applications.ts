@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
-import { namedDevices } from '@/ingest/doctor/gpus/named'
+import { namedDevices } from '@/doctor/gpus/named'
 import { select } from '@/lib/db/selection'
 import type { Application, Applications } from '@/lib/resources'
 import { applicationsOf } from '@/lib/views/applications'
 import { listed } from '@/lib/words'
 import { forRelease, type ReleaseOptions } from '../arguments'
-import { print, printJson, table } from '../output'
+import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 function overview({ loads, cells }: Application): string {

@@ -4,7 +4,7 @@ import { InputError } from '@/lib/errors'
 import { readinessOf, printoutOf } from '@/lib/views/readiness'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { asGate, finishGate, type GateOptions } from '../gate'
-import { progress } from '../output'
+import { progress } from '@/lib/output/terminal'
 
 interface Options extends ReleaseOptions, GateOptions {
   baseline?: string

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander'
 import { diffPaths, type DiffSide } from '@/ingest/diff'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { distinct, entryOf } from '@/lib/collections'
 import { gateOf, type FailOn } from '@/lib/verdict/gate'
 import { judge, type Readiness } from '@/lib/verdict/verdict'
 import { asGate, exitBy, finishGate, type GateOptions } from '../gate'
-import { endProgress, log, print, progress } from '../output'
+import { endProgress, log, print, progress } from '@/lib/output/terminal'
 
 interface Options extends GateOptions {
   policy?: string

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os'
 import { text } from 'node:stream/consumers'
 import type { Command } from 'commander'
-import { diagnose } from '@/ingest/doctor'
+import { diagnose } from '@/doctor'
 import { doctorText, withoutHome, type Diagnosis } from '@/lib/output/doctor'
 import { packageVersion } from '@/lib/paths'
-import { endProgress, EXIT, print, printJson, progress, table } from '../output'
+import { endProgress, EXIT, print, printJson, progress, table } from '@/lib/output/terminal'
 
 interface Options {
   gpu?: string[]

@@ -5,7 +5,7 @@ import { componentsPicture } from '@/lib/views/pictures/components'
 import { MOST_STEPS, type AxisQuery } from '@/lib/views/pictures/steps'
 import { targetsPicture } from '@/lib/views/pictures/targets'
 import { wholeNumber } from '../arguments'
-import { print, printJson, table } from '../output'
+import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 const STEPS_ON_A_TERMINAL = 6

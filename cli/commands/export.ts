@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { writeBackup } from '@/ingest/transfer/write'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import { counted } from '@/lib/words'
-import { print, progress } from '../output'
+import { print, progress } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 export function define(program: Command): void {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { importBackup } from '@/ingest/transfer/read'
 import { listed } from '@/lib/words'
-import { print, progress } from '../output'
+import { print, progress } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 export function define(program: Command): void {

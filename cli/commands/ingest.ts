@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import { ingestInto } from '@/ingest/ingest'
 import { scanPaths } from '@/ingest/scan'
-import { passedOverLines } from '@/lib/abi/inputs'
+import { passedOverLines } from '@/lib/release/inputs'
 import { counted } from '@/lib/words'
 import { forRelease, type ReleaseOptions } from '../arguments'
-import { log, print, printJson, progress } from '../output'
+import { log, print, printJson, progress } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 interface Options extends ReleaseOptions {

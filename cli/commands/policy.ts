@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { readPolicy } from '@/ingest/policy'
 import { setPolicy } from '@/lib/use-cases/decisions'
 import { NotFoundError } from '@/lib/errors'
-import { log, print, printDocument } from '../output'
+import { log, print, printDocument } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 export function define(program: Command): void {

@@ -8,7 +8,7 @@ import { dryRun, prune } from '@/lib/use-cases/prune'
 import { storedRetention } from '@/lib/use-cases/retention'
 import { figure, listed } from '@/lib/words'
 import { wholeNumber } from '../arguments'
-import { print, printJson, table } from '../output'
+import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 interface Options extends Partial<RetentionSetting> {

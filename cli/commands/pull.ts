@@ -5,7 +5,7 @@ import { pullOnce } from '@/ingest/worker/pull-once'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
 import { withWorkOptions, type WorkOptions } from '../arguments'
-import { endProgress, EXIT, log, print, progress } from '../output'
+import { endProgress, EXIT, log, print, progress } from '@/lib/output/terminal'
 import { leaveAbandonedWork, untilStopped } from '../with-store'
 
 interface Options extends WorkOptions {

@@ -3,7 +3,7 @@ import { select } from '@/lib/db/selection'
 import type { Graph } from '@/lib/resources'
 import { graphOf } from '@/lib/views/graph'
 import { forRelease, type ReleaseOptions } from '../arguments'
-import { print, printJson, table } from '../output'
+import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 function lines({ rebuildLevels, leftovers }: Graph): string[] {

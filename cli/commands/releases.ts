@@ -3,7 +3,7 @@ import { moveRelease } from '@/lib/use-cases/decisions'
 import { listReleases } from '@/lib/db/releases'
 import { describeReleases } from '@/lib/views/releases'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
-import { print, printJson, table } from '../output'
+import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 export function define(program: Command): void {

@@ -7,7 +7,7 @@ import { removeDistro, removeRelease, removeSample } from '@/lib/use-cases/remov
 import type { Store } from '@/lib/db/store'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
-import { print } from '../output'
+import { print } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 interface Options {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import { scanPaths } from '@/ingest/scan'
 import { typeReader } from '@/ingest/types'
-import { passedOverLines } from '@/lib/abi/inputs'
+import { passedOverLines } from '@/lib/release/inputs'
 import { scanJson } from '@/lib/output/scan'
 import { installed, installedText } from '../installed-text'
-import { endProgress, EXIT, log, print, printJson, progress } from '../output'
+import { endProgress, EXIT, log, print, printJson, progress } from '@/lib/output/terminal'
 import { scanText } from '../scan-text'
 
 interface Options {

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander'
 import { wholeNumber } from '../arguments'
-import { runServer, type ServeOptions } from '../server'
+import { runServer, type ServeOptions } from '@/server'
 import { untilStopped } from '../with-store'
 
 export function define(program: Command): void {

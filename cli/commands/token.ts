@@ -3,7 +3,7 @@ import { distinct } from '@/lib/collections'
 import { createToken, revokeToken, SCOPES, tokenState, type Scope } from '@/lib/db/tokens'
 import { write } from '@/lib/db/write'
 import { NewWaiver } from '@/lib/resources/findings'
-import { log, print, printDocument, table } from '../output'
+import { log, print, printDocument, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 function scopeList(text: string, earlier: Scope[] = []): Scope[] {

@@ -12,7 +12,7 @@ import { distroOfWaiver } from '@/lib/db/waivers'
 import { InputError } from '@/lib/errors'
 import { listWaivers } from '@/lib/views/waivers'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
-import { print, printJson, table } from '../output'
+import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
 interface AddOptions extends ReleaseOptions {

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { readConfig } from '@/ingest/config'
 import { runWorker } from '@/ingest/worker'
 import { withWorkOptions, type WorkOptions } from '../arguments'
-import { log } from '../output'
+import { log } from '@/lib/output/terminal'
 import { leaveAbandonedWork, untilStopped } from '../with-store'
 
 export function define(program: Command): void {

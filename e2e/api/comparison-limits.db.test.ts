@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { taskLane } from '@/cli/task-lane'
-import { libraryKey } from '@/lib/abi/drift'
+import { taskLane } from '@/server/task-lane'
+import { libraryKey } from '@/lib/drift/drift'
 import { resolveSnapshot } from '@/lib/db/selection'
 import { loadStack } from '@/lib/db/snapshots'
 import { scratchStore } from '@/test/support/database'

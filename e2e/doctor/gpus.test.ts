@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { visibleAmong } from '@/ingest/doctor/gpus/visible'
+import { visibleAmong } from '@/doctor/gpus/visible'
 import type { Diagnosis } from '@/lib/output/doctor'
 import { text, type Files } from '@/test/fixtures/files'
 import { hipLibrary } from '@/test/fixtures/hip'

@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest'
-import { diagnose, type Question } from '@/ingest/doctor'
+import { diagnose, type Question } from '@/doctor'
 import type { Diagnosis } from '@/lib/output/doctor'
 import { scratchSpace, type Files } from '@/test/fixtures/files'
 import { hipLibrary } from '@/test/fixtures/hip'

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest'
 import { diffPaths } from '@/ingest/diff'
 import { writeScan } from '@/ingest/transfer/write'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { emptyContents } from '@/lib/facts'
 import { judge } from '@/lib/verdict/verdict'
 import { debPackage } from '@/test/fixtures/deb'

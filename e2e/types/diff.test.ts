@@ -1,6 +1,6 @@
 import { afterAll, afterEach, expect, test, vi } from 'vitest'
 import { diffPaths } from '@/ingest/diff'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { judge } from '@/lib/verdict/verdict'
 import { tar } from '@/test/fixtures/archives'
 import { debPackage } from '@/test/fixtures/deb'

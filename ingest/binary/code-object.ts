@@ -1,5 +1,5 @@
 import type { Kernel } from '@/lib/facts'
-import { SPIRV } from '@/lib/abi/targets'
+import { SPIRV } from '@/lib/rocm/targets'
 import { sum } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { type Elf, EM_AMDGPU, readElf } from './elf'

@@ -1,4 +1,4 @@
-import { sortedTargets } from '@/lib/abi/targets'
+import { sortedTargets } from '@/lib/rocm/targets'
 import { type Bundle, isBundle, readBundle } from './bundle'
 import type { CodeImage } from './code-object'
 import { isCompressedBundle, readCompressedBundle } from './compressed-bundle'

@@ -1,6 +1,6 @@
 import { factSet } from '@/lib/facts/fact-set'
 import type { Kernel, TargetCode } from '@/lib/facts'
-import { compareTargets } from '@/lib/abi/targets'
+import { compareTargets } from '@/lib/rocm/targets'
 import { ascendingDistinct, sortedDistinct, sortedGroups, sum } from '@/lib/collections'
 import type { CodeObject } from './code-object'
 

@@ -1,5 +1,5 @@
-import { processorOfNumber, unnamedProcessor } from '@/lib/abi/processors'
-import { parseTarget, SPIRV } from '@/lib/abi/targets'
+import { processorOfNumber, unnamedProcessor } from '@/lib/rocm/processors'
+import { parseTarget, SPIRV } from '@/lib/rocm/targets'
 
 const FIRST_AMDGCN = 0x20
 const HAS_XNACK = /^gfx(801|810|9..|101.)$/

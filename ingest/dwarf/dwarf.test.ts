@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync, readdirSync } from 'node:fs'
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest'
-import { policyFor } from '@/lib/abi/policy'
+import { policyFor } from '@/lib/policy'
 import { assess } from '@/lib/verdict/assess'
 import { debPackage } from '@/test/fixtures/deb'
 import { libraryWithDwarf, SONAME, splitLibrary, type Side } from '@/test/fixtures/dwarf'

@@ -1,4 +1,4 @@
-import { isMangled } from '@/lib/abi/cxx-names'
+import { isMangled } from '@/lib/facts/cxx-names'
 import { groupBy } from '@/lib/collections'
 import type { AbiNode, Corpus } from './abixml'
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { includeName, includeRoot } from '@/lib/abi/header-paths'
+import { includeName, includeRoot } from '@/lib/facts/header-paths'
 import type { Declaration } from '@/lib/facts/declarations'
 import { isDefined, qualifiedName, type AbiNode } from './abixml'
 

@@ -1,4 +1,4 @@
-import { sonameStem } from '@/lib/abi/components'
+import { sonameStem } from '@/lib/rocm/components'
 import { entryOnDisk } from '../archives/entry'
 import { openLinkedFile } from '../binary/host-file'
 import { withFileReader } from '../bytes/reader'

@@ -1,4 +1,4 @@
-import type { Inputs } from '@/lib/abi/inputs'
+import type { Inputs } from '@/lib/release/inputs'
 import type { Build } from '@/lib/facts'
 
 /** A file or folder to be read. */

@@ -8,7 +8,7 @@ import {
   type Manifest,
   THIS_SCANNER,
 } from '@/lib/facts'
-import { parseTarget, sortedTargets } from '@/lib/abi/targets'
+import { parseTarget, sortedTargets } from '@/lib/rocm/targets'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type { SideCode, SideFile } from '@/lib/facts'
-import { sortedTargets } from '@/lib/abi/targets'
+import { sortedTargets } from '@/lib/rocm/targets'
 import { byPath, sortedGroups } from '@/lib/collections'
 import type { CodeObject } from '../binary/code-object'
 import { targetCodeOf } from '../binary/target-code'

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type { SideFile } from '@/lib/facts'
-import { parseTarget } from '@/lib/abi/targets'
+import { parseTarget } from '@/lib/rocm/targets'
 
 const TARGET = String.raw`gfx(?:\d+(?:-\d+)?-generic|\d[0-9a-f]{2,3}(?:-strict)?)(?:[:-](?:sramecc|xnack)[+-])*`
 const TARGET_IN_NAME = new RegExp(`(?<![a-z0-9])${TARGET}(?![a-z0-9])`, 'gi')

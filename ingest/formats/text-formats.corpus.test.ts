@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { corpusPath } from '@/test/support/corpus'
 import { names, readPath, readText, scratch, text } from '@/test/support/text-inputs'
-import { processorOf } from '@/lib/abi/targets'
+import { processorOf } from '@/lib/rocm/targets'
 
 const readBuild = async (path: string) => (await readPath(path)).builds[0]!
 const solus = (day: string, name: string) => readBuild(corpusPath('solus', day, 'packages', name[0]!, name))

@@ -1,6 +1,6 @@
 import { opendir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { knownComponent } from '@/lib/abi/components'
+import { knownComponent } from '@/lib/rocm/components'
 import { InputError } from '@/lib/errors'
 import { AR_MAGIC } from '../archives/ar'
 import { ByteStream } from '../archives/byte-stream'

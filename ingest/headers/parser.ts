@@ -3,7 +3,7 @@ import { join, posix } from 'node:path'
 import { oncePer } from '@/lib/collections'
 import { temporaryFolder } from '../temporary-file'
 import { type Outcome, runLimited } from './confined'
-import { includeName } from '@/lib/abi/header-paths'
+import { includeName } from '@/lib/facts/header-paths'
 import type { HeaderText, Sources } from './sources'
 import type { Toolchain } from './toolchain'
 

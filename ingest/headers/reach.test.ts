@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { includeName, isHeader } from '@/lib/abi/header-paths'
+import { includeName, isHeader } from '@/lib/facts/header-paths'
 import { includedNames } from './directives'
 import { reachableHeaders } from './reach'
 

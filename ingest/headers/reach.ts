@@ -1,5 +1,5 @@
 import { byPath, compareText } from '@/lib/collections'
-import { includeName } from '@/lib/abi/header-paths'
+import { includeName } from '@/lib/facts/header-paths'
 import { type HeaderLink, HeaderTree, isLink } from './tree'
 
 /** What is kept of a header to tell, without its text, whether it must be parsed again. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { distinct, oncePer } from '@/lib/collections'
 import { outline } from './directives'
-import { includeName, isFragment } from '@/lib/abi/header-paths'
+import { includeName, isFragment } from '@/lib/facts/header-paths'
 import { type HeaderLink, HeaderTree } from './tree'
 
 export interface HeaderText {

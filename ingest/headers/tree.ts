@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { byPath, compareText, distinct, groupBy } from '@/lib/collections'
-import { includeName, includeRoot, isPlainPath } from '@/lib/abi/header-paths'
+import { includeName, includeRoot, isPlainPath } from '@/lib/facts/header-paths'
 
 /** A symbolic link to a header or to a folder of them. */
 export interface HeaderLink {

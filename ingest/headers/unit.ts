@@ -1,7 +1,7 @@
 import type { Outcome } from './confined'
 import { type Diagnostic, errorsIn } from './diagnostics'
 import type { Language, Parser } from './parser'
-import { isPlainPath } from '@/lib/abi/header-paths'
+import { isPlainPath } from '@/lib/facts/header-paths'
 import { type Preprocessed, readPreprocessed } from './preprocessed'
 import type { HeaderText, Sources } from './sources'
 

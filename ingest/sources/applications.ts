@@ -1,4 +1,4 @@
-import { isRocmPackage } from '@/lib/abi/components'
+import { isRocmPackage } from '@/lib/rocm/components'
 import { distinct } from '@/lib/collections'
 import type { Oversized } from '@/lib/facts/schema'
 import type { IndexEntry } from './index-entry'

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises'
 import { basename, join, relative, resolve } from 'node:path'
-import { mergedInputs, type Inputs } from '@/lib/abi/inputs'
+import { mergedInputs, type Inputs } from '@/lib/release/inputs'
 import { InputError } from '@/lib/errors'
 import { packageFormats, packageNameOfFile } from '../formats'
 import { sha256 } from '../formats/inputs'

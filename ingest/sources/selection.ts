@@ -1,4 +1,4 @@
-import { isRocmPackage } from '@/lib/abi/components'
+import { isRocmPackage } from '@/lib/rocm/components'
 import { sortedGroups } from '@/lib/collections'
 import { globsMatcher, isException, orEverything } from '@/lib/glob'
 

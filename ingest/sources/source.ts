@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Inputs } from '@/lib/abi/inputs'
+import type { Inputs } from '@/lib/release/inputs'
 import type { Oversized } from '@/lib/facts/schema'
 import type { ScanOptions } from '../scan'
 

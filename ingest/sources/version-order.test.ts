@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { compareDebianVersions } from '@/lib/abi/version-order'
+import { compareDebianVersions } from '@/lib/ecosystems/version-order'
 import { compareCondaVersions } from './conda/version-order'
 import { compareRpmVersions } from './rpm-md/version-order'
 

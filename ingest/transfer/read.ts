@@ -1,5 +1,5 @@
 import { contentHash } from '@/lib/facts/fact-set'
-import type { Inputs } from '@/lib/abi/inputs'
+import type { Inputs } from '@/lib/release/inputs'
 import { sum } from '@/lib/collections'
 import type { Attachments, Build, Contents, HeaderTexts } from '@/lib/facts'
 import type { DistroBackup } from '@/lib/use-cases/backup'

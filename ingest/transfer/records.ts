@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { DistroPolicy } from '@/lib/abi/policy-schema'
+import { DistroPolicy } from '@/lib/policy/schema'
 import { Attachments, SET_ITEMS, SourcedAttachments } from '@/lib/facts/schema'
 import { AnyStoredBuild } from '@/lib/facts/upgrade'
 import { Extent } from '@/lib/verdict/extent'

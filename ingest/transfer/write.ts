@@ -1,4 +1,4 @@
-import type { Inputs } from '@/lib/abi/inputs'
+import type { Inputs } from '@/lib/release/inputs'
 import type { Attachments, Build, Contents } from '@/lib/facts'
 import { readBackup, type BackupFilter } from '@/lib/use-cases/backup'
 import { candidateBackups } from '@/lib/use-cases/candidate-backup'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { mergedInputs, onePerPackage, passedOverLines, type Inputs } from '@/lib/abi/inputs'
+import { mergedInputs, onePerPackage, passedOverLines, type Inputs } from '@/lib/release/inputs'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import type { PullState } from '@/lib/db/generated/client'
 import { publish } from '@/lib/use-cases/publish'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { foundIn, mergedInputs, type Inputs } from '@/lib/abi/inputs'
+import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
 import { SCANNER_VERSION, type Build } from '@/lib/facts'
 import { Attachments } from '@/lib/facts/schema'
 import { distinct } from '@/lib/collections'

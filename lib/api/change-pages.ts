@@ -1,4 +1,4 @@
-import { processorOf } from '../abi/targets'
+import { processorOf } from '../rocm/targets'
 import type { Db } from '../db/store'
 import { nameMatcher } from '../demangle'
 import type { KernelChange, Page, SymbolChange, TypeChange } from '../resources'

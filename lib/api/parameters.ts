@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi'
-import { knownComponent } from '../abi/components'
-import { parseTarget } from '../abi/targets'
+import { knownComponent } from '../rocm/components'
+import { parseTarget } from '../rocm/targets'
 
 const withoutNul = z.string().regex(/^[^\0]*$/, 'must not hold a NUL character')
 

@@ -1,8 +1,8 @@
-import type { AttributedBuild } from '../abi/attribution'
-import type { Comparison } from '../abi/comparison'
+import type { AttributedBuild } from '../release/attribution'
+import type { Comparison } from '../drift/comparison'
 import type { Evidence } from '../facts'
-import type { Severity } from '../abi/policy'
-import type { Consumer, Member, Stack } from '../abi/stack'
+import type { Severity } from '../policy'
+import type { Consumer, Member, Stack } from '../release/stack'
 import { sortedDistinct } from '../collections'
 
 /** What a finding is about. Its ID is made from the component, the architecture and the stem. */

@@ -1,5 +1,5 @@
 import type { Defect } from '../facts'
-import type { Stack } from '../abi/stack'
+import type { Stack } from '../release/stack'
 import { packageSubject, subjectOf, type Observation } from './check'
 
 /** An observation for each defect of a kind, about the library that it is in or that it belongs to. */

@@ -4,7 +4,7 @@ import { debPackage } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
 import { codeObject, hipLibrary } from '@/test/fixtures/hip'
 import { kpack, withKpackReference } from '@/test/fixtures/kpack'
-import { policyFor } from '../abi/policy'
+import { policyFor } from '../policy'
 import { assess } from '../verdict/assess'
 
 const scratch = scratchSpace()

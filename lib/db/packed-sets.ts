@@ -1,4 +1,4 @@
-import { attributed } from '../abi/attribution'
+import { attributed } from '../release/attribution'
 import { oncePer } from '../collections'
 import { binaryName, type Build, type SetRole, type StoredBuild, type TargetCode } from '../facts'
 import { contentHash, type FactSet, type Named } from '../facts/fact-set'

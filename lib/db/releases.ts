@@ -1,5 +1,5 @@
-import { policyFor, type Policy } from '../abi/policy'
-import { DistroPolicy } from '../abi/policy-schema'
+import { policyFor, type Policy } from '../policy'
+import { DistroPolicy } from '../policy/schema'
 import { oncePer } from '../collections'
 import { InputError, NotFoundError } from '../errors'
 import type { Distro, Release, Snapshot } from './generated/client'

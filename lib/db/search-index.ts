@@ -1,4 +1,4 @@
-import { isTensileKernel } from '../abi/cxx-names'
+import { isTensileKernel } from '../facts/cxx-names'
 import { contentHash } from '../facts/fact-set'
 import type { SetRole } from '../facts'
 import { distinct } from '../collections'

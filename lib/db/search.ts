@@ -1,4 +1,4 @@
-import type { PackageNames } from '../abi/attribution'
+import type { PackageNames } from '../release/attribution'
 import { contentHash } from '../facts/fact-set'
 import { readSearch, unspaced } from '../search-text'
 import type { PrismaClient } from './generated/client'

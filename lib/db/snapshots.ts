@@ -1,6 +1,6 @@
 import type { Build, SetRole } from '../facts'
 import { SourcedAttachments } from '../facts/schema'
-import { stackOf, type ReleaseFacts, type Stack } from '../abi/stack'
+import { stackOf, type ReleaseFacts, type Stack } from '../release/stack'
 import { distinct } from '../collections'
 import { NotFoundError } from '../errors'
 import { ALL_ROLES, loadBuilds } from './builds'

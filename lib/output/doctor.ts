@@ -1,4 +1,4 @@
-import type { CoverageState } from '../abi/coverage'
+import type { CoverageState } from '../release/coverage/coverage'
 import { groupBy } from '../collections'
 import { listed } from '../words'
 

@@ -1,11 +1,11 @@
 // A package as it lies once installed, for the API and for `scan --files`.
-import type { AttributedBuild } from '../abi/attribution'
-import { isProvidedElsewhere, isSystemLibrary, needsOf, type Need } from '../abi/dependencies'
-import { isBuildPath } from '../abi/installed/places'
-import { isLinkedTo } from '../abi/installed/plug-ins'
-import { isWhole, presenceOf, type Presence } from '../abi/installed/presence'
-import type { Consumer, Member, Stack } from '../abi/stack'
-import { danglingLink } from '../checks/dangling-link'
+import type { AttributedBuild } from '../release/attribution'
+import { isProvidedElsewhere, isSystemLibrary, needsOf, type Need } from '../release/loading/dependencies'
+import { isBuildPath } from '../release/installing/places'
+import { isLinkedTo } from '../release/loading/plug-ins'
+import { isWhole, presenceOf, type Presence } from '../release/installing/presence'
+import type { Consumer, Member, Stack } from '../release/stack'
+import { danglingLink } from '../checks/packaging/dangling-link'
 import { byPath, groupBy, oncePer } from '../collections'
 import type { Build } from '../facts'
 

@@ -1,4 +1,4 @@
-import { sonameStem } from '../abi/components'
+import { sonameStem } from '../rocm/components'
 import { distinct } from '../collections'
 import type { Blocker, ComponentCell, Step, TargetCell } from '../resources'
 import { counted, figure, listed } from '../words'

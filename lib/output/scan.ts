@@ -1,8 +1,8 @@
-import { attributed } from '../abi/attribution'
-import type { Inputs } from '../abi/inputs'
+import { attributed } from '../release/attribution'
+import type { Inputs } from '../release/inputs'
 import { declarationsOf, librariesOf, programsOf, type Binary, type Build, type TargetCode } from '../facts'
-import { bytesOf, codeObjectVersionsOf, kernelNames } from '../abi/gpu-code'
-import { compareTargets } from '../abi/targets'
+import { bytesOf, codeObjectVersionsOf, kernelNames } from '../release/gpu-code'
+import { compareTargets } from '../rocm/targets'
 import { ascendingDistinct, sortedGroups, sum } from '../collections'
 
 export interface TargetSummary {

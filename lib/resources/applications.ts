@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { ROLES } from '../abi/role'
+import { ROLES } from '../policy/role'
 import { Freshness, Names, orNull, Severity, SnapshotRef, Text } from './common'
 import { Coverage, Gpu, Override } from './targets'
 

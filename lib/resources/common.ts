@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { SEVERITIES } from '../abi/policy'
+import { SEVERITIES } from '../policy'
 import { SOURCE_FAULTS } from '../db/source-faults'
 import { VERDICTS } from '../verdict/verdict'
 

@@ -1,7 +1,7 @@
 import { z } from '@hono/zod-openapi'
-import { CODE_SCOPES } from '../abi/code-comparison'
-import { KERNEL_ASPECTS } from '../abi/kernel-drift'
-import { NOISE_KINDS } from '../abi/noise'
+import { CODE_SCOPES } from '../drift/kernels/code-comparison'
+import { KERNEL_ASPECTS } from '../drift/kernels/kernel-drift'
+import { NOISE_KINDS } from '../release/noise'
 import { Count, Freshness, Names, orNull, SnapshotRef, Text } from './common'
 import { NotChecked } from './findings'
 

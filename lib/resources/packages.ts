@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi'
 import { Manifest, Rebuild as RebuildFacts } from '../facts/schema'
-import { ROLES } from '../abi/role'
+import { ROLES } from '../policy/role'
 import { Count, Evidence, Freshness, Names, orNull, SnapshotRef, Text } from './common'
 
 const TargetCode = z

@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { COVERAGE_STATES } from '../abi/coverage'
+import { COVERAGE_STATES } from '../release/coverage/coverage'
 import { Count, Evidence, Freshness, Names, orNull, SnapshotRef, Text } from './common'
 
 export const CoverageState = z.enum(COVERAGE_STATES)

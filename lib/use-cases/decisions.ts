@@ -1,4 +1,4 @@
-import type { DistroPolicy } from '../abi/policy'
+import type { DistroPolicy } from '../policy'
 import { recordEvents } from '../db/events'
 import { Prisma, type Waiver } from '../db/generated/client'
 import { checkName, findRelease } from '../db/releases'

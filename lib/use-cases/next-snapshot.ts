@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { Attachments, Rebuild, SourcedAttachments, Unreadable } from '../facts'
 import type { Oversized } from '../facts/schema'
-import { newestBuilds, slotOf, type Versioned } from '../abi/version-order'
+import { newestBuilds, slotOf, type Versioned } from '../ecosystems/version-order'
 import { compareText } from '../collections'
 
 /** The source of whatever `ingest` and uploads bring. */

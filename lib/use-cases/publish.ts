@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { componentOf } from '../abi/attribution'
-import { policyFor, type Policy } from '../abi/policy'
+import { componentOf } from '../release/attribution'
+import { policyFor, type Policy } from '../policy'
 import type { Build, Contents } from '../facts'
 import { ConflictError, NotFoundError } from '../errors'
 import { counted } from '../words'

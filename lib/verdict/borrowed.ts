@@ -1,9 +1,9 @@
 // An upload is judged among the packages of the baseline that it leaves alone. It answers for what it does to them, and
 // not for what was wrong with them before.
 import { isDeepStrictEqual } from 'node:util'
-import type { Comparison, Pair } from '../abi/comparison'
-import { headerPackages } from '../abi/header-packages'
-import { stackOf, type Member, type ReleaseFacts, type Stack } from '../abi/stack'
+import type { Comparison, Pair } from '../drift/comparison'
+import { headerPackages } from '../release/headers/header-packages'
+import { stackOf, type Member, type ReleaseFacts, type Stack } from '../release/stack'
 import { notCheckedFor, type NotChecked, type Subject } from '../checks/check'
 import type { Build } from '../facts'
 import { inspections, wasThere } from './carried'

@@ -1,5 +1,5 @@
-import { SEVERITIES } from '../abi/severity'
-import { sortedTargets } from '../abi/targets'
+import { SEVERITIES } from '../policy/severity'
+import { sortedTargets } from '../rocm/targets'
 import type { NotChecked } from '../checks/check'
 import { distinct, groupBy } from '../collections'
 import { counted } from '../words'

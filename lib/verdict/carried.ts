@@ -1,4 +1,4 @@
-import type { Stack } from '../abi/stack'
+import type { Stack } from '../release/stack'
 import { CHECKS } from '../checks'
 import type { Observation, StateCheck } from '../checks/check'
 import { groupBy, oncePer } from '../collections'

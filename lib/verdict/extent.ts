@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { sonameStem } from '../abi/components'
-import { SEVERITIES } from '../abi/severity'
+import { sonameStem } from '../rocm/components'
+import { SEVERITIES } from '../policy/severity'
 import { distinct } from '../collections'
 import { counted, listed } from '../words'
 

@@ -1,7 +1,7 @@
-import type { Comparison } from '../abi/comparison'
-import { overlay } from '../abi/overlay'
-import type { ReleaseFacts } from '../abi/stack'
-import { slotOf } from '../abi/version-order'
+import type { Comparison } from '../drift/comparison'
+import { overlay } from '../release/overlay'
+import type { ReleaseFacts } from '../release/stack'
+import { slotOf } from '../ecosystems/version-order'
 import type { Build } from '../facts'
 import type { Finding } from './findings'
 

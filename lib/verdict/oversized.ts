@@ -1,4 +1,4 @@
-import type { Stack } from '../abi/stack'
+import type { Stack } from '../release/stack'
 import { notCheckedFor, type NotChecked } from '../checks/check'
 import type { Oversized } from '../facts/schema'
 import { mebibytes } from '../words'

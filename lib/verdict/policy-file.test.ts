@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { policyFor } from '../abi/policy'
+import { policyFor } from '../policy'
 import { parsePolicy } from './policy-file'
 
 const read = (text) =>

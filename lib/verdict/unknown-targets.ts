@@ -1,9 +1,9 @@
-import type { Comparison } from '../abi/comparison'
-import { allCode, targetsOf } from '../abi/gpu-code'
-import { isKnownProcessor } from '../abi/processors'
-import { isUndecided, processorsIn } from '../abi/runs-on'
-import type { Consumer, Stack } from '../abi/stack'
-import { sortedTargets } from '../abi/targets'
+import type { Comparison } from '../drift/comparison'
+import { allCode, targetsOf } from '../release/gpu-code'
+import { isKnownProcessor } from '../rocm/processors'
+import { isUndecided, processorsIn } from '../rocm/runs-on'
+import type { Consumer, Stack } from '../release/stack'
+import { sortedTargets } from '../rocm/targets'
 import { notCheckedFor, type NotChecked } from '../checks/check'
 
 /** The targets that a binary holds, held or is promised for, and that the tables of processors cannot place. */

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { SEVERITIES } from '../abi/severity'
+import { SEVERITIES } from '../policy/severity'
 import { listed } from '../words'
 import { parseYaml } from '../yaml'
 import { growth, LISTS } from './extent'

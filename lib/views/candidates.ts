@@ -1,5 +1,5 @@
-import { compare } from '../abi/comparison'
-import { stackOf } from '../abi/stack'
+import { compare } from '../drift/comparison'
+import { stackOf } from '../release/stack'
 import type { Store } from '../db/store'
 import { waiversOf } from '../db/waivers'
 import type { CandidateReadiness, CandidateResult, LibraryTypeChanges } from '../resources'

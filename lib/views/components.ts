@@ -1,5 +1,5 @@
-import { attributed, type PackageNames } from '../abi/attribution'
-import { knownComponent } from '../abi/components'
+import { attributed, type PackageNames } from '../release/attribution'
+import { knownComponent } from '../rocm/components'
 import type { Component, ComponentBuild } from '../resources'
 import { sortedDistinct, sortedGroups, sum } from '../collections'
 import { loadBuilds } from '../db/builds'

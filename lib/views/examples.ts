@@ -1,5 +1,5 @@
-import { allCode, targetsOf } from '../abi/gpu-code'
-import { processorsIn } from '../abi/runs-on'
+import { allCode, targetsOf } from '../release/gpu-code'
+import { processorsIn } from '../rocm/runs-on'
 import { listReleases, type StoredRelease } from '../db/releases'
 import { anySymbolName } from '../db/search'
 import { loadStack } from '../db/snapshots'

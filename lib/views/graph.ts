@@ -1,5 +1,5 @@
-import { needsOf, packageDependencies, packageDepths } from '../abi/dependencies'
-import { rebuildLevels, successorOf } from '../abi/rebuild-order'
+import { needsOf, packageDependencies, packageDepths } from '../release/loading/dependencies'
+import { rebuildLevels, successorOf } from '../release/rebuild-order'
 import type { Graph } from '../resources'
 import { findingsFor } from '../use-cases/assess'
 import type { Selection } from '../db/selection'

@@ -1,4 +1,4 @@
-import { sonameStem } from '../abi/components'
+import { sonameStem } from '../rocm/components'
 import { distinct } from '../collections'
 import { listReleases } from '../db/releases'
 import { loadStack } from '../db/snapshots'

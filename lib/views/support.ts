@@ -1,11 +1,18 @@
-import { applicationBuilds } from '../abi/applications'
-import { chainCoverage, isLackingCode, isRuntime, isShipped, ownCoverage, worstCoverage } from '../abi/coverage'
-import { allDependencies } from '../abi/dependencies'
-import { isKnownGpu } from '../abi/gpus'
-import { overrideAdvice, overrideFor } from '../abi/gpus/override'
-import { processorsIn } from '../abi/runs-on'
-import type { Stack } from '../abi/stack'
-import { processorOf } from '../abi/targets'
+import { applicationBuilds } from '../release/applications'
+import {
+  chainCoverage,
+  isLackingCode,
+  isRuntime,
+  isShipped,
+  ownCoverage,
+  worstCoverage,
+} from '../release/coverage/coverage'
+import { allDependencies } from '../release/loading/dependencies'
+import { isKnownGpu } from '../rocm/gpus'
+import { overrideAdvice, overrideFor } from '../rocm/gpus/override'
+import { processorsIn } from '../rocm/runs-on'
+import type { Stack } from '../release/stack'
+import { processorOf } from '../rocm/targets'
 import type { Freshness, Support } from '../resources'
 import type { StoredSnapshot } from '../db/releases'
 import { loadStack } from '../db/snapshots'

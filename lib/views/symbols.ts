@@ -1,4 +1,4 @@
-import { sortedTargets } from '../abi/targets'
+import { sortedTargets } from '../rocm/targets'
 import type { Occurrence, SymbolHit } from '../resources'
 import { ascendingDistinct, distinct, groupBy } from '../collections'
 import { loadComponents, type Components } from '../db/components'

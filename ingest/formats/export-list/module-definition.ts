@@ -1,5 +1,5 @@
 import { filledLines, lineError, quoted } from '@/ingest/text/lines'
-import { sonameStem } from '@/lib/abi/components'
+import { sonameStem } from '@/lib/rocm/components'
 import type { ExportList } from '@/lib/facts'
 
 const STATEMENT = /^(EXPORTS|LIBRARY|NAME|DESCRIPTION|VERSION|HEAPSIZE|STACKSIZE|STUB|SECTIONS|IMPORTS)(?:\s+(.*))?$/

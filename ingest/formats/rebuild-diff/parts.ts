@@ -1,5 +1,5 @@
 import type { HunkLine } from '@/ingest/text/hunks'
-import { parseTarget } from '@/lib/abi/targets'
+import { parseTarget } from '@/lib/rocm/targets'
 
 /** The lines of a `strings` diff by target. The key null holds those outside every target's code. */
 export type Parts = Map<string | null, HunkLine[]>

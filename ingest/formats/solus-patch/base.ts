@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { knownComponent, sonameStem } from '@/lib/abi/components'
+import { knownComponent, sonameStem } from '@/lib/rocm/components'
 import type { Build } from '@/lib/facts'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { sha256 } from '@/ingest/formats/inputs'
 import { located } from '@/ingest/located'
-import { isRocmPackage } from '@/lib/abi/components'
+import { isRocmPackage } from '@/lib/rocm/components'
 import type { Build } from '@/lib/facts'
 import { reportedBuild } from '@/lib/facts/reported'
 import { distinct } from '@/lib/collections'

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { factSet } from '@/lib/facts/fact-set'
 import type { Build, Kernel, SideFile, TargetCode } from '@/lib/facts'
-import { compareTargets } from '@/lib/abi/targets'
+import { compareTargets } from '@/lib/rocm/targets'
 import { sortedDistinct, sortedGroups } from '@/lib/collections'
 import { listed } from '@/lib/words'
 import { isGpuObject, sideFileTarget, tensileData } from '../side-file-names'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { located } from '@/ingest/located'
 import { readBounded, readLooseLines } from '@/ingest/text/lines'
-import { isRocmPackage } from '@/lib/abi/components'
+import { isRocmPackage } from '@/lib/rocm/components'
 import { InputError } from '@/lib/errors'
 import type { Format, InputFile, InputFolder } from '../format'
 import { isPackageFile, PACKAGE_YML, packageNameIn, readDocuments } from './documents'

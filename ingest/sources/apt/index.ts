@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { located } from '@/ingest/located'
 import { quoted } from '@/ingest/text/lines'
-import { compareDebianVersions } from '@/lib/abi/version-order'
+import { compareDebianVersions } from '@/lib/ecosystems/version-order'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
 import type { IndexEntry } from '../index-entry'

@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi'
-import { bestCode } from '../../abi/runs-on'
-import { processorOf } from '../../abi/targets'
+import { bestCode } from '../../rocm/runs-on'
+import { processorOf } from '../../rocm/targets'
 import { checkById } from '../../checks'
 import { distinct } from '../../collections'
 import { select } from '../../db/selection'

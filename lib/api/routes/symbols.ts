@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi'
-import { findGpus } from '../../abi/gpus'
+import { findGpus } from '../../rocm/gpus'
 import { releasesIn } from '../../db/releases'
 import { findName, isIndexing, searchNames, type NameRow } from '../../db/search'
 import { NotFoundError } from '../../errors'

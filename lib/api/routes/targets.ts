@@ -1,4 +1,4 @@
-import { findGpus, gpuOf, KNOWN_GPUS } from '../../abi/gpus'
+import { findGpus, gpuOf, KNOWN_GPUS } from '../../rocm/gpus'
 import { groupBy } from '../../collections'
 import { listReleases } from '../../db/releases'
 import { select } from '../../db/selection'

@@ -1,4 +1,4 @@
-import { dependencyUnresolved } from '../../checks/dependency-unresolved'
+import { dependencyUnresolved } from '../../checks/loading/dependency-unresolved'
 import { distinct } from '../../collections'
 import type { Blocker } from '../../resources'
 import type { Finding } from '../../verdict/findings'

@@ -1,4 +1,4 @@
-import { unhashedSoname } from '../../abi/components'
+import { unhashedSoname } from '../../rocm/components'
 import { compareText, distinct, sum } from '../../collections'
 import type { Store } from '../../db/store'
 import type { ComponentCell, ComponentsPicture, LibraryDrift } from '../../resources'

@@ -1,5 +1,5 @@
-import { gpuOf } from '../../abi/gpus'
-import { isGeneric, processorOf, processorsOf } from '../../abi/targets'
+import { gpuOf } from '../../rocm/gpus'
+import { isGeneric, processorOf, processorsOf } from '../../rocm/targets'
 import { sortedDistinct, sum } from '../../collections'
 import type { Store } from '../../db/store'
 import type { LibraryDrift, TargetPicture, TargetPoint } from '../../resources'

@@ -1,0 +1,127 @@
+import { basename, posix } from 'node:path'
+import type { SearchPath } from '@/lib/release/loading/loader'
+import { stackOf, type Consumer, type ReleaseFacts, type Stack } from '@/lib/release/stack'
+import type { Build } from '@/lib/facts'
+import { inputFault } from '@/ingest/located'
+import { identityOf, type Copy } from './copies'
+import { thisMachine, type Item } from './disk'
+import { isLeaf, POLICY } from './names'
+import type { Environment, Machine } from './places'
+import { kpacksOf, linksOf, readBinary, readKpack } from './read'
+import { requestsOf, type Request } from './steps'
+import { SystemVersions } from './system-versions'
+
+/** A name that a binary needs, and that the loader does not find or cannot use. */
+export interface Miss extends Request {
+  /** The file that it finds and cannot read, if there is one. */
+  damaged: string | null
+  /** The file that it finds, and the symbol versions that this is too old for. */
+  outdated?: { path: string; lacking: string[] }
+}
+
+export interface Gathered {
+  builds: Build[]
+  misses: Miss[]
+  /** The cause, by the path of each file that could not be read. */
+  damaged: Map<string, string>
+}
+
+export function factsOf(searchPath: SearchPath, builds: Build[]): ReleaseFacts {
+  return { builds, rebuilds: [], exportLists: [], unreadable: [], complete: true, policy: POLICY, searchPath }
+}
+
+/** Reads some binaries, and then whatever the loader would load for them, and no other file. */
+export class Gatherer {
+  private readonly builds = new Map<string, Build>()
+  private readonly damaged = new Map<string, string>()
+  private readonly architectures = new Map<string, string | null | undefined>()
+  private readonly versions: SystemVersions
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly searchPath: SearchPath,
+    private readonly copies: Copy[],
+    private readonly env: Environment,
+    private readonly progress: (message: string) => void,
+  ) {
+    this.versions = new SystemVersions(machine.disk)
+  }
+
+  async gather(starts: Item[]): Promise<Gathered> {
+    const roots = new Set(starts.map(({ path }) => path))
+    for (const item of starts) await this.read(item)
+    const known = (): number => this.builds.size + this.machine.disk.links.size + roots.size
+    for (;;) {
+      const before = known()
+      const builds = [...this.builds.values(), await linksOf(this.machine.disk)]
+      const stack = stackOf(factsOf(this.searchPath, builds))
+      const misses: Miss[] = []
+      for (const root of stack.consumers.filter(({ file }) => roots.has(file.path)))
+        misses.push(...(await this.load(stack, root, roots)))
+      if (known() === before) return { builds, misses, damaged: this.damaged }
+    }
+  }
+
+  /** Reads what one binary asks for, as far as that is known yet. What it opens is added to `roots`. */
+  private async load(stack: Stack, root: Consumer, roots: Set<string>): Promise<Miss[]> {
+    const loaded = new Map([[root.name, this.machine.disk.file(root.file.path)]])
+    const misses: Miss[] = []
+    for (const request of requestsOf(stack, root)) {
+      const item = loaded.get(request.name) ?? (await this.lookUp(stack, request))
+      loaded.set(request.name, item)
+      if (item && !isLeaf(request.name)) await this.read(item)
+      if (item && request.how !== 'linked') roots.add(item.path)
+      const damaged = item && this.damaged.has(item.path) ? item.path : null
+      if (damaged || (!item && request.how !== 'optional')) misses.push({ ...request, damaged })
+      const lacking = item ? await this.versions.lacking(request, item) : []
+      if (item && lacking.length > 0) misses.push({ ...request, damaged, outdated: { path: item.path, lacking } })
+    }
+    return misses
+  }
+
+  private async read(item: Item, reader = this.readBinary): Promise<void> {
+    if (this.builds.has(item.path) || this.damaged.has(item.path)) return
+    this.progress(`Reading ${basename(item.path)}`)
+    try {
+      const build = await reader(item)
+      this.builds.set(item.path, build)
+      for (const kpack of build.binaries.flatMap((binary) => kpacksOf(this.machine.disk, binary)))
+        await this.read(kpack, readKpack)
+    } catch (error) {
+      this.damaged.set(item.path, inputFault(error))
+    }
+  }
+
+  private readonly readBinary = (item: Item): Promise<Build> => readBinary(this.machine.disk, item, this.env)
+
+  /** The first file that the loader tries and takes. It passes over one of another architecture. */
+  private async lookUp({ loader }: Stack, { name, chain }: Request): Promise<Item | null> {
+    const { disk } = this.machine
+    const unlinked = this.copies.filter(
+      (copy) => copy.name === name && loader.systemFolders.includes(copy.place.folder),
+    )
+    const paths = [...loader.candidatesFor(name, chain), ...unlinked.map(({ item }) => item.path)]
+    this.showOwnFolders(chain.flatMap((each) => (this.isOutside(each) ? loader.runpathOf(each) : [])))
+    for (const item of paths.flatMap((path) => disk.file(path) ?? [])) {
+      if (!this.architectures.has(item.path)) this.architectures.set(item.path, (await identityOf(item))?.architecture)
+      const architecture = this.architectures.get(item.path)
+      if (architecture === null || architecture === chain.at(-1)?.file.architecture) return item
+    }
+    return null
+  }
+
+  /** Whether a binary lies outside the roots, as an application can. */
+  private isOutside({ file }: Consumer): boolean {
+    const { roots, disk } = this.machine
+    const host = disk.file(file.path)?.host ?? ''
+    return roots.length > 0 && !roots.some(({ path }) => path === '/' || host.startsWith(`${path}/`))
+  }
+
+  /** Such an application keeps its own folders on this machine, while the roots stand for the system and for ROCm. */
+  private showOwnFolders(folders: string[]): void {
+    for (const folder of folders.filter((each) => !/^(usr\/lib|lib|opt\/rocm)/.test(each))) {
+      const real = thisMachine().folder(folder)
+      if (real) this.machine.disk.mount({ host: `/${real}`, at: posix.resolve('/', folder).slice(1) })
+    }
+  }
+}

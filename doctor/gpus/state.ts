@@ -1,0 +1,57 @@
+import { gpuOf } from '@/lib/rocm/gpus'
+import { overrideFor, processorOfVersion } from '@/lib/rocm/gpus/override'
+import { processorOf } from '@/lib/rocm/targets'
+import type { supportIn } from '@/lib/views/support'
+import type { Environment } from '../places'
+import type { Device } from './device'
+
+const OVERRIDE = 'HSA_OVERRIDE_GFX_VERSION'
+
+type Support = ReturnType<typeof supportIn>
+
+export interface Chain {
+  supportFor(target: string): Support
+  /** The targets that a library or program on it holds code for. */
+  targetsOf(name: string): string[]
+  /** How to name the package or the file to replace. */
+  sourceOf(name: string): string
+}
+
+/** A GPU as ROCm sees it, and the code that there is for it. */
+export interface Judged {
+  device: Device
+  target: string
+  /** The variable that makes ROCm take it for another GPU. */
+  variable: string | null
+  /** Null where the variable's value is no version. */
+  runsAs: string | null
+  /** Whether it is taken for a GPU with another instruction set. */
+  isMistaken: boolean
+  support: Support
+}
+
+/** libhsakmt takes a node's own variable before the one for all, and refuses to start on a value that is no version. */
+export function judge(device: Device, target: string, chain: Chain, env: Environment): Judged {
+  const variable = [`${OVERRIDE}_${device.node}`, OVERRIDE].find((name) => env[name] !== undefined) ?? null
+  const stated = variable ? processorOfVersion(env[variable] ?? '') : processorOf(target)
+  const isOwn = stated === processorOf(target)
+  const runsAs = isOwn ? target : stated
+  const isMistaken =
+    stated !== null && !isOwn && !isRelative(target, stated) && gpuOf(stated).family !== gpuOf(target).family
+  return {
+    device,
+    target,
+    variable: isOwn ? null : variable,
+    runsAs,
+    isMistaken,
+    support: chain.supportFor(runsAs ?? target),
+  }
+}
+
+export function isRelative(target: string, processor: string): boolean {
+  return overrideFor(target, (each) => each === processor) !== null
+}
+
+export function works({ runsAs, isMistaken, support }: Judged): boolean {
+  return runsAs !== null && !isMistaken && support.gaps.length === 0
+}

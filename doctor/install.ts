@@ -1,0 +1,133 @@
+import { basename } from 'node:path'
+import { isRocmPackage } from '@/lib/rocm/components'
+import { stackOf, type Consumer, type ReleaseFacts, type Stack } from '@/lib/release/stack'
+import { distinct } from '@/lib/collections'
+import { InputError } from '@/lib/errors'
+import type { Build } from '@/lib/facts'
+import type { LibraryFile } from '@/lib/output/doctor'
+import { appOn, hostedLibraries } from './app'
+import { firstCopies, surveyOf, type Copy } from './copies'
+import type { Item } from './disk'
+import { factsOf, Gatherer, type Gathered, type Miss } from './gather'
+import { isLeaf, isRocmLibrary } from './names'
+import { ownersOf } from './owners'
+import type { Owner } from './owners/owner'
+import { searchPathOf, type Environment, type Machine } from './places'
+
+/** What would load on a machine, as a release that the checks can judge. */
+export interface Install {
+  machine: Machine
+  facts: ReleaseFacts
+  stack: Stack
+  app: Consumer | undefined
+  /** ROCm's libraries that would load. */
+  loaded: Consumer[]
+  /** Those, and what else links to them. */
+  judged: Consumer[]
+  copies: Copy[]
+  dangling: string[]
+  damaged: Map<string, string>
+  misses: Miss[]
+  /** What the application needs from outside ROCm, and is not found. It could lead to more of ROCm. */
+  unfollowed: string[]
+  notChecked: string[]
+  describe(name: string, path: string): LibraryFile
+  /** The package that owns a file, or else the file. */
+  sourceOf(path: string): string
+}
+
+export async function installOn(
+  machine: Machine,
+  appPath: string | undefined,
+  env: Environment,
+  progress: (message: string) => void,
+): Promise<Install> {
+  const appFile = appPath === undefined ? undefined : await appOn(machine, appPath)
+  const { copies, dangling } = await surveyOf(machine)
+  const searchPath = searchPathOf(machine, appFile?.path)
+  const gatherer = new Gatherer(machine, searchPath, copies, env, progress)
+  const first = firstCopies(copies)
+  const { builds, misses, damaged } = appFile
+    ? await gatherApp(gatherer, appFile, first)
+    : await gatherer.gather(first.map(({ item }) => item))
+  const read = builds.flatMap(({ binaries }) => binaries.map(({ path }) => path))
+  const owners = ownersOf(
+    machine.records,
+    distinct([...read, ...damaged.keys(), ...copies.map(({ item }) => item.path)]),
+  )
+  const facts = factsOf(
+    searchPath,
+    builds.map((build) => withOwner(build, owners.byPath.get(build.binaries[0]?.path ?? ''))),
+  )
+  const stack = stackOf(facts)
+  const app = stack.consumers.find(({ file }) => file.path === appFile?.path)
+  const loaded = stack.consumers.filter(({ name }) => isRocmLibrary(name))
+  // An unpacked package or a prefix counts on a system that is not there, as the lack of a C library shows.
+  const hasSystem = searchPath.systemFolders.some((folder) => machine.disk.file(`${folder}/libc.so.6`))
+  const unseen = hasSystem
+    ? []
+    : misses.filter(({ name, damaged, outdated }) => !damaged && !outdated && !isRocmLibrary(name))
+  const unfollowed = distinct(
+    misses.flatMap(({ name, chain, outdated }) =>
+      !app || outdated || isLeaf(name) || [name, ...chain.map((each) => each.name)].some(isRocmLibrary) ? [] : name,
+    ),
+  )
+  return {
+    machine,
+    facts,
+    stack,
+    app,
+    loaded,
+    judged: stack.consumers.filter((each) => each === app || [each.name, ...each.file.needed].some(isRocmLibrary)),
+    copies,
+    dangling: dangling.flatMap(({ place, path }) =>
+      place.by !== 'spare' && (!app || misses.some(({ name }) => name === basename(path))) ? path : [],
+    ),
+    damaged,
+    misses: misses.filter((miss) => !unseen.includes(miss)),
+    unfollowed,
+    notChecked: [
+      ...(unseen.length > 0 ? ['Libraries from outside ROCm, since the folders hold no whole system.'] : []),
+      ...[...machine.disk.refused].map(([path, cause]) => `/${path}: ${cause}.`),
+      ...distinct(builds.flatMap(({ unchecked }) => unchecked)),
+      ...owners.unread,
+    ],
+    describe(name, path) {
+      const owner = owners.byPath.get(path)
+      return {
+        name,
+        path: `/${path}`,
+        version: owner?.version || versionInName(path),
+        package: owner?.name ?? null,
+        manager: owner?.manager ?? null,
+      }
+    },
+    sourceOf: (path) => owners.byPath.get(path)?.name ?? basename(path),
+  }
+}
+
+async function gatherApp(gatherer: Gatherer, item: Item, copies: Copy[]): Promise<Gathered> {
+  const gathered = await gatherer.gather([item])
+  const binaries = gathered.builds.flatMap((build) => build.binaries)
+  const app = binaries.find(({ path }) => path === item.path)
+  if (!app) throw new InputError(`${item.host}: ${gathered.damaged.get(item.path) ?? 'it cannot be read'}`)
+  return gatherer.gather([
+    item,
+    ...hostedLibraries(
+      app,
+      binaries.flatMap(({ needed }) => needed),
+      copies,
+    ),
+  ])
+}
+
+function versionInName(path: string): string | null {
+  return /\.so\.(\d+\.[\w.-]+)$/.exec(path)?.[1] ?? null
+}
+
+/** The runtime's version decides which GPU code it reads. A wheel that bundles it has a version of its own. */
+function withOwner(build: Build, owner: Owner | undefined): Build {
+  const { name, version } =
+    owner && isRocmPackage(owner.name) ? owner : { name: build.name, version: versionInName(build.name) ?? '' }
+  return { ...build, name, version }
+}

@@ -1,0 +1,145 @@
+import { existsSync } from 'node:fs'
+import { realpath, stat } from 'node:fs/promises'
+import { basename, join, posix, resolve } from 'node:path'
+import { parentOf } from '@/lib/release/installing/file-system'
+import type { SearchPath } from '@/lib/release/loading/loader'
+import { compareRocmVersions } from '@/lib/release/rocm-version'
+import { distinct } from '@/lib/collections'
+import { InputError } from '@/lib/errors'
+import { globMatcher } from '@/lib/glob'
+import { foldersInLoaderConfig } from '@/ingest/formats/installation/scripts'
+import { located } from '@/ingest/located'
+import { Disk, thisMachine } from './disk'
+import { isRocmLibrary } from './names'
+
+export type Environment = Record<string, string | undefined>
+
+/** A folder that may hold ROCm's libraries. */
+export interface Place {
+  folder: string
+  /** What leads to it. A `spare` is an /opt/rocm* that nothing chooses. */
+  by: 'root' | 'python' | 'conda' | 'LD_LIBRARY_PATH' | 'ld.so.conf' | 'default' | 'prefix' | 'spare'
+}
+
+export interface Machine {
+  disk: Disk
+  /** Where the package managers' records are. */
+  records: Disk
+  /** Those whose copies win come first. */
+  places: Place[]
+  /** Empty where it is this machine as a whole. */
+  roots: { path: string; isSystem: boolean }[]
+}
+
+const TRIPLET = /^\w+-linux-\w+$/
+const SITE_PACKAGES = /^(site|dist)-packages$/
+
+export function liveMachine(env: Environment): Machine {
+  const disk = thisMachine()
+  const named = (variable: string): string[] => (env[variable] ? [resolve(env[variable])] : [])
+  // An empty entry is the working directory, but an empty variable is no entry (ld.so(8)).
+  const libraryPath = env.LD_LIBRARY_PATH ? env.LD_LIBRARY_PATH.split(/[:;]/).map((each) => resolve(each)) : []
+  const places = [
+    ...[...named('VIRTUAL_ENV'), ...named('CONDA_PREFIX')].flatMap((prefix) => wheelPlaces(disk, prefix)),
+    ...named('CONDA_PREFIX').flatMap((prefix) => placesAt(disk, 'conda', libraryFolders(disk, prefix))),
+    ...placesAt(disk, 'LD_LIBRARY_PATH', libraryPath),
+    ...systemPlaces(disk, named('ROCM_PATH')),
+  ]
+  return { disk, records: disk, places, roots: [] }
+}
+
+/** An unpacked system stands for `/`. A prefix or a library folder keeps its path, and nothing around it is seen. */
+export async function machineAt(given: string[]): Promise<Machine> {
+  const paths = await Promise.all(given.map((path) => located(path, () => realFolder(path))))
+  const roots = distinct(paths).map((path) => ({ path, isSystem: isSystem(path) }))
+  const disk = new Disk(roots.map(({ path, isSystem }) => ({ host: path, at: isSystem ? '' : path.slice(1) })))
+  const hasSystem = roots.some((root) => root.isSystem)
+  const places = roots.flatMap(({ path, isSystem }) =>
+    isSystem ? [] : [...wheelPlaces(disk, path), ...placesAt(disk, 'root', [path, ...libraryFolders(disk, path)])],
+  )
+  if (hasSystem) places.push(...systemPlaces(disk, []))
+  return { disk, records: hasSystem ? disk : thisMachine(), places, roots }
+}
+
+async function realFolder(path: string): Promise<string> {
+  if ((await stat(path)).isDirectory()) return realpath(path)
+  throw new InputError('not a folder. Name a program or a library with --app, and unpack a package first')
+}
+
+function isSystem(root: string): boolean {
+  const has = (...paths: string[]): boolean => paths.some((path) => existsSync(join(root, path)))
+  return has('usr', 'opt', 'etc/ld.so.conf') && !has('conda-meta', 'pyvenv.cfg')
+}
+
+/** Wheels load their libraries by path before anything asks for them by name, which helps only what Python loads. */
+export function searchPathOf({ places }: Machine, app: string | undefined): SearchPath {
+  const foldersBy = (...ways: Place['by'][]): string[] =>
+    distinct(places.flatMap(({ folder, by }) => (ways.includes(by) ? folder : [])))
+  const isInPython = app?.split('/').some((step) => SITE_PACKAGES.test(step)) ?? true
+  return {
+    libraryPath: foldersBy('root', 'LD_LIBRARY_PATH'),
+    systemFolders: foldersBy(...(isInPython ? (['python'] as const) : []), 'ld.so.conf', 'default'),
+  }
+}
+
+function placesAt(disk: Disk, by: Place['by'], paths: string[]): Place[] {
+  return distinct(paths.flatMap((path) => disk.folder(path) ?? [])).map((folder) => ({ folder, by }))
+}
+
+/** TheRock's packages put a prefix of their own, such as `core-7.10`, below /opt/rocm. */
+function libraryFolders(disk: Disk, prefix: string): string[] {
+  return [prefix, ...disk.list(prefix, /^core(-[\d.]+)?$/)].flatMap((each) => [
+    ...disk.list(`${each}/lib`, TRIPLET),
+    `${each}/lib64`,
+    `${each}/lib`,
+  ])
+}
+
+function systemPlaces(disk: Disk, chosen: string[]): Place[] {
+  const newestFirst = disk.list('opt', /^rocm./).sort((a, b) => compareRocmVersions(b, a))
+  const [prefix = [], ...spares] = [...chosen, 'opt/rocm', ...newestFirst]
+    .map((path) => libraryFolders(disk, path).filter((folder) => disk.folder(folder) !== null))
+    .filter((folders) => folders.length > 0)
+  return [
+    ...placesAt(disk, 'ld.so.conf', configuredFolders(disk, 'etc/ld.so.conf', new Set())),
+    // An unpacked package has its part of the configuration, and not the file that includes it.
+    ...(disk.file('etc/ld.so.conf') ? [] : unincludedPlaces(disk)),
+    ...placesAt(disk, 'default', [...libraryFolders(disk, ''), ...libraryFolders(disk, 'usr')]),
+    ...placesAt(disk, 'prefix', prefix),
+    ...placesAt(disk, 'spare', spares.flat()),
+  ]
+}
+
+function unincludedPlaces(disk: Disk): Place[] {
+  const folders = disk.list('etc/ld.so.conf.d', /\.conf$/).flatMap((file) => configuredFolders(disk, file, new Set()))
+  return placesAt(disk, 'ld.so.conf', [...folders, ...libraryFolders(disk, 'usr/local')])
+}
+
+function configuredFolders(disk: Disk, file: string, seen: Set<string>): string[] {
+  if (seen.has(file)) return []
+  seen.add(file)
+  return disk
+    .text(file)
+    .split('\n')
+    .flatMap((line) => {
+      const patterns = /^\s*include\s+([^#]*[^#\s])/.exec(line)?.[1]?.split(/\s+/)
+      if (!patterns) return foldersInLoaderConfig(line)
+      return patterns
+        .map((pattern) => posix.resolve('/', parentOf(file), pattern))
+        .flatMap((pattern) => disk.list(posix.dirname(pattern)).filter(globMatcher(`*/${basename(pattern)}`)))
+        .flatMap((included) => configuredFolders(disk, included, seen))
+    })
+}
+
+/** The folders of wheels that carry the runtime or a library of ROCm's. ROCm's own and PyTorch's are loaded first. */
+function wheelPlaces(disk: Disk, prefix: string): Place[] {
+  const sites = SITE_PACKAGES.test(basename(prefix))
+    ? [prefix]
+    : disk.list(`${prefix}/lib`, /^python/).flatMap((python) => disk.list(python, SITE_PACKAGES))
+  const rank = (path: string): number => Number(!/^(_rocm_sdk_(?!devel)|torch$)/.test(basename(path)))
+  const folders = sites
+    .flatMap((site) => disk.list(site).sort((a, b) => rank(a) - rank(b)))
+    .flatMap((top) => [top, `${top}/lib`, `${top}/backends/amd/lib`])
+    .filter((folder) => disk.list(folder).some(isRocmLibrary))
+  return placesAt(disk, 'python', folders)
+}

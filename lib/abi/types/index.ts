@@ -1,3 +1,0 @@
-export type * from './change'
-export { compareTypes } from './compare'
-export { declaresSymbol, sharedSymbols } from './symbols'

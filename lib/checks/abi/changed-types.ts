@@ -1,0 +1,64 @@
+import { distinct, sortedDistinct } from '../../collections'
+import { callersOf } from '../../drift/callers'
+import type { Comparison } from '../../drift/comparison'
+import type { TypeChange } from '../../drift/types/change'
+import type { TypeDrift } from '../../drift/types/type-drift'
+import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
+import { listed } from '../../words'
+import { subjectOf, type Importer, type Observation } from '../check'
+
+function detailOf({ name, reasons, evidence, doubtful }: TypeDrift): string {
+  const doubt = doubtful ? ', and nothing shows that other programs depend on it' : ''
+  return `${name}: ${reasons.join(' ')}${evidence === 'dwarf' ? ` The evidence is DWARF${doubt}.` : ''}`
+}
+
+/** The breaks that `isWanted` picks, for each library. Under a new soname they are information. */
+export function changedTypes(
+  comparison: Comparison,
+  isWanted: (change: TypeChange) => boolean,
+  describe: (changes: TypeChange[]) => string,
+): Observation[] {
+  return comparison.pairs.flatMap((pair) => {
+    const changes = (pair.types() ?? []).filter((change) => change.breaks && isWanted(change))
+    if (changes.length === 0) return []
+    const symbols = sortedDistinct(changes.flatMap(({ reachedBy }) => reachedBy.map(({ symbol }) => symbol)))
+    const listing = {
+      subject: subjectOf(pair.after),
+      symbols,
+      types: distinct(changes.filter(({ kind }) => kind !== 'function').map(({ name }) => name)),
+      details: changes.map(detailOf),
+    }
+    const what = `${pair.after.name} changed ${describe(changes)}`
+    if (!pair.sameSoname) return { ...listing, severity: 'info', message: `${what}, along with its soname.` }
+
+    const callers = callersOf(comparison, pair, symbols)
+    const importers = callers.map(({ consumer, names }): Importer => ({
+      package: consumer.build.name,
+      file: consumer.name,
+      symbols: names,
+    }))
+    const packages = inBuildOrder(
+      comparison.after,
+      importers.map((importer) => importer.package),
+      comparison.before,
+    )
+    // Only a build that the baseline held too is known to predate the change.
+    const unchanged = callers.filter(({ consumer }) =>
+      comparison.before.builds.some(({ id }) => id === consumer.build.id),
+    )
+    const users =
+      packages.length > 0 ? ` ${listed(packages)} ${packages.length > 1 ? 'use' : 'uses'} what changed.` : ''
+    return {
+      ...listing,
+      ...(changes.every(({ doubtful }) => doubtful) && { severity: 'warning' }),
+      message: `${what}, and its soname is unchanged.${users}`,
+      importers,
+      rebuild: toRebuild(
+        comparison.after,
+        unchanged.map(({ consumer }) => consumer),
+        comparison.before,
+      ),
+      hurts: callers.map(({ consumer }) => consumer),
+    }
+  })
+}

@@ -1,0 +1,61 @@
+import type { AttributedBuild } from '../../release/attribution'
+import type { Pair } from '../../drift/comparison'
+import { headerPackages } from '../../release/headers/header-packages'
+import { includeName, isFragment, isInternal } from '../../facts/header-paths'
+import { apiOf } from '../../release/headers/library-api'
+import { groupBy, sortedDistinct } from '../../collections'
+import { counted, listed } from '../../words'
+import { subjectOf, type DriftCheck } from '../check'
+
+/** The names by which programs can include a package's headers, through links to folders too. */
+function includeNames({ headers }: AttributedBuild): string[] {
+  const paths = headers.names()
+  const linked = headers
+    .items()
+    .flatMap(({ name, target }) =>
+      target === null
+        ? []
+        : paths.filter((path) => path.startsWith(`${target}/`)).map((path) => name + path.slice(target.length)),
+    )
+  return [...paths, ...linked].filter((path) => !isFragment(path)).map(includeName)
+}
+
+export const headerRemoved: DriftCheck = {
+  id: 'header-removed',
+  title: 'Header removed',
+  severity: 'warning',
+  explanation:
+    'A public header is gone from the release while the soname stayed. Programs that are built still run, and those that include it no longer compile. Headers in folders such as `detail` and `internal` do not count.',
+  remedy:
+    'Ship the header again, if only as a stub that includes its successor, or patch the packages that include it.',
+  reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
+  compare({ pairs, before, after }) {
+    const present = new Set(after.builds.flatMap(includeNames))
+    const uses = pairs
+      .filter((pair) => headerPackages(after, pair.after).fitting.length > 0)
+      .flatMap((pair) => headerPackages(before, pair.before).fitting.map((build) => ({ build, pair })))
+    return [...groupBy(uses, ({ build }) => build)].flatMap(([build, same]) => {
+      // One source can build two projects, so a library must declare, or share a name with, the headers that it loses.
+      const fit = ({ before: library }: Pair): number =>
+        Number(apiOf(before, library).packages.includes(build)) * 2 +
+        Number(library.component === build.component || library.build === build)
+      const [pair] = same
+        .map((use) => use.pair)
+        .filter(fit)
+        .sort((a, b) => fit(b) - fit(a) || b.before.file.exports.count - a.before.file.exports.count)
+      // A partial release may hold one of a library's header packages and not another.
+      const isHeld =
+        after.complete ||
+        after.builds.some(({ name, headers }) => name === build.name && headers.count > 0) ||
+        pair?.before.build === build
+      const gone = sortedDistinct(includeNames(build)).filter((name) => !present.has(name) && !isInternal(name))
+      if (!pair?.sameSoname || !isHeld || gone.length === 0) return []
+      return {
+        subject: subjectOf(pair.after),
+        message: `${pair.after.name} lost ${counted(gone.length, 'public header')} (${listed(gone, 3)}), and its soname is unchanged.`,
+        items: gone,
+        details: gone.map((name) => `${build.name} ${build.version} had ${name}`),
+      }
+    })
+  },
+}

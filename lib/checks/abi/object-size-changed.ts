@@ -1,0 +1,46 @@
+import { callersOf } from '../../drift/callers'
+import type { ExportChange } from '../../drift/exports/export-drift'
+import type { Export } from '../../facts'
+import { isCxx, isData, symbolKey } from '../../release/symbols'
+import { counted } from '../../words'
+import { subjectOf, type DriftCheck } from '../check'
+
+function described({ type, size }: Export): string {
+  return type === 'function' ? 'a function' : `${size} bytes${type === 'tls' ? ' for each thread' : ''}`
+}
+
+function isBreaking({ symbol, before, noise }: ExportChange): boolean {
+  if (!before || noise !== null || ![before, symbol].some(isData)) return false
+  return (
+    [before, symbol].every((each) => isData(each) || each.type === 'function') &&
+    described(before) !== described(symbol)
+  )
+}
+
+export const objectSizeChanged: DriftCheck = {
+  id: 'object-size-changed',
+  title: 'Data object changed size',
+  severity: 'blocker',
+  explanation:
+    'A program that uses an exported variable holds a copy of the size it was built against, so a new size under the same soname corrupts memory or cuts the data short. A change between a variable and a function counts too. It is a warning for C++ objects.',
+  remedy:
+    'Keep the old size, or change the soname. If the object is internal, hide it or list it under `private` in the policy.',
+  reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
+  compare: (comparison) =>
+    comparison.pairs.flatMap((pair) => {
+      const resized = (pair.sameSoname ? (pair.exports() ?? []) : []).filter(isBreaking)
+      if (resized.length === 0) return []
+      const names = resized.map(({ symbol }) => symbol.name)
+      return {
+        subject: subjectOf(pair.after),
+        severity: resized.every(({ symbol }) => isCxx(symbol)) ? 'warning' : 'blocker',
+        message: `${counted(resized.length, 'data object')} of ${pair.after.name} changed size or kind, and its soname is unchanged.`,
+        symbols: resized.map(({ symbol }) => symbolKey(symbol)),
+        hurts: callersOf(comparison, pair, names).map(({ consumer }) => consumer),
+        details: resized.map(
+          ({ symbol, before }) =>
+            `${symbolKey(symbol)} went from ${described(before ?? symbol)} to ${described(symbol)}`,
+        ),
+      }
+    }),
+}

@@ -1,0 +1,115 @@
+import { usersOfRemoved } from '../../drift/callers'
+import type { Comparison, Pair } from '../../drift/comparison'
+import { linkedLibraries } from '../../release/loading/dependencies'
+import type { ExportChange } from '../../drift/exports/export-drift'
+import { apiOf, isDeclared, type LibraryApi } from '../../release/headers/library-api'
+import { isPublic } from '../../release/noise'
+import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
+import type { Consumer, Member, Stack } from '../../release/stack'
+import { brokenImporters, exportBaseName, isCxx, provides, symbolKey } from '../../release/symbols'
+import type { Export } from '../../facts'
+import { groupBy } from '../../collections'
+import { counted, figure, listed } from '../../words'
+import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
+
+interface Removal extends ExportChange {
+  importers: Consumer[]
+}
+
+export const symbolRemoved: DriftCheck = {
+  id: 'symbol-removed',
+  title: 'Symbol removed',
+  severity: 'blocker',
+  explanation:
+    'An export is gone while the soname stayed, so programs built against the baseline can fail to load. It is a warning when nothing in the release imports the symbols, the policy does not call them public, and no header of the baseline declares them. Without headers, only unversioned C++ symbols count as undeclared.',
+  remedy:
+    'Restore the symbols, or change the soname and rebuild what links to the library. If they were never part of the interface, list them under `private` in the policy.',
+  reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
+  compare: (comparison) =>
+    comparison.pairs.filter((pair) => pair.sameSoname).flatMap((pair) => observe(comparison, pair)),
+}
+
+function observe(comparison: Comparison, pair: Pair): Observation[] {
+  const stack = comparison.after
+  const changes = pair.exports() ?? []
+  const api = apiOf(comparison.before, pair.before)
+  // Many libraries export the same noise, so only a consumer that is known to take it from this one counts.
+  const usersOf = ({ symbol, noise }: ExportChange): Consumer[] =>
+    noise === null ? usersOfRemoved(comparison, pair, symbol) : brokenImporters(stack, pair.after, symbol)
+  const removals = changes
+    .filter(({ change, symbol }) => change === 'removed' && !hasMoved(stack, pair.after, symbol))
+    .map((change) => ({ ...change, importers: usersOf(change) }))
+    .filter(({ noise, importers }) => noise === null || importers.length > 0)
+  if (removals.length === 0) return []
+
+  const blocks = ({ symbol, importers }: Removal): boolean =>
+    importers.length > 0 ||
+    isPublic(stack.policy, symbol) ||
+    (isDeclared(api, symbol.name) ?? (!isCxx(symbol) || symbol.version !== null))
+  const blocking = removals.filter(blocks)
+  const harmless = removals.filter((removal) => !blocks(removal))
+  const importers = importersOf(removals)
+  const packages = inBuildOrder(
+    stack,
+    importers.map((importer) => importer.package),
+    comparison.before,
+  )
+  const hurts = removals.flatMap((removal) => removal.importers)
+  const cxx = removals.filter(({ symbol }) => isCxx(symbol)).length
+  const kinds =
+    cxx === 0 ? 'C' : cxx === removals.length ? 'C++' : `${figure(removals.length - cxx)} C, ${figure(cxx)} C++`
+  const users =
+    packages.length > 0 ? `${listed(packages)} would break.` : 'No other package in the release imports them.'
+  return [
+    {
+      subject: subjectOf(pair.after),
+      severity: blocking.length > 0 ? 'blocker' : 'warning',
+      message: `${pair.after.name} no longer exports ${counted(removals.length, 'symbol')} (${kinds}), and its soname is unchanged. ${removals.length === 1 ? users.replace('them', 'it') : users}`,
+      symbols: [...blocking, ...harmless].map(({ symbol }) => symbolKey(symbol)),
+      details: [...headerEvidence(api, removals), ...successors(removals, changes)],
+      importers,
+      rebuild: toRebuild(stack, hurts, comparison.before),
+      hurts,
+    },
+  ]
+}
+
+/** The loader looks for a symbol in all that is loaded, so long as the library that was linked to still has its version. */
+function hasMoved(stack: Stack, library: Member, { name, version }: Export): boolean {
+  const hasVersion = version === null || library.file.symbolVersions.includes(version)
+  return (
+    hasVersion &&
+    linkedLibraries(stack, library).some((other) => provides(other, { name, version, weak: false, from: null }))
+  )
+}
+
+function headerEvidence(api: LibraryApi, removals: Removal[]): string[] {
+  if (api.packages.length === 0) return []
+  const source = listed(api.packages.map(({ name, version }) => `${name} ${version}`.trim()))
+  const names = removals.map(({ symbol }) => symbol.name)
+  return [...groupBy(names, (name) => isDeclared(api, name))].map(([answer, same]) => {
+    const verb = answer ? 'declare' : answer === null ? 'may use or declare' : 'do not declare'
+    return `The headers of ${source} ${verb} ${listed(same, 2)}`
+  })
+}
+
+function importersOf(removals: Removal[]): Importer[] {
+  const uses = removals.flatMap(({ symbol, importers }) => importers.map((consumer) => ({ consumer, symbol })))
+  return [...groupBy(uses, ({ consumer }) => consumer)].map(([consumer, own]) => ({
+    package: consumer.build.name,
+    file: consumer.name,
+    symbols: own.map(({ symbol }) => symbolKey(symbol)),
+  }))
+}
+
+/** An added symbol of a removed one's name is that function at another version, or in C++ with another signature. */
+function successors(removals: Removal[], changes: ExportChange[]): string[] {
+  const added = changes.filter(({ change, noise }) => change === 'added' && noise === null).map(({ symbol }) => symbol)
+  const byBaseName = groupBy(added, exportBaseName)
+  return removals.flatMap(({ symbol }) => {
+    const related = byBaseName.get(exportBaseName(symbol)) ?? []
+    const successor = related.find(({ name }) => name === symbol.name) ?? related[0]
+    if (!successor) return []
+    return `Changed ${successor.name === symbol.name ? 'version' : 'signature'}: ${symbolKey(symbol)} is now ${symbolKey(successor)}`
+  })
+}

@@ -1,0 +1,87 @@
+import { basename } from 'node:path'
+import { isExcluded } from '../../release/coverage/coverage'
+import { allCode, targetsOf } from '../../release/gpu-code'
+import { bestCode, processorsIn } from '../../rocm/runs-on'
+import { CODE_FORMS, supportFor, type CodeForm, type Support } from '../../release/coverage/runtime-support'
+import type { Consumer, Stack } from '../../release/stack'
+import { SPIRV } from '../../rocm/targets'
+import { notCheckedFor, subjectOf, type Observation, type StateCheck } from '../check'
+import { defectsOf } from '../defects'
+
+interface Demand {
+  consumer: Consumer
+  form: CodeForm
+  targets: string[]
+  support: Support
+}
+
+export const codeObjectUnsupported: StateCheck = {
+  id: 'code-object-unsupported',
+  title: 'GPU code cannot be loaded',
+  severity: 'blocker',
+  explanation:
+    'GPU code is damaged, or newer than the runtime of the release reads. ROCr reads code object v6 from ROCm 6.3, and HIP reads compressed bundles from 6.2. Before 6.4, HIP reads no generic code, no SPIR-V and no compressed bundle of version 3. It is a warning where generic code or SPIR-V is only a fallback beside native code.',
+  remedy:
+    'For damage, keep `strip` and similar tools away from GPU files. Otherwise update the runtime, or build what it reads: name each processor, pass `-mcode-object-version=5`, and set `COMPRESSED_BUNDLE_FORMAT_VERSION=2` or leave out `--offload-compress`.',
+  reference: 'https://llvm.org/docs/AMDGPUUsage.html#elf-code-object',
+  onApplications: 'blocker',
+  inspect: (stack) => [
+    ...defectsOf(stack, 'damaged-gpu-code', (path, cause) => `The GPU code in ${basename(path)} is damaged: ${cause}`),
+    ...demands(stack).flatMap((demand): Observation[] => {
+      const { consumer, form, targets, support } = demand
+      if (support.state !== 'refused') return []
+      const isFallback = form.isPassedOver && !targets.some((target) => isReliedOn(stack, consumer, target))
+      return [
+        {
+          subject: subjectOf(consumer),
+          severity: isFallback ? 'warning' : 'blocker',
+          message: `${consumer.name} uses ${form.what}, which ${form.runtime} does not read before ROCm ${form.refusedBefore}; the release has ${support.version}.`,
+          targets,
+          hurts: [consumer],
+          items: [form.what],
+          details: [...(isFallback ? ['Its native code still loads'] : []), `See ${form.reference}`],
+        },
+      ]
+    }),
+  ],
+  notChecked: (stack) => {
+    const all = demands(stack)
+    const names = (state: Support['state'], form?: CodeForm): string[] =>
+      all.flatMap((each) =>
+        each.support.state === state && each.form === (form ?? each.form) ? each.consumer.name : [],
+      )
+    return [
+      ...notCheckedFor(
+        'runtime-support',
+        'Whether the runtime reads this GPU code, since the release holds no ROCr or HIP of a known version.',
+        names('unknown'),
+      ),
+      ...CODE_FORMS.flatMap((form) =>
+        notCheckedFor(
+          'runtime-support',
+          `Whether this release's ${form.runtime} reads ${form.what}, which its version does not settle.`,
+          names('unsettled', form),
+        ),
+      ),
+    ]
+  },
+}
+
+function demands(stack: Stack): Demand[] {
+  return stack.consumers.flatMap((consumer) =>
+    CODE_FORMS.flatMap((form) => {
+      const targets = targetsOf(allCode(consumer).filter(form.isUsedBy))
+      return targets.length > 0 ? { consumer, form, targets, support: supportFor(stack, consumer, form) } : []
+    }),
+  )
+}
+
+/** Generic code or SPIR-V is relied on where none of its processors has native code, or a promised one has none. */
+function isReliedOn(stack: Stack, consumer: Consumer, target: string): boolean {
+  const held = targetsOf(allCode(consumer))
+  const isNative = (processor: string): boolean => bestCode(held, processor) === 'native'
+  const promised = processorsIn([...stack.policy.targets, ...consumer.build.manifest.declaredTargets]).filter(
+    (processor) => bestCode([target], processor) && !isExcluded(stack, consumer, processor),
+  )
+  return !processorsIn(target === SPIRV ? held : [target]).some(isNative) || !promised.every(isNative)
+}

@@ -1,0 +1,83 @@
+import { isExcluded } from '../../release/coverage/coverage'
+import { gapsOf } from '../../release/coverage/gaps'
+import { ownCode, targetsOf } from '../../release/gpu-code'
+import { mayLoadTensileData, tensileDataOf, type DataFault } from '../../release/coverage/kernel-data/tensile'
+import { processorsIn } from '../../rocm/runs-on'
+import type { Member, Stack } from '../../release/stack'
+import { sortedTargets } from '../../rocm/targets'
+import { groupBy } from '../../collections'
+import { listed } from '../../words'
+import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+
+const WORDS: Record<DataFault['kind'], string> = {
+  'no-data': 'no package holds any',
+  misplaced: 'the data lies where it does not look',
+  'no-index': 'there is no TensileLibrary file to lead to the kernels',
+  'no-kernels': 'there are data files and no kernels',
+  'no-mapping': 'there is no TensileLiteLibrary mapping file',
+}
+
+/** Without those that the policy excludes, and those that `target-partial` reports. */
+function faultsOf(stack: Stack, member: Member): DataFault[] {
+  const faults = tensileDataOf(stack, member)?.faults ?? []
+  if (faults.length === 0) return []
+  const reported = gapsOf(stack, member).flatMap(({ fatal, target }) => (fatal ? target : []))
+  const built = processorsIn(targetsOf(ownCode(member)))
+  return faults
+    .flatMap((fault) =>
+      fault.processor === null && built.length > 0 ? built.map((processor) => ({ ...fault, processor })) : fault,
+    )
+    .filter(({ processor }) => processor === null || !isExcluded(stack, member, processor))
+    .filter(({ kind, processor }) => !['no-index', 'no-kernels'].includes(kind) || !reported.includes(processor ?? ''))
+}
+
+export const kernelDataMissing: StateCheck = {
+  id: 'kernel-data-missing',
+  title: 'Kernel data missing or out of reach',
+  severity: 'blocker',
+  explanation:
+    "rocBLAS, hipBLASLt and hipSPARSELt load their matrix kernels from Tensile's files. The library was built to do so, and the release has no such files, or has them where it does not look, or lacks their index, their mapping file or their code.",
+  remedy:
+    "Package the whole `library` folder that the build installs, and keep it in its place beside the library. If a target's files are left out on purpose, exclude the target in the policy.",
+  reference: 'https://github.com/ROCm/rocm-libraries/blob/develop/projects/rocblas/library/src/tensile_host.cpp',
+  inspect: (stack) =>
+    stack.members.flatMap((member) => {
+      const data = tensileDataOf(stack, member)
+      const faults = faultsOf(stack, member)
+      if (!data?.isCertain || faults.length === 0) return []
+      const processorsOf = (some: DataFault[]): string[] => sortedTargets(some.flatMap((each) => each.processor ?? []))
+      const byKind = [...groupBy(faults, ({ kind }) => kind)]
+      const clauses = byKind.map(([kind, same]) => {
+        const processors = processorsOf(same)
+        return processors.length > 0 ? `for ${listed(processors)} ${WORDS[kind]}` : WORDS[kind]
+      })
+      const isMisplaced = faults.some(({ kind }) => kind === 'misplaced')
+      return {
+        subject: subjectOf(member),
+        message: `${member.name} loads Tensile data, but ${clauses.join(', and ')}.`,
+        targets: processorsOf(faults),
+        hurts: [member],
+        items: byKind.map(([kind]) => kind),
+        details: [
+          ...(isMisplaced ? data.strayFolders.map((folder) => `The data lies in ${folder}`) : []),
+          `It looks in: ${data.folders.join(', ')}`,
+        ],
+      }
+    }),
+  notChecked: (stack) => {
+    const loaders = stack.members.filter((member) => mayLoadTensileData(stack, member))
+    const names = (test: (member: Member) => boolean): string[] => loaders.filter(test).map(({ name }) => name)
+    return [
+      ...notCheckedFor(
+        'kernel-data',
+        "Whether libraries find their Tensile data, where the facts do not hold the library's strings.",
+        names(({ build }) => !build.installation?.kernelData),
+      ),
+      ...notCheckedFor(
+        'kernel-data',
+        'Tensile data that was not found whole, where another package, a script or run-time compilation may make up for it.',
+        names((member) => tensileDataOf(stack, member)?.isCertain === false && faultsOf(stack, member).length > 0),
+      ),
+    ]
+  },
+}

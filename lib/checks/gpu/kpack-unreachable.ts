@@ -1,0 +1,112 @@
+import { isExcluded } from '../../release/coverage/coverage'
+import { gapsOf } from '../../release/coverage/gaps'
+import { damageIn, ownCode } from '../../release/gpu-code'
+import { isBundle } from '../../release/installing/places'
+import { isScripted, isWhole } from '../../release/installing/presence'
+import { packedBundlesOf, searchedKpacks } from '../../release/coverage/kernel-data/kpacks'
+import { isRedirected } from '../../release/coverage/kernel-data/surroundings'
+import { lacksCode, processorsIn } from '../../rocm/runs-on'
+import type { Consumer, Stack } from '../../release/stack'
+import { oncePer, sortedDistinct } from '../../collections'
+import { listed } from '../../words'
+import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+
+/** One entry for each binary and target in each kpack. */
+const packedIn = oncePer((stack: Stack) =>
+  stack.builds.flatMap((build) =>
+    build.sideCode.flatMap(({ kernelName, files }) =>
+      kernelName === null
+        ? []
+        : files.flatMap(({ path, targets }) => targets.map((target) => ({ build, kernelName, path, target }))),
+    ),
+  ),
+)
+
+interface Miss {
+  targets: string[]
+  paths: string[]
+  /** The kpacks are in reach, and hold the code of other binaries only. */
+  isForeign: boolean
+  isCertain: boolean
+}
+
+function missOf(stack: Stack, consumer: Consumer): Miss | null {
+  const { kpack } = consumer.file
+  if (!kpack) return null
+  const searched = new Map<string, string[]>()
+  const reached = packedIn(stack).filter(({ path, target }) => {
+    if (!searched.has(target)) searched.set(target, searchedKpacks(stack, consumer, target))
+    return searched.get(target)?.includes(path)
+  })
+  const isOwn = ({ kernelName }: { kernelName: string }): boolean => kernelName === kpack.kernelName
+  const isForeign = !packedIn(stack).some(isOwn)
+  const usable = reached.filter(isOwn).map(({ target }) => target)
+  const wanted = isForeign ? reached : packedIn(stack).filter(isOwn)
+  const member = stack.members.find((each) => each === consumer)
+  const reported = member && isForeign ? gapsOf(stack, member).map(({ target }) => target) : []
+  const targets = processorsIn(wanted.map(({ target }) => target)).filter(
+    (each) => lacksCode(usable, each) && !isExcluded(stack, consumer, each) && !reported.includes(each),
+  )
+  if (targets.length === 0) return null
+  const missed = wanted.filter(({ target }) => targets.some((each) => !lacksCode([target], each)))
+  const isCertain =
+    isWhole(stack) &&
+    !damageIn(consumer).own &&
+    !isRedirected(stack, ['ROCM_KPACK_PATH']) &&
+    // Another kind of file is a manifest that lists kpacks.
+    kpack.searchPaths.every((path) => path.endsWith('.kpack')) &&
+    ![...searched.values()].flat().some((path) => isScripted(stack, path)) &&
+    // Its user decides where a separate archive is unpacked.
+    (isForeign ||
+      missed.every(({ build }) => build === consumer.build || !(isBundle(build) || build.format === 'kpack')))
+  return { targets, paths: sortedDistinct(missed.map(({ path }) => path)), isForeign, isCertain }
+}
+
+export const kpackUnreachable: StateCheck = {
+  id: 'kpack-unreachable',
+  title: 'Kpack out of reach',
+  severity: 'blocker',
+  explanation:
+    "A binary's GPU code was moved into kpack files, and no file on the search path that the binary states holds its code for a target. Its kernels cannot be launched on that GPU.",
+  remedy: 'Install the kpacks of the same build at the path that the binary states, relative to its own folder.',
+  reference: 'https://github.com/ROCm/rocm-systems/blob/develop/shared/kpack/runtime/src/loader.cpp',
+  onApplications: 'blocker',
+  inspect: (stack) =>
+    stack.consumers.flatMap((consumer) => {
+      const miss = missOf(stack, consumer)
+      if (!miss?.isCertain) return []
+      const { targets, paths, isForeign } = miss
+      const cause = isForeign ? 'the kpacks on its search path hold none of it' : 'it lies outside its search path'
+      return {
+        subject: subjectOf(consumer),
+        message: `${consumer.name} cannot find its code for ${listed(targets)}: ${cause}.`,
+        targets,
+        details: [
+          `It searches, from the folder of ${consumer.file.path}: ${consumer.file.kpack?.searchPaths.join(', ')}`,
+          ...paths.map((path) =>
+            isForeign ? `${path} lacks ${consumer.file.kpack?.kernelName}` : `The code is in ${path}`,
+          ),
+        ],
+      }
+    }),
+  notChecked: (stack) => {
+    const names = (test: (consumer: Consumer) => boolean): string[] =>
+      stack.consumers.filter((each) => each.file.kpack && test(each)).map(({ name }) => name)
+    return [
+      ...notCheckedFor(
+        'kpacks',
+        'Kpacks that were not found on the search path, where another package, a script or the way of unpacking may put them there.',
+        names((consumer) => missOf(stack, consumer)?.isCertain === false),
+      ),
+      ...notCheckedFor(
+        'kpacks',
+        'Whether kpacks hold every bundle that a binary registers.',
+        names(
+          (consumer) =>
+            ownCode(consumer).length > 0 &&
+            (consumer.file.kind === 'program' || packedBundlesOf(consumer)?.surplus.length !== 0),
+        ),
+      ),
+    ]
+  },
+}

@@ -1,0 +1,35 @@
+import { targetsOf } from '../../release/gpu-code'
+import { bestCode } from '../../rocm/runs-on'
+import { processorOf } from '../../rocm/targets'
+import { listed } from '../../words'
+import { subjectOf, type DriftCheck } from '../check'
+
+export const targetGained: DriftCheck = {
+  id: 'target-gained',
+  title: 'GPU target gained',
+  severity: 'info',
+  explanation:
+    'The library or program ships code for a processor, or for a mode of one, that the baseline did not cover.',
+  remedy:
+    'Nothing is needed. Check that the libraries it needs cover the target too, and consider promising it in the policy.',
+  reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
+  onApplications: 'info',
+  compare: ({ pairs, programs }) =>
+    [...pairs, ...programs].flatMap(({ after, code }) => {
+      if (!code || code.gained.length === 0) return []
+      const earlier = targetsOf(code.before)
+      const processors = code.gained.filter((target) => !bestCode(earlier, processorOf(target)))
+      const modes = code.gained.filter((target) => !processors.includes(target))
+      const targets = processors.length > 0 ? processors : modes
+      return {
+        subject: subjectOf(after),
+        message: `${after.name} now ships code for ${listed(targets)}.`,
+        targets,
+        details: [
+          ...(processors.length > 0 && modes.length > 0 ? [`It also widens to ${modes.join(', ')}`] : []),
+          `Before: ${earlier.join(', ') || 'no GPU code'}`,
+          `Now: ${targetsOf(code.after).join(', ')}`,
+        ],
+      }
+    }),
+}

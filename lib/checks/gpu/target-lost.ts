@@ -1,0 +1,71 @@
+import type { Loss } from '../../drift/kernels/code-comparison'
+import type { Comparison } from '../../drift/comparison'
+import { aliasIn, isExcluded } from '../../release/coverage/coverage'
+import { allCode, knowsOwnCode, targetsOf } from '../../release/gpu-code'
+import { bestCode, uncovered } from '../../rocm/runs-on'
+import { isAllSeen } from '../../release/stack'
+import { processorOf } from '../../rocm/targets'
+import { listed } from '../../words'
+import { subjectOf, type DriftCheck, type Observation } from '../check'
+
+export const targetLost: DriftCheck = {
+  id: 'target-lost',
+  title: 'GPU target lost',
+  severity: 'blocker',
+  explanation:
+    'The baseline shipped code for a processor, or for one of its xnack or sramecc modes, and now no native, generic or SPIR-V code covers it. A library that needs its own code, side files and Tensile data loses a target when one of them does. It is a warning where an alias or an exclusion in the policy accounts for it.',
+  remedy:
+    'Add the target to the build again (`GPU_TARGETS` or `AMDGPU_TARGETS`). If dropping it is intended, exclude it for this component in the policy or waive the finding, and tell its users.',
+  reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
+  onApplications: 'blocker',
+  compare: (comparison) => [...narrowedBinaries(comparison), ...droppedBinaries(comparison)],
+}
+
+function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observation[] {
+  return [...pairs, ...programs].flatMap(({ after, code }) => {
+    if (!code || code.lost.length === 0) return []
+    const now = targetsOf(code.after)
+    const excuse = (target: string): string | null => {
+      const processor = processorOf(target)
+      const alias = bestCode(now, processor) ? null : aliasIn(stack, now, processor)
+      if (alias) return `${target} now runs the code for ${alias}, by the policy's alias`
+      return isExcluded(stack, after, target) ? `${target} is excluded by the policy` : null
+    }
+    const excuses = code.lost.flatMap((target) => excuse(target) ?? [])
+    const what = code.losses.map(({ part, targets }) => `${part} for ${listed(targets)}`)
+    return {
+      subject: subjectOf(after),
+      severity: excuses.length === code.lost.length ? 'warning' : 'blocker',
+      message: `${after.name} no longer ships ${what.join(', nor ')}.`,
+      targets: code.lost,
+      hurts: [after],
+      details: [...excuses, ...code.losses.flatMap(beforeAndNow)],
+    }
+  })
+}
+
+/** An application may drop a binary while another has code for each GPU. One with a new name must have it all itself. */
+function droppedBinaries({ programs, before, after }: Comparison): Observation[] {
+  return before.applications.flatMap((old): Observation | [] => {
+    const build = after.builds.find(({ name }) => name === old.build.name)
+    if (!build || programs.some((pair) => pair.before === old)) return []
+    const kin = [...after.libraries, ...after.programs].filter(({ component }) => component === old.component)
+    const newcomers = kin.filter((each) => allCode(each).length > 0 && !programs.some((pair) => pair.after === each))
+    const heirs = newcomers.length > 0 ? newcomers : kin
+    const lost = uncovered(targetsOf(allCode(old)), targetsOf(heirs.flatMap(allCode)))
+    if (lost.length === 0 || !heirs.every(knowsOwnCode)) return []
+    return {
+      subject: { ...subjectOf(old), version: build.version },
+      severity: lost.every((target) => isExcluded(after, old, target)) ? 'warning' : 'blocker',
+      message: `${build.name} no longer holds ${old.name}, and nothing in its place has code for ${listed(lost)}.`,
+      targets: lost,
+      details: isAllSeen(after) ? [] : ['If it moved to another package, give that one too'],
+      hurts: [old],
+    }
+  })
+}
+
+function beforeAndNow({ part, before, now }: Loss): string[] {
+  if (part === 'code') return [`Before: ${before.join(', ')}`, `Now: ${now.join(', ') || 'no GPU code'}`]
+  return [`Before, ${part}: ${before.join(', ')}`, `Now, ${part}: ${now.join(', ') || 'none'}`]
+}

@@ -1,0 +1,59 @@
+import { basename } from 'node:path'
+import { isProvidedElsewhere } from '../../release/loading/dependencies'
+import { parentOf } from '../../release/installing/file-system'
+import { isRocmName, isSystemPackage } from '../../release/installing/places'
+import { isScripted, isWhole } from '../../release/installing/presence'
+import type { Stack } from '../../release/stack'
+import { oncePer } from '../../collections'
+import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+
+/** The OpenCL loader passes the file's text to `dlopen`. Only one that the release ships has a run path that leads to ROCm. */
+const lostDrivers = oncePer((stack: Stack) =>
+  stack.builds.flatMap((build) =>
+    (build.installation?.references ?? []).flatMap(({ role, file, path }) => {
+      const { fileSystem, loader } = stack
+      if (role !== 'opencl-driver' || isProvidedElsewhere(stack, basename(path))) return []
+      const places = path.includes('/')
+        ? [fileSystem.locate(path, build)]
+        : loader.systemFolders.map((folder) => `${folder}/${path}`)
+      const held = stack.members.filter((member) => [member.name, basename(member.file.path)].includes(basename(path)))
+      const isCached =
+        !path.includes('/') && held.some(({ file }) => loader.systemFolders.includes(parentOf(file.path)))
+      if (isCached || places.some((place) => fileSystem.exists(place) || isScripted(stack, place))) return []
+      if (stack.members.some((member) => member.stem === 'libOpenCL' && loader.search(path, [member]))) return []
+      const others = [...fileSystem.links.keys()].filter((link) => basename(link) === basename(path))
+      const [elsewhere] = [...held.map((member) => member.file.path), ...others]
+      // Its user decides where a bundle lies, so it is at fault only if it lacks ROCm's driver altogether.
+      const isPlaced = isSystemPackage(build) || build.format === 'conda'
+      const isLacking = elsewhere === undefined && isRocmName(basename(path), stack.componentNames)
+      return isPlaced || isLacking ? { build, file, path, elsewhere } : []
+    }),
+  ),
+)
+
+function isSure(stack: Stack): boolean {
+  return isWhole(stack) && !stack.builds.some(({ installation }) => installation?.libraryFolders.includes('?'))
+}
+
+export const driverUnreachable: StateCheck = {
+  id: 'driver-unreachable',
+  title: 'OpenCL driver cannot be found',
+  severity: 'blocker',
+  explanation:
+    'An .icd file names a driver that is absent, or gives a bare name for one outside the folders that the loader searches. OpenCL then lists no AMD platform, and gives no error.',
+  remedy: "Write the driver's full path into the .icd file, or ship a file in /etc/ld.so.conf.d for its folder.",
+  reference: 'https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html',
+  inspect: (stack) =>
+    (isSure(stack) ? lostDrivers(stack) : []).map(({ build, file, path, elsewhere }) => ({
+      subject: packageSubject(build),
+      message: `${basename(file)} of ${build.name} names ${path}, which the loader does not find.`,
+      items: [path],
+      details: [`${file} → ${path}`, elsewhere ? `The release has it as ${elsewhere}` : 'The release does not hold it'],
+    })),
+  notChecked: (stack) =>
+    notCheckedFor(
+      'search-path',
+      'Whether these OpenCL drivers are found, which depends on packages or scripts that were not seen.',
+      isSure(stack) ? [] : lostDrivers(stack).map(({ path }) => path),
+    ),
+}

@@ -1,0 +1,45 @@
+import { basename } from 'node:path'
+import { doubtfulMisses, sureMisses } from '../../release/loading/misses'
+import type { Consumer, Stack } from '../../release/stack'
+import { distinct, groupBy } from '../../collections'
+import { listed } from '../../words'
+import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+
+export const libraryUnreachable: StateCheck = {
+  id: 'library-unreachable',
+  title: 'Library out of reach',
+  severity: 'blocker',
+  explanation:
+    "The release holds a needed library, but not where the loader looks: in the binary's RUNPATH, an inherited RPATH, the folders of ld.so.conf or the default ones. A NEEDED entry with a slash is a path, and is not searched for at all.",
+  remedy:
+    "Add the library's folder to the RUNPATH, relative to `$ORIGIN`, or ship a file in /etc/ld.so.conf.d. For an entry that is a path, give the library a soname and link again.",
+  reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
+  onApplications: 'blocker',
+  inspect: (stack) =>
+    [...groupBy(sureMisses(stack), ({ asker }) => asker)].map(([asker, misses]) => {
+      const each = [...groupBy(misses, ({ name }) => name).values()].map(([first]) => first)
+      const names = each.map(({ name }) => name)
+      return {
+        subject: subjectOf(asker),
+        message: `${asker.name} needs ${listed(names)}, which the loader does not find.`,
+        items: names,
+        hurts: misses.flatMap(({ chain }) => chain.slice(0, 1)),
+        details: each.flatMap(({ chain, name, held }) => [
+          [...chain.map((link) => link.name), name].join(' → '),
+          ...(held ? [`${held.build.name} has it as ${held.file.path}`] : []),
+          ...(name.includes('/') ? [] : [`Searched: ${searched(stack, chain)}`]),
+        ]),
+      }
+    }),
+  notChecked: (stack) =>
+    notCheckedFor(
+      'search-path',
+      'Whether the loader finds these libraries, which only an ld.so.conf entry that was not seen could lead it to.',
+      doubtfulMisses(stack).map(({ name }) => basename(name)),
+    ),
+}
+
+function searched({ loader, fileSystem }: Stack, chain: Consumer[]): string {
+  const folders = loader.runpathsOf(chain).map((folder) => fileSystem.follow(folder)?.path ?? folder)
+  return [...distinct(folders), "the system's folders"].join(', ')
+}

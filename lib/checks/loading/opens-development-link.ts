@@ -1,0 +1,45 @@
+import { sonameStem } from '../../rocm/components'
+import { isRocmName } from '../../release/installing/places'
+import { lacksDependency } from '../../release/installing/relations'
+import { isAllSeen } from '../../release/stack'
+import { listed } from '../../words'
+import { subjectOf, type StateCheck } from '../check'
+
+const DEVELOPMENT = /-dev(el)?[\d.]*$/
+
+export const opensDevelopmentLink: StateCheck = {
+  id: 'opens-development-link',
+  title: 'Library opened by its development name',
+  severity: 'warning',
+  explanation:
+    'The binary calls `dlopen` and holds the unversioned name of a ROCm library, and no versioned one. Only a development package ships that name, and the package does not depend on it, so this works on developer machines alone.',
+  remedy: 'Open the library by its soname. Until then, depend on the development package.',
+  reference: 'https://man7.org/linux/man-pages/man3/dlopen.3.html',
+  onApplications: 'warning',
+  inspect: (stack) =>
+    stack.consumers.flatMap((consumer) => {
+      const { opens, needed } = consumer.file
+      const hasOtherWay = (name: string): boolean =>
+        sonameStem(name) === consumer.stem || [...opens, ...needed].some((other) => other.startsWith(`${name}.`))
+      const found = opens
+        .filter((name) => name.endsWith('.so') && isRocmName(name, stack.componentNames) && !hasOtherWay(name))
+        .flatMap((name) => {
+          const shipping = [...stack.fileSystem.links.values()].flat().filter(({ path }) => path.endsWith(`/${name}`))
+          // A dependency that a whole release lacks cannot be installed, and so brings no development package.
+          const isOnlyThere = shipping.every(
+            ({ build }) =>
+              DEVELOPMENT.test(build.name) && (lacksDependency(stack, consumer.build, build) ?? isAllSeen(stack)),
+          )
+          return shipping[0] && isOnlyThere ? { name, link: shipping[0] } : []
+        })
+      if (found.length === 0) return []
+      return {
+        subject: subjectOf(consumer),
+        message: `${consumer.name} opens ${listed(found.map(({ name }) => name))}, which only a development package ships.`,
+        items: found.map(({ name }) => name),
+        details: found.map(
+          ({ link }) => `${link.path} is in ${link.build.name}, on which ${consumer.build.name} does not depend`,
+        ),
+      }
+    }),
+}

@@ -1,0 +1,95 @@
+import type { AttributedBuild } from '../../release/attribution'
+import { isOfLackingLibrary } from '../../release/loading/dependencies'
+import { linksIn } from '../../release/installing/links'
+import { isBuildPath, isBundle, isInLayout } from '../../release/installing/places'
+import { presenceOf } from '../../release/installing/presence'
+import type { Stack } from '../../release/stack'
+import { groupBy, oncePer, sortedDistinct } from '../../collections'
+import type { Reference } from '../../facts'
+import { listed } from '../../words'
+import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+
+type Fault = 'build' | 'absent' | 'unknown'
+
+/** Where systems keep their own programs, libraries and headers. */
+const SYSTEM_PATH = /^\/(usr|s?bin|lib(32|64)?|etc|opt|nix|gnu|run)(\/|$)/
+
+/** A virtual environment, or a Python of the manylinux images or of GitHub's runners. */
+const BUILDERS_PYTHON = /\/\.?venv\/|^\/opt\/(python\/[cp]p\d+-|_internal\/|hostedtoolcache\/)/
+
+/** Where the dangling links end. What is absent there is their finding. */
+const looseEndsIn = oncePer(
+  (stack: Stack) =>
+    new Set(
+      stack.builds
+        .flatMap(linksIn(stack))
+        .flatMap(({ path, presence }) => (presence === 'absent' ? (stack.fileSystem.follow(path)?.path ?? []) : [])),
+    ),
+)
+
+function isReportedOtherwise(stack: Stack, path: string): boolean {
+  const end = stack.fileSystem.follow(path)?.path ?? path
+  const library = (each: string): string => each.replace(/\.so(\.\d+)*$/, '.so')
+  return isOfLackingLibrary(stack, end) || [...looseEndsIn(stack)].some((other) => library(other) === library(end))
+}
+
+function faultOf(stack: Stack, build: AttributedBuild, { path, role }: Reference): Fault | null {
+  const isAbsolute = path.startsWith('/')
+  const place = isAbsolute ? stack.fileSystem.locate(path, build) : path
+  const isRelocated = isAbsolute && `/${place}` !== path
+  const presence = presenceOf(stack, build, place, !isAbsolute || isRelocated)
+  if (presence === 'present') return null
+  const isForeign =
+    isAbsolute && !isRelocated && (isBuildPath(path) || !SYSTEM_PATH.test(path) || BUILDERS_PYTHON.test(path))
+  if (isForeign && !stack.fileSystem.isOwnGround(path, build)) {
+    // A folder may be an environment in use, whose files rightly name the place where it lies.
+    return build.format === 'folder' ? 'unknown' : 'build'
+  }
+  // A bundle carries no interpreter of its own.
+  if (presence === 'outside' || (role === 'interpreter' && isBundle(build))) return null
+  return presence === 'absent' && isReportedOtherwise(stack, place) ? null : presence
+}
+
+const faultsIn = oncePer((stack: Stack) =>
+  stack.builds.flatMap((build) =>
+    (build.installation?.references ?? [])
+      .filter(({ role, file }) => role !== 'opencl-driver' && isInLayout(file))
+      .filter(
+        ({ role, file }) =>
+          role !== 'interpreter' || stack.fileSystem.holders(file).some((each) => each.file.isExecutable !== false),
+      )
+      .map((reference) => ({ ...reference, build, fault: faultOf(stack, build, reference) })),
+  ),
+)
+
+export const brokenPath: StateCheck = {
+  id: 'broken-path',
+  title: 'File names a path that is not there',
+  severity: 'blocker',
+  explanation:
+    "A CMake package file, a .pc file or a script's first line names a build or staging directory, or a file of ROCm's that no package of the release holds. CMake then refuses every project that uses the package, and the script does not start.",
+  remedy:
+    'Wrap build paths in `$<BUILD_INTERFACE:…>`, set the prefix at configure time and stage with `DESTDIR`, and start scripts with `/usr/bin/env`. Ship each file that an export names, or leave its target out of the export.',
+  reference: 'https://cmake.org/cmake/help/latest/manual/cmake-packages.7.html#creating-relocatable-packages',
+  inspect(stack) {
+    const faults = faultsIn(stack).filter(({ fault }) => fault === 'build' || fault === 'absent')
+    return [...groupBy(faults, ({ build }) => build)].map(([build, own]) => {
+      const files = sortedDistinct(own.map(({ file }) => file.replace(/.*\//, '')))
+      const paths = sortedDistinct(own.map(({ path }) => path))
+      return {
+        subject: packageSubject(build),
+        message: `In ${build.name}, ${listed(files, 2)} ${files.length > 1 ? 'name' : 'names'} ${listed(paths, 2)}, which the release does not hold.`,
+        items: paths,
+        details: own.map(
+          ({ file, path, fault }) => `${file} names ${fault === 'build' ? 'the build path ' : ''}${path}`,
+        ),
+      }
+    })
+  },
+  notChecked: (stack) =>
+    notCheckedFor(
+      'paths',
+      'Paths in CMake files, .pc files and scripts that lead outside what was ingested.',
+      faultsIn(stack).flatMap(({ fault, file }) => (fault === 'unknown' ? file : [])),
+    ),
+}

@@ -1,0 +1,146 @@
+import type { AttributedBuild } from '../../release/attribution'
+import { isRocmLibrary, isSystemLibrary } from '../../release/loading/dependencies'
+import { includeName, includeRoot, isInternal } from '../../facts/header-paths'
+import { isPlugIn } from '../../release/loading/plug-ins'
+import { closureOf, declaresDependencies, lacksDependency, recommends } from '../../release/installing/relations'
+import type { Stack } from '../../release/stack'
+import { groupBy, oncePer, sortedDistinct } from '../../collections'
+import { listed } from '../../words'
+import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+
+/** Something of a package that takes a file from elsewhere, with the packages that could give it. */
+interface Use {
+  user: string
+  verb: string
+  taken: string
+  givers: AttributedBuild[]
+  /** The package is of use without it, as it is without one of its plug-ins. */
+  isOptional: boolean
+}
+
+function linkUses(stack: Stack, build: AttributedBuild): Use[] {
+  return stack.consumers
+    .filter((consumer) => consumer.build === build)
+    .flatMap((consumer) =>
+      consumer.file.needed.flatMap((name) => {
+        const library = stack.resolve(name, consumer)
+        // The system has such a library too, unless the binary's own run path leads to this one.
+        if (!library || (isSystemLibrary(library.stem) && library !== stack.loader.search(name, [consumer]))) return []
+        if (consumer.isApplication && !isRocmLibrary(stack, library)) return []
+        const twins = stack.libraries.filter(
+          (other) => other.name === library.name && other.file.architecture === library.file.architecture,
+        )
+        const givers = [library, ...twins].map((each) => each.build)
+        return { user: consumer.name, verb: 'links to', taken: name, givers, isOptional: isPlugIn(stack, consumer) }
+      }),
+    )
+}
+
+function symlinkUses({ fileSystem }: Stack, build: AttributedBuild): Use[] {
+  return (build.installation?.symlinks ?? [])
+    .filter(({ path }) => path.endsWith('.so'))
+    .map(({ path }) => {
+      const taken = fileSystem.follow(path)?.path ?? ''
+      return {
+        user: path,
+        verb: 'leads to',
+        taken,
+        givers: fileSystem.holders(taken).map((each) => each.build),
+        isOptional: false,
+      }
+    })
+}
+
+/** Headers that a ROCm package may carry a copy of, while its neighbours use the system's. */
+const SYSTEM_HEADER =
+  /^(CL|GL|EGL|llvm(-c)?|clang(-c)?|(lib)?drm|boost|fmt|gtest|nlohmann)\/|^(omp|(lib|g)?elf|numa|zlib|zstd|sqlite3|xf86drm)\.h$/
+
+/** Any other folder of headers is private to a tool, as a compiler's own is, or is named by whoever wants it. */
+const SHARED_ROOT = /^(usr\/(local\/)?|opt\/rocm[^/]*\/(core[^/]*\/)?)?include(\/|$)/
+
+const headersByName = oncePer((stack: Stack) =>
+  groupBy(
+    stack.builds.flatMap((build) => build.headers.names().map((path) => ({ build, path }))),
+    ({ path }) => includeName(path),
+  ),
+)
+
+/** Includes under no condition, and those that the compiler followed. */
+function includeUses(stack: Stack, build: AttributedBuild): Use[] {
+  const opened = new Set(build.api?.included.map(includeName))
+  const own = new Set(build.headers.names())
+  return build.headers.items().flatMap(({ name: path, includes, alwaysIncludes }) => {
+    const sure = isInternal(includeName(path)) ? [] : alwaysIncludes.split('\n')
+    return includes
+      .split('\n')
+      .filter((name) => (sure.includes(name) || opened.has(name)) && !SYSTEM_HEADER.test(name))
+      .map((name) => {
+        const givers = (headersByName(stack).get(name) ?? [])
+          .filter((each) => SHARED_ROOT.test(each.path) || includeRoot(each.path) === includeRoot(path))
+          .map((each) => each.build)
+        const isBeside = own.has(path.replace(/[^/]*$/, () => name))
+        return {
+          user: includeName(path),
+          verb: 'includes',
+          taken: name,
+          givers: isBeside ? [] : givers,
+          isOptional: false,
+        }
+      })
+  })
+}
+
+/** An application's headers for ROCm are those of one back end among several, which its users need not include. */
+function usesOf(stack: Stack, build: AttributedBuild): Use[] {
+  const forBuilding = build.role === 'application' ? [] : [...symlinkUses(stack, build), ...includeUses(stack, build)]
+  return [...linkUses(stack, build), ...forBuilding]
+}
+
+const unmetIn = oncePer((stack: Stack) =>
+  stack.builds.filter(declaresDependencies).flatMap((build) =>
+    usesOf(stack, build).flatMap((use) => {
+      const answers = use.givers.map((giver) => lacksDependency(stack, build, giver))
+      const [giver] = use.givers
+      if (!giver || answers.includes(false)) return []
+      // A part that is only ever installed through the package that it uses cannot be without it.
+      const isPartOfGiver = closureOf(stack, giver).builds.has(build) && giver.component === build.component
+      const isWished = recommends(stack, build, giver)
+      if (isPartOfGiver || (use.isOptional && isWished)) return []
+      return { ...use, build, giver, isSure: !answers.includes(null), isWished }
+    }),
+  ),
+)
+
+export const dependencyUndeclared: StateCheck = {
+  id: 'dependency-undeclared',
+  title: 'Dependency not declared',
+  severity: 'blocker',
+  explanation:
+    'The package links to a library, or includes a header, of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
+  remedy: "Add the package to the dependencies. For libraries, let `dpkg-shlibdeps` or RPM's generator find them.",
+  reference: 'https://www.debian.org/doc/debian-policy/ch-binary.html#dependencies',
+  onApplications: 'blocker',
+  inspect: (stack) =>
+    [
+      ...groupBy(
+        unmetIn(stack).filter(({ isSure }) => isSure),
+        ({ build }) => build,
+      ),
+    ].map(([build, uses]) => {
+      const packages = sortedDistinct(uses.map(({ giver }) => giver.name))
+      const [{ user, verb, taken }] = uses
+      return {
+        subject: packageSubject(build),
+        severity: uses.every(({ isWished, isOptional }) => isWished || isOptional) ? 'warning' : 'blocker',
+        message: `${build.name} does not depend on ${listed(packages)}, though ${user} ${verb} ${taken}.`,
+        items: packages,
+        details: uses.map((use) => `${use.user} ${use.verb} ${use.taken} of ${use.giver.name}`),
+      }
+    }),
+  notChecked: (stack) =>
+    notCheckedFor(
+      'dependencies',
+      'Whether these packages depend on all that they use, since some of their dependencies were not ingested.',
+      unmetIn(stack).flatMap(({ isSure, build }) => (isSure ? [] : build.name)),
+    ),
+}

@@ -1,0 +1,53 @@
+import { basename } from 'node:path'
+import { isEnvironment, isInLayout, isRocmName } from '../../release/installing/places'
+import { isScripted } from '../../release/installing/presence'
+import { programsOf } from '../../facts'
+import { counted, listed } from '../../words'
+import { packageSubject, type StateCheck } from '../check'
+
+const COMMAND = /(^|\/)s?bin\/[^/]+$/
+/** A module or a fragment that lies beside the commands can have a `#!` line too. */
+const SOURCE_FILE = /\.(py|pm|pl|sh|bash|in)$/
+
+const ROCM_COMMAND = /^(hip|roc|amd|hsa)/
+
+export const notExecutable: StateCheck = {
+  id: 'not-executable',
+  title: 'Program cannot be run',
+  severity: 'blocker',
+  explanation: 'A program, or a script that a `bin` folder offers as a command, lacks its execute bit.',
+  remedy: 'Install it with mode 755: `install(PROGRAMS …)` in CMake, not `install(FILES …)`.',
+  reference: 'https://man7.org/linux/man-pages/man2/execve.2.html',
+  inspect: (stack) =>
+    stack.builds.flatMap((build) => {
+      const { installation } = build
+      if (!installation || build.format === 'elf') return []
+      const scripts = installation.references.filter(({ role }) => role === 'interpreter').map(({ file }) => file)
+      const linked = new Set(
+        installation.symlinks
+          .filter(({ path }) => COMMAND.test(path) && !SOURCE_FILE.test(path))
+          .map(({ path }) => stack.fileSystem.follow(path)?.path),
+      )
+      const isOurs = (name: string): boolean =>
+        !isEnvironment(build) || ROCM_COMMAND.test(name) || isRocmName(name, stack.componentNames)
+      const paths = [
+        ...programsOf(build)
+          .map(({ path }) => path)
+          .filter((path) => COMMAND.test(path) || linked.has(path) || path.includes('libexec/')),
+        ...scripts.filter((path) => linked.has(path) || (COMMAND.test(path) && !SOURCE_FILE.test(path))),
+      ].filter(
+        (path) =>
+          isInLayout(path) &&
+          isOurs(basename(path)) &&
+          !isScripted(stack, path) &&
+          stack.fileSystem.holders(path).some((each) => each.build === build && each.file.isExecutable === false),
+      )
+      if (paths.length === 0) return []
+      return {
+        subject: packageSubject(build),
+        message: `${build.name} ships ${counted(paths.length, 'program')} without the execute bit: ${listed(paths, 3)}.`,
+        items: paths,
+        details: paths.length > 3 ? paths : [],
+      }
+    }),
+}

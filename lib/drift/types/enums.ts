@@ -1,0 +1,81 @@
+import { once } from '../../collections'
+import type { EnumDeclaration } from '../../facts/declarations'
+import { counted, listed } from '../../words'
+import type { EnumeratorView, Judgement } from './change'
+import { sharesValues } from './fit'
+import { isReserved } from './names'
+import type { Scope } from '../../release/headers/scope'
+import { Bounds, isSentinel } from './sentinels'
+
+const SENTENCES = {
+  renumbered: 'Renumbered',
+  sentinel: 'Moved, but only a bound or a placeholder',
+  sign: 'Changed in sign alone',
+  macro: 'Now a macro of the same value',
+  elsewhere: 'Now in another enum, with the same value',
+  renamed: 'Renamed, with the same value',
+  removed: 'No longer declared',
+  added: 'Added',
+}
+
+export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later: Scope): Judgement {
+  const bits = (value: string): bigint =>
+    BigInt.asUintN(8 * Math.min(Math.max(before.size, after.size), 16), BigInt(value))
+  const oldNames = new Set(before.enumerators.map(({ name }) => name))
+  const newValues = new Map(after.enumerators.map(({ name, value }) => [name, value]))
+  const added = new Set(after.enumerators.filter(({ name }) => !oldNames.has(name)))
+  const membersChanged = added.size > 0 || newValues.size !== oldNames.size
+  const moves = new Set(before.enumerators.map(({ name, value }) => `${value} ${newValues.get(name)}`))
+  const bounds = once(() => [new Bounds(before), new Bounds(after)] as const)
+  const found = new Map<keyof typeof SENTENCES, string[]>()
+  const say = (what: keyof typeof SENTENCES, text: string): unknown =>
+    found.get(what)?.push(text) ?? found.set(what, [text])
+
+  const enumerators = before.enumerators.map(({ name, value }): EnumeratorView => {
+    const now = newValues.get(name) ?? later.macros.get(name) ?? movedValue(name, value, later)
+    const row = { name, before: value, after: now ?? null }
+    if (now === undefined) {
+      const heir = [...added].find((other) => bits(other.value) === bits(value))
+      say(heir ? 'renamed' : 'removed', heir ? `${name} to ${heir.name}` : name)
+      if (heir) added.delete(heir)
+      return heir
+        ? { ...row, name: `${name} → ${heir.name}`, after: heir.value, mark: 'renamed' }
+        : { ...row, mark: 'removed' }
+    }
+    if (bits(now) !== bits(value)) {
+      const isSwapped = moves.has(`${now} ${value}`)
+      // One that left the enum, as for a macro, has only its old place to be judged by.
+      const [older, newer] = bounds()
+      const isBound =
+        !isSwapped && (isReserved(name) || isSentinel(name, older, newValues.has(name) ? newer : older, membersChanged))
+      say(isBound ? 'sentinel' : 'renumbered', `${name} (${value} → ${now})`)
+      return { ...row, mark: isBound ? 'adjusted' : 'renumbered' }
+    }
+    if (!newValues.has(name)) say(later.macros.has(name) ? 'macro' : 'elsewhere', name)
+    else if (now !== value) say('sign', name)
+    return { ...row, mark: 'same' }
+  })
+  for (const { name, value } of added) {
+    say('added', name)
+    enumerators.push({ name, before: null, after: value, mark: 'added' })
+  }
+
+  const renumbered = found.get('renumbered') ?? []
+  const reasons = []
+  if (before.size !== after.size) reasons.push(`Its size went from ${before.size} to ${after.size} bytes.`)
+  if (renumbered.length > 0) {
+    reasons.push(
+      `${counted(renumbered.length, 'enumerator was', 'enumerators were')} renumbered: ${listed(renumbered)}.`,
+    )
+  } else if (before.name !== after.name && !sharesValues(before, after)) {
+    reasons.push(`${after.name} took its place, and lacks most of its values.`)
+  }
+  found.delete('renumbered')
+  const notes = [...found].map(([what, names]) => `${SENTENCES[what]}: ${listed(names)}.`)
+  return { reasons, notes, view: { form: 'enumerators', enumerators } }
+}
+
+/** Scoped enums can share names, so a namesake in another enum counts only where it has the same value. */
+function movedValue(name: string, value: string, later: Scope): string | undefined {
+  return later.enumerators.get(name) === value ? value : undefined
+}

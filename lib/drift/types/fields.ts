@@ -1,0 +1,88 @@
+import type { Field, RecordDeclaration } from '../../facts/declarations'
+import type { Mark } from './change'
+import { fit, type Use } from './fit'
+import { isReservedField } from './names'
+import type { Scope, Sides } from '../../release/headers/scope'
+
+/** What became of an old field. */
+export interface Fate {
+  before: Field
+  after: Field | undefined
+  mark: Mark
+  /** It keeps its place and its start, and more follows. */
+  grew: boolean
+  uses: Use[]
+}
+
+const DEEPEST = 8
+
+export const endOf = ({ bitOffset, bits }: Field): number => bitOffset + bits
+export const overlap = (a: Field, b: Field): boolean => a.bitOffset < endOf(b) && b.bitOffset < endOf(a)
+/** No caller names such a field, so only the room that it takes matters. */
+export function isFiller({ name, type, base, bitField, private: isPrivate }: Field): boolean {
+  const isRun = bitField === true || (typeof type === 'object' && 'array' in type)
+  return isPrivate === true || (!base && isReservedField(name, isRun))
+}
+
+function membersOf(scope: Scope, field: Field): Field[] | undefined {
+  const shape = scope.shape(field.type)
+  if (shape.is !== 'record') return undefined
+  return shape.tag.fields.map((member) => ({
+    ...member,
+    bitOffset: field.bitOffset + member.bitOffset,
+    ...(field.private && { private: true }),
+  }))
+}
+
+/** A record's fields, with those of its anonymous members in their place. */
+export function fieldsOf(scope: Scope, { fields }: Pick<RecordDeclaration, 'fields'>, depth = 0): Field[] {
+  return fields.flatMap((field) => {
+    const members = field.name === '' && depth < DEEPEST ? membersOf(scope, field) : undefined
+    return members ? fieldsOf(scope, { fields: members }, depth + 1) : field
+  })
+}
+
+/** The field and those within it that lie over `place`. */
+function nestedAt(scope: Scope, field: Field, place: Field, depth = 0): Field[] {
+  if (!overlap(field, place)) return []
+  const members = (depth < DEEPEST && membersOf(scope, field)) || []
+  const named = members.map((member) => ({ ...member, name: [field.name, member.name].filter(Boolean).join('.') }))
+  return [field, ...named.flatMap((member) => nestedAt(scope, member, place, depth + 1))]
+}
+
+/** Pairs fields by name, and those whose name is gone by their place and type. */
+export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
+  const byName = new Map(after.filter(({ name }) => name !== '').map((field) => [field.name, field]))
+  const oldNames = new Set(before.filter((field) => !isFiller(field)).map(({ name }) => name))
+  const newcomers = after.filter((field) => !oldNames.has(field.name) && !isFiller(field))
+  return before.map((old): Fate => {
+    const namesake = byName.get(old.name)
+    if (namesake) return compared(sides, old, namesake)
+    const heirs = isFiller(old) ? [] : newcomers.flatMap((field) => nestedAt(sides.after, field, old))
+    const fates = heirs.map((heir) => compared(sides, old, heir))
+    const kept = fates.find(({ mark }) => mark === 'same')
+    return kept
+      ? { ...kept, mark: 'renamed' }
+      : { before: old, after: undefined, mark: 'removed', grew: false, uses: [] }
+  })
+}
+
+function compared(sides: Sides, before: Field, after: Field): Fate {
+  const { fits, uses } = fit(sides, before.type, after.type)
+  const a = sides.before.shape(before.type)
+  const b = sides.after.shape(after.type)
+  const isLonger =
+    a.is === 'array' && b.is === 'array' && fit(sides, a.of, b.of).fits && (b.length ?? 0) > (a.length ?? 0)
+  const grew = after.bits > before.bits && (isLonger || (fits && a.is === 'record'))
+  // A bit-field's type only says how its neighbours are packed, and their offsets show that.
+  const isRetyped = !fits && !(before.bitField && after.bitField)
+  const mark =
+    before.bitOffset !== after.bitOffset
+      ? 'moved'
+      : before.bits !== after.bits
+        ? 'resized'
+        : isRetyped
+          ? 'retyped'
+          : 'same'
+  return { before, after, mark, grew: grew && mark === 'resized', uses }
+}

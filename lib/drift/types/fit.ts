@@ -1,0 +1,158 @@
+import { sum } from '../../collections'
+import type { CType, Field, Signature, TypedefDeclaration } from '../../facts/declarations'
+import { isReservedField } from './names'
+import { DEEPEST, type Scope, type Shape, type Sides, type Tag } from '../../release/headers/scope'
+
+/** A step on the way from a declaration to a type that it uses. */
+export type Step = 'pointer' | 'const pointer' | 'array' | 'parameter' | 'result'
+
+/** Two types that stand in the same place on both sides, and that are judged as a change of their own. */
+export interface Use {
+  before: Tag | TypedefDeclaration
+  after: Tag | TypedefDeclaration
+  steps: Step[]
+}
+
+export interface Fit {
+  /** Whether code built for the old type works with the new one, apart from what `uses` may show. */
+  fits: boolean
+  uses: Use[]
+}
+
+const FITS: Fit = { fits: true, uses: [] }
+const MISFITS: Fit = { fits: false, uses: [] }
+
+function all(parts: Fit[]): Fit {
+  return { fits: parts.every(({ fits }) => fits), uses: parts.flatMap(({ uses }) => uses) }
+}
+
+/** Compares types by what a machine sees of them, so that a sign, a qualifier or a name makes no difference. */
+export function fit(sides: Sides, before: CType, after: CType, steps: Step[] = []): Fit {
+  if (steps.length > DEEPEST) return FITS
+  const a = sides.before.shape(before)
+  const b = sides.after.shape(after)
+  const areTags = 'tag' in a && a.is === b.is
+  const shared = sharedTypedef(sides, before, after)
+  if (shared && !areTags) return { fits: true, uses: [{ ...shared, steps }] }
+
+  if ('tag' in a && 'tag' in b && areTags) {
+    const isSame = shared !== undefined || a.tag.name === b.tag.name
+    if (isSame || isSuccessor(sides, a.tag, b.tag))
+      return { fits: true, uses: [{ before: a.tag, after: b.tag, steps }] }
+    return isInterchangeable(sides, a.tag, b.tag, steps) ? FITS : MISFITS
+  }
+  if (a.is === 'unknown' || b.is === 'unknown') return FITS
+  if (a.is === 'pointer' && b.is === 'pointer') {
+    const targets = [sides.before.shape(a.to), sides.after.shape(b.to)]
+    if (targets.some(isOpaque) && targets[0]?.is !== targets[1]?.is) return FITS
+    return fit(sides, a.to, b.to, [...steps, sides.before.isConst(a.to) ? 'const pointer' : 'pointer'])
+  }
+  if (a.is === 'array' && b.is === 'array') {
+    const elements = fit(sides, a.of, b.of, a.length === 1 ? steps : [...steps, 'array'])
+    return { ...elements, fits: elements.fits && (a.length === b.length || a.length === null || b.length === null) }
+  }
+  if (a.is === 'function' && b.is === 'function') return signatureFit(sides, a.signature, b.signature, steps)
+  if ('size' in a && 'size' in b) return a.size === b.size && (a.is === 'float') === (b.is === 'float') ? FITS : MISFITS
+  if (a.is === b.is) return FITS
+
+  const [wrapped, wrapping] = [a, b].map(contentOf)
+  if (wrapped === undefined && wrapping === undefined) return MISFITS
+  return { fits: fit(sides, wrapped ?? before, wrapping ?? after, [...steps, 'array']).fits, uses: [] }
+}
+
+export function resultFit(sides: Sides, before: CType, after: CType, steps: Step[] = []): Fit {
+  // A caller that expects no result ignores one that comes in a register.
+  const isIgnored = sides.before.shape(before).is === 'void' && sides.after.shape(after).is !== 'record'
+  return isIgnored && !steps.includes('parameter') ? FITS : fit(sides, before, after, [...steps, 'result'])
+}
+
+export function signatureFit(sides: Sides, before: Signature, after: Signature, steps: Step[] = []): Fit {
+  return all([
+    resultFit(sides, before.returns, after.returns, steps),
+    before.parameters.length === after.parameters.length ? FITS : MISFITS,
+    ...before.parameters.map(({ type }, at) => {
+      const other = after.parameters[at]
+      return other ? fit(sides, type, other.type, [...steps, 'parameter']) : MISFITS
+    }),
+  ])
+}
+
+function sharedTypedef(sides: Sides, before: CType, after: CType): Omit<Use, 'steps'> | undefined {
+  const later = sides.after.layers(after)
+  const name = sides.before.layers(before).find((layer) => typeof layer === 'string' && later.includes(layer))
+  if (typeof name !== 'string') return undefined
+  const a = sides.before.typedefs.get(name)
+  const b = sides.after.typedefs.get(name)
+  return a && b && { before: a, after: b }
+}
+
+/** An own type whose name is gone was renamed. One that is still there was replaced, in this place, by another. */
+function isSuccessor({ before, after }: Sides, a: Tag, b: Tag): boolean {
+  return a.own && b.own && !(after.tags.has(a.name) && before.tags.has(b.name) && !/[.{]/.test(a.name))
+}
+
+/** For two different types, neither of which changed into the other. */
+function isInterchangeable(sides: Sides, a: Tag, b: Tag, steps: Step[]): boolean {
+  if (a.size === null || b.size === null) return true
+  if (a.size !== b.size) return false
+  if (a.kind === 'enum' && b.kind === 'enum') return sharesValues(a, b)
+  // The fields of libc's types are not recorded.
+  if (a.kind === 'enum' || b.kind === 'enum' || a.fields.length === 0 || b.fields.length === 0) return true
+  const later = runsOf(sides.after, b.fields)
+  return runsOf(sides.before, a.fields).every((run) => {
+    // What the fields point to is left alone, since it can lead back here.
+    const isPointer = sides.before.shape(run.type).is === 'pointer'
+    const covered = sum(later, (other) => {
+      const isFloat = sides.after.shape(other.type).is === 'float'
+      const shared = Math.min(run.end, other.end) - Math.max(run.start, other.start)
+      if (shared <= 0) return 0
+      const fits = isPointer
+        ? !isFloat && other.unit === run.unit
+        : fit(sides, run.type, other.type, [...steps, 'array']).fits
+      return fits ? shared : 0
+    })
+    return run.isReserved || covered >= run.end - run.start
+  })
+}
+
+/** Bits of a record that hold one or more values of one type, each of `unit` bits. */
+interface Run {
+  start: number
+  end: number
+  unit: number
+  type: CType
+  isReserved: boolean
+}
+
+/** A layout without its grouping, so that `int x, y` and `int xy[2]` can be told to be the same. */
+function runsOf(scope: Scope, fields: Field[], offset = 0, depth = 0): Run[] {
+  return fields.flatMap(({ name, type, bitOffset, bits }): Run[] => {
+    const start = offset + bitOffset
+    let unit = bits
+    let shape = scope.shape(type)
+    for (; shape.is === 'array'; shape = scope.shape(type)) {
+      unit /= shape.length || 1
+      type = shape.of
+    }
+    if (shape.is === 'record' && unit === bits && shape.tag.fields.length > 0 && depth < DEEPEST)
+      return runsOf(scope, shape.tag.fields, start, depth + 1)
+    return [{ start, end: start + bits, unit, type, isReserved: isReservedField(name, unit < bits) }]
+  })
+}
+
+export function sharesValues(a: Extract<Tag, { kind: 'enum' }>, b: Extract<Tag, { kind: 'enum' }>): boolean {
+  const values = new Set(b.enumerators.map(({ value }) => value))
+  return 2 * a.enumerators.filter(({ value }) => values.has(value)).length >= a.enumerators.length
+}
+
+export function isOpaque(shape: Shape): boolean {
+  return shape.is === 'void' || (shape.is === 'record' && shape.tag.size === null)
+}
+
+/** What a struct of one field, or an array of one element, holds: `struct { uint64_t handle; }` is a `uint64_t`. */
+function contentOf(shape: Shape): CType | undefined {
+  if (shape.is === 'array') return shape.length === 1 ? shape.of : undefined
+  if (shape.is !== 'record') return undefined
+  const { fields, size, union } = shape.tag
+  return union || fields.length === 1 ? fields.find(({ bits }) => bits === (size ?? 0) * 8)?.type : undefined
+}

@@ -1,0 +1,70 @@
+import { posix } from 'node:path'
+import { binaryName, librariesOf, type Binary, type Build, type Defect, type Library, type SideCode } from '../facts'
+import { componentOfFolder, knownComponent, packageComponent, type ComponentNames } from '../rocm/components'
+import type { Role } from '../policy/role'
+
+export type Attributed<T> = T & { component: string }
+
+/** A build with the component of each of its parts. That is no fact: it follows from names, to which a policy can add. */
+export interface AttributedBuild extends Attributed<Build> {
+  role: Role
+  binaries: Attributed<Binary>[]
+  sideCode: Attributed<SideCode>[]
+  defects: Attributed<Defect>[]
+}
+
+/** All that a package's component depends on. */
+export interface PackageNames {
+  name: string
+  format: string
+  source: string | null
+}
+
+/** No manifest names these, and a file's or folder's name says nothing about what is in it. */
+export function isNamedByFile({ format }: Build): boolean {
+  return ['folder', 'tarball', 'elf', 'code-object', 'kpack'].includes(format)
+}
+
+export function componentOf({ name, format, source }: PackageNames, names?: ComponentNames): string {
+  // A Solus report is of the source package itself.
+  return packageComponent(name, format === 'solus' ? null : source, names)
+}
+
+/** The library that shares the most folders with a path. Of equals, one that loads GPU code is likeliest to own it. */
+function nearestLibrary<L extends Library>(libraries: L[], path: string): L | undefined {
+  const steps = (library: L): number => posix.relative(posix.dirname(`/${library.path}`), `/${path}`).split('/').length
+  const usesHip = ({ needed }: L): number => Number(needed.some((name) => name.startsWith('libamdhip64')))
+  return libraries.toSorted((a, b) => steps(a) - steps(b) || usesHip(b) - usesHip(a))[0]
+}
+
+export function attributed(build: Build, names?: ComponentNames, role: Role = 'rocm'): AttributedBuild {
+  const component = componentOf({ ...build, source: build.manifest.source }, names)
+  const ofLibrary = (name: string): string =>
+    isNamedByFile(build) ? packageComponent(name, null, names) : (knownComponent(name, names) ?? component)
+  const binaries = build.binaries.map((binary) => ({
+    ...binary,
+    component: binary.kind === 'library' ? ofLibrary(binaryName(binary)) : component,
+  }))
+  const ofNeighbours = (path: string): string =>
+    (isNamedByFile(build) && nearestLibrary(librariesOf({ binaries }), path)?.component) || component
+  const ofFile = (path: string): string => componentOfFolder(path, names) ?? ofNeighbours(path)
+  const ofSideCode = ({ kernelName, files }: SideCode): string => {
+    const path = files[0]?.path ?? ''
+    // A report gathers all side files of its package in one group.
+    if (build.evidence !== 'measured') return component
+    return kernelName === null
+      ? ofFile(path)
+      : (knownComponent(posix.basename(kernelName), names) ?? ofNeighbours(path))
+  }
+  return {
+    ...build,
+    component,
+    role,
+    binaries,
+    sideCode: build.sideCode.map((code) => ({ ...code, component: ofSideCode(code) })),
+    defects: build.defects.map((defect) => ({
+      ...defect,
+      component: binaries.find(({ path }) => path === defect.path)?.component ?? ofFile(defect.path),
+    })),
+  }
+}

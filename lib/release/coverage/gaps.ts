@@ -1,0 +1,118 @@
+import { basename } from 'node:path'
+import { sum } from '../../collections'
+import type { Binary } from '../../facts'
+import { counted } from '../../words'
+import {
+  allCode,
+  damageIn,
+  hasTensileCode,
+  isPerTarget,
+  loadedCode,
+  ownCode,
+  sideFiles,
+  targetsOf,
+  targetsOfFiles,
+} from '../gpu-code'
+import { packedBundlesOf } from './kernel-data/kpacks'
+import { bestCode, coversAll, lacksCode, processorsIn } from '../../rocm/runs-on'
+import type { Consumer, Stack } from '../stack'
+import { parseTarget, processorOf, sortedTargets } from '../../rocm/targets'
+
+/** A part of a library that has no code for a processor, or a mode of it, that the rest has. */
+export interface Gap {
+  target: string
+  /** Fatal gaps fail at run time whenever that part is reached. */
+  fatal: boolean
+  reason: string
+}
+
+function lackedBy(held: string[], processors: string[], fatal: boolean, reason: string): Gap[] {
+  return processors.filter((processor) => lacksCode(held, processor)).map((target) => ({ target, fatal, reason }))
+}
+
+export function gapsOf(stack: Stack, member: Consumer): Gap[] {
+  const processors = processorsIn(targetsOf(allCode(member)))
+  const own = targetsOf(ownCode(member))
+  const shared = sideFiles(member, 'code').filter((file) => file.targets.length > 0 && !isPerTarget(file))
+  return [
+    ...bundleGaps(member.file.bundles, targetsOf(member.file.targets)),
+    ...packedBundleGaps(member),
+    ...tensileGaps(stack, member, processors),
+    ...(member.file.kpack ? lackedBy(own, kpackProcessors(stack, member), true, 'no kpack holds its kernels') : []),
+    ...(member.file.targets.length > 0 && hasTensileCode(member)
+      ? lackedBy(own, processors, false, 'only side files hold code, and the fat binary has none')
+      : []),
+    ...shared.flatMap(({ path, targets }) =>
+      lackedBy(targets, processors, false, `${basename(path)} holds only ${targets.join(', ')}`),
+    ),
+  ]
+}
+
+function packedBundleGaps(member: Consumer): Gap[] {
+  const { held, surplus } = packedBundlesOf(member) ?? { held: [], surplus: [] }
+  const built = sortedTargets(held.flat())
+  const unheld = held.filter((targets) => targets.length === 0).length
+  const inAll = (fatal: boolean, count: number): Gap[] =>
+    lackedBy(
+      [],
+      count > 0 ? processorsIn(built) : [],
+      fatal,
+      `no kpack holds ${counted(count, 'bundle')} that it registers`,
+    )
+  return [
+    ...bundleGaps(
+      held.map((targets) => ({ targets, count: 1 })),
+      built,
+    ).map((gap) => ({ ...gap, reason: `${gap.reason} in its kpacks` })),
+    ...inAll(true, unheld),
+    ...inAll(false, held.length > 1 ? surplus.length : 0),
+  ]
+}
+
+function bundleGaps(groups: Binary['bundles'], built: string[]): Gap[] {
+  const bundles = groups.filter((group) => group.targets.length > 0)
+  const total = sum(bundles, (group) => group.count)
+  const gapIn = (target: string, holds: (targets: string[]) => unknown): Gap[] => {
+    const held = sum(bundles, (group) => (holds(group.targets) ? group.count : 0))
+    return held < total
+      ? [{ target, fatal: true, reason: `only ${held} of ${counted(total, 'bundle')} hold code` }]
+      : []
+  }
+  const gaps = processorsIn(built).flatMap((processor) => gapIn(processor, (targets) => !lacksCode(targets, processor)))
+  const modes = built.filter(
+    (target) => target.includes(':') && !gaps.some((gap) => gap.target === processorOf(target)),
+  )
+  return [...gaps, ...modes.flatMap((mode) => gapIn(mode, (targets) => coversAll(targets, mode)))]
+}
+
+function tensileGaps(stack: Stack, member: Consumer, processors: string[]): Gap[] {
+  const data = targetsOfFiles(sideFiles(member, 'tensile-data'))
+  if (data.length === 0) return []
+  // Where each target's files are a package of their own, a partial release may simply not hold them all.
+  const isSplit = member.side.every(
+    ({ build, code }) => build !== member.build && processorsIn(targetsOfFiles(code.files)).length === 1,
+  )
+  const expected = isSplit && !stack.complete ? processorsIn(targetsOf(loadedCode(member))) : processors
+  const code = targetsOfFiles(sideFiles(member, 'code').filter(isPerTarget))
+  const hasAllCode = code.length > 0 && !damageIn(member).loaded
+  return [
+    // A data file is known by its name, so none is seen for a target of a form that we cannot parse.
+    ...lackedBy(data, expected.filter(parseTarget), true, 'there is no Tensile data file'),
+    ...(hasAllCode
+      ? lackedBy(
+          code,
+          expected.filter((each) => bestCode(data, each)),
+          true,
+          'there is Tensile data and no Tensile code',
+        )
+      : []),
+  ]
+}
+
+/** Libraries with the same search paths read the same kpack files, so each file should serve them all. */
+function kpackProcessors(stack: Stack, member: Consumer): string[] {
+  const paths = member.file.kpack?.searchPaths.join()
+  const sharers = stack.libraries.filter((other) => other.file.kpack?.searchPaths.join() === paths)
+  const packed = targetsOf(sharers.flatMap(ownCode))
+  return packed.length > 0 ? processorsIn([...packed, ...targetsOf(loadedCode(member))]) : []
+}

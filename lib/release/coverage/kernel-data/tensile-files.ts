@@ -1,0 +1,72 @@
+// Where the loaders look, and for what: tensile_host.cpp of rocBLAS, hipBLASLt and hipSPARSELt, and TensileLite's
+// MasterSolutionLibrary.hpp.
+import { basename } from 'node:path'
+import { distinct, oncePer } from '../../../collections'
+import { parentOf } from '../../installing/file-system'
+import type { Member, Stack } from '../../stack'
+import { filesMatching, homesOf } from './surroundings'
+
+export interface TensileFile {
+  path: string
+  folder: string
+  /** The loader opens an `index` first, which leads to `shard`s, whose kernels are in `code`. A `mapping` numbers them. */
+  role: 'index' | 'mapping' | 'shard' | 'code'
+  /** Null where its name has none, so that it serves all. */
+  processor: string | null
+}
+
+const NAME = /(^|\/)(Tensile(Lite)?Library|Kernels\.so)[^/]*\.(dat|yaml|co|hsaco)(\.\w+)?$/
+const PROCESSOR = /gfx(\d+(-\d+)?-generic|\d[0-9a-f]{2,3}(-strict)?)/
+
+function roleOf(name: string): TensileFile['role'] {
+  if (/\.(co|hsaco)(\.\w+)?$/.test(name)) return 'code'
+  if (name.startsWith('TensileLiteLibrary')) return 'mapping'
+  return /^TensileLibrary(_lazy)?(_gfx[^_]+)?\./.test(name) ? 'index' : 'shard'
+}
+
+export const tensileFilesIn = oncePer((stack: Stack): TensileFile[] =>
+  filesMatching(stack, NAME).map((path) => ({
+    path,
+    folder: parentOf(path),
+    role: roleOf(basename(path)),
+    processor: PROCESSOR.exec(basename(path))?.[0] ?? null,
+  })),
+)
+
+/** The linker stores a string that ends another only once, so each tail of a folder's name may be one too. */
+function tailsOf(path: string): string[] {
+  const steps = path.split('/')
+  return steps.map((_, index) => steps.slice(index).join('/')).filter((tail) => /(^|\/)library\/?$/.test(tail))
+}
+
+export function namesFolders(names: string[]): boolean {
+  return names.some((name) => tailsOf(name).length > 0)
+}
+
+/** The folders in which a library looks for its data, the usual one first. `names` are its strings. */
+export function dataFoldersOf(stack: Stack, member: Member, names: string[]): string[] {
+  const { fileSystem } = stack
+  const { component, build } = member
+  const named = names.flatMap((name) =>
+    name.includes('Library') ? name.replace(/\/?Tensile(Lite)?Library.*/, '') : name,
+  )
+  // A loader that joins its path from single words shows none, and is taken to try every place that upstream ever did.
+  const usual = namesFolders(named) ? [] : [`../${component}/library`, '../Tensile/library', '../../Tensile/library']
+  const relative = [`${component}/library`, 'library', ...usual, ...named.flatMap(tailsOf)]
+  const absolute = named.filter((name) => /^\/./.test(name)).map((name) => fileSystem.locate(name, build))
+  const folders = [
+    ...homesOf(stack, member).flatMap((home) => relative.map((path) => `${home}/${path}`)),
+    ...absolute.flatMap((path) => [path, `${path}/library`]),
+  ]
+  return distinct(folders.flatMap((path) => fileSystem.follow(path)?.path ?? []))
+}
+
+/** The files in some folders, and in their subfolders that are named after a processor. */
+export function tensileFilesBelow(stack: Stack, folders: string[]): TensileFile[] {
+  const { fileSystem } = stack
+  const isSubfolder = (path: string): boolean => basename(path).startsWith('gfx') && folders.includes(parentOf(path))
+  const linked = [...fileSystem.links.keys()].filter(isSubfolder).map((path) => fileSystem.follow(path)?.path)
+  return tensileFilesIn(stack).filter(
+    ({ folder }) => folders.includes(folder) || isSubfolder(folder) || linked.includes(folder),
+  )
+}

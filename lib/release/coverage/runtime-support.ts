@@ -1,0 +1,118 @@
+import type { TargetCode } from '../../facts'
+import { directDependencies } from '../loading/dependencies'
+import { compareRocmVersions, rocmVersionOf } from '../rocm-version'
+import type { Consumer, Member, Stack } from '../stack'
+import { isGeneric, SPIRV } from '../../rocm/targets'
+
+/** A form of GPU code that not every runtime reads. Between its two ROCm versions, the sources do not settle it. */
+export interface CodeForm {
+  what: string
+  runtime: 'HIP' | 'ROCr'
+  refusedBefore: string
+  /** Null where no release is known to read it. */
+  readFrom: string | null
+  /** The runtime passes over it and takes other code of the same bundle. */
+  isPassedOver?: true
+  /** HIP leaves it to comgr, which reads it if it is built on this LLVM or a later one. */
+  llvm?: number
+  reference: string
+  isUsedBy(code: TargetCode): boolean
+}
+
+export const CODE_FORMS: CodeForm[] = [
+  {
+    what: 'code object v6',
+    runtime: 'ROCr',
+    refusedBefore: '6.3',
+    readFrom: '6.3',
+    reference: 'https://github.com/ROCm/ROCR-Runtime/issues/321',
+    isUsedBy: (code) => code.codeObjectVersions.includes(6),
+  },
+  {
+    what: 'a code object version above 6',
+    runtime: 'ROCr',
+    refusedBefore: '6.3',
+    readFrom: null,
+    reference: 'https://llvm.org/docs/AMDGPUUsage.html#elf-code-object',
+    isUsedBy: (code) => code.codeObjectVersions.some((version) => version > 6),
+  },
+  {
+    what: 'compressed bundles',
+    runtime: 'HIP',
+    refusedBefore: '6.2',
+    readFrom: '6.2',
+    reference: 'https://github.com/ROCm/clr/pull/75',
+    isUsedBy: (code) => code.compressedBundleVersions.length > 0,
+  },
+  {
+    // HIP takes the plain size for the total size, which version 1 lacks. Fedora patches that.
+    what: 'compressed bundles of version 1',
+    runtime: 'HIP',
+    refusedBefore: '6.2',
+    readFrom: null,
+    reference: 'https://github.com/ROCm/clr/issues/99',
+    isUsedBy: (code) => code.compressedBundleVersions.includes(1),
+  },
+  {
+    // The format came with LLVM 20 (llvm/llvm-project#122307). ROCm 6.3 has LLVM 18, 6.4 a fork of 19, and 7.0 has 20.
+    what: 'compressed bundles of version 3',
+    runtime: 'HIP',
+    refusedBefore: '6.4',
+    readFrom: '7.0',
+    llvm: 20,
+    reference: 'https://github.com/llvm/llvm-project/pull/152600',
+    isUsedBy: (code) => code.compressedBundleVersions.includes(3),
+  },
+  {
+    what: 'generic targets',
+    runtime: 'HIP',
+    refusedBefore: '6.4',
+    readFrom: '6.4',
+    isPassedOver: true,
+    reference: 'https://github.com/ROCm/clr/blob/rocm-6.4.0/hipamd/src/hip_code_object.cpp',
+    isUsedBy: (code) => isGeneric(code.target),
+  },
+  {
+    what: 'SPIR-V',
+    runtime: 'HIP',
+    refusedBefore: '6.4',
+    readFrom: '6.4',
+    isPassedOver: true,
+    reference: 'https://rocm.docs.amd.com/projects/llvm-project/en/docs-6.4.0/conceptual/spirv.html',
+    isUsedBy: (code) => code.target === SPIRV,
+  },
+]
+
+export type Support = { state: 'read' | 'unknown' | 'unsettled' } | { state: 'refused'; version: string }
+
+/** Whether the release's runtime would read a binary's code of one form. Of several runtimes, the newest counts. */
+export function supportFor(stack: Stack, consumer: Consumer, form: CodeForm): Support {
+  const runtimes = runtimesOf(stack, consumer, form)
+  const versions = runtimes.map(({ build }) => rocmVersionOf(build))
+  const version = versions
+    .filter((each) => each !== null)
+    .sort(compareRocmVersions)
+    .at(-1)
+  if (!version) return { state: 'unknown' }
+  if (form.readFrom && compareRocmVersions(version, form.readFrom) >= 0) return { state: 'read' }
+  if (versions.includes(null)) return { state: 'unknown' }
+  const hasNewComgr = runtimes.some((runtime) => llvmOfComgr(stack, runtime) >= (form.llvm ?? Infinity))
+  const isRefused = compareRocmVersions(version, form.refusedBefore) < 0 && !hasNewComgr
+  return isRefused ? { state: 'refused', version } : { state: 'unsettled' }
+}
+
+function runtimesOf(stack: Stack, consumer: Consumer, { runtime }: CodeForm): Member[] {
+  return runtime === 'HIP'
+    ? directDependencies(stack, consumer).filter(({ stem }) => stem === 'libamdhip64')
+    : stack.members.filter(
+        ({ stem, file }) => stem === 'libhsa-runtime64' && file.architecture === consumer.file.architecture,
+      )
+}
+
+/** Zero where the release holds no comgr that links to a shared LLVM. */
+function llvmOfComgr(stack: Stack, hip: Member): number {
+  const needed = directDependencies(stack, hip).flatMap(({ stem, file }) =>
+    stem === 'libamd_comgr' ? file.needed : [],
+  )
+  return Math.max(0, ...needed.map((name) => Number(/^libLLVM(?:-|\.so\.)(\d+)/.exec(name)?.[1] ?? 0)))
+}

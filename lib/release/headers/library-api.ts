@@ -1,0 +1,120 @@
+import { groupBy, oncePer, oncePerText } from '../../collections'
+import { declarationsOf, librariesOf } from '../../facts'
+import type { Declaration, HeaderFailure } from '../../facts/declarations'
+import type { AttributedBuild } from '../attribution'
+import { componentOfFolder, hasLibrary } from '../../rocm/components'
+import { baseName, isMangled } from '../../facts/cxx-names'
+import { headerPackages, untiedHeaderPackages } from './header-packages'
+import { includeName } from '../../facts/header-paths'
+import type { Member, Stack } from '../stack'
+import { declaresSymbol } from './symbols'
+
+/** What a release's headers say of one library. */
+export interface LibraryApi {
+  /** The packages whose headers declare some of its exports. */
+  packages: AttributedBuild[]
+  declarations: Declaration[]
+  /** The headers that may be its own and did not parse. */
+  failures: HeaderFailure[]
+}
+
+const declared = oncePer(declarationsOf)
+
+/** An SDK holds the headers of many components, and HIP's types are HIP's there too. */
+function asSeenFrom(stack: Stack, member: Member, build: AttributedBuild): (header: string) => boolean {
+  const others = stack.members
+    .filter((other) => other.component !== member.component && headerPackages(stack, other).fitting.includes(build))
+    .map(({ component }) => component)
+  return oncePerText((header) => !others.includes(componentOfFolder(header, stack.componentNames) ?? ''))
+}
+
+/** Where two packages declare one thing, the one that owns it speaks. */
+function merged(declarations: Declaration[]): Declaration[] {
+  const identity = (each: Declaration): string => `${each.kind} ${each.name} ${'symbol' in each ? each.symbol : ''}`
+  return [...groupBy(declarations, identity).values()].map((same) => same.find(({ own }) => own) ?? same[0])
+}
+
+interface Part extends Omit<LibraryApi, 'packages'> {
+  build: AttributedBuild
+  describes: boolean
+}
+
+const partsOf = oncePer((stack: Stack) =>
+  oncePer((member: Member): Part[] =>
+    headerPackages(stack, member).fitting.flatMap((build) => {
+      if (!build.api) return []
+      const isOwn = asSeenFrom(stack, member, build)
+      const declarations = declared(build.api).map((each) => (isOwn(each.header) ? each : { ...each, own: false }))
+      const own = declarations.filter((each) => each.own)
+      const describes = member.file.exports.names().some((name) => declaresSymbol(own, name))
+      return { build, describes, declarations, failures: build.api.failures.filter(({ header }) => isOwn(header)) }
+    }),
+  ),
+)
+
+/**
+ * Whether no library, within the release or outside it, answers for a package's types. HIP's headers are HIP's even
+ * where its library was left out.
+ */
+const isHeaderOnly = oncePer((stack: Stack) =>
+  oncePer((build: AttributedBuild): boolean => {
+    if (build.links.length > 0 || librariesOf(build).length > 0) return false
+    if (untiedHeaderPackages(stack).includes(build)) return !hasLibrary(build.component)
+    const parts = stack.members
+      .filter((member) => headerPackages(stack, member).fitting.includes(build))
+      .flatMap((member) => partsOf(stack)(member).filter((part) => part.build === build))
+    return parts.length > 0 && parts.every(({ describes, failures }) => !describes && failures.length === 0)
+  }),
+)
+
+/** The headers whose types count for each library that reaches them. */
+const sharedHeaders = oncePer((stack: Stack): Set<string> => {
+  const builds = stack.builds.filter((build) => build.headers.count > 0 && isHeaderOnly(stack)(build))
+  return new Set(builds.flatMap(({ headers }) => headers.names().map(includeName)))
+})
+
+const lookUp = oncePer((stack: Stack) =>
+  oncePer((member: Member): LibraryApi => {
+    const parts = partsOf(stack)(member)
+    const describing = parts.filter(({ describes }) => describes)
+    return {
+      packages: describing.map(({ build }) => build),
+      declarations: merged(describing.flatMap(({ declarations }) => declarations)).map((each) =>
+        !each.own && sharedHeaders(stack).has(each.header) ? { ...each, own: true } : each,
+      ),
+      failures: parts.flatMap(({ failures }) => failures),
+    }
+  }),
+)
+
+export function apiOf(stack: Stack, member: Member): LibraryApi {
+  return lookUp(stack)(member)
+}
+
+const mentionsOf = oncePer((build: AttributedBuild) => new Set(build.api?.mentions.names()))
+
+/** Whether the headers name a symbol, and each namespace and class around it, in text that gave no declaration. */
+export function isMentioned({ packages }: LibraryApi, symbol: string): boolean {
+  const parts = baseName(symbol).split('::')
+  const wanted = parts.map((part, at) => (at < parts.length - 1 ? `${part}::` : part))
+  return wanted.every((name) => packages.some((build) => mentionsOf(build).has(name)))
+}
+
+/** Whether a symbol is an instance of a template whose code the headers leave to the library. */
+function isDeclaredInstance(api: LibraryApi, symbol: string): boolean {
+  const isTemplate = (part: string): boolean =>
+    ['I', 'B5cxx11I'].some((opening) => symbol.includes(`${part.length}${part}${opening}`)) &&
+    api.packages.some((build) => mentionsOf(build).has(`${part}<>`))
+  return isMangled(symbol) && baseName(symbol).split('::').some(isTemplate) && isMentioned(api, symbol)
+}
+
+/** Whether a header declares a symbol. Null where headers are lacking, did not parse or name it out of the compiler's sight. */
+export function isDeclared(api: LibraryApi, symbol: string): boolean | null {
+  const { packages, declarations, failures } = api
+  if (declaresSymbol(declarations, symbol) || isDeclaredInstance(api, symbol)) return true
+  const word = baseName(symbol).replace(/.*::/, '')
+  const mayDeclare = (build: AttributedBuild): boolean =>
+    mentionsOf(build).has(word) && (isMangled(symbol) || !mentionsOf(build).has(`${word}{}`))
+  const isSure = packages.length > 0 && failures.length === 0 && !packages.some(mayDeclare)
+  return isSure ? false : null
+}

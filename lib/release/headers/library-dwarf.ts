@@ -1,0 +1,31 @@
+import { groupBy, oncePer } from '../../collections'
+import type { DebugTypes } from '../../facts'
+import type { Declaration } from '../../facts/declarations'
+import { componentOfFolder } from '../../rocm/components'
+import type { Member, Stack } from '../stack'
+
+const byBuildId = oncePer((stack: Stack) =>
+  groupBy(
+    stack.builds.flatMap(({ debug }) => debug),
+    ({ buildId }) => buildId,
+  ),
+)
+
+/** A library's own DWARF, or that of a debug file anywhere in the release. One that was read goes before one that failed. */
+export function dwarfOf(stack: Stack, { build, file }: Member): DebugTypes | undefined {
+  const found = [
+    ...build.debug.filter(({ path }) => path === file.path),
+    ...((file.buildId && byBuildId(stack).get(file.buildId)) || []),
+  ]
+  return found.find(({ failure }) => failure === null) ?? found[0]
+}
+
+/** Null where there is no DWARF that could be read. A type from `hip/…` is HIP's, wherever the build found that folder. */
+export function dwarfDeclarations(stack: Stack, member: Member): Declaration[] | null {
+  const dwarf = dwarfOf(stack, member)
+  if (dwarf?.failure !== null) return null
+  return dwarf.declarations.items().map(({ declaration }) => {
+    const owner = componentOfFolder(declaration.header, stack.componentNames) ?? member.component
+    return owner === member.component ? declaration : { ...declaration, own: false }
+  })
+}

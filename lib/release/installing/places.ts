@@ -1,0 +1,60 @@
+import { posix } from 'node:path'
+import { oncePer } from '../../collections'
+import type { Build } from '../../facts'
+import { isRocmPackage, knownComponent, type ComponentNames } from '../../rocm/components'
+
+/** Their package manager puts each file at its own path. Any other package lies wherever its user unpacks it. */
+const SYSTEM_FORMATS = ['deb', 'rpm', 'arch', 'eopkg']
+
+export function isSystemPackage({ format }: Build): boolean {
+  return SYSTEM_FORMATS.includes(format)
+}
+
+/** It is used as it is, with no package manager to add what it lacks. */
+export function isBundle({ format }: Build): boolean {
+  return format === 'tarball' || format === 'folder'
+}
+
+/** A conda or Python environment holds other projects' files beside ROCm's. */
+export const isEnvironment = oncePer(
+  (build: Build): boolean =>
+    isBundle(build) &&
+    (build.installation?.files.names() ?? []).some((path) => /(^|\/)(conda-meta\/|pyvenv\.cfg$)/.test(path)),
+)
+
+const BUILD_FOLDER =
+  /^\/(tmp|var\/(tmp|lib\/jenkins)|home|root|usr\/src|src|workspace|__w|builddir|startdir|long(er)?_pathname\w*)(\/|$)|\/(_?build|BUILD|BUILDROOT|obj-[\w-]+|_build_env|conda-bld|debian\/tmp|pkgdir|destdir)(\/|$)/
+
+/** conda rewrites these prefixes when it installs a package. Spack's padding is part of a real path. */
+const CONDA_PREFIX = /^(?!.*\/__spack_path_)\/.*_placehold[^/]*|^\/opt\/anaconda1anaconda2anaconda3/
+
+export function isBuildPath(path: string): boolean {
+  return BUILD_FOLDER.test(path) && !CONDA_PREFIX.test(path)
+}
+
+export function belowCondaPrefix(path: string): string | null {
+  return CONDA_PREFIX.test(path) ? posix.resolve('/', `.${path.replace(CONDA_PREFIX, '')}`).slice(1) : null
+}
+
+/** `opt/rocm-6.4.1` for a path below it. */
+export function rocmPrefixOf(path: string): string | null {
+  return /^opt\/rocm[^/]*/.exec(path)?.[0] ?? null
+}
+
+/** Whether a library or tool of this name can only come from ROCm. */
+export function isRocmName(name: string, names: ComponentNames): boolean {
+  return knownComponent(name, names) !== null || isRocmPackage(name)
+}
+
+/** A folder in which libraries lie for others to link to, unlike one for plug-ins or private copies. */
+export function isLibraryFolder(folder: string): boolean {
+  return /(^|\/)lib(32|64)?(\/\w+-linux-\w+)?$/.test(folder)
+}
+
+/** Whether a path is part of an installation's layout. A folder can also hold sources, logs and examples. */
+export function isInLayout(path: string): boolean {
+  return (
+    /(^|\/)(s?bin|lib(32|64|exec)?|include|etc|share\/(\w+\/)?(cmake|pkgconfig))\//.test(path) &&
+    !/(^|\/)(doc|docs|examples?|samples?|tests?|sysroot|site-packages\/pip|\.build-id)\//.test(path)
+  )
+}

@@ -1,0 +1,80 @@
+import { basename } from 'node:path'
+import { oncePer } from '../../collections'
+import type { AttributedBuild } from '../attribution'
+import { componentOfFolder, isRocmPackage } from '../../rocm/components'
+import { isProvidedElsewhere } from '../loading/dependencies'
+import { isAllSeen, type Stack } from '../stack'
+import { parentOf } from './file-system'
+import { isBundle, isEnvironment, isRocmName, isSystemPackage, rocmPrefixOf } from './places'
+import { closureOf } from './relations'
+
+/**
+ * `absent`: only this release could hold the path, and it does not.
+ * `unknown`: a package that was not ingested could hold it.
+ * `outside`: it is the rest of the system's to give, or a script may make it.
+ */
+export type Presence = 'present' | 'absent' | 'unknown' | 'outside'
+
+/** Whether every package of the release is there with its files, so that what none holds is absent. */
+export function isWhole(stack: Stack): boolean {
+  return isAllSeen(stack) && stack.builds.every(({ installation }) => installation)
+}
+
+const scriptedIn = oncePer(
+  ({ builds, fileSystem }: Stack) =>
+    new Set(
+      builds.flatMap((build) =>
+        (build.installation?.scriptedPaths ?? []).map(
+          (path) => fileSystem.follow(fileSystem.locate(path, build))?.path,
+        ),
+      ),
+    ),
+)
+
+/** Whether an install script names a path, or a folder above it that no package holds, and that it may so make as a link. */
+export function isScripted(stack: Stack, path: string): boolean {
+  const scripted = scriptedIn(stack)
+  if (scripted.has(path)) return true
+  for (let folder = parentOf(path); folder !== '' && !stack.fileSystem.exists(folder); folder = parentOf(folder))
+    if (scripted.has(folder)) return true
+  return false
+}
+
+/** update-alternatives makes its links, and ldconfig makes one for each soname in its folders. */
+function isMadeBySystem({ loader, libraries }: Stack, path: string): boolean {
+  const folder = parentOf(path)
+  return (
+    path.startsWith('etc/alternatives/') ||
+    (loader.systemFolders.includes(folder) &&
+      libraries.some(
+        ({ build, file }) => isSystemPackage(build) && file.soname === basename(path) && parentOf(file.path) === folder,
+      ))
+  )
+}
+
+/** Fedora keeps ROCm's compiler here. */
+const ROCM_FOLDER = /^usr\/lib(64)?\/rocm\//
+
+/** Whether a path that a package names is there. `isOwn` says that it was written as one of the package's own tree. */
+export function presenceOf(stack: Stack, build: AttributedBuild, path: string, isOwn: boolean): Presence {
+  const { fileSystem, componentNames } = stack
+  if (fileSystem.exists(path)) return 'present'
+  const followed = fileSystem.follow(path)
+  const end = followed?.path ?? path
+  const name = basename(end)
+  const staysInside = isOwn && followed !== null && followed.links.every(({ target }) => !target.startsWith('/'))
+  // `libhipsolver_fortran.so` in a ROCm package names a library of the same project, whether we know it or not.
+  const isOwnLibrary =
+    staysInside && name.startsWith(`${basename(path)}.`) && isRocmPackage(build.name, build.manifest.source)
+  // Outside a bundle's own tree, in an environment and in an unpacked system package, other packages' files lie beside ROCm's.
+  const isOurs = isBundle(build)
+    ? staysInside && (!(end.startsWith('usr/') || isEnvironment(build)) || isRocmName(name, componentNames))
+    : isOwnLibrary ||
+      rocmPrefixOf(end) !== null ||
+      (ROCM_FOLDER.test(end) && !closureOf(stack, build).isOpen) ||
+      isRocmName(name, componentNames) ||
+      componentOfFolder(end, componentNames) !== null
+  if (!isOurs || isScripted(stack, end) || isMadeBySystem(stack, end) || isProvidedElsewhere(stack, name))
+    return 'outside'
+  return isWhole(stack) ? 'absent' : 'unknown'
+}

@@ -1,0 +1,86 @@
+import { groupBy, oncePer } from '../../collections'
+import type { AttributedBuild } from '../attribution'
+import { isRocmPackage } from '../../rocm/components'
+import { namesIn } from '../../ecosystems/relation-names'
+import type { Stack } from '../stack'
+import { isSystemPackage } from './places'
+
+/** Whether a package manager installs what it declares, and nothing else. */
+export function declaresDependencies(build: AttributedBuild): boolean {
+  return build.installation !== null && (isSystemPackage(build) || build.format === 'conda')
+}
+
+/** What other packages can call it. */
+export function namesOf({ name, format, installation }: AttributedBuild): string[] {
+  return [name, ...(installation?.provides ?? []).flatMap((each) => namesIn(each, format))]
+}
+
+const providersIn = oncePer((stack: Stack) =>
+  groupBy(
+    stack.builds.flatMap((build) => namesOf(build).map((name) => ({ name, build }))),
+    ({ name }) => name,
+  ),
+)
+
+/** The release's packages that can satisfy a relation. An RPM can also ask for a file. */
+export function satisfying(stack: Stack, relation: string, format: string): AttributedBuild[] {
+  return namesIn(relation, format).flatMap((name) => {
+    const holders = name.startsWith('/') ? stack.fileSystem.holders(stack.fileSystem.follow(name)?.path ?? '') : []
+    return [...holders, ...(providersIn(stack).get(name) ?? [])].map(({ build }) => build)
+  })
+}
+
+export interface Closure {
+  /** The package, and all of the release that comes with it by any of the choices. */
+  builds: Set<AttributedBuild>
+  /** It depends on a ROCm package that the release does not hold, and that may bring more. */
+  isOpen: boolean
+  /** It depends on some other package that the release does not hold, and that may bring what is no part of ROCm. */
+  leadsOutside: boolean
+}
+
+/** These bring nothing else with them. */
+const C_LIBRARY = /^(libc6|(__)?glibc|libc\.so|rpmlib\(|rtld\(|__linux|__unix)/
+
+/** Nearly every package of AMD's depends on this one, which brings no other part of ROCm. */
+const ROCM_CORE = /^rocm-core(-rpath)?[\d.]*$/
+
+function mayBringRocm(name: string): boolean {
+  return isRocmPackage(name) && !ROCM_CORE.test(name)
+}
+
+const closures = oncePer((stack: Stack) =>
+  oncePer((start: AttributedBuild): Closure => {
+    const builds = new Set([start])
+    let isOpen = false
+    let leadsOutside = false
+    for (const build of builds) {
+      isOpen ||= !declaresDependencies(build)
+      for (const relation of build.manifest.dependencies) {
+        const found = satisfying(stack, relation, build.format)
+        isOpen ||=
+          found.length === 0 && namesIn(relation, build.format).some((name) => mayBringRocm(name.replace(/\(.*/, '')))
+        leadsOutside ||= found.length === 0 && !C_LIBRARY.test(relation)
+        for (const each of found) builds.add(each)
+      }
+    }
+    return { builds, isOpen, leadsOutside }
+  }),
+)
+
+export function closureOf(stack: Stack, build: AttributedBuild): Closure {
+  return closures(stack)(build)
+}
+
+/** Whether a package is sure to be without another, unless its user asks for both. Null where that cannot be told. */
+export function lacksDependency(stack: Stack, build: AttributedBuild, other: AttributedBuild): boolean | null {
+  if (!declaresDependencies(build) || other.format !== build.format) return false
+  const { builds, isOpen, leadsOutside } = closureOf(stack, build)
+  if (builds.has(other)) return false
+  return isOpen || (leadsOutside && !isRocmPackage(other.name, other.manifest.source)) ? null : true
+}
+
+export function recommends(stack: Stack, build: AttributedBuild, other: AttributedBuild): boolean {
+  const wished = build.installation?.recommends.flatMap((relation) => satisfying(stack, relation, build.format)) ?? []
+  return wished.some((each) => closureOf(stack, each).builds.has(other))
+}

@@ -1,0 +1,83 @@
+import { dirname } from 'node:path'
+import { groupBy, once } from '../collections'
+import { librariesOf, type Build, type Contents, type Library } from '../facts'
+import { componentNames } from '../rocm/components'
+import type { Inputs } from './inputs'
+import { policyFor, type Policy } from '../policy'
+import { namesIn } from '../ecosystems/relation-names'
+import { rolesIn } from './roles'
+import { slotOf } from '../ecosystems/version-order'
+
+interface Held {
+  build: Build
+  library: Library
+}
+
+/** Whether `build` is `old` under a new name: it comes from the same source, and both provides and replaces it. */
+function renames(build: Build, old: Build): boolean {
+  const { installation, manifest, format, architecture } = build
+  const namesOld = (relations: string[] = []): boolean =>
+    relations.some((relation) => namesIn(relation, format).includes(old.name))
+  return (
+    architecture === old.architecture &&
+    manifest.source !== null &&
+    manifest.source === old.manifest.source &&
+    namesOld(installation?.provides) &&
+    namesOld(installation?.excludes)
+  )
+}
+
+/** Each package that changed its name, before and after. Two that one side holds together are alternatives. */
+export function renamed(before: Build[], after: Build[]): [Build, Build][] {
+  const onlyIn = (builds: Build[], others: Build[]): Build[] => {
+    const slots = new Set(others.map(slotOf))
+    return builds.filter((build) => !slots.has(slotOf(build)))
+  }
+  const gone = onlyIn(before, after)
+  return onlyIn(after, before).flatMap((build) =>
+    gone.filter((old) => renames(build, old)).map((old): [Build, Build] => [old, build]),
+  )
+}
+
+/** A release's contents as they would be with `added`, which has one build of each package, put in. */
+export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy }>(base: T, added: Inputs): T {
+  const { builds } = added
+  const { policy = policyFor(null) } = base
+  const slots = new Set([...builds, ...renamed(base.builds, builds).flat()].map(slotOf))
+  const kept = base.builds.filter((build) => !slots.has(slotOf(build)))
+  const roles = once(() => rolesIn([...kept, ...builds], policy, componentNames(policy.components)))
+  // The copy that an application or a test keeps in a folder of its own is installed beside ROCm's.
+  const areApart = (a: Held, b: Held): boolean =>
+    dirname(a.library.path) !== dirname(b.library.path) &&
+    [a, b].every(({ build }) => build.installation) &&
+    [a, b].some(({ build }) => roles()(build) !== 'rocm')
+  // A bare library, or a package of another name, still takes the place of the library that it would overwrite.
+  const identity = ({ library: { architecture, soname, path } }: Held): string => `${architecture} ${soname ?? path}`
+  const arriving = groupBy(
+    builds.flatMap((build) => librariesOf(build).map((library) => ({ build, library }))),
+    identity,
+  )
+  const stays = (held: Held): boolean => (arriving.get(identity(held)) ?? []).every((other) => areApart(held, other))
+  const withoutTakenOver = (build: Build): Build => {
+    const binaries = build.binaries.filter((library) => library.kind !== 'library' || stays({ build, library }))
+    const isOverwritten = binaries.length < build.binaries.length && builds.some(({ sideCode }) => sideCode.length > 0)
+    return { ...build, binaries, sideCode: isOverwritten ? [] : build.sideCode }
+  }
+  return {
+    ...base,
+    passedOver: [...(base.passedOver ?? []), ...added.passedOver],
+    builds: [...kept.map(withoutTakenOver), ...builds],
+    unreadable: [
+      ...base.unreadable.filter(({ name }) => !builds.some((build) => build.name === name)),
+      ...added.unreadable,
+    ],
+    rebuilds: [
+      ...base.rebuilds.filter(({ library }) => !added.rebuilds.some((each) => each.library === library)),
+      ...added.rebuilds,
+    ],
+    exportLists: [
+      ...base.exportLists.filter(({ name }) => !added.exportLists.some((each) => each.name === name)),
+      ...added.exportLists,
+    ],
+  }
+}
