@@ -4,7 +4,6 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { submitCandidate } from '@/ingest/candidate'
 import { withLocks } from '@/ingest/worker/locks'
 import { sweepFolders } from '@/ingest/worker/upkeep'
-import { mergedInputs } from '@/lib/release/inputs'
 import { storeBuild } from '@/lib/db/builds'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { createToken } from '@/lib/db/tokens'
@@ -12,9 +11,10 @@ import { keepScanRecords } from '@/lib/db/unused'
 import { addJob, listJobs } from '@/lib/queue/jobs'
 import { pullTask } from '@/lib/queue/pulls'
 import { prepareQueue } from '@/lib/queue/runner'
-import { createWaiver, revokeWaiver } from '@/lib/use-cases/decisions'
+import { mergedInputs } from '@/lib/release/inputs'
 import { dryRun, KEPT_EVENTS, prune } from '@/lib/use-cases/prune'
 import { storedRetention } from '@/lib/use-cases/retention'
+import { createWaivers, revokeWaivers } from '@/lib/use-cases/waive'
 import { readinessOf } from '@/lib/views/readiness'
 import { scratchSpace } from '@/test/fixtures/files'
 import { scratchStore } from '@/test/support/database'
@@ -58,14 +58,13 @@ test('without the setting, or within its days, nothing is dropped', async () => 
 
 test('a dry run deletes nothing, and the real one does what it said, keeping the history and all that is in use', async () => {
   const findingId = 'exec-stack:rocfft:x86_64:librocfft'
-  const { id } = await createWaiver(store, RELEASE, {
-    findingId,
+  const [{ id }] = await createWaivers(store, RELEASE, [{ findingId }], {
     reason: 'r',
     author: 'a',
     createdBy: 'a',
     expiresAt: FOREVER,
   })
-  await revokeWaiver(store, id, 'a', null)
+  await revokeWaivers(store, id, 'a', null)
   const kept = () =>
     Promise.all([
       db.verdictEntry.findMany({ omit: { snapshotId: true }, orderBy: { id: 'asc' } }),

@@ -17,8 +17,6 @@ import type { Scan } from './candidate'
 import { knownBuild } from './known-build'
 import { storedTypeReader } from './stored-types'
 
-export { tryCandidate } from './candidate'
-
 export interface IngestTarget {
   distro: string
   release: string

@@ -1,18 +1,18 @@
 import { Option, type Command } from 'commander'
-import { NewWaiver } from '@/lib/resources/findings'
-import { createWaivers, revokeWaivers, type ChosenFinding } from '@/lib/use-cases/waive'
-import type { Waiver } from '@/lib/resources'
-import { Extent } from '@/lib/verdict/extent'
-import { STAMP, stampInWords, stampOf } from '@/lib/verdict/stamp'
-import { listed } from '@/lib/words'
 import { findRelease } from '@/lib/db/releases'
 import type { Store } from '@/lib/db/store'
 import { findToken, requireDistro, requireScope } from '@/lib/db/tokens'
-import { distroOfWaiver } from '@/lib/db/waivers'
+import { lookUpWaiver } from '@/lib/db/waivers'
 import { InputError } from '@/lib/errors'
-import { listWaivers } from '@/lib/views/waivers'
-import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { print, printJson, table } from '@/lib/output/terminal'
+import type { Waiver } from '@/lib/resources'
+import { NewWaiver } from '@/lib/resources/findings'
+import { createWaivers, revokeWaivers, type ChosenFinding } from '@/lib/use-cases/waive'
+import { Extent } from '@/lib/verdict/extent'
+import { STAMP, stampInWords, stampOf } from '@/lib/verdict/stamp'
+import { listWaivers } from '@/lib/views/waivers'
+import { listed } from '@/lib/words'
+import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { withStore } from '../with-store'
 
 interface AddOptions extends ReleaseOptions {
@@ -101,9 +101,9 @@ export function define(program: Command): void {
     .option('--reason <text>', 'why')
     .action((id: number, options: { token: string; reason?: string }) =>
       withStore(async (store) => {
-        const holder = await holderOf(store, options.token, await distroOfWaiver(store.db, id))
-        for (const each of await revokeWaivers(store, id, holder, options.reason ?? null))
-          print(`Revoked waiver ${each.id}.`)
+        const holder = await holderOf(store, options.token, (await lookUpWaiver(store.db, id))?.distro)
+        const { ids } = await revokeWaivers(store, id, holder, options.reason ?? null)
+        for (const each of ids) print(`Revoked waiver ${each}.`)
       }),
     )
 }

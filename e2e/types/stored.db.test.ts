@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { ingestInto, tryCandidate } from '@/ingest/ingest'
+import { tryCandidate } from '@/ingest/candidate'
+import { ingestInto } from '@/ingest/ingest'
 import { scanPaths } from '@/ingest/scan'
 import { importBackup } from '@/ingest/transfer/read'
 import { writeBackup } from '@/ingest/transfer/write'
-import { createWaiver } from '@/lib/use-cases/decisions'
+import { arrivalsOf } from '@/lib/db/components'
 import { removeDistro } from '@/lib/use-cases/remove'
-import { arrivalsOf } from '@/lib/views/components'
+import { createWaivers } from '@/lib/use-cases/waive'
 import { readinessOf } from '@/lib/views/readiness'
 import { scratchSpace } from '@/test/fixtures/files'
 import { scratchStore } from '@/test/support/database'
@@ -115,13 +116,12 @@ test('a waiver does not cover a type that joins its finding', async () => {
   await ingest('old', typedRelease('6.1-1', { fft: header(FFT_HEADER, 'A, B') }))
   await ingest('new', typedRelease('6.4-1', { fft: header(grown(FFT_HEADER), 'A, B') }))
   const waiver = {
-    findingId: ID,
     reason: 'Rebuilt',
     author: 'team',
     createdBy: 'ci',
     expiresAt: new Date('2999-01-01'),
   }
-  await createWaiver(store, { distro: 'd', release: 'new' }, waiver)
+  await createWaivers(store, { distro: 'd', release: 'new' }, [{ findingId: ID }], waiver)
   expect(await verdictOf('new')).toBe('ready')
   await ingest('new', typedRelease('6.4-2', { fft: header(grown(FFT_HEADER), 'B, A') }))
   expect(await verdictOf('new')).toBe('blocked')

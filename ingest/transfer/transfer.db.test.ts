@@ -2,17 +2,18 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
+import { InputError } from '@/lib/errors'
+import { contentHash } from '@/lib/facts/fact-set'
+import { scanJson } from '@/lib/output/scan'
+import { setPolicy } from '@/lib/use-cases/decisions'
+import { removeDistro, removeSample } from '@/lib/use-cases/remove'
+import { createWaivers } from '@/lib/use-cases/waive'
+import { readinessOf } from '@/lib/views/readiness'
 import { scratchSpace } from '@/test/fixtures/files'
 import { scratchStore } from '@/test/support/database'
 import { library, release } from '@/test/support/facts'
 import { held, put } from '@/test/support/publishing'
 import { expectOnlyInputErrors } from '@/test/support/text-inputs'
-import { contentHash } from '@/lib/facts/fact-set'
-import { createWaiver, setPolicy } from '@/lib/use-cases/decisions'
-import { removeDistro, removeSample } from '@/lib/use-cases/remove'
-import { InputError } from '@/lib/errors'
-import { scanJson } from '@/lib/output/scan'
-import { readinessOf } from '@/lib/views/readiness'
 import { scanPaths } from '../scan'
 import { importBackup } from './read'
 import { writeBackup, writeScan } from './write'
@@ -34,8 +35,7 @@ beforeAll(async () => {
   await put(original, 'd/new', fft(['a', 'b'], 'gfx900'))
   await put(original, 'd/new', fft(['a'], 'gfx900'), { unreadable: [{ name: 'x', file: 'x.deb', cause: 'cut short' }] })
   await setPolicy(original, 'd', { text: 'targets: [gfx906]', policy: { targets: ['gfx906'] } })
-  await createWaiver(original, NEW, {
-    findingId: 'target-lost:rocfft:x86_64:librocfft',
+  await createWaivers(original, NEW, [{ findingId: 'target-lost:rocfft:x86_64:librocfft' }], {
     reason: 'dropped',
     author: 'ci',
     createdBy: 'ci',

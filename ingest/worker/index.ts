@@ -1,11 +1,12 @@
 import { once } from 'node:events'
 import { unlessAborted } from '@/lib/abort'
 import { updateSearchIndex } from '@/lib/db/search-index'
+import { newestSnapshotId } from '@/lib/db/snapshot-history'
+import type { Store } from '@/lib/db/store'
+import { messageOf } from '@/lib/errors'
 import { pullTask } from '@/lib/queue/pulls'
 import type { Tasks } from '@/lib/queue/runner'
 import { reassess } from '@/lib/use-cases/verdict-log'
-import type { Store } from '@/lib/db/store'
-import { messageOf } from '@/lib/errors'
 import { DEFAULT_SCAN_LIMITS, type Config } from '../config'
 import type { Source } from '../sources/source'
 import { describeOutcome, pullSource } from './pull'
@@ -70,7 +71,7 @@ function pullTasks(session: Session, sources: Source[]): Tasks {
 function keepSearchIndex({ store: { db }, signal, repeat }: Session): void {
   let indexedUpTo: number | null | undefined
   repeat(LOOK_FOR_NEWS_EVERY_MS, async () => {
-    const newest = (await db.snapshot.aggregate({ _max: { id: true } }))._max.id
+    const newest = await newestSnapshotId(db)
     if (newest !== indexedUpTo) await updateSearchIndex(db, { signal })
     indexedUpTo = newest
   })

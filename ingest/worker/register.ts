@@ -1,6 +1,6 @@
 import { setPolicy } from '@/lib/use-cases/decisions'
 import type { PrismaClient } from '@/lib/db/generated/client'
-import { ensureRelease } from '@/lib/use-cases/release-order'
+import { ensureRelease } from '@/lib/db/release-order'
 import type { Db } from '@/lib/db/store'
 import { reassessAfterChange } from '@/lib/use-cases/verdict-log'
 import { write } from '@/lib/db/write'

@@ -1,10 +1,9 @@
 import type { Context, MiddlewareHandler } from 'hono'
 import { getCookie } from 'hono/cookie'
 import { auth as basicCredentials } from 'hono/utils/basic-auth'
-import type { Token } from '../db/generated/client'
 import { readingAs } from '../db/reader'
 import type { Db } from '../db/store'
-import { CredentialError, findToken, findTokenOfSession } from '../db/tokens'
+import { CredentialError, findToken, findTokenOfSession, type Token } from '../db/tokens'
 import type { Services } from './context'
 import type { Env } from './route'
 

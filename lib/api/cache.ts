@@ -4,6 +4,7 @@ import { gzip } from 'node:zlib'
 import type { Context, MiddlewareHandler } from 'hono'
 import { accepts } from 'hono/accepts'
 import { LRUCache } from 'lru-cache'
+import { currentRevision } from '../db/instance'
 import type { Store } from '../db/store'
 import { databaseIsDown } from './problem'
 import type { Env } from './route'
@@ -17,14 +18,6 @@ interface Answer {
 
 const KEPT_BYTES = 128 * 2 ** 20
 const WORTH_COMPRESSING = 1_024
-
-/** Changes whenever an answer could: with each write, the end of a pull included, and when a waiver or a candidate expires or a source turns stale. */
-const STATE = {
-  name: 'state',
-  text: `SELECT concat_ws(':', revision, (SELECT count(*) FROM "Waiver" WHERE "expiresAt" <= now()),
-    (SELECT count(*) FROM "Candidate" WHERE "expiresAt" <= now()),
-    (SELECT string_agg(name, ',') FROM "Source" WHERE "staleAt" <= now())) AS state FROM "Instance"`,
-}
 
 async function answerOf(response: Response): Promise<Answer> {
   const body = new Uint8Array(await response.arrayBuffer())
@@ -44,7 +37,7 @@ function respond(context: Context<Env>, { body, gzipped, type, etag }: Answer): 
 }
 
 /** ETags, compression and a cache of whole answers. A repeated read costs one small query, and is never out of date. */
-export function cachedReads({ pool }: Store): MiddlewareHandler<Env> {
+export function cachedReads(store: Store): MiddlewareHandler<Env> {
   const answers = new LRUCache<string, Answer>({
     maxSize: KEPT_BYTES,
     sizeCalculation: ({ body, gzipped }, key) => body.length + (gzipped?.length ?? 0) + key.length,
@@ -52,10 +45,10 @@ export function cachedReads({ pool }: Store): MiddlewareHandler<Env> {
   const underWay = new Map<string, Promise<unknown>>()
   return async (context, next) => {
     if (context.req.method !== 'GET' && context.req.method !== 'HEAD') return next()
-    const { rows } = await pool.query<{ state: string }>(STATE).catch(databaseIsDown)
+    const revision = await currentRevision(store).catch(databaseIsDown)
     // A token of one distro is refused or filtered further in, so it must not meet another reader's answers.
     const key = JSON.stringify([
-      rows[0]?.state,
+      revision,
       context.get('token')?.distro,
       context.req.header('X-Forwarded-Proto'),
       context.req.url,

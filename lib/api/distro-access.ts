@@ -1,5 +1,4 @@
-import type { Token } from '../db/generated/client'
-import { requireDistro } from '../db/tokens'
+import { requireDistro, type Token } from '../db/tokens'
 
 /** They tell nothing about stored data, or filter it by the reader themselves. */
 const ABOUT_NO_DISTRO = /^\/(checks|distros|session|targets|targets\/\{target\})$/

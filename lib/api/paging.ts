@@ -1,10 +1,11 @@
 import { z } from '@hono/zod-openapi'
-import { findDistro, releasePlaces, releasesAt, type StoredRelease } from '../db/releases'
+import { findDistro } from '../db/distros'
+import { releasePlaces, releasesAt, type StoredRelease } from '../db/releases'
 import { select, type Selection, type ReleaseQuery } from '../db/selection'
 import type { Db } from '../db/store'
-import type { NewestFirst } from '../views/history'
-import { ParameterError } from './problem'
+import type { NewestFirst } from '../db/values'
 import type { Page } from '../resources'
+import { ParameterError } from './problem'
 
 const LARGEST_PAGE = 500
 

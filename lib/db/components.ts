@@ -1,8 +1,8 @@
+import { distinct } from '../collections'
+import { policyFor } from '../policy'
 import { componentOf, type PackageNames } from '../release/attribution'
 import { componentNames, type ComponentNames } from '../rocm/components'
-import { policyFor } from '../policy'
-import { distinct } from '../collections'
-import { storedPolicy } from './releases'
+import { storedPolicy } from './distros'
 import type { Db } from './store'
 
 /** Components as each distro's policy names them. */
@@ -27,4 +27,38 @@ export async function loadComponents(db: Db): Promise<Components> {
       return distinct(held.map(({ name }) => name))
     },
   }
+}
+
+/** The packages of each distro's releases as they are now. */
+export function currentPackages(db: Db): Promise<(PackageNames & { distro: string })[]> {
+  return db.$queryRaw`
+    SELECT DISTINCT d.name AS distro, b.name, b.format, b.source
+    FROM "Release" r JOIN "Distro" d ON d.id = r."distroId"
+    JOIN "SnapshotBuild" held ON held."snapshotId" = r."currentId" AND NOT held.shadowed JOIN "Build" b ON b.id = held."buildId"`
+}
+
+export interface Arrival extends PackageNames {
+  buildId: number
+  id: number
+  distro: string
+  release: string
+  createdAt: Date
+  complete: boolean
+  sample: boolean
+  current: boolean
+}
+
+/** Each build of a component with the snapshot that brought it into a release, by distro and oldest first. */
+export async function arrivalsOf(db: Db, component: string): Promise<Arrival[]> {
+  const components = await loadComponents(db)
+  const arrivals = await db.$queryRaw<Arrival[]>`
+    WITH arrival AS (
+      SELECT min(b.id) AS "buildId", b.name, b.format, b.source, min(s.id) AS first, max(s.id) AS last
+      FROM "Build" b JOIN "SnapshotBuild" held ON held."buildId" = b.id AND NOT held.shadowed JOIN "Snapshot" s ON s.id = held."snapshotId"
+      WHERE b.name = ANY (${await components.packagesOf([component])}::text[]) GROUP BY b.hash, b.name, b.format, b.source, s."releaseId")
+    SELECT a."buildId", a.name, a.format, a.source, s.id, d.name AS distro, r.name AS release, s."createdAt", s.complete, s.sample,
+      a.last = r."currentId" AS current
+    FROM arrival a JOIN "Snapshot" s ON s.id = a.first JOIN "Release" r ON r.id = s."releaseId" JOIN "Distro" d ON d.id = r."distroId"
+    ORDER BY d.name, r.position, s.id, a.name`
+  return arrivals.filter((arrival) => components.of(arrival.distro, arrival) === component)
 }

@@ -1,5 +1,9 @@
+import type { Event } from './generated/client'
+import type { ReleaseScope } from './releases'
 import type { Db } from './store'
 import { asJson, storable } from './values'
+
+export type { Event }
 
 export const EVENT_TYPES = [
   'snapshot.published',
@@ -23,5 +27,23 @@ export interface NewEvent {
 export async function recordEvents(transaction: Db, ...events: NewEvent[]): Promise<void> {
   await transaction.event.createMany({
     data: events.map((event) => ({ ...storable(event), data: asJson(event.data) })),
+  })
+}
+
+interface EventFilter extends ReleaseScope {
+  types?: string[]
+  after?: number
+  take: number
+}
+
+export function listEvents(
+  db: Db,
+  { distro, release, types, after, take }: EventFilter,
+  order: 'asc' | 'desc' = 'asc',
+): Promise<Event[]> {
+  return db.event.findMany({
+    where: { distro, release, type: { in: types }, id: { gt: after } },
+    orderBy: { id: order },
+    take,
   })
 }

@@ -2,8 +2,10 @@ import { NotFoundError } from '../errors'
 import { detailOf, standingAt } from './entry-detail'
 import type { VerdictEntry } from './generated/client'
 import { findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
+import { snapshotAt } from './snapshot-history'
 import type { TroubledSource } from './sources'
 import type { Db } from './store'
+import { waiverHistory } from './waivers'
 
 /** A state that a release is no longer in. */
 export interface Past {
@@ -31,14 +33,8 @@ async function baselineAt(db: Db, release: StoredRelease, entry: VerdictEntry | 
   const detail = entry && detailOf(entry)
   if (!detail) return release.baseline
   if (!detail.baseline) return null
-  const row = await db.snapshot.findFirst({
-    where: {
-      createdAt: detail.baseline.createdAt,
-      release: { distroId: release.distroId, name: detail.baseline.release },
-    },
-    orderBy: { id: 'desc' },
-    select: { id: true },
-  })
+  const { release: name, createdAt } = detail.baseline
+  const row = await snapshotAt(db, { distro: release.distro, release: name, createdAt: new Date(createdAt) })
   return row ? findSnapshot(db, row.id) : release.baseline
 }
 
@@ -55,11 +51,7 @@ export async function pastOf(
   if (isNewest && chosen?.id === last?.id) return null
   const entry = chosen ?? last
   const moment = entry ?? { at: snapshot.createdAt, detail: null }
-  const waivers = await db.waiver.findMany({
-    where: { releaseId: release.id },
-    orderBy: { id: 'asc' },
-    omit: { extent: true },
-  })
+  const waivers = await waiverHistory(db, release.id)
   return {
     at: moment.at,
     entry,

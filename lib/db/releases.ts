@@ -1,7 +1,6 @@
-import { policyFor, type Policy } from '../policy'
-import { DistroPolicy } from '../policy/schema'
-import { oncePer } from '../collections'
 import { InputError, NotFoundError } from '../errors'
+import { policyFor, type Policy } from '../policy'
+import { findDistro, storedPolicy } from './distros'
 import type { Distro, Release, Snapshot } from './generated/client'
 import type { Db } from './store'
 import { inForceNow } from './waivers'
@@ -39,17 +38,9 @@ export function checkName(kind: 'distro' | 'release', name: string): void {
   }
 }
 
-export const storedPolicy = oncePer((distro: Distro) => DistroPolicy.nullable().parse(distro.policy))
-
 function storedSnapshot(distro: Distro, release: Release, row: SnapshotRow): StoredSnapshot {
   const policy = policyFor(storedPolicy(distro), release.name)
   return { ...row, distro: distro.name, release: release.name, policy }
-}
-
-export async function findDistro(db: Db, name: string): Promise<Distro> {
-  const distro = await db.distro.findUnique({ where: { name } })
-  if (!distro) throw new NotFoundError(`There is no distro "${name}"`)
-  return distro
 }
 
 /** The last `count` of a distro's releases up to a position, oldest first. A release without a snapshot is none yet. */
@@ -122,9 +113,14 @@ export async function releasesIn(db: Db, { distro, release }: ReleaseScope): Pro
   return (await listReleases(db, distro)).filter(({ name }) => (release ?? name) === name)
 }
 
-export async function findSnapshot(db: Db, id: number): Promise<StoredSnapshot> {
+export async function lookUpSnapshot(db: Db, id: number): Promise<StoredSnapshot | null> {
   const include = { release: { include: { distro: true } } }
   const row = id < 2 ** 31 ? await db.snapshot.findUnique({ where: { id }, include, ...WITHOUT_ATTACHMENTS }) : null
-  if (!row) throw new NotFoundError(`There is no snapshot ${id}`)
-  return storedSnapshot(row.release.distro, row.release, row)
+  return row && storedSnapshot(row.release.distro, row.release, row)
+}
+
+export async function findSnapshot(db: Db, id: number): Promise<StoredSnapshot> {
+  const snapshot = await lookUpSnapshot(db, id)
+  if (!snapshot) throw new NotFoundError(`There is no snapshot ${id}`)
+  return snapshot
 }

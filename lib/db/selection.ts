@@ -2,6 +2,7 @@ import { InputError, NotFoundError } from '../errors'
 import { findEntry, pastOf, type Past } from './past'
 import { requireReadable } from './reader'
 import { findRelease, findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
+import { earlierSnapshotIds } from './snapshot-history'
 import type { Db } from './store'
 
 /** A reference is `@ID`, `DISTRO/RELEASE`, or a release of `distro`. A release stands for its newest snapshot. */
@@ -41,13 +42,9 @@ export interface ReleaseQuery {
 async function chosenBaseline(db: Db, snapshot: StoredSnapshot, reference: string): Promise<StoredSnapshot | null> {
   if (reference === '@none') return null
   if (reference !== '@previous') return resolveSnapshot(db, reference, snapshot.distro)
-  const previous = await db.snapshot.findFirst({
-    where: { releaseId: snapshot.releaseId, id: { lt: snapshot.id } },
-    orderBy: { id: 'desc' },
-    select: { id: true },
-  })
+  const [previous] = await earlierSnapshotIds(db, snapshot, 1)
   if (!previous) throw new NotFoundError(`${snapshot.distro} ${snapshot.release} has no earlier snapshot`)
-  return findSnapshot(db, previous.id)
+  return findSnapshot(db, previous)
 }
 
 export async function select(db: Db, query: ReleaseQuery): Promise<Selection> {

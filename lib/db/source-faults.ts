@@ -55,3 +55,15 @@ export async function sourceOutcomes(db: Db): Promise<SourceOutcome[]> {
     ORDER BY source.name`
   return rows.map((row) => ({ ...row, fault: faultOf(row) }))
 }
+
+/** What each source left out of its release's newest snapshot for its size. */
+export function oversizedPackages(db: Db): Promise<{ source: string }[]> {
+  return db.$queryRaw`
+    SELECT each.* FROM "Source" source
+    JOIN "Distro" distro ON distro.name = source.distro
+    JOIN "Release" release ON release."distroId" = distro.id AND release.name = source.release
+    JOIN "Snapshot" snapshot ON snapshot.id = release."currentId",
+    jsonb_to_recordset(snapshot.attachments -> 'oversized')
+      AS each (source text, name text, version text, size float8, "limit" float8)
+    WHERE each.source = source.name ORDER BY each.name`
+}

@@ -1,4 +1,5 @@
 import type { Db } from './store'
+import type { Source } from './generated/client'
 
 /** One or two failed pulls are a mirror's bad hour. */
 export const FAILURES_THAT_TROUBLE = 3
@@ -13,6 +14,12 @@ export interface TroubledSource {
 interface Place {
   distro: string
   release: string
+}
+
+export type SourceFilter = Partial<Pick<Source, 'name' | 'distro'>>
+
+export function sourceRows(db: Db, { name, distro }: SourceFilter = {}): Promise<Source[]> {
+  return db.source.findMany({ where: { name, distro }, orderBy: { name: 'asc' } })
 }
 
 /** It goes by what the last pull left and not by the status, which changes as soon as the next pull is queued. */

@@ -24,6 +24,9 @@ setFlagsFromString('--wasm-tiering-budget=100000000')
 /** The client, inside a transaction or not. */
 export type Db = Prisma.TransactionClient
 
+/** The client outside a transaction, which can start one. */
+export type Database = PrismaClient
+
 /** A snapshot to judge against a baseline, each under its own policy. */
 export interface AssessmentRequest {
   snapshot: { id: number; policy: Policy }
@@ -37,7 +40,7 @@ export interface PackedAssessment {
 }
 
 export interface Store {
-  db: PrismaClient
+  db: Database
   pool: pg.Pool
   url: string
   /** Which Postgres runs the embedded database. An external one has no such answer. */

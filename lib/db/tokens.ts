@@ -4,6 +4,8 @@ import type { Token } from './generated/client'
 import { checkName } from './releases'
 import type { Db } from './store'
 
+export type { Token }
+
 /** Every token may read, and `admin` includes the others. */
 export const SCOPES = ['read', 'candidates', 'uploads', 'waivers', 'admin'] as const
 export type Scope = (typeof SCOPES)[number]

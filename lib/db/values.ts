@@ -10,3 +10,9 @@ export function storable<T>(value: T): T {
 export function asJson(value: object): Prisma.InputJsonObject {
   return storable(value) as Prisma.InputJsonObject
 }
+
+/** Part of a list that runs from the newest ID to the oldest. */
+export interface NewestFirst {
+  before?: number
+  take: number
+}

@@ -1,7 +1,12 @@
 import { Extent } from '../verdict/extent'
+import type { Finding } from '../verdict/findings'
+import { stampOf } from '../verdict/stamp'
 import type { ActiveWaiver } from '../verdict/verdict'
 import type { Prisma, Waiver } from './generated/client'
 import type { Db } from './store'
+import { asJson, storable, type NewestFirst } from './values'
+
+export type { Waiver }
 
 export const WAIVER_STATES = ['active', 'expired', 'revoked'] as const
 
@@ -13,12 +18,75 @@ export function inForceNow(): Prisma.WaiverWhereInput {
   return { revokedAt: null, expiresAt: { gt: new Date() } }
 }
 
-export async function distroOfWaiver(db: Db, id: number): Promise<string | undefined> {
-  return (await db.distro.findFirst({ where: { releases: { some: { waivers: { some: { id } } } } } }))?.name
+/** A waiver with the names of its distro and release. */
+export async function lookUpWaiver(db: Db, id: number): Promise<(Waiver & { distro: string; release: string }) | null> {
+  const row = await db.waiver.findUnique({ where: { id }, include: { release: { include: { distro: true } } } })
+  return row && { ...row, distro: row.release.distro.name, release: row.release.name }
+}
+
+export interface WaiverFilter extends Partial<NewestFirst> {
+  ids?: number[]
+  findingId?: string
+}
+
+/** Newest first. */
+export function waiverRows(
+  db: Db,
+  releaseId: number,
+  { ids, findingId, before, take }: WaiverFilter,
+): Promise<Waiver[]> {
+  return db.waiver.findMany({
+    where: { releaseId, findingId, id: { in: ids, lt: before } },
+    orderBy: { id: 'desc' },
+    take,
+  })
+}
+
+/** All that a release ever had, oldest first. */
+export function waiverHistory(db: Db, releaseId: number): Promise<Omit<Waiver, 'extent'>[]> {
+  return db.waiver.findMany({ where: { releaseId }, orderBy: { id: 'asc' }, omit: { extent: true } })
 }
 
 export async function waiversOf(db: Db, { waiverIds }: { waiverIds: number[] }): Promise<ActiveWaiver[]> {
   const rows =
     waiverIds.length > 0 ? await db.waiver.findMany({ where: { id: { in: waiverIds } }, orderBy: { id: 'desc' } }) : []
   return rows.map((row) => ({ ...row, extent: Extent.parse(row.extent), expiresAt: row.expiresAt.toISOString() }))
+}
+
+export interface WaiverTerms {
+  reason: string
+  author: string
+  bugUrl?: string | undefined
+  expiresAt: Date
+  /** The name of the token that makes it. */
+  createdBy: string
+}
+
+/** A finding that is already waived on the same terms and to the same extent gets no second waiver. */
+export async function addWaivers(
+  transaction: Db,
+  releaseId: number,
+  findings: Finding[],
+  { expiresAt, bugUrl, ...text }: WaiverTerms,
+): Promise<{ repeated: Waiver[]; added: Waiver[] }> {
+  const shared = { ...storable({ ...text, bugUrl: bugUrl ?? null }), expiresAt, releaseId }
+  const alike = await transaction.waiver.findMany({ where: { ...shared, revokedAt: null } })
+  const repeatOf = (finding: Finding): Waiver | undefined =>
+    alike.find((row) => row.findingId === finding.id && stampOf(Extent.parse(row.extent)) === stampOf(finding))
+  const added = await transaction.waiver.createManyAndReturn({
+    data: findings
+      .filter((finding) => !repeatOf(finding))
+      .map((finding) => ({ ...shared, findingId: finding.id, extent: asJson(Extent.parse(finding)) })),
+  })
+  return { repeated: findings.flatMap((finding) => repeatOf(finding) ?? []), added }
+}
+
+export async function markRevoked(
+  transaction: Db,
+  ids: number[],
+  revokedBy: string,
+  revokeReason: string | null,
+): Promise<void> {
+  const data = { revokedAt: new Date(), ...storable({ revokedBy, revokeReason }) }
+  await transaction.waiver.updateMany({ where: { id: { in: ids } }, data })
 }

@@ -2,9 +2,10 @@ import { afterEach, beforeEach, expect, test } from 'vitest'
 import { scratchStore } from '@/test/support/database'
 import { library } from '@/test/support/facts'
 import { put } from '@/test/support/publishing'
+import { assessmentKey, SPARE_ASSESSMENTS } from '../db/assessments'
 import { select } from '../db/selection'
 import { NotFoundError } from '../errors'
-import { assessmentKey, computeAssessment, driftFor, findingsFor, SPARE_ASSESSMENTS } from './assess'
+import { computeAssessment, driftFor, findingsFor } from './assess'
 import { removeRelease } from './remove'
 
 let store

@@ -1,15 +1,15 @@
 import { z } from 'zod'
-import { componentOf } from '../release/attribution'
+import { compareText, distinct } from '../collections'
+import { storedPolicy } from '../db/distros'
+import type { PrismaClient, VerdictEntry, Waiver } from '../db/generated/client'
+import { releaseOrders } from '../db/release-order'
+import { troubleLookup, type TroubledSource } from '../db/sources'
+import { NotFoundError } from '../errors'
 import { SourcedAttachments } from '../facts/schema'
 import type { DistroPolicy } from '../policy'
-import { compareText, distinct } from '../collections'
-import { NotFoundError } from '../errors'
+import { componentOf } from '../release/attribution'
 import { Extent } from '../verdict/extent'
 import { VERDICT_CAUSES, VERDICTS } from '../verdict/verdict'
-import type { PrismaClient, VerdictEntry, Waiver } from '../db/generated/client'
-import { releaseOrders } from './release-order'
-import { storedPolicy } from '../db/releases'
-import { troubleLookup, type TroubledSource } from '../db/sources'
 
 const count = z.int32().nonnegative()
 

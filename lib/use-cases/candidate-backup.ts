@@ -1,21 +1,15 @@
 import { fromBlob } from '../db/blobs'
 import type { Candidate } from '../db/generated/client'
 import type { ReleaseScope } from '../db/releases'
+import { snapshotAt, type SnapshotPlace } from '../db/snapshot-history'
 import type { Db } from '../db/store'
 import { storable } from '../db/values'
 import type { LibraryTypeChanges } from '../resources'
 import { CandidateReport, CandidateTypeChanges, packed } from './candidates'
 
-/** A snapshot, by what an import leaves unchanged. */
-interface Place {
-  distro: string
-  release: string
-  createdAt: Date
-}
-
 export interface PackedCandidate extends Omit<Candidate, 'id' | 'releaseId' | 'snapshotId' | 'baselineId'> {
-  snapshot: Place
-  baseline: Place | null
+  snapshot: SnapshotPlace
+  baseline: SnapshotPlace | null
 }
 
 export interface CandidateBackup extends Omit<PackedCandidate, 'assessment' | 'typeChanges'> {
@@ -31,7 +25,7 @@ function placeOf({
 }: {
   createdAt: Date
   release: { name: string; distro: { name: string } }
-}): Place {
+}): SnapshotPlace {
   return { distro: release.distro.name, release: release.name, createdAt }
 }
 
@@ -58,15 +52,6 @@ export async function* candidateBackups(db: Db, { distro, release }: ReleaseScop
 
 export async function packCandidate({ report, typeChanges, ...rest }: CandidateBackup): Promise<PackedCandidate> {
   return { ...rest, assessment: await packed(report), typeChanges: await packed(typeChanges) }
-}
-
-function snapshotAt(db: Db, place: Place): Promise<{ id: number; releaseId: number } | null> {
-  const { distro, release } = storable(place)
-  return db.snapshot.findFirst({
-    where: { createdAt: place.createdAt, release: { name: release, distro: { name: distro } } },
-    orderBy: { id: 'desc' },
-    select: { id: true, releaseId: true },
-  })
 }
 
 export async function restoreCandidates(transaction: Db, candidates: PackedCandidate[]): Promise<void> {

@@ -1,19 +1,16 @@
 import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import { fromBlob, toBlob, type Blob } from '../db/blobs'
-import type { Candidate, Prisma } from '../db/generated/client'
+import { candidateRow, insertCandidate, storedTypeChanges, type Candidate } from '../db/candidates'
 import { findSnapshot, type StoredRelease } from '../db/releases'
 import type { Db, Store } from '../db/store'
-import { write } from '../db/write'
-import { InputError, NotFoundError } from '../errors'
+import { InputError } from '../errors'
 import { LibraryTypeChanges } from '../resources/candidates'
 import { ReleaseReadiness } from '../resources/findings'
 import { CandidateAssessment, type CandidateSelection } from './assess-candidate'
 
 /** The web process decodes a candidate on each read. */
 export const LARGEST_RESULT_MIB = 64
-/** However busy its gate, a release keeps only its newest so many. */
-export const CANDIDATES_A_RELEASE = 1_000
 
 export const CandidateReport = CandidateAssessment.extend({ rocmVersions: ReleaseReadiness.shape.rocmVersions })
 export type CandidateReport = z.infer<typeof CandidateReport>
@@ -54,27 +51,12 @@ export async function storeCandidate(
     assessment: await packed(report),
     typeChanges: await packed(typeChanges),
   }
-  await write(db, async (transaction) => {
-    await transaction.candidate.create({ data, select: { id: true } })
-    await transaction.$executeRaw`
-      DELETE FROM "Candidate" WHERE id IN (
-        SELECT id FROM "Candidate" WHERE "releaseId" = ${release.id} ORDER BY id DESC OFFSET ${CANDIDATES_A_RELEASE})`
-  })
+  await insertCandidate(db, data)
   return data.key
 }
 
-/** An expired candidate is gone at once, whenever its row is deleted. */
-export function unexpiredOf(release: StoredRelease): Prisma.CandidateWhereInput {
-  return { releaseId: release.id, expiresAt: { gt: new Date() } }
-}
-
-function absent({ distro, name }: StoredRelease, key: string): never {
-  throw new NotFoundError(`${distro} ${name} has no candidate "${key}". It may have expired: send it again.`)
-}
-
 export async function findCandidate(db: Db, release: StoredRelease, key: string): Promise<StoredCandidate> {
-  const row = await db.candidate.findFirst({ where: { ...unexpiredOf(release), key }, omit: { typeChanges: true } })
-  const { snapshotId, baselineId, baselineChosen, assessment, ...rest } = row ?? absent(release, key)
+  const { snapshotId, baselineId, baselineChosen, assessment, ...rest } = await candidateRow(db, release, key)
   const snapshot = await findSnapshot(db, snapshotId)
   const baseline = baselineId === null ? null : await findSnapshot(db, baselineId)
   const report = CandidateReport.parse(JSON.parse(fromBlob(assessment)))
@@ -86,6 +68,5 @@ export async function typeChangesOfCandidate(
   release: StoredRelease,
   key: string,
 ): Promise<LibraryTypeChanges[]> {
-  const row = await db.candidate.findFirst({ where: { ...unexpiredOf(release), key }, select: { typeChanges: true } })
-  return CandidateTypeChanges.parse(JSON.parse(fromBlob((row ?? absent(release, key)).typeChanges)))
+  return CandidateTypeChanges.parse(JSON.parse(fromBlob(await storedTypeChanges(db, release, key))))
 }

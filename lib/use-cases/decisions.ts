@@ -1,27 +1,12 @@
-import type { DistroPolicy } from '../policy'
 import { recordEvents } from '../db/events'
-import { Prisma, type Waiver } from '../db/generated/client'
+import { Prisma } from '../db/generated/client'
+import { placeRelease } from '../db/release-order'
 import { checkName, findRelease } from '../db/releases'
-import { placeRelease } from './release-order'
-import { reassessAfterChange } from './verdict-log'
-import { createWaivers, revokeWaivers, type ChosenFinding, type WaiverQuery, type WaiverTerms } from './waive'
 import type { Store } from '../db/store'
 import { asJson, storable } from '../db/values'
 import { write } from '../db/write'
-
-export type NewWaiver = ChosenFinding & WaiverTerms
-
-export async function createWaiver(
-  store: Store,
-  query: WaiverQuery,
-  { findingId, extent, ...terms }: NewWaiver,
-): Promise<Waiver> {
-  return (await createWaivers(store, query, [{ findingId, extent }], terms))[0] as Waiver
-}
-
-export async function revokeWaiver(...request: Parameters<typeof revokeWaivers>): Promise<Waiver> {
-  return (await revokeWaivers(...request))[0]
-}
+import type { DistroPolicy } from '../policy'
+import { reassessAfterChange } from './verdict-log'
 
 /** Sets a distro's policy, or clears it with null. The distro need not have a release yet. */
 export async function setPolicy(

@@ -1,11 +1,19 @@
 import { isDeepStrictEqual } from 'node:util'
-import { componentOf } from '../release/attribution'
-import { policyFor, type Policy } from '../policy'
-import type { Build, Contents } from '../facts'
-import { ConflictError, NotFoundError } from '../errors'
-import { counted } from '../words'
 import { loadBuilds, storeBuild } from '../db/builds'
+import { lookUpDistro, storedPolicy } from '../db/distros'
 import { recordEvents } from '../db/events'
+import { currentSnapshotRow, insertSnapshot, markChecked } from '../db/publishing'
+import { ensureRelease } from '../db/release-order'
+import { checkName } from '../db/releases'
+import type { Db, Store } from '../db/store'
+import { storable } from '../db/values'
+import { write } from '../db/write'
+import { ConflictError, NotFoundError } from '../errors'
+import type { Build, Contents } from '../facts'
+import { SourcedAttachments, type Oversized } from '../facts/schema'
+import { policyFor, type Policy } from '../policy'
+import { componentOf } from '../release/attribution'
+import { counted } from '../words'
 import {
   applyChange,
   byBuild,
@@ -14,13 +22,7 @@ import {
   type SnapshotEntry,
   type SnapshotState,
 } from './next-snapshot'
-import { checkName, storedPolicy } from '../db/releases'
-import { SourcedAttachments, type Oversized } from '../facts/schema'
-import { ensureRelease } from './release-order'
 import { reassessAfterChange } from './verdict-log'
-import type { Db, Store } from '../db/store'
-import { asJson, storable } from '../db/values'
-import { write } from '../db/write'
 
 /** Gives each build the types that its headers declare among these builds. One that has them already comes back as it is. */
 export type WithTypes = (builds: Build[], policy: Policy) => Promise<Build[]>
@@ -50,7 +52,7 @@ export interface Published {
   packages: number
 }
 
-/** Makes the release's next snapshot in one transaction, and then works out the verdicts that it changes. */
+/** Makes the release's next snapshot in one transaction, and then logs the verdicts that it changes. */
 export async function publish(store: Store, publication: Publication): Promise<Published> {
   const { distro, source, complete, drop = [] } = publication
   checkName('distro', distro)
@@ -95,7 +97,7 @@ async function typedEntries(
     visible.map(({ buildId }) => buildId),
     ['headers'],
   )
-  const distro = await db.distro.findUnique({ where: { name: publication.distro } })
+  const distro = await lookUpDistro(db, publication.distro)
   const typed = await publication.withTypes(builds, policyFor(distro && storedPolicy(distro), publication.release))
   const retyped = new Map<SnapshotEntry | undefined, number>()
   for (const [at, build] of typed.entries())
@@ -119,7 +121,7 @@ function commit(
   return write(store.db, async (transaction) => {
     const release = await ensureRelease(transaction, distro, publication.release)
     if (release.currentId !== (current?.id ?? null)) return null
-    await transaction.release.update({ where: { id: release.id }, data: { checkedAt: new Date() } })
+    await markChecked(transaction, release.id, new Date())
     await publication.alongside?.(transaction)
     const packages = visibleEntries(next.entries).length
     if (drop.length > 0 && isDeepStrictEqual(next, current?.state ?? EMPTY_STATE))
@@ -171,10 +173,7 @@ interface Current {
 }
 
 async function currentState(db: Db, distro: string, release: string): Promise<Current | null> {
-  const row = await db.snapshot.findFirst({
-    where: { currentOf: { name: release, distro: { name: distro } } },
-    include: { builds: { orderBy: [{ buildId: 'asc' }] } },
-  })
+  const row = await currentSnapshotRow(db, distro, release)
   if (!row) return null
   const builds = await entriesOf(
     db,
@@ -185,7 +184,7 @@ async function currentState(db: Db, distro: string, release: string): Promise<Cu
   return { ...row, state }
 }
 
-export async function createSnapshot(
+export function createSnapshot(
   transaction: Db,
   releaseId: number,
   state: SnapshotState,
@@ -199,17 +198,5 @@ export async function createSnapshot(
     source: entry.source,
     shadowed: !visible.includes(entry),
   }))
-  const { id } = await transaction.snapshot.create({
-    data: {
-      releaseId,
-      createdAt,
-      complete,
-      sample,
-      attachments: asJson(attachments),
-      builds: { createMany: { data: builds } },
-    },
-    select: { id: true },
-  })
-  await transaction.release.update({ where: { id: releaseId }, data: { currentId: id } })
-  return id
+  return insertSnapshot(transaction, { releaseId, createdAt, complete, sample }, attachments, builds)
 }

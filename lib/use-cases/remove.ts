@@ -1,12 +1,13 @@
 import { deletingBuilds } from '../db/builds-in-use'
+import { findDistro } from '../db/distros'
 import { recordEvents } from '../db/events'
 import type { Prisma } from '../db/generated/client'
-import { findDistro, findRelease } from '../db/releases'
-import { releaseOrders } from './release-order'
-import { reassessAfterChange } from './verdict-log'
+import { releaseOrders } from '../db/release-order'
+import { findRelease } from '../db/releases'
 import type { Db, Store } from '../db/store'
 import { deleteBuilds } from '../db/unused'
 import { write } from '../db/write'
+import { reassessAfterChange } from './verdict-log'
 
 /** Each of these gives the names of the releases that it removed. */
 export async function removeRelease(store: Store, distro: string, name: string): Promise<string[]> {

@@ -10,7 +10,7 @@ import type { Build } from '../facts'
 import type { DistroBackup } from './backup'
 import { restoreCandidates, type PackedCandidate } from './candidate-backup'
 import { createSnapshot, entriesOf } from './publish'
-import { restoreRelease } from './release-order'
+import { restoreRelease } from '../db/release-order'
 
 async function refuseExisting(db: Db, distro: string, release: string): Promise<void> {
   if (await db.release.findFirst({ where: { name: release, distro: { name: distro }, currentId: { not: null } } })) {

@@ -2,9 +2,11 @@ import { afterEach, beforeEach, expect, test } from 'vitest'
 import { scratchStore } from '@/test/support/database'
 import { library } from '@/test/support/facts'
 import { put } from '@/test/support/publishing'
+import type { WaiverTerms } from '../db/waivers'
 import { readinessOf } from '../views/readiness'
-import { createWaiver, moveRelease, revokeWaiver, setPolicy } from './decisions'
+import { moveRelease, setPolicy } from './decisions'
 import { reassess } from './verdict-log'
+import { createWaivers, revokeWaivers, type ChosenFinding } from './waive'
 
 const NEW = { distro: 'd', release: 'new' }
 const fft = (...targets) => [library('librocfft.so.0', { targets })]
@@ -22,9 +24,11 @@ const history = async () => {
   const entries = await store.db.verdictEntry.findMany({ where: { release: { name: 'new' } }, orderBy: { id: 'asc' } })
   return entries.map((entry) => `${entry.verdict} by ${entry.cause}`)
 }
-const waive = (more = {}) =>
-  createWaiver(store, NEW, {
-    findingId: 'target-lost:rocfft:x86_64:librocfft',
+const waive = ({
+  findingId = 'target-lost:rocfft:x86_64:librocfft',
+  ...more
+}: Partial<ChosenFinding & WaiverTerms> = {}) =>
+  createWaivers(store, NEW, [{ findingId }], {
     reason: 'dropped',
     author: 'ci',
     createdBy: 'ci',
@@ -47,12 +51,12 @@ test('any snapshot can be the baseline', async () => {
 })
 
 test('a waiver clears a blocker until it expires or is revoked, and each change is logged', async () => {
-  const first = await waive()
+  const [first] = await waive()
   expect(await verdict()).toBe('ready')
   await store.db.waiver.update({ where: { id: first.id }, data: { expiresAt: new Date() } })
   expect(await verdict()).toBe('blocked')
   await reassess(store)
-  await revokeWaiver(store, (await waive()).id, 'ci', 'a mistake')
+  await revokeWaivers(store, (await waive())[0]!.id, 'ci', 'a mistake')
   await reassess(store)
   expect(await history()).toEqual([
     'blocked by snapshot',

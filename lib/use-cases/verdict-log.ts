@@ -1,23 +1,22 @@
 import { z } from 'zod'
-import { Counts } from '../resources/common'
-import { contentHash } from '../facts/fact-set'
-import { NotFoundError } from '../errors'
-import { judge, VERDICT_CAUSES, type JudgedFinding, type Readiness, VERDICTS } from '../verdict/verdict'
-import { assessmentKey, findingsFor } from './assess'
-import { standingAt, type EntryDetail } from '../db/entry-detail'
+import { assessmentKey, dropSupersededAssessments } from '../db/assessments'
 import { recordEvents, type NewEvent } from '../db/events'
 import { listReleases, type StoredRelease } from '../db/releases'
 import type { Selection } from '../db/selection'
 import { troubledSources, troubleLookup, type TroubledSource } from '../db/sources'
 import type { Db, Store } from '../db/store'
-import { asJson } from '../db/values'
-import { inForceNow, waiversOf } from '../db/waivers'
+import { isAsRead, logVerdict, type VerdictState } from '../db/verdict-log'
+import { waiversOf } from '../db/waivers'
 import { followUp, write } from '../db/write'
-import { fitOf, type WaiverFit } from '../verdict/waiver-fit'
+import { NotFoundError } from '../errors'
+import { contentHash } from '../facts/fact-set'
+import { Counts } from '../resources/common'
+import { judge, VERDICT_CAUSES, type JudgedFinding, type Readiness, VERDICTS } from '../verdict/verdict'
+import { fitOf } from '../verdict/waiver-fit'
 import { listed } from '../words'
-import { waiverActions } from './waiver-actions'
+import { findingsFor } from './assess'
 
-/** What a verdict was worked out from. `policy` also covers the version of the rules. */
+/** What a verdict was computed from. `policy` also covers the version of the rules. */
 type Basis = Record<(typeof VERDICT_CAUSES)[number], string>
 
 /** A release's verdict against its default baseline. */
@@ -37,7 +36,7 @@ function loggedFor(release: StoredRelease): LoggedVerdict | null {
 }
 
 /** What a troubled source offers has not been judged, so the release is not known to be ready. */
-function doubting(readiness: Readiness, troubled: TroubledSource[]): Readiness {
+function withTroubledSources(readiness: Readiness, troubled: TroubledSource[]): Readiness {
   if (troubled.length === 0) return readiness
   const entries = troubled.map(({ name, cause }) => ({
     what: 'source',
@@ -58,9 +57,9 @@ export async function withSources(
   { release, snapshot, past }: Selection,
   readiness: Readiness,
 ): Promise<Readiness> {
-  if (past) return doubting(readiness, past.troubled)
+  if (past) return withTroubledSources(readiness, past.troubled)
   if (snapshot.id !== release.current.id) return readiness
-  return doubting(readiness, await troubledSources(db, release.distro, release.name))
+  return withTroubledSources(readiness, await troubledSources(db, release.distro, release.name))
 }
 
 export async function judgeSelection(store: Store, selection: Selection): Promise<Readiness> {
@@ -88,19 +87,19 @@ function causeOfChange(logged: LoggedVerdict | null, basis: Basis): keyof Basis 
   return VERDICT_CAUSES.find((cause) => (logged?.basis[cause] ?? '') !== basis[cause])
 }
 
-interface WorkedOut {
+interface LogUpdate extends VerdictState {
   current: LoggedVerdict
   events: NewEvent[]
-  /** By the ID of each waiver in force. */
-  fits: Map<number, WaiverFit>
-  troubled: TroubledSource[]
 }
 
-async function workOut(store: Store, release: StoredRelease, troubled: TroubledSource[]): Promise<WorkedOut> {
+async function judgeForLog(store: Store, release: StoredRelease, troubled: TroubledSource[]): Promise<LogUpdate> {
   const logged = loggedFor(release)
   const selection = { release, snapshot: release.current, baseline: release.baseline }
   const waivers = await waiversOf(store.db, release)
-  const { verdict, summary, counts, findings } = doubting(judge(await findingsFor(store, selection), waivers), troubled)
+  const { verdict, summary, counts, findings } = withTroubledSources(
+    judge(await findingsFor(store, selection), waivers),
+    troubled,
+  )
   const open = findings
     .filter(({ waiver, severity }) => !waiver && severity !== 'info')
     .map((finding) => ({
@@ -153,7 +152,7 @@ export async function currentVerdict(
   const logged = loggedFor(release)
   return logged && !causeOfChange(logged, basisOf(release, troubled))
     ? logged
-    : (await workOut(store, release, troubled)).current
+    : (await judgeForLog(store, release, troubled)).current
 }
 
 /** Brings the verdict log and the events up to date. It does nothing where they are, so it is safe to repeat after a crash. */
@@ -165,18 +164,13 @@ export async function reassess(store: Store, distro?: string): Promise<void> {
     const logged = loggedFor(release)
     const cause = causeOfChange(logged, basisOf(release, troubled))
     if (!cause) continue
-    const workedOut = await workOut(store, release, troubled)
+    const update = await judgeForLog(store, release, troubled)
     const isLogged = await write(store.db, async (transaction) => {
-      const row = await transaction.release.findUnique({
-        where: { id: release.id },
-        include: { waivers: { where: inForceNow(), orderBy: { id: 'asc' }, select: { id: true } } },
-      })
-      const isUntouched =
-        row?.currentId === release.current.id &&
-        row.waivers.map(({ id }) => id).join() === release.waiverIds.join() &&
-        JSON.stringify(row.logged) === JSON.stringify(release.logged)
-      if (isUntouched) await log(transaction, release, cause, workedOut)
-      return isUntouched
+      if (!(await isAsRead(transaction, release))) return false
+      await logVerdict(transaction, release, cause, update)
+      await recordEvents(transaction, ...update.events)
+      await dropSupersededAssessments(transaction, release)
+      return true
     })
     if (!isLogged) return reassess(store, distro)
   }
@@ -185,46 +179,4 @@ export async function reassess(store: Store, distro?: string): Promise<void> {
 /** As `reassess`, after a change that stands whether or not this succeeds. */
 export async function reassessAfterChange(store: Store, distro?: string): Promise<void> {
   await followUp(store, 'logging the verdicts', () => reassess(store, distro))
-}
-
-async function log(
-  transaction: Db,
-  release: StoredRelease,
-  cause: string,
-  { current, events, fits, troubled }: WorkedOut,
-): Promise<void> {
-  const { id: releaseId, current: snapshot, baseline } = release
-  const { blockers, warnings, waived } = current.counts
-  const entry = { releaseId, snapshotId: snapshot.id, verdict: current.verdict, blockers, warnings, waived }
-  const last = await transaction.verdictEntry.findFirst({ where: { releaseId }, orderBy: { id: 'desc' } })
-  const waivers = await transaction.waiver.findMany({
-    where: { releaseId },
-    orderBy: { id: 'asc' },
-    omit: { extent: true },
-  })
-  const detail: EntryDetail = {
-    ...waiverActions(last ? standingAt(last, waivers) : { made: 0, inForce: [] }, waivers, fits),
-    baseline: baseline && { release: baseline.release, createdAt: baseline.createdAt.toISOString() },
-    troubled,
-  }
-  if (
-    !last ||
-    detail.actions.length > 0 ||
-    Object.entries(entry).some(([field, value]) => last[field as keyof typeof entry] !== value)
-  ) {
-    await transaction.verdictEntry.create({
-      data: { ...entry, cause, detail: asJson(detail), at: cause === 'snapshot' ? snapshot.createdAt : new Date() },
-    })
-  }
-  await transaction.release.update({ where: { id: releaseId }, data: { logged: asJson(current) } })
-  await recordEvents(transaction, ...events)
-  // Assessments of earlier snapshots and policies can be made again on demand. Those between two snapshots of the
-  // release stay, since its history would otherwise be worked out anew after every upload.
-  await transaction.assessment.deleteMany({
-    where: {
-      snapshot: { releaseId },
-      key: { not: current.basis.policy },
-      OR: [{ baselineId: null }, { baseline: { releaseId: { not: releaseId } } }],
-    },
-  })
 }

@@ -70,7 +70,7 @@ test('a double click makes one waiver, and one revocation undoes the waivers of 
   ])
   expect(second.id).toBe(first.id)
   expect(await waivers()).toHaveLength(3)
-  expect(await revokeWaivers(store, first.id, 'ci', null)).toHaveLength(2)
+  expect((await revokeWaivers(store, first.id, 'ci', null)).ids).toHaveLength(2)
   expect(await read()).toMatchObject({ verdict: 'blocked', counts: { blockers: 1, waived: 1 } })
 })
 
@@ -79,7 +79,7 @@ test('revoking an outgrown waiver leaves its successor', async () => {
   const [narrow] = await waive([SYMBOLS])
   await lose(2)
   await waive([SYMBOLS, TARGETS])
-  expect(await revokeWaivers(store, narrow.id, 'ci', null)).toHaveLength(1)
+  expect((await revokeWaivers(store, narrow.id, 'ci', null)).ids).toHaveLength(1)
   expect((await read()).verdict).toBe('ready')
 })
 
@@ -94,7 +94,7 @@ test("revoking a sibling's waiver leaves the one for the soname that stays", asy
   }
   const [sibling] = await waiveAll([hip(5, true), hip(6, false)])
   await waiveAll([hip(6, true)])
-  expect(await revokeWaivers(store, sibling.id, 'ci', null)).toHaveLength(1)
+  expect((await revokeWaivers(store, sibling.id, 'ci', null)).ids).toHaveLength(1)
   expect((await readinessOf(store, query)).verdict).toBe('ready')
 })
 

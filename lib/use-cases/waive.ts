@@ -1,31 +1,21 @@
 import { distinct } from '../collections'
 import { recordEvents, type NewEvent } from '../db/events'
-import type { Waiver } from '../db/generated/client'
 import { findRelease } from '../db/releases'
 import { select, type ReleaseQuery, type Selection } from '../db/selection'
 import type { Store } from '../db/store'
-import { asJson, storable } from '../db/values'
-import { inForceNow } from '../db/waivers'
+import { addWaivers, lookUpWaiver, markRevoked, waiverRows, waiverState, type WaiverTerms } from '../db/waivers'
+import type { Waiver } from '../db/waivers'
 import { write } from '../db/write'
 import { ConflictError, InputError, NotFoundError } from '../errors'
 import { Extent } from '../verdict/extent'
 import { covers, type Finding } from '../verdict/findings'
-import { changeSince, stampOf } from '../verdict/stamp'
+import { changeSince } from '../verdict/stamp'
 import { fitOf } from '../verdict/waiver-fit'
 import { isWebUrl } from '../web-url'
 import { listed } from '../words'
 import { findingsFor } from './assess'
 import { findCandidate } from './candidates'
 import { reassessAfterChange } from './verdict-log'
-
-export interface WaiverTerms {
-  reason: string
-  author: string
-  bugUrl?: string | undefined
-  expiresAt: Date
-  /** The name of the token that makes it. */
-  createdBy: string
-}
 
 export interface ChosenFinding {
   findingId: string
@@ -80,30 +70,28 @@ export async function createWaivers(
   const followers = all.filter(({ causes }) => causes.some((id) => roots.has(id))).map(({ id }) => ({ findingId: id }))
   const holder = query.candidate === undefined ? `${distro} ${release}` : `The candidate "${query.candidate}"`
   const findings = confirmed([...chosen, ...followers], all, holder)
-  const { expiresAt, bugUrl = null, ...text } = terms
-  const shared = { ...storable({ ...text, bugUrl }), expiresAt, releaseId }
   const waivers = await write(store.db, async (transaction) => {
-    const alike = await transaction.waiver.findMany({ where: { ...shared, revokedAt: null } })
-    const repeatOf = (finding: Finding): Waiver | undefined =>
-      alike.find((row) => row.findingId === finding.id && stampOf(Extent.parse(row.extent)) === stampOf(finding))
-    const rows = await transaction.waiver.createManyAndReturn({
-      data: findings
-        .filter((finding) => !repeatOf(finding))
-        .map((finding) => ({ ...shared, findingId: finding.id, extent: asJson(Extent.parse(finding)) })),
-    })
-    const events = rows.map(({ id, findingId, author, reason }): NewEvent => {
+    const { repeated, added } = await addWaivers(transaction, releaseId, findings, terms)
+    const events = added.map(({ id, findingId, author, reason }): NewEvent => {
       const message = `${author} waived ${findingId}: ${reason}`
       return { type: 'waiver.created', distro, release, message, data: { waiverId: id, findingId } }
     })
     await recordEvents(transaction, ...events)
-    return [...findings.flatMap((finding) => repeatOf(finding) ?? []), ...rows]
+    return [...repeated, ...added]
   })
   await reassessAfterChange(store, distro)
   return waivers
 }
 
+export interface Revocation {
+  distro: string
+  release: string
+  /** The waiver that was asked for comes first. */
+  ids: number[]
+}
+
 /**
- * Revokes a waiver and the others of its finding, which would keep that waived, and gives them with this one first.
+ * Revokes a waiver and the others of its finding, which would keep that waived.
  * One that is outgrown takes only those that cover no more than it does, so that its successor stays.
  */
 export async function revokeWaivers(
@@ -111,27 +99,24 @@ export async function revokeWaivers(
   id: number,
   revokedBy: string,
   revokeReason: string | null,
-): Promise<[Waiver, ...Waiver[]]> {
-  const known = await store.db.waiver.findUnique({ where: { id }, include: { release: { include: { distro: true } } } })
+): Promise<Revocation> {
+  const known = await lookUpWaiver(store.db, id)
   if (!known) throw new NotFoundError(`There is no waiver ${id}`)
-  const { findingId, releaseId } = known
-  const distro = known.release.distro.name
-  const release = known.release.name
+  const { findingId, distro, release } = known
   const { current: snapshot, baseline } = await findRelease(store.db, distro, release)
   const extent = Extent.parse(known.extent)
   const { fit } = fitOf({ findingId, extent }, (await findingsFor(store, { snapshot, baseline })).findings)
-  const revoked = await write(store.db, async (transaction): Promise<[Waiver, ...Waiver[]]> => {
-    const own = await transaction.waiver.findUniqueOrThrow({ where: { id } })
+  const ids = await write(store.db, async (transaction) => {
+    const waivers = await waiverRows(transaction, known.releaseId, { findingId })
+    const own = waivers.find((each) => each.id === id)
+    if (!own) throw new NotFoundError(`There is no waiver ${id}`)
     if (own.revokedAt) throw new InputError(`Waiver ${id} was already revoked by ${own.revokedBy}`)
-    const others = await transaction.waiver.findMany({
-      where: { releaseId, findingId, id: { not: id }, ...inForceNow() },
-    })
     const goesAlong = (other: Waiver): boolean =>
-      own.expiresAt > new Date() && (fit !== 'outgrown' || covers(extent, Extent.parse(other.extent)))
-    const fellows = others.filter(goesAlong)
-    const ids = [own, ...fellows].map((each) => each.id)
-    const data = { revokedAt: new Date(), ...storable({ revokedBy, revokeReason }) }
-    await transaction.waiver.updateMany({ where: { id: { in: ids } }, data })
+      other !== own &&
+      [own, other].every((each) => waiverState(each) === 'active') &&
+      (fit !== 'outgrown' || covers(extent, Extent.parse(other.extent)))
+    const ids = [own, ...waivers.filter(goesAlong).reverse()].map((each) => each.id)
+    await markRevoked(transaction, ids, revokedBy, revokeReason)
     const message = `${revokedBy} revoked the waiver of ${findingId}.`
     await recordEvents(
       transaction,
@@ -143,8 +128,8 @@ export async function revokeWaivers(
         data: { waiverId, findingId },
       })),
     )
-    return [{ ...own, ...data }, ...fellows.map((each) => ({ ...each, ...data }))]
+    return ids
   })
   await reassessAfterChange(store, distro)
-  return revoked
+  return { distro, release, ids }
 }

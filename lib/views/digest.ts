@@ -1,4 +1,6 @@
+import { lookUpSnapshot } from '../db/releases'
 import { select } from '../db/selection'
+import { earlierSnapshotIds } from '../db/snapshot-history'
 import type { Store } from '../db/store'
 import { chatMessage, type DigestLine } from '../output/digest'
 import { judgeSelection } from '../use-cases/verdict-log'
@@ -12,22 +14,13 @@ const PREDICATES = { ready: 'is ready to ship', blocked: 'is blocked', unknown: 
 /** A snapshot's verdict, and what it brings since the one before, as a chat message. Null for one that is gone. */
 export async function digestOf(store: Store, snapshotId: number, publicUrl: string): Promise<object | null> {
   const { db } = store
-  const row = await db.release.findFirst({
-    where: { snapshots: { some: { id: snapshotId } } },
-    include: { distro: true },
-  })
-  if (!row) return null
-  const place = { distro: row.distro.name, release: row.name }
+  const snapshot = await lookUpSnapshot(db, snapshotId)
+  if (!snapshot) return null
+  const place = { distro: snapshot.distro, release: snapshot.release }
   const selection = await select(db, { ...place, snapshot: snapshotId })
   const { verdict, summary, findings } = await judgeSelection(store, selection)
-  const earlier = await db.snapshot.aggregate({
-    where: { releaseId: row.id, id: { lt: snapshotId } },
-    _max: { id: true },
-  })
-  const before =
-    earlier._max.id === null
-      ? null
-      : await judgeSelection(store, await select(db, { ...place, snapshot: earlier._max.id }))
+  const [previous] = await earlierSnapshotIds(db, snapshot, 1)
+  const before = previous ? await judgeSelection(store, await select(db, { ...place, snapshot: previous })) : null
 
   const matters = ({ severity }: JudgedFinding): boolean => severity !== 'info'
   const known = new Map(before?.findings.filter(matters).map((finding) => [finding.id, finding]))

@@ -1,14 +1,16 @@
-import { allCode, targetsOf } from '../release/gpu-code'
-import { processorsIn } from '../rocm/runs-on'
+import { sum } from '../collections'
+import { candidateKeys } from '../db/candidates'
 import { listReleases, type StoredRelease } from '../db/releases'
 import { anySymbolName } from '../db/search'
 import { loadStack } from '../db/snapshots'
+import { sourceRows } from '../db/sources'
 import type { Store } from '../db/store'
 import { anyTypeName } from '../db/type-search'
-import { sum } from '../collections'
+import { lastReadyDistro } from '../db/verdict-log'
+import { allCode, targetsOf } from '../release/gpu-code'
 import type { LibraryDrift } from '../resources'
+import { processorsIn } from '../rocm/runs-on'
 import { driftFor, findingsFor } from '../use-cases/assess'
-import { unexpiredOf } from '../use-cases/candidates'
 
 /** Names that the stored data has, which fit together. Each has a stand-in for where the data has none. */
 const STAND_INS = {
@@ -81,18 +83,13 @@ async function richestRelease(store: Store): Promise<StoredRelease | undefined> 
 export async function examplesOf(store: Store): Promise<Examples> {
   const { db } = store
   const release = await richestRelease(store)
-  const ready = await db.verdictEntry.findFirst({
-    where: { verdict: 'ready' },
-    orderBy: { id: 'desc' },
-    select: { release: { select: { distro: { select: { name: true } } } } },
-  })
   const found: Partial<Examples> = {
     ...(release && (await examplesIn(store, release))),
-    candidate: release && (await db.candidate.findFirst({ where: unexpiredOf(release), select: { key: true } }))?.key,
+    candidate: release && (await candidateKeys(db, release, { take: 1 }))[0]?.key,
     symbol: await anySymbolName(db),
     type: await anyTypeName(db),
-    source: (await db.source.findFirst({ select: { name: true } }))?.name,
-    readyDistro: ready?.release.distro.name ?? release?.distro,
+    source: (await sourceRows(db))[0]?.name,
+    readyDistro: (await lastReadyDistro(db)) ?? release?.distro,
   }
   return { ...STAND_INS, ...Object.fromEntries(Object.entries(found).filter(([, value]) => value !== undefined)) }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { entryOf } from '../collections'
+import { listEvents } from '../db/events'
 import { releasesIn, type ReleaseScope } from '../db/releases'
 import type { Db } from '../db/store'
 import type { FeedEntry } from '../output/atom'
@@ -11,8 +12,7 @@ const HEADINGS = { 'blocker.appeared': 'Blocker', 'warning.appeared': 'Warning' 
 /** The newest blockers and warnings, each with a link to its place on the site at `origin`. */
 export async function feedEntries(db: Db, { distro, release }: ReleaseScope, origin: string): Promise<FeedEntry[]> {
   if (distro) await releasesIn(db, { distro, release })
-  const where = { distro, release, type: { in: Object.keys(HEADINGS) } }
-  const events = await db.event.findMany({ where, orderBy: { id: 'desc' }, take: FEED_ENTRIES })
+  const events = await listEvents(db, { distro, release, types: Object.keys(HEADINGS), take: FEED_ENTRIES }, 'desc')
   return events.map(({ id, at, type, message, data, ...event }) => {
     const { findingId, check, snapshotId } = Appearance.parse(data)
     const place = { distro: event.distro, release: event.release ?? '' }

@@ -16,8 +16,6 @@ import { listed } from '../words'
 import { findingJson } from './findings'
 import { freshnessOf, snapshotJson } from './releases'
 
-export type { CandidateResult }
-
 export function rocmVersionsOf({ builds, policy }: ReleaseFacts): ReleaseReadiness['rocmVersions'] {
   const names = componentNames(policy.components)
   return [...groupBy(builds, (build) => rocmVersionOf(attributed(build, names)))]

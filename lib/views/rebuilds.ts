@@ -1,17 +1,19 @@
-import type { Rebuild } from '../resources'
 import type { StoredRelease } from '../db/releases'
+import { attachmentsOf } from '../db/snapshot-contents'
 import type { Db } from '../db/store'
-import { SourcedAttachments } from '../facts/schema'
+import type { Rebuild } from '../resources'
 import { snapshotJson } from './releases'
 
 /** The rebuild results that the newest snapshots of releases hold. */
 export async function rebuildsOf(db: Db, releases: StoredRelease[]): Promise<Rebuild[]> {
-  const rows = await db.snapshot.findMany({
-    where: { id: { in: releases.map(({ current }) => current.id) } },
-    select: { id: true, attachments: true },
-  })
-  const held = new Map(rows.map(({ id, attachments }) => [id, SourcedAttachments.parse(attachments).rebuilds]))
+  const held = await attachmentsOf(
+    db,
+    releases.map(({ current }) => current.id),
+  )
   return releases.flatMap(({ current }) =>
-    (held.get(current.id) ?? []).map(({ source, ...rebuild }) => ({ ...rebuild, snapshot: snapshotJson(current) })),
+    (held.get(current.id)?.rebuilds ?? []).map(({ source, ...rebuild }) => ({
+      ...rebuild,
+      snapshot: snapshotJson(current),
+    })),
   )
 }

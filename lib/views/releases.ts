@@ -1,10 +1,11 @@
-import type { Distro, Freshness, Release, SnapshotRef } from '../resources'
-import type { StoredRelease, StoredSnapshot } from '../db/releases'
-import { sourceOutcomes } from '../db/source-faults'
-import { troubleLookup } from '../db/sources'
 import { sortedDistinct } from '../collections'
-import { currentVerdict } from '../use-cases/verdict-log'
+import type { StoredRelease, StoredSnapshot } from '../db/releases'
+import { packageCounts } from '../db/snapshot-contents'
+import { sourceOutcomes } from '../db/source-faults'
+import { sourceRows, troubleLookup } from '../db/sources'
 import type { Db, Store } from '../db/store'
+import type { Freshness, Release, SnapshotRef } from '../resources'
+import { currentVerdict } from '../use-cases/verdict-log'
 
 export function snapshotJson({
   id,
@@ -19,10 +20,7 @@ export function snapshotJson({
 
 /** One query serves any number of releases. */
 export async function freshnessLookup(db: Db): Promise<(release: StoredRelease) => Freshness> {
-  const overdue = await db.source.findMany({
-    where: { staleAt: { lte: new Date() } },
-    select: { name: true, distro: true, release: true },
-  })
+  const overdue = (await sourceRows(db)).filter(({ staleAt }) => staleAt && staleAt <= new Date())
   const outcomes = await sourceOutcomes(db)
   return ({ distro, name, checkedAt }) => {
     const isOwn = (source: { distro: string; release: string }): boolean =>
@@ -36,27 +34,6 @@ export async function freshnessLookup(db: Db): Promise<(release: StoredRelease) 
 
 export async function freshnessOf(db: Db, release: StoredRelease): Promise<Freshness> {
   return (await freshnessLookup(db))(release)
-}
-
-export async function listDistros(db: Db): Promise<Distro[]> {
-  const rows = await db.distro.findMany({
-    orderBy: { name: 'asc' },
-    include: { _count: { select: { releases: { where: { currentId: { not: null } } } } } },
-  })
-  return rows.map(({ name, _count, policyText }) => ({
-    name,
-    releases: _count.releases,
-    hasPolicy: policyText !== null,
-  }))
-}
-
-async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<number, number>> {
-  const groups = await db.snapshotBuild.groupBy({
-    by: 'snapshotId',
-    where: { snapshotId: { in: snapshotIds }, shadowed: false },
-    _count: true,
-  })
-  return new Map(groups.map(({ snapshotId, _count }) => [snapshotId, _count]))
 }
 
 export async function describeReleases(store: Store, releases: StoredRelease[]): Promise<Release[]> {

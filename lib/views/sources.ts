@@ -1,23 +1,15 @@
-import { Source } from '../resources/operations'
-import type { Prisma } from '../db/generated/client'
-import { listTroubledSources } from '../db/sources'
-import { sourceOutcomes } from '../db/source-faults'
+import { oversizedPackages, sourceOutcomes } from '../db/source-faults'
+import { listTroubledSources, sourceRows, type SourceFilter } from '../db/sources'
 import type { Db } from '../db/store'
 import { servedSources } from '../queue/pulls'
+import { Source } from '../resources/operations'
 
-export async function listSources(db: Db, where: Prisma.SourceWhereInput = {}): Promise<Source[]> {
-  const rows = await db.source.findMany({ where, orderBy: { name: 'asc' } })
+export async function listSources(db: Db, filter: SourceFilter = {}): Promise<Source[]> {
+  const rows = await sourceRows(db, filter)
   const troubled = await listTroubledSources(db)
   const outcomes = new Map((await sourceOutcomes(db)).map((each) => [each.source, each]))
   const served = await servedSources(db)
-  const oversized = await db.$queryRaw<{ source: string }[]>`
-    SELECT each.* FROM "Source" source
-    JOIN "Distro" distro ON distro.name = source.distro
-    JOIN "Release" release ON release."distroId" = distro.id AND release.name = source.release
-    JOIN "Snapshot" snapshot ON snapshot.id = release."currentId",
-    jsonb_to_recordset(snapshot.attachments -> 'oversized')
-      AS each (source text, name text, version text, size float8, "limit" float8)
-    WHERE each.source = source.name ORDER BY each.name`
+  const oversized = await oversizedPackages(db)
   // Parsing drops the worker's own columns.
   return rows.map((row) =>
     Source.parse({

@@ -1,16 +1,17 @@
-import { componentOf } from '../release/attribution'
-import { sonameStem } from '../rocm/components'
-import { binaryName, librariesOf, type Build } from '../facts'
-import { listsKernels } from '../release/gpu-code'
-import { exportsByName, isWeak } from '../release/symbols'
-import type { Timeline } from '../resources'
 import { distinct, groupBy } from '../collections'
 import { loadBuilds } from '../db/builds'
 import { loadComponents } from '../db/components'
-import type { PrismaClient } from '../db/generated/client'
 import { listReleases } from '../db/releases'
 import { isIndexing, usesOfNames, type NameRow, type NameUse } from '../db/search'
 import { snapshotsSeenWhole } from '../db/seen-whole'
+import { snapshotsWithBuilds } from '../db/snapshot-contents'
+import type { Database } from '../db/store'
+import { binaryName, librariesOf, type Build } from '../facts'
+import { componentOf } from '../release/attribution'
+import { listsKernels } from '../release/gpu-code'
+import { exportsByName, isWeak } from '../release/symbols'
+import type { Timeline } from '../resources'
+import { sonameStem } from '../rocm/components'
 import { importsCheckedIn } from './imports-checked'
 import { snapshotJson } from './releases'
 import { occurrenceOf } from './symbols'
@@ -18,7 +19,7 @@ import { occurrenceOf } from './symbols'
 type Presence = Timeline['releases'][number]['presence']
 
 /** A test of whether a build would list the name if it had it. Without such a build, absence says nothing. */
-async function witnessTest(db: PrismaClient, name: string, providers: NameUse[]): Promise<(build: Build) => boolean> {
+async function witnessTest(db: Database, name: string, providers: NameUse[]): Promise<(build: Build) => boolean> {
   const exporter = providers.findLast(({ role }) => role === 'exports')
   const [example] = exporter ? await loadBuilds(db, [exporter.buildId], ['exports']) : []
   const needsWeak =
@@ -51,24 +52,17 @@ function changeTracker(): (presence: Presence) => 'appeared' | 'vanished' | null
   }
 }
 
-export async function timelineOf(db: PrismaClient, { id, name, demangled }: NameRow): Promise<Timeline> {
+export async function timelineOf(db: Database, { id, name, demangled }: NameRow): Promise<Timeline> {
   const [uses, releases, indexing] = await Promise.all([usesOfNames(db, [id]), listReleases(db), isIndexing(db)])
   const providers = uses.filter(({ role }) => role !== 'imports')
   const components = await loadComponents(db)
   const providingIn = (distro: string): string[] => distinct(providers.map((use) => components.of(distro, use)))
-  const related = {
-    OR: [
-      {
-        name: { in: await components.packagesOf(distinct(releases.map(({ distro }) => distro)).flatMap(providingIn)) },
-      },
-      { id: { in: uses.map(({ buildId }) => buildId) } },
-    ],
-  }
-  const snapshots = await db.snapshot.findMany({
-    omit: { attachments: true },
-    orderBy: { id: 'asc' },
-    include: { builds: { where: { shadowed: false, build: related }, select: { buildId: true } } },
-  })
+  const packages = await components.packagesOf(distinct(releases.map(({ distro }) => distro)).flatMap(providingIn))
+  const snapshots = await snapshotsWithBuilds(
+    db,
+    packages,
+    uses.map(({ buildId }) => buildId),
+  )
   const buildIds = distinct(snapshots.flatMap(({ builds }) => builds.map(({ buildId }) => buildId)))
   const [builds, isWitness] = await Promise.all([loadBuilds(db, buildIds), witnessTest(db, name, providers)])
   const buildsById = new Map(buildIds.map((id, at) => [id, builds[at]]))

@@ -1,27 +1,16 @@
-import type { Waiver } from '../resources'
-import type { Prisma } from '../db/generated/client'
 import type { StoredRelease } from '../db/releases'
 import type { Store } from '../db/store'
-import { waiverState } from '../db/waivers'
+import { waiverRows, waiverState, type WaiverFilter } from '../db/waivers'
+import type { Waiver } from '../resources'
 import { findingsFor } from '../use-cases/assess'
 import { Extent } from '../verdict/extent'
 import { fitOf } from '../verdict/waiver-fit'
 
 /** Newest first. */
-export async function listWaivers(
-  store: Store,
-  release: StoredRelease,
-  where: Prisma.WaiverWhereInput = {},
-  take?: number,
-): Promise<Waiver[]> {
-  const rows = await store.db.waiver.findMany({
-    where: { ...where, releaseId: release.id },
-    omit: { releaseId: true },
-    take,
-    orderBy: { id: 'desc' },
-  })
+export async function listWaivers(store: Store, release: StoredRelease, filter: WaiverFilter = {}): Promise<Waiver[]> {
+  const rows = await waiverRows(store.db, release.id, filter)
   const { findings } = await findingsFor(store, { snapshot: release.current, baseline: release.baseline })
-  return rows.map(({ extent: stored, ...row }) => {
+  return rows.map(({ extent: stored, releaseId, ...row }) => {
     const extent = Extent.parse(stored)
     const { symbols, library = null, ...covers } = extent
     const state = waiverState(row)

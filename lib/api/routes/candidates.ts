@@ -1,12 +1,13 @@
 import { z } from '@hono/zod-openapi'
 import type { Context } from 'hono'
+import { candidateKeys } from '../../db/candidates'
 import { findRelease } from '../../db/releases'
 import { select, type ReleaseQuery } from '../../db/selection'
 import { demangle } from '../../demangle'
 import { PRINTERS } from '../../output'
 import { Candidate, CandidateReadiness, LibraryTypeChanges } from '../../resources/candidates'
 import { pageOf } from '../../resources/common'
-import { findCandidate, typeChangesOfCandidate, unexpiredOf } from '../../use-cases/candidates'
+import { findCandidate, typeChangesOfCandidate } from '../../use-cases/candidates'
 import { candidateJson } from '../../views/candidates'
 import { withReadableDetails } from '../../views/findings'
 import { printoutOf } from '../../views/readiness'
@@ -78,14 +79,7 @@ export const candidateRoutes: Routes = (add, { store, uploads, trustProxy, candi
     result: pageOf(Candidate),
     async handle(query, context) {
       const release = await findRelease(db, query.distro, query.release)
-      const page = await pageNewestFirst(query, ({ before, take }) =>
-        db.candidate.findMany({
-          where: { ...unexpiredOf(release), id: { lt: before } },
-          select: { id: true, key: true },
-          orderBy: { id: 'desc' },
-          take,
-        }),
-      )
+      const page = await pageNewestFirst(query, (part) => candidateKeys(db, release, part))
       const items: Candidate[] = []
       // One at a time, so that only one candidate's findings are in memory.
       for (const { key } of page.items)

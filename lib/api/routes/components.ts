@@ -1,10 +1,11 @@
+import { arrivalsOf } from '../../db/components'
 import { NotFoundError } from '../../errors'
-import { arrivalsOf, componentBuilds, listComponents, matchingComponents } from '../../views/components'
+import { pageOf } from '../../resources/common'
+import { Component, ComponentBuild } from '../../resources/packages'
+import { componentBuilds, listComponents, matchingComponents } from '../../views/components'
 import { pageByKey, pageParameters } from '../paging'
 import { component, name, text } from '../parameters'
 import type { Routes } from '../route'
-import { pageOf } from '../../resources/common'
-import { Component, ComponentBuild } from '../../resources/packages'
 
 export const componentRoutes: Routes = (add, { store: { db } }) => {
   add({

@@ -1,17 +1,19 @@
 import { z } from '@hono/zod-openapi'
-import { createWaiver, revokeWaiver, setPolicy } from '../../use-cases/decisions'
-import { createWaivers, type WaiverTerms } from '../../use-cases/waive'
-import { findDistro, findRelease } from '../../db/releases'
-import { distroOfWaiver } from '../../db/waivers'
+import { findDistro } from '../../db/distros'
+import { findRelease } from '../../db/releases'
+import type { ReleaseQuery } from '../../db/selection'
+import { lookUpWaiver, type WaiverTerms } from '../../db/waivers'
 import { InputError } from '../../errors'
+import { pageOf } from '../../resources/common'
+import { NewWaiver, NewWaivers, Waiver } from '../../resources/findings'
+import { PolicyFile } from '../../resources/releases'
+import { setPolicy } from '../../use-cases/decisions'
+import { createWaivers, revokeWaivers } from '../../use-cases/waive'
 import { parsePolicy } from '../../verdict/policy-file'
 import { listWaivers } from '../../views/waivers'
 import { pageNewestFirst, pageParameters } from '../paging'
 import { id, name, ofDistro, ofRelease, RELEASE, selection, text } from '../parameters'
 import type { Routes } from '../route'
-import { pageOf } from '../../resources/common'
-import { NewWaiver, NewWaivers, Waiver } from '../../resources/findings'
-import { PolicyFile } from '../../resources/releases'
 
 const waivedIn = { ...selection, candidate: name.optional().describe('Waive as this candidate has it') }
 
@@ -21,15 +23,8 @@ function termsOf({ reason, author, bugUrl, expiresAt }: NewWaiver | NewWaivers, 
 
 export const decisionRoutes: Routes = (add, { store }) => {
   const { db } = store
-  const waiversJson = async (rows: { id: number; releaseId: number }[]): Promise<Waiver[]> => {
-    const { distro, name } = await db.release.findUniqueOrThrow({
-      where: { id: rows[0]?.releaseId },
-      include: { distro: true },
-    })
-    return listWaivers(store, await findRelease(db, distro.name, name), { id: { in: rows.map(({ id }) => id) } })
-  }
-  const waiverJson = async (row: { id: number; releaseId: number }): Promise<Waiver> =>
-    (await waiversJson([row]))[0] as Waiver
+  const waiversJson = async ({ distro, release }: ReleaseQuery, rows: { id: number }[]): Promise<Waiver[]> =>
+    listWaivers(store, await findRelease(db, distro, release), { ids: rows.map(({ id }) => id) })
   add({
     path: `${RELEASE}/waivers`,
     operationId: 'listWaivers',
@@ -39,9 +34,7 @@ export const decisionRoutes: Routes = (add, { store }) => {
     result: pageOf(Waiver),
     async handle(query) {
       const release = await findRelease(db, query.distro, query.release)
-      return pageNewestFirst(query, ({ before, take }) =>
-        listWaivers(store, release, { findingId: query.finding, id: { lt: before } }, take),
-      )
+      return pageNewestFirst(query, (part) => listWaivers(store, release, { ...part, findingId: query.finding }))
     },
   })
   add({
@@ -56,7 +49,8 @@ export const decisionRoutes: Routes = (add, { store }) => {
     status: 201,
     result: Waiver,
     async handle({ body, ...query }, context) {
-      return waiverJson(await createWaiver(store, query, { ...body, ...termsOf(body, context.get('tokenName')) }))
+      const created = await createWaivers(store, query, [body], termsOf(body, context.get('tokenName')))
+      return (await waiversJson(query, created.slice(0, 1)))[0] as Waiver
     },
   })
   add({
@@ -72,7 +66,7 @@ export const decisionRoutes: Routes = (add, { store }) => {
     result: z.object({ items: z.array(Waiver) }),
     async handle({ body, ...query }, context) {
       const terms = termsOf(body, context.get('tokenName'))
-      return { items: await waiversJson(await createWaivers(store, query, body.findings, terms, body)) }
+      return { items: await waiversJson(query, await createWaivers(store, query, body.findings, terms, body)) }
     },
   })
   add({
@@ -83,10 +77,12 @@ export const decisionRoutes: Routes = (add, { store }) => {
     summary: 'Revoke a waiver, and the others that would keep its finding waived. They stay in the list',
     params: { id },
     query: { reason: text.optional() },
-    distroOf: (params) => distroOfWaiver(db, params.id),
+    distroOf: async (params) => (await lookUpWaiver(db, params.id))?.distro,
     result: Waiver,
-    handle: async (query, context) =>
-      waiverJson(await revokeWaiver(store, query.id, context.get('tokenName'), query.reason || null)),
+    async handle(query, context) {
+      const revoked = await revokeWaivers(store, query.id, context.get('tokenName'), query.reason || null)
+      return (await waiversJson(revoked, [query]))[0] as Waiver
+    },
   })
   add({
     path: '/distros/{distro}/policy',

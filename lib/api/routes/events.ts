@@ -1,11 +1,12 @@
 import { z } from '@hono/zod-openapi'
+import { listEvents } from '../../db/events'
 import { atomFeed } from '../../output/atom'
+import { Event } from '../../resources/operations'
 import { feedEntries } from '../../views/feed'
 import { cursorNumbers, cursorOf, pageParameters } from '../paging'
 import { releaseScope } from '../parameters'
 import { publicUrl } from '../public-url'
 import { textResult, type Routes } from '../route'
-import { Event } from '../../resources/operations'
 
 export const eventRoutes: Routes = (add, { store: { db }, trustProxy }) => {
   add({
@@ -21,11 +22,7 @@ export const eventRoutes: Routes = (add, { store: { db }, trustProxy }) => {
     async handle(query) {
       const { distro, release, type, limit } = query
       const [after = 0] = cursorNumbers(query, 1)
-      const rows = await db.event.findMany({
-        where: { distro, release, type, id: { gt: after } },
-        orderBy: { id: 'asc' },
-        take: limit + 1,
-      })
+      const rows = await listEvents(db, { distro, release, types: type && [type], after, take: limit + 1 })
       const items = rows.slice(0, limit).map((row) => ({ ...row, at: row.at.toISOString() }) as Event)
       const cursor = cursorOf([items.at(-1)?.id ?? after])
       return { items, nextCursor: rows.length > limit ? cursor : null, cursor }

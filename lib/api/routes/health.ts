@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi'
+import { ping } from '../../db/instance'
 import { databaseIsDown } from '../problem'
 import type { Routes } from '../route'
 
@@ -9,7 +10,7 @@ export const healthRoutes: Routes = (add, { store }) => {
     summary: 'Whether the database answers',
     result: z.object({ status: z.literal('ok') }),
     async handle() {
-      await store.pool.query('SELECT 1').catch(databaseIsDown)
+      await ping(store).catch(databaseIsDown)
       return { status: 'ok' as const }
     },
   })

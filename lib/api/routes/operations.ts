@@ -1,14 +1,15 @@
 import { listReleases } from '../../db/releases'
+import { sourceRows } from '../../db/sources'
+import { prometheusMetrics } from '../../output/prometheus'
 import { listJobs } from '../../queue/jobs'
 import { requestPull } from '../../queue/pulls'
-import { prometheusMetrics } from '../../output/prometheus'
+import { pageOf } from '../../resources/common'
+import { Job, Source } from '../../resources/operations'
 import { describeReleases } from '../../views/releases'
 import { listSources } from '../../views/sources'
 import { cursorNumbers, pageByKey, pageOfRows, pageParameters } from '../paging'
 import { flag, name } from '../parameters'
 import { textResult, type Routes } from '../route'
-import { pageOf } from '../../resources/common'
-import { Job, Source } from '../../resources/operations'
 
 export const operationRoutes: Routes = (add, { store }) => {
   const { db } = store
@@ -28,7 +29,7 @@ export const operationRoutes: Routes = (add, { store }) => {
     operationId: 'pullSource',
     summary: 'Queue a pull of a source',
     params: { name },
-    distroOf: async (params) => (await db.source.findUnique({ where: { name: params.name } }))?.distro,
+    distroOf: async (params) => (await sourceRows(db, { name: params.name }))[0]?.distro,
     query: { accept: flag.optional().describe('Accept an index that is held back') },
     status: 202,
     result: Source,

@@ -1,12 +1,13 @@
+import { listDistros } from '../../db/distros'
 import { findRelease, releasesIn } from '../../db/releases'
 import { NotFoundError } from '../../errors'
+import { pageOf, Verdict } from '../../resources/common'
+import { Distro, Release, Snapshot, VerdictEntry } from '../../resources/releases'
 import { listSnapshots, listVerdicts } from '../../views/history'
-import { describeReleases, listDistros } from '../../views/releases'
+import { describeReleases } from '../../views/releases'
 import { pageByKey, pageNewestFirst, pageOfReleases, pageParameters } from '../paging'
 import { name, ofDistro, ofRelease, order, RELEASE } from '../parameters'
 import type { Routes } from '../route'
-import { pageOf, Verdict } from '../../resources/common'
-import { Distro, Release, Snapshot, VerdictEntry } from '../../resources/releases'
 
 export const releaseRoutes: Routes = (add, { store }) => {
   const { db } = store

@@ -1,6 +1,5 @@
 import { deleteCookie, setCookie } from 'hono/cookie'
-import type { Token } from '../../db/generated/client'
-import { sessionFor } from '../../db/tokens'
+import { sessionFor, type Token } from '../../db/tokens'
 import { Session } from '../../resources/session'
 import { SESSION_COOKIE } from '../auth'
 import { publicUrl } from '../public-url'

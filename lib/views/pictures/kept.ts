@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache'
-
 import { oncePer } from '../../collections'
+import { assessmentKey } from '../../db/assessments'
 import type { AssessmentRequest, Store } from '../../db/store'
-import { assessmentKey } from '../../use-cases/assess'
 
 const KEPT = 400
 

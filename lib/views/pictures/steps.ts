@@ -1,7 +1,9 @@
 import pLimit from 'p-limit'
 import { sortedDistinct } from '../../collections'
-import { findDistro, findRelease, findSnapshot, releasePlaces, releasesAt } from '../../db/releases'
+import { findDistro } from '../../db/distros'
+import { findRelease, findSnapshot, releasePlaces, releasesAt } from '../../db/releases'
 import type { StoredRelease, StoredSnapshot } from '../../db/releases'
+import { earlierSnapshotIds } from '../../db/snapshot-history'
 import type { Db, Store } from '../../db/store'
 import type { Axis, LibraryDrift, Step } from '../../resources'
 import { driftFor, findingsFor } from '../../use-cases/assess'
@@ -58,10 +60,9 @@ export async function releaseSpan(db: Db, distroName: string, last: number, upTo
 
 /** The last snapshots of a release. Its very first is compared with the release before. */
 export async function snapshotSpan(db: Db, release: StoredRelease, last: number): Promise<Span> {
-  const where = { releaseId: release.id, id: { lte: release.current.id } }
-  const ids = await db.snapshot.findMany({ where, orderBy: { id: 'asc' }, select: { id: true } })
+  const ids = [release.current.id, ...(await earlierSnapshotIds(db, release.current))].reverse()
   const sides: Sides[] = []
-  for (const { id } of ids.slice(-last - 1)) {
+  for (const id of ids.slice(-last - 1)) {
     const snapshot = await findSnapshot(db, id)
     const label = `${snapshot.createdAt.toISOString().slice(0, 10)} @${id}`
     sides.push({ label, snapshot, baseline: sides.at(-1)?.snapshot ?? release.baseline })

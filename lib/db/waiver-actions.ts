@@ -1,5 +1,5 @@
-import type { WaiverAction, WaiverStanding } from '../db/entry-detail'
-import type { Waiver } from '../db/generated/client'
+import type { WaiverAction, WaiverStanding } from './entry-detail'
+import type { Waiver } from './generated/client'
 import type { WaiverFit } from '../verdict/waiver-fit'
 import { listed } from '../words'
 

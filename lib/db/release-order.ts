@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { groupBy } from '../collections'
-import type { Release } from '../db/generated/client'
-import type { Db } from '../db/store'
+import type { Release } from './generated/client'
+import type { Db } from './store'
 
 const OLDEST_FIRST = [{ position: 'asc' as const }, { id: 'asc' as const }]
 

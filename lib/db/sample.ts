@@ -1,0 +1,13 @@
+import type { Db } from './store'
+
+export async function wasSampleOffered(db: Db): Promise<boolean> {
+  return (await db.instance.count({ where: { sampleOffered: false } })) === 0
+}
+
+export async function markSampleOffered(db: Db): Promise<void> {
+  await db.instance.updateMany({ data: { sampleOffered: true } })
+}
+
+export async function fullestSnapshotId(db: Db): Promise<number | undefined> {
+  return (await db.snapshot.findFirst({ orderBy: { builds: { _count: 'desc' } }, select: { id: true } }))?.id
+}

@@ -1,0 +1,61 @@
+import { ascendingDistinct, distinct, groupBy } from '../collections'
+import { SourcedAttachments } from '../facts/schema'
+import type { Snapshot } from './generated/client'
+import type { Db } from './store'
+
+export async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<number, number>> {
+  const groups = await db.snapshotBuild.groupBy({
+    by: 'snapshotId',
+    where: { snapshotId: { in: snapshotIds }, shadowed: false },
+    _count: true,
+  })
+  return new Map(groups.map(({ snapshotId, _count }) => [snapshotId, _count]))
+}
+
+export async function attachmentsOf(db: Db, snapshotIds: number[]): Promise<Map<number, SourcedAttachments>> {
+  const rows = await db.snapshot.findMany({
+    where: { id: { in: snapshotIds } },
+    select: { id: true, attachments: true },
+  })
+  return new Map(rows.map(({ id, attachments }) => [id, SourcedAttachments.parse(attachments)]))
+}
+
+/** Every snapshot, oldest first, with those of its builds that have one of these names or IDs. */
+export function snapshotsWithBuilds(
+  db: Db,
+  names: string[],
+  ids: number[],
+): Promise<(Omit<Snapshot, 'attachments'> & { builds: { buildId: number }[] })[]> {
+  const build = { OR: [{ name: { in: names } }, { id: { in: ids } }] }
+  return db.snapshot.findMany({
+    omit: { attachments: true },
+    orderBy: { id: 'asc' },
+    include: { builds: { where: { shadowed: false, build }, select: { buildId: true } } },
+  })
+}
+
+export interface BuildPlace {
+  buildId: number
+  distro: string
+  release: string
+}
+
+/**
+ * For each list of builds, its first `most` places in the releases' newest snapshots: by distro, and newest first. The
+ * releases are visited in that order until there are enough, so a longer history costs nothing for a build that is current.
+ */
+export async function currentPlaces(db: Db, lists: number[][], most: number): Promise<BuildPlace[][]> {
+  // The names of one library lie in the same builds, so many lists are equal.
+  const keys = lists.map((buildIds) => `{${ascendingDistinct(buildIds)}}`)
+  const places = await db.$queryRaw<(BuildPlace & { key: string })[]>`
+    SELECT key, "buildId", distro, release FROM unnest(${distinct(keys).filter((key) => key !== '{}')}::text[]) AS key, LATERAL (
+      SELECT "buildId", distro, release, position FROM (
+        SELECT d.name AS distro, r.name AS release, r.position, r."currentId" FROM "Release" r JOIN "Distro" d ON d.id = r."distroId"
+        ORDER BY d.name, r.position DESC OFFSET 0) AS r, LATERAL (
+        SELECT "buildId" FROM "SnapshotBuild"
+        WHERE "snapshotId" = r."currentId" AND "buildId" = ANY (key::int[]) AND NOT shadowed ORDER BY "buildId" OFFSET 0) AS held
+      ORDER BY distro, position DESC LIMIT ${most}) AS place
+    ORDER BY distro, position DESC, "buildId"`
+  const byKey = groupBy(places, ({ key }) => key)
+  return keys.map((key) => byKey.get(key) ?? [])
+}
