@@ -11,6 +11,8 @@ import { assess, type Assessment } from '@/lib/verdict/assess'
 import type { ScanCache } from './cache'
 import { scanPaths } from './scan'
 import { typeReader } from './types'
+import { ecosystemOf } from '@/lib/ecosystems'
+import { isBundle } from '@/lib/release/installing/places'
 
 export interface DiffSide {
   path: string
@@ -54,7 +56,7 @@ export async function diffPaths(
 
   // An export list or a rebuild diff on either side applies to the other side's packages, and is no baseline.
   const hasBothSides = [before, scanned].every(({ builds, unreadable }) => builds.length + unreadable.length > 0)
-  const isOnlyPatches = isPatch && scanned.builds.every(({ format }) => format === 'solus')
+  const isOnlyPatches = isPatch && scanned.builds.every((build) => ecosystemOf(build).isSourcePackage?.(build))
   const after = isOnlyPatches || !hasBothSides ? overlay(before, scanned) : scanned
   const oldFacts = facts(before, older)
   const newFacts = facts(after, newer)
@@ -108,7 +110,7 @@ function restOf(older: Build[], newer: Inputs, counterparts: Build[]): Record<'b
 
 /** One package on two sides, whatever its names: each side's one tree, or else two single inputs of one component. */
 function counterpartsIn(before: Build[], after: Build[], policy: Policy): Build[] {
-  const trees = [before, after].map((side) => side.filter(({ format }) => format === 'folder' || format === 'tarball'))
+  const trees = [before, after].map((side) => side.filter(isBundle))
   if (trees.every((side) => side.length === 1)) return trees.flat()
   const kinds = [...before, ...after].map(
     (build) =>

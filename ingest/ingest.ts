@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises'
 import { areRivals, onePerPackage, withoutStaleReports, type PassedOver } from '@/lib/release/inputs'
 import type { Build, Unreadable } from '@/lib/facts'
-import { newestFirst, slotOf } from '@/lib/ecosystems/version-order'
+import { isNewer, slotOf } from '@/lib/ecosystems/version-order'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import { followUp } from '@/lib/db/write'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
@@ -100,7 +100,7 @@ async function scanAndPublish(
   await followUp(store, 'indexing its symbols', () => updateSearchIndex(db, { buildHashes }))
   const scanned = given.builds.length - known
   const outdated = given.builds
-    .filter((build) => contents.builds.some((kept) => slotOf(kept) === slotOf(build) && newestFirst(kept, build) < 0))
+    .filter((build) => contents.builds.some((kept) => slotOf(kept) === slotOf(build) && isNewer(kept, build)))
     .map(({ name, version }) => `${name} ${version}`)
   return {
     ...published,

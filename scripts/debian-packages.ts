@@ -4,7 +4,7 @@ import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { parsePackages } from '@/ingest/sources/apt/parse'
-import { compareDebianVersions } from '@/lib/ecosystems/version-order'
+import { compareDebianVersions } from '@/lib/ecosystems/deb/version-order'
 import { selectedFrom, type Downloaded } from './sample-selection'
 
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream'
 import { describe, expect, test } from 'vitest'
-import { compareDebianVersions } from '@/lib/ecosystems/version-order'
+import { compareDebianVersions } from '@/lib/ecosystems/deb/version-order'
 import { bySize, dependents, withRocmNames, type Parse } from './applications'
 import { parsePackages } from './apt/parse'
 import { compareRevisions, parseRepodata } from './conda/parse'

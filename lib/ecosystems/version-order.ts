@@ -1,48 +1,59 @@
-import { groupBy } from '../collections'
+import { ecosystemOf } from '.'
+import { compareText, groupBy } from '../collections'
 import type { Build } from '../facts'
+import type { VersionOrder, Versions } from './ecosystem'
 
-/** Debian Policy 5.6.12: a tilde sorts before everything, even the end, and letters before other characters. */
-function weight(char: string | undefined): number {
-  if (char === undefined) return 0
-  return char === '~' ? -1 : char.charCodeAt(0) + (/[A-Za-z]/.test(char) ? 0 : 256)
-}
+export { compareDebianVersions } from './deb/version-order'
 
-function comparePart(a: string, b: string): number {
-  if (a === b) return 0
-  const [left = [], right = []] = [a, b].map((part) => [...part.matchAll(/(\D*)(\d*)/g)])
-  for (let at = 0; at < Math.max(left.length, right.length); at++) {
-    const [, leftText = '', leftDigits = ''] = left[at] ?? []
-    const [, rightText = '', rightDigits = ''] = right[at] ?? []
-    for (let char = 0; char < Math.max(leftText.length, rightText.length); char++) {
-      const order = weight(leftText[char]) - weight(rightText[char])
-      if (order !== 0) return order
-    }
-    if (BigInt(leftDigits) !== BigInt(rightDigits)) return BigInt(leftDigits) < BigInt(rightDigits) ? -1 : 1
-  }
-  return 0
-}
-
-export function compareDebianVersions(a: string, b: string): number {
-  const [left = [], right = []] = [a, b].map((version) => /^(?:(\d+):)?(.*?)(?:-([^-]*))?$/s.exec(version)?.slice(1))
-  return [0, 1, 2].reduce((order, part) => order || comparePart(left[part] ?? '', right[part] ?? ''), 0)
-}
-
-export type Versioned = Pick<Build, 'name' | 'architecture' | 'version'> & {
-  manifest?: { releaseNumber: number | null }
-}
+export type Versioned = Pick<Build, 'name' | 'architecture' | 'version' | 'format'>
 
 /** A release holds one build of each package and architecture. */
-export function slotOf(build: Versioned): string {
+export function slotOf(build: Pick<Build, 'name' | 'architecture'>): string {
   return `${build.name} ${build.architecture}`
 }
 
-/** Solus's release number outranks the version. Other formats' versions are ordered as Debian's are. */
-export function newestFirst(a: Versioned, b: Versioned): number {
-  return (
-    (b.manifest?.releaseNumber ?? 0) - (a.manifest?.releaseNumber ?? 0) || compareDebianVersions(b.version, a.version)
-  )
+const BASE = 100_000
+
+/** The plain version `x.y.z` whose parts are the digits of a number in `BASE`. */
+function plainVersion(number: number): string {
+  return [BASE ** 2, BASE, 1].map((unit) => Math.floor(number / unit) % BASE).join('.')
+}
+
+/** How many plain versions are no newer than this one. Every ecosystem orders those alike, so they are a common scale. */
+function plainVersionsUpTo(version: string, compare: VersionOrder): number {
+  let [low, high] = [0, BASE ** 3]
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2)
+    if (compare(plainVersion(middle), version) <= 0) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/**
+ * Any one order for two ecosystems' versions would contradict one of their own, and so make cycles. Their places on
+ * the common scale contradict neither.
+ */
+function descending(orderOf: (versions: Versions) => VersionOrder): (a: Versioned, b: Versioned) => number {
+  const placeOf = (build: Versioned): number => plainVersionsUpTo(build.version, orderOf(ecosystemOf(build).versions))
+  return (a, b) => {
+    const [one, other] = [ecosystemOf(a), ecosystemOf(b)]
+    if (one === other) return orderOf(one.versions)(b.version, a.version)
+    return placeOf(b) - placeOf(a) || compareText(one.name, other.name)
+  }
+}
+
+/** A total order of one package's builds, whatever their formats. */
+export const newestFirst = descending(({ compare }) => compare)
+
+/** The same for builds that may be of several source packages. */
+export const highestVersionFirst = descending(({ compare, compareAcrossSources }) => compareAcrossSources ?? compare)
+
+/** Of one version in two ecosystems, one sorts first and neither is newer. */
+export function isNewer(a: Versioned, b: Versioned): boolean {
+  return a.version !== b.version && newestFirst(a, b) < 0
 }
 
 export function newestBuilds<T extends Versioned>(builds: T[]): T[] {
-  return [...groupBy(builds.toSorted(newestFirst), slotOf).values()].map(([newest]) => newest)
+  return [...groupBy(builds, slotOf).values()].map((same) => same.sort(newestFirst)[0])
 }

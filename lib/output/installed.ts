@@ -8,6 +8,7 @@ import type { Consumer, Member, Stack } from '../release/stack'
 import { danglingLink } from '../checks/packaging/dangling-link'
 import { byPath, groupBy, oncePer } from '../collections'
 import type { Build } from '../facts'
+import { placementOf } from '../ecosystems'
 
 export interface ListedFile {
   path: string
@@ -18,14 +19,15 @@ export interface ListedFile {
 }
 
 /** By path. Null where the evidence has no list of files. */
-export function filesOf({ installation, format }: Build): ListedFile[] | null {
+export function filesOf(build: Build): ListedFile[] | null {
+  const { installation } = build
   if (!installation) return null
   const { files, symlinks } = installation
   return [
     ...files.items().map(({ name, size, isExecutable }): ListedFile => {
       const kind = size === null ? 'folder' : 'file'
       // Of a folder's files that no check reads, only the name is taken.
-      const bytes = format === 'folder' && isExecutable === null ? null : size
+      const bytes = placementOf(build).isReadInPlace && isExecutable === null ? null : size
       return { path: name, kind, bytes, executable: isExecutable, target: null }
     }),
     ...symlinks.map(({ path, target }): ListedFile => ({ path, kind: 'link', bytes: null, executable: null, target })),

@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { binaryName, librariesOf, type Binary, type Build, type Defect, type Library, type SideCode } from '../facts'
 import { componentOfFolder, knownComponent, packageComponent, type ComponentNames } from '../rocm/components'
 import type { Role } from '../policy/role'
+import { ecosystemOf, placementOf } from '../ecosystems'
 
 export type Attributed<T> = T & { component: string }
 
@@ -21,13 +22,12 @@ export interface PackageNames {
 }
 
 /** No manifest names these, and a file's or folder's name says nothing about what is in it. */
-export function isNamedByFile({ format }: Build): boolean {
-  return ['folder', 'tarball', 'elf', 'code-object', 'kpack'].includes(format)
+export function isNamedByFile(build: Build): boolean {
+  return placementOf(build).unpackaged !== undefined
 }
 
-export function componentOf({ name, format, source }: PackageNames, names?: ComponentNames): string {
-  // A Solus report is of the source package itself.
-  return packageComponent(name, format === 'solus' ? null : source, names)
+export function componentOf(build: PackageNames, names?: ComponentNames): string {
+  return packageComponent(build.name, ecosystemOf(build).isSourcePackage?.(build) ? null : build.source, names)
 }
 
 /** The library that shares the most folders with a path. Of equals, one that loads GPU code is likeliest to own it. */

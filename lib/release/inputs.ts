@@ -1,7 +1,7 @@
 import { compareText, groupBy, sortedGroups } from '../collections'
 import { mergedContents, type Build, type Contents } from '../facts'
 import { counted, listed } from '../words'
-import { newestFirst, slotOf } from '../ecosystems/version-order'
+import { isNewer, newestFirst, slotOf } from '../ecosystems/version-order'
 
 /** An input that was not judged, and could not have changed the verdict. */
 export interface PassedOver {
@@ -45,7 +45,7 @@ function byPreference(a: Build, b: Build): number {
 /** Two builds that claim to be the same package at the same version, and hold different facts. */
 export function areRivals(a: Build, b: Build): boolean {
   const facts = (build: Build): string => JSON.stringify(build, canonical)
-  const isSameClaim = slotOf(a) === slotOf(b) && a.evidence === b.evidence && newestFirst(a, b) === 0
+  const isSameClaim = slotOf(a) === slotOf(b) && a.evidence === b.evidence && !isNewer(a, b) && !isNewer(b, a)
   return isSameClaim && a.id !== b.id && facts(a) !== facts(b)
 }
 
@@ -66,14 +66,14 @@ export function onePerPackage(inputs: Inputs): Inputs {
     const file = fileOf(build)
     const unjudged = (cause: string): Partial<Inputs> => ({ unreadable: [{ name: build.name, file, cause }] })
     const passedOver = (reason: string): Partial<Inputs> => ({ passedOver: [{ file, reason }] })
-    const age = newestFirst(build, kept)
     if (areRivals(build, kept)) {
       const claim = `${build.name} ${build.version}`.trim()
       return unjudged(`it and ${fileOf(kept)} are both "${claim}", and differ. Leave one out`)
     }
-    if (age < 0) return unjudged(`it reports on a newer version than the package ${fileOf(kept)}. Leave one out`)
+    if (isNewer(build, kept))
+      return unjudged(`it reports on a newer version than the package ${fileOf(kept)}. Leave one out`)
     if (build.evidence !== kept.evidence) return passedOver('the package that it reports on was given too')
-    return passedOver(age > 0 ? 'a newer version was given too' : 'it repeats another input')
+    return passedOver(isNewer(kept, build) ? 'a newer version was given too' : 'it repeats another input')
   }
   const packages = [...groupBy(inputs.builds.toSorted(byPreference), slotOf).values()]
   return mergedInputs([
@@ -87,9 +87,7 @@ export function withoutStaleReports(inputs: Inputs, held: Build[]): Inputs {
   const stale = inputs.builds.filter(
     (build) =>
       build.evidence !== 'measured' &&
-      held.some(
-        (each) => each.evidence === 'measured' && slotOf(each) === slotOf(build) && newestFirst(each, build) <= 0,
-      ),
+      held.some((each) => each.evidence === 'measured' && slotOf(each) === slotOf(build) && !isNewer(build, each)),
   )
   const reason = 'the release holds the package that it reports on'
   return mergedInputs([

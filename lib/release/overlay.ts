@@ -4,9 +4,9 @@ import { librariesOf, type Build, type Contents, type Library } from '../facts'
 import { componentNames } from '../rocm/components'
 import type { Inputs } from './inputs'
 import { policyFor, type Policy } from '../policy'
-import { namesIn } from '../ecosystems/relation-names'
 import { rolesIn } from './roles'
 import { slotOf } from '../ecosystems/version-order'
+import { ecosystemOf } from '../ecosystems'
 
 interface Held {
   build: Build
@@ -15,9 +15,9 @@ interface Held {
 
 /** Whether `build` is `old` under a new name: it comes from the same source, and both provides and replaces it. */
 function renames(build: Build, old: Build): boolean {
-  const { installation, manifest, format, architecture } = build
+  const { installation, manifest, architecture } = build
   const namesOld = (relations: string[] = []): boolean =>
-    relations.some((relation) => namesIn(relation, format).includes(old.name))
+    relations.some((relation) => ecosystemOf(build).relations.namesIn(relation).includes(old.name))
   return (
     architecture === old.architecture &&
     manifest.source !== null &&

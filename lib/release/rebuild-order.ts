@@ -3,7 +3,8 @@ import { librariesOf } from '../facts'
 import type { AttributedBuild } from './attribution'
 import { packageDependencies } from './loading/dependencies'
 import type { Stack } from './stack'
-import { newestFirst } from '../ecosystems/version-order'
+import { isNewer } from '../ecosystems/version-order'
+import { ecosystemOf } from '../ecosystems'
 
 export interface SourceRebuild {
   source: string
@@ -11,16 +12,15 @@ export interface SourceRebuild {
   packages: string[]
 }
 
-/** A report is of the source package itself. */
-export function sourceOf({ name, format, manifest }: AttributedBuild): string {
-  return format === 'solus' ? name : (manifest.source ?? name)
+export function sourceOf(build: AttributedBuild): string {
+  return ecosystemOf(build).isSourcePackage?.(build) ? build.name : (build.manifest.source ?? build.name)
 }
 
 const successors = oncePer((stack: Stack) =>
   oncePer((build: AttributedBuild): AttributedBuild | undefined => {
     const own = stack.libraries.filter((library) => library.build === build && library.isLibrary)
     const newer = stack.libraries.filter(
-      (library) => sourceOf(library.build) === sourceOf(build) && newestFirst(library.build, build) < 0,
+      (library) => sourceOf(library.build) === sourceOf(build) && isNewer(library.build, build),
     )
     const replacements = own.map(({ stem, file }) =>
       newer.find((library) => library.stem === stem && library.file.architecture === file.architecture),

@@ -1,5 +1,6 @@
 import type { AttributedBuild } from './attribution'
 import { isRocmPackage, isTheRockPackage } from '../rocm/components'
+import { ecosystemOf } from '../ecosystems'
 
 /** Components whose packages are versioned as the ROCm release is. Most others, such as rocBLAS 4.0.0, may not be. */
 const VERSIONED_AS_ROCM = new Set(['hip', 'rocr-runtime', 'rocm-core', 'rocm-opencl'])
@@ -21,11 +22,14 @@ function releaseInSuffix({ version, component }: AttributedBuild): string | null
   return major && !isBuildNumber ? `${major}.${Number(minor)}` : null
 }
 
-/** TheRock and Debian give ROCm's packages the release's version. An application that bundles HIP has its own. */
-function isVersionedAsRocm({ name, component, format, manifest, version }: AttributedBuild): boolean {
+/** TheRock and some distros give ROCm's packages the release's version. An application that bundles HIP has its own. */
+function isVersionedAsRocm(build: AttributedBuild): boolean {
+  const { name, component, manifest, version } = build
   if (isTheRockPackage(name) || VERSIONED_AS_ROCM.has(component)) return true
   const isLlvmVersion = VERSIONED_AS_LLVM.has(component) && /^(\d+:)?\d\d/.test(version)
-  return format === 'deb' && isRocmPackage(name, manifest.source) && !isLlvmVersion
+  return (
+    Boolean(ecosystemOf(build).isVersionedAsRocm?.(build)) && isRocmPackage(name, manifest.source) && !isLlvmVersion
+  )
 }
 
 export function compareRocmVersions(a: string, b: string): number {

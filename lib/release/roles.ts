@@ -6,8 +6,8 @@ import { isNamedByFile } from './attribution'
 import { isRocmPackage, knownComponent, type ComponentNames } from '../rocm/components'
 import { isRocmName, rocmPrefixOf } from './installing/places'
 import type { Policy } from '../policy'
-import { namesIn } from '../ecosystems/relation-names'
 import type { Role } from '../policy/role'
+import { ecosystemOf } from '../ecosystems'
 
 const AMD_HOMEPAGE =
   /^https?:\/\/(github\.com\/(ROCm[\w-]*|RadeonOpenCompute|GPUOpen-ProfessionalCompute-Libraries)\/|([\w-]+\.)*amd\.com(\/|$))/i
@@ -51,12 +51,8 @@ function librariesAskedFor({ binaries }: Build): string[] {
   return binaries.flatMap(({ needed }) => needed)
 }
 
-function namesAmong(relations: string[], format: string): string[] {
-  return relations.flatMap((relation) => namesIn(relation, format)).map((name) => name.replace(/\(.*/, ''))
-}
-
-export function packagesAskedFor({ manifest, format }: Build): string[] {
-  return namesAmong(manifest.dependencies, format)
+export function packagesAskedFor(build: Build): string[] {
+  return build.manifest.dependencies.flatMap(ecosystemOf(build).relations.plainNamesIn)
 }
 
 /** `virtual` holds the names that ROCm's packages provide, such as `opencl-icd`. */
@@ -87,7 +83,9 @@ export function rolesIn(builds: Build[], policy: Policy, names: ComponentNames):
   const unstated = builds.filter((build) => !stated.get(build))
   const core = builds.filter((build) => (stated.get(build) ?? (isPartOfRocm(build, names) && 'rocm')) === 'rocm')
   // RPM also lists each soname as provided, those of the system's libraries that a package carries too.
-  const provided = core.flatMap(({ installation, format }) => namesAmong(installation?.provides ?? [], format))
+  const provided = core.flatMap(
+    (build) => build.installation?.provides.flatMap(ecosystemOf(build).relations.plainNamesIn) ?? [],
+  )
   const virtual = new Set(provided.filter((name) => name !== '' && !name.includes('.so')))
   // ROCm links to UCX and to MPI, which stay applications.
   const helpers = unstated.filter((build) => !(hasOtherMaker(build) && usesRocm(build, names, virtual)))

@@ -12,6 +12,7 @@ import { FileSystem } from './installing/file-system'
 import { Loader, type SearchPath } from './loading/loader'
 import type { Policy } from '../policy'
 import { rolesIn } from './roles'
+import { supersedes } from '../ecosystems'
 
 /** One side of a comparison: a snapshot, or the inputs of `diff`. */
 export interface ReleaseFacts extends Contents {
@@ -136,16 +137,6 @@ export function stackOf(facts: ReleaseFacts): Stack {
       return known.get(name)
     },
   }
-}
-
-/** Solus leaves a package's folder in place when another source takes the package over. */
-function supersedes(newer: Build, older: Build): boolean {
-  return (
-    newer.name !== older.name &&
-    newer.evidence === older.evidence &&
-    newer.manifest.subpackages.includes(older.name) &&
-    (newer.manifest.releaseNumber ?? 0) >= (older.manifest.releaseNumber ?? 0)
-  )
 }
 
 /** A report says what a library should hold, and must never stand in for the library where that is at hand. */

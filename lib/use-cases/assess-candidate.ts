@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Inputs } from '../release/inputs'
 import { overlay } from '../release/overlay'
 import type { ReleaseFacts } from '../release/stack'
-import { newestFirst, slotOf } from '../ecosystems/version-order'
+import { isNewer, slotOf } from '../ecosystems/version-order'
 import { compareText } from '../collections'
 import type { StoredSnapshot } from '../db/releases'
 import type { Selection } from '../db/selection'
@@ -44,7 +44,7 @@ export function basisOf(snapshot: StoredSnapshot, baseline: StoredSnapshot | nul
 function packageOf(build: Build, stored: Build[]): z.infer<typeof CandidatePackage> {
   const { name, version } = build
   const old = stored.find((each) => slotOf(each) === slotOf(build))
-  const downgrade = Boolean(version && old?.version && newestFirst(old, build) < 0)
+  const downgrade = Boolean(version && old?.version && isNewer(old, build))
   return { name, version, replaces: old?.version ?? null, downgrade }
 }
 

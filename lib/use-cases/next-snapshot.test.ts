@@ -8,7 +8,7 @@ const entry = (name: string, version: string) => ({
   architecture: 'x86_64',
   hash: name + version,
   buildId: 1,
-  manifest: { releaseNumber: null },
+  format: 'deb',
 })
 const NOTHING = { builds: [], unreadable: [], rebuilds: [], exportLists: [], drop: [], reread: [], complete: true }
 const RESULT = { library: 'librocfft.so.0', component: 'rocfft' }

@@ -159,9 +159,9 @@ export async function entriesOf(db: Db, buildIds: number[]): Promise<Omit<Snapsh
     name,
     version,
     architecture,
+    format,
     hash: id,
     component: componentOf({ name, format, source: manifest.source }),
-    manifest: { releaseNumber: manifest.releaseNumber },
   }))
 }
 

@@ -1,14 +1,14 @@
 import { posix } from 'node:path'
 import { located } from '@/ingest/located'
 import { quoted } from '@/ingest/text/lines'
-import { compareDebianVersions } from '@/lib/ecosystems/version-order'
+import { deb } from '@/lib/ecosystems/deb'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
 import type { IndexEntry } from '../index-entry'
+import { revisionOrderOf } from '../revision-order'
 import { newestOfEach, type PackageFilter } from '../selection'
 import { flag, indexed, signed, text, texts } from '../settings'
 import { clearSignedText, keyringOf, verifyDetached } from '../signatures'
-import type { Revision } from '../source'
 import { sourceType } from '../source-type'
 import { repositoryConnector, type IndexReader } from '../transport/connector'
 import { firstPresent, indexBytes, type Repository } from '../transport/repository'
@@ -26,9 +26,7 @@ const shape = {
   checkValidUntil: flag.default(true),
 }
 
-function compare(a: Revision, b: Revision): number {
-  return compareDebianVersions(a.version, b.version)
-}
+const compare = revisionOrderOf(deb)
 
 /** One key signs all of an archive's suites. As in apt, `stable/updates` may call itself `stable`. */
 function isReleaseOf(suite: string, { names }: Release): boolean {

@@ -6,7 +6,7 @@ import { checkLimit } from '../../limits'
 import { indexEntry, type IndexEntry } from '../index-entry'
 import { newestOfEach, type Listed, type PackageFilter } from '../selection'
 import type { Revision } from '../source'
-import { compareCondaVersions } from './version-order'
+import { conda } from '@/lib/ecosystems/conda'
 
 const record = z.object({
   name: z.string(),
@@ -21,7 +21,7 @@ const record = z.object({
 type Candidate = z.output<typeof record> & { file: string; architecture: string; release: number }
 
 export function compareRevisions(a: Revision, b: Revision): number {
-  return compareCondaVersions(a.version, b.version) || (a.release ?? 0) - (b.release ?? 0)
+  return conda.versions.compare(a.version, b.version) || (a.release ?? 0) - (b.release ?? 0)
 }
 
 /** Of one build's two formats, `.conda` is the quicker to read. */

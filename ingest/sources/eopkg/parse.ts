@@ -3,12 +3,13 @@ import { indexEntry, type IndexEntry } from '../index-entry'
 import { newestOfEach, type PackageFilter } from '../selection'
 import type { Revision } from '../source'
 import { xmlRecords } from '../xml-records'
+import { eopkg } from '@/lib/ecosystems/eopkg'
 
 const NEEDS = ['RuntimeDependencies/Dependency', 'RuntimeDependencies/AnyDependency/Dependency']
 
-/** The release number orders builds where versions do not. */
+/** The index gives the release number apart, and a package has it at the end of its version. */
 export function compareReleases(a: Revision, b: Revision): number {
-  return (a.release ?? 0) - (b.release ?? 0)
+  return eopkg.versions.compare(`${a.version}-${a.release ?? 0}`, `${b.version}-${b.release ?? 0}`)
 }
 
 /** The first update in a package's history is its newest. */

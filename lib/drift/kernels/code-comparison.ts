@@ -13,6 +13,7 @@ import {
 import { coversAll, uncovered } from '../../rocm/runs-on'
 import type { Consumer } from '../../release/stack'
 import { sortedTargets } from '../../rocm/targets'
+import { ecosystemOf } from '../../ecosystems'
 
 /** Targets that a binary lost, as a whole or in one part that it cannot do without. */
 export interface Loss {
@@ -42,7 +43,7 @@ export interface ComparableCode {
 
 /** A Solus report lists the package's files, and a Debian `symbols` file does not. */
 function knowsSideFiles({ file, build, side }: Consumer): boolean {
-  return file.knows.gpuCode || build.manifest.subpackages.length > 0 || side.length > 0
+  return file.knows.gpuCode || ecosystemOf(build).reportsAllFiles?.(build) || side.length > 0
 }
 
 /**

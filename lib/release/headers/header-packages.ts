@@ -3,7 +3,7 @@ import { oncePer } from '../../collections'
 import type { AttributedBuild } from '../attribution'
 import { packageComponent } from '../../rocm/components'
 import type { Member, Stack } from '../stack'
-import { compareDebianVersions } from '../../ecosystems/version-order'
+import { ecosystemOf } from '../../ecosystems'
 
 /** Whether names, links or dependencies tie a package's headers to a library. Only their declarations can confirm it. */
 function mayDescribe(headers: AttributedBuild, { build, component, name, file }: Member): boolean {
@@ -16,9 +16,7 @@ function mayDescribe(headers: AttributedBuild, { build, component, name, file }:
       [build.name, name].some((other) => packageComponent(other) === packageComponent(headers.name)) ||
       (source !== null && source === build.manifest.source) ||
       headers.links.some(({ library }) => [name, basename(file.path)].includes(basename(library))) ||
-      dependencies.some(
-        (dependency) => /^[^\s(<=>]+/.exec(dependency)?.[0] === build.name && /[\s(]==?\s?\d/.test(dependency),
-      ))
+      dependencies.some((relation) => ecosystemOf(headers).relations.pinnedBy(relation) === build.name))
   )
 }
 
@@ -26,12 +24,9 @@ function mayDescribe(headers: AttributedBuild, { build, component, name, file }:
  * During a transition the old library stays beside the new headers, and a library may be uploaded without its
  * headers. Such headers say nothing of it. Those of a later revision of its version do.
  */
-function isOfSameRelease({ version: ofHeaders }: AttributedBuild, { version }: AttributedBuild): boolean {
-  const upstream = (whole: string): string => whole.replace(/-[^-]*$/, '')
-  if (ofHeaders === '' || version === '') return true
-  // Debian and Ubuntu rebuild a library from unchanged source under a suffix, and may leave its headers as they are.
-  const [a = '', b = ''] = [ofHeaders, version].map((whole) => whole.replace(/(\+b|build)\d+$/, ''))
-  return upstream(a) === upstream(b) && compareDebianVersions(a, b) >= 0
+function isOfSameRelease(headers: AttributedBuild, library: AttributedBuild): boolean {
+  if (headers.version === '' || library.version === '') return true
+  return ecosystemOf(library).versions.isSameRelease(headers.version, library.version)
 }
 
 export interface HeaderPackages {

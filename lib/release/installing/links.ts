@@ -3,6 +3,7 @@ import type { AttributedBuild } from '../attribution'
 import type { Stack } from '../stack'
 import { isBuildPath, isInLayout } from './places'
 import { presenceOf, type Presence } from './presence'
+import { placementOf } from '../../ecosystems'
 
 /** A package's links, each with whether it leads somewhere. */
 export const linksIn = oncePer((stack: Stack) =>
@@ -16,8 +17,7 @@ export const linksIn = oncePer((stack: Stack) =>
           isBuildPath(target) &&
           target.startsWith('/') &&
           !stack.fileSystem.isOwnGround(target, build)
-        // A folder may be one that is in use, whose links lead to other places on its machine.
-        return { path, target, presence: isStaged && build.format !== 'folder' ? 'absent' : presence }
+        return { path, target, presence: isStaged && !placementOf(build).isReadInPlace ? 'absent' : presence }
       }),
   ),
 )

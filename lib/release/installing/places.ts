@@ -2,17 +2,16 @@ import { posix } from 'node:path'
 import { oncePer } from '../../collections'
 import type { Build } from '../../facts'
 import { isRocmPackage, knownComponent, type ComponentNames } from '../../rocm/components'
+import { placementOf } from '../../ecosystems'
 
-/** Their package manager puts each file at its own path. Any other package lies wherever its user unpacks it. */
-const SYSTEM_FORMATS = ['deb', 'rpm', 'arch', 'eopkg']
-
-export function isSystemPackage({ format }: Build): boolean {
-  return SYSTEM_FORMATS.includes(format)
+/** Its package manager puts each file at its own path. */
+export function isSystemPackage(build: Build): boolean {
+  return placementOf(build).root === 'system'
 }
 
 /** It is used as it is, with no package manager to add what it lacks. */
-export function isBundle({ format }: Build): boolean {
-  return format === 'tarball' || format === 'folder'
+export function isBundle(build: Build): boolean {
+  return placementOf(build).unpackaged === 'bundle'
 }
 
 /** A conda or Python environment holds other projects' files beside ROCm's. */

@@ -1,18 +1,17 @@
 import { groupBy, oncePer } from '../../collections'
 import type { AttributedBuild } from '../attribution'
 import { isRocmPackage } from '../../rocm/components'
-import { namesIn } from '../../ecosystems/relation-names'
 import type { Stack } from '../stack'
-import { isSystemPackage } from './places'
+import { ecosystemOf, placementOf } from '../../ecosystems'
 
 /** Whether a package manager installs what it declares, and nothing else. */
 export function declaresDependencies(build: AttributedBuild): boolean {
-  return build.installation !== null && (isSystemPackage(build) || build.format === 'conda')
+  return build.installation !== null && placementOf(build).installsDependencies
 }
 
 /** What other packages can call it. */
-export function namesOf({ name, format, installation }: AttributedBuild): string[] {
-  return [name, ...(installation?.provides ?? []).flatMap((each) => namesIn(each, format))]
+export function namesOf(build: AttributedBuild): string[] {
+  return [build.name, ...(build.installation?.provides ?? []).flatMap(ecosystemOf(build).relations.namesIn)]
 }
 
 const providersIn = oncePer((stack: Stack) =>
@@ -24,7 +23,8 @@ const providersIn = oncePer((stack: Stack) =>
 
 /** The release's packages that can satisfy a relation. An RPM can also ask for a file. */
 export function satisfying(stack: Stack, relation: string, format: string): AttributedBuild[] {
-  return namesIn(relation, format).flatMap((name) => {
+  const { relations } = ecosystemOf({ format })
+  return relations.namesIn(relation).flatMap((name) => {
     const holders = name.startsWith('/') ? stack.fileSystem.holders(stack.fileSystem.follow(name)?.path ?? '') : []
     return [...holders, ...(providersIn(stack).get(name) ?? [])].map(({ build }) => build)
   })
@@ -58,8 +58,7 @@ const closures = oncePer((stack: Stack) =>
       isOpen ||= !declaresDependencies(build)
       for (const relation of build.manifest.dependencies) {
         const found = satisfying(stack, relation, build.format)
-        isOpen ||=
-          found.length === 0 && namesIn(relation, build.format).some((name) => mayBringRocm(name.replace(/\(.*/, '')))
+        isOpen ||= found.length === 0 && ecosystemOf(build).relations.plainNamesIn(relation).some(mayBringRocm)
         leadsOutside ||= found.length === 0 && !C_LIBRARY.test(relation)
         for (const each of found) builds.add(each)
       }

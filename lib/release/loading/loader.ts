@@ -2,7 +2,7 @@
 import { distinct, groupBy, oncePer } from '../../collections'
 import type { Binary, Build } from '../../facts'
 import { parentOf, type FileSystem } from '../installing/file-system'
-import { isSystemPackage } from '../installing/places'
+import { placementOf } from '../../ecosystems'
 
 export interface Loadable {
   build: Build
@@ -58,7 +58,7 @@ export class Loader<C extends Loadable, L extends C> {
       ...libraries.map(({ build, file }) => ({ build, path: file.path })),
       ...[...system.links.values()].flat(),
     ]
-      .filter(({ build, path }) => path.startsWith('usr/') || isSystemPackage(build) || build.format === 'conda')
+      .filter(({ build, path }) => path.startsWith('usr/') || placementOf(build).root !== 'anywhere')
       .map(({ path }) => parentOf(path))
       .filter((folder) => DEFAULT_FOLDER.test(folder))
     this.systemFolders =
@@ -106,7 +106,8 @@ export class Loader<C extends Loadable, L extends C> {
 
   /** Nothing brings a conda environment's lib folder to a program that states its own run path. */
   private systemFoldersFor([root]: C[]): string[] {
-    const isOnItsOwn = root?.build.format === 'conda' && root.file.kind === 'program' && this.runpathOf(root).length > 0
+    const isOnItsOwn =
+      root?.file.kind === 'program' && placementOf(root.build).root === 'environment' && this.runpathOf(root).length > 0
     return isOnItsOwn ? [] : this.systemFolders
   }
 

@@ -9,6 +9,7 @@ import { isBuildPath, isRocmName, isSystemPackage } from '../installing/places'
 import { isLinkedTo, isPlugIn } from './plug-ins'
 import { isScripted, isWhole } from '../installing/presence'
 import { satisfying } from '../installing/relations'
+import { placementOf } from '../../ecosystems'
 
 export interface Miss {
   /** From the program or library that fails to load, to the one whose entry is not found. */
@@ -43,7 +44,8 @@ function isOwed(stack: Stack, { asker: { build, isApplication }, name, held }: M
   if (isApplication && !(held && isRocmLibrary(stack, held))) return false
   if (name.includes('/')) return held !== undefined || !name.startsWith('/') || isBuildPath(name)
   if (!held?.build.installation) return false
-  const isTogether = held.build === build || (build.format === 'conda' && held.build.format === 'conda')
+  const isTogether =
+    held.build === build || [build, held.build].every((each) => placementOf(each).root === 'environment')
   if (!isSystemPackage(build)) return isTogether && (isRocmName(name, stack.componentNames) || isHashedSoname(name))
   const asked = build.manifest.dependencies.flatMap((relation) => satisfying(stack, relation, build.format))
   return isSystemPackage(held.build) && (!isSystemLibrary(held.stem) || asked.includes(held.build))

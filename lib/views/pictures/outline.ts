@@ -5,7 +5,7 @@ import { allCode, bytesOf, targetsOf } from '../../release/gpu-code'
 import { compareRocmVersions, rocmVersionOf } from '../../release/rocm-version'
 import { bestCode, processorsIn } from '../../rocm/runs-on'
 import type { Stack } from '../../release/stack'
-import { compareDebianVersions } from '../../ecosystems/version-order'
+import { highestVersionFirst } from '../../ecosystems/version-order'
 import { groupBy, sortedDistinct } from '../../collections'
 import type { StoredSnapshot } from '../../db/releases'
 import { loadStack } from '../../db/snapshots'
@@ -48,10 +48,10 @@ function componentsOf({ builds, members }: Stack): Outline['components'] {
   const held = [...builds.map((build) => ({ build, component: build.component })), ...members]
   return new Map(
     [...groupBy(held, ({ component }) => component)].map(([component, own]) => {
-      const versions = own.map(({ build }) => build.version).sort(compareDebianVersions)
+      const [highest] = own.map(({ build }) => build).sort(highestVersionFirst)
       const ids = sortedDistinct(own.map(({ build }) => build.id))
       const isRocm = own.some(({ build }) => build.role === 'rocm')
-      return [component, { version: versions.at(-1) ?? '', builds: ids, isRocm }]
+      return [component, { version: highest?.version ?? '', builds: ids, isRocm }]
     }),
   )
 }

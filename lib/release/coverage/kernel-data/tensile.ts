@@ -6,12 +6,12 @@ import { knowsOwnCode, ownCode, targetsOf } from '../../gpu-code'
 import { isBundle } from '../../installing/places'
 import { isScripted, isWhole } from '../../installing/presence'
 import { satisfying } from '../../installing/relations'
-import { namesIn } from '../../../ecosystems/relation-names'
 import { lacksCode } from '../../../rocm/runs-on'
 import type { Consumer, Member, Stack } from '../../stack'
 import { sortedTargets } from '../../../rocm/targets'
 import { homesOf, isRedirected } from './surroundings'
 import { dataFoldersOf, namesFolders, tensileFilesBelow, tensileFilesIn, type TensileFile } from './tensile-files'
+import { ecosystemOf, placementOf } from '../../../ecosystems'
 
 const LOADERS = ['rocblas', 'hipblaslt', 'hipsparselt']
 
@@ -56,7 +56,7 @@ const dataIn = oncePer((stack: Stack) =>
     const isCertain =
       isWhole(stack) &&
       // A library that was given by itself says nothing of what lay beside it.
-      member.build.format !== 'elf' &&
+      placementOf(member.build).unpackaged !== 'file' &&
       !isSplitOff(stack, member) &&
       !hasLinkOutward(stack, member) &&
       !compilesAtRunTime(member) &&
@@ -92,7 +92,9 @@ function isSplitOff(stack: Stack, member: Member): boolean {
   return (
     (member.file.kpack !== null && !knowsOwnCode(member)) ||
     [...manifest.dependencies, ...(installation?.recommends ?? [])].some(
-      (relation) => namesIn(relation, format).some(isOwnName) && satisfying(stack, relation, format).length === 0,
+      (relation) =>
+        ecosystemOf(member.build).relations.namesIn(relation).some(isOwnName) &&
+        satisfying(stack, relation, format).length === 0,
     )
   )
 }

@@ -1,4 +1,5 @@
-import { compareText } from '@/lib/collections'
+import { compareText } from '../../collections'
+import { compareNumbers, inTurn } from '../common-versions'
 
 /** `dev` sorts before other words, words before numbers, and `post` after everything. */
 function rank(run: string): number {
@@ -6,12 +7,7 @@ function rank(run: string): number {
 }
 
 function compareRuns(a: string = '0', b: string = '0'): number {
-  return rank(a) - rank(b) || (/^\d/.test(a) ? Math.sign(Number(BigInt(a) - BigInt(b))) : compareText(a, b))
-}
-
-function inTurn<T>(a: T[], b: T[], compare: (a?: T, b?: T) => number): number {
-  const length = Math.max(a.length, b.length)
-  return Array.from({ length }, (_, at) => compare(a[at], b[at])).find((order) => order !== 0) ?? 0
+  return rank(a) - rank(b) || (/^\d/.test(a) ? compareNumbers(a, b) : compareText(a, b))
 }
 
 /** A component that starts with a letter has a zero before it, and whatever is missing counts as zero. */

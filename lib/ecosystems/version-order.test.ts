@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { compareDebianVersions } from '@/lib/ecosystems/version-order'
+import { compareDebianVersions } from './deb/version-order'
 import { compareCondaVersions } from './conda/version-order'
-import { compareRpmVersions } from './rpm-md/version-order'
+import { compareRpmVersions } from './rpm/version-order'
 
 describe.each([
   {

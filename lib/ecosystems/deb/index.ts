@@ -1,0 +1,24 @@
+import { commonRelations } from '../common-relations'
+import { commonVersions } from '../common-versions'
+import type { Ecosystem } from '../ecosystem'
+import { SYSTEM_PACKAGE, UNPLACED } from '../placements'
+import { compareDebianVersions } from './version-order'
+
+const versions = commonVersions(compareDebianVersions)
+
+/** Debian and Ubuntu rebuild a library from unchanged source under a suffix, and may leave its headers as they are. */
+function withoutRebuild(version: string): string {
+  return version.replace(/(\+b|build)\d+$/, '')
+}
+
+export const deb: Ecosystem = {
+  name: 'deb',
+  formats: { deb: SYSTEM_PACKAGE, 'debian-symbols': UNPLACED },
+  versions: {
+    ...versions,
+    isSameRelease: (ofHeaders, ofLibrary) =>
+      versions.isSameRelease(withoutRebuild(ofHeaders), withoutRebuild(ofLibrary)),
+  },
+  relations: commonRelations({ glibc: ['libc6', 'libc6.1'], 'libstdc++': ['libstdc++6'] }),
+  isVersionedAsRocm: ({ format }) => format === 'deb',
+}

@@ -1,0 +1,64 @@
+import type { Build } from '../facts'
+
+/** Below zero if `a` is the older. A total order on any text, since a version is whatever an input states. */
+export type VersionOrder = (a: string, b: string) => number
+
+export type Formatted = Pick<Build, 'format'>
+
+/** The rules of one package manager. */
+export interface Ecosystem {
+  name: string
+  /** By `Build.format`: its packages, and the reports that describe them. */
+  formats: Record<string, Placement>
+  versions: Versions
+  relations: Relations
+  /** Whether ROCm's packages have the version of the ROCm release, and not that of their own project. */
+  isVersionedAsRocm?(build: Formatted): boolean
+  /** Whether a build stands for a whole source package, and is named after it. */
+  isSourcePackage?(build: Formatted): boolean
+  /** Whether a report knows of all the files of its package, and not only of its libraries. */
+  reportsAllFiles?(build: Build): boolean
+  /** Whether a build has taken the place of one that has another name, and that the release still lists. */
+  supersedes?(newer: Build, older: Build): boolean
+}
+
+/** Versions are spelled as in `Build.version`. */
+export interface Versions {
+  compare: VersionOrder
+  /** Only where `compare` means nothing between two source packages. */
+  compareAcrossSources?: VersionOrder
+  /** Whether headers of one version describe a library of another. */
+  isSameRelease(ofHeaders: string, ofLibrary: string): boolean
+}
+
+export type Runtime = 'glibc' | 'libstdc++'
+
+export type RuntimeFloor = { release: string } | { symbolVersion: string }
+
+/** A relation is one entry of a package's dependencies, provides or conflicts, as its manifest spells it. */
+export interface Relations {
+  /** The names that other packages can satisfy it under, each alternative included. */
+  namesIn(relation: string): string[]
+  /** The same without qualifiers, to look up among the names of projects: `liba.so.1` for `liba.so.1()(64bit)`. */
+  plainNamesIn(relation: string): string[]
+  /** The package that it ties to one version. */
+  pinnedBy(relation: string): string | null
+  /** The least glibc or libstdc++ that it accepts. */
+  floorOf(relation: string, runtime: Runtime): RuntimeFloor | null
+}
+
+/** How a build's files come to lie on a machine. */
+export interface Placement {
+  /** At their own paths, below a prefix that an environment's packages share, or wherever the user has them. */
+  root: 'system' | 'environment' | 'anywhere'
+  /** A package manager installs what it declares, and that is all that it can count on. */
+  installsDependencies: boolean
+  /** What becomes of a path that two packages ship. */
+  sharedPath: 'refused' | 'allowed-if-identical' | 'overwritten'
+  /** Headers come apart from their library. */
+  splitsHeaders: boolean
+  /** For what has no manifest: a whole tree that is used as it is, or one file without what lay beside it. */
+  unpackaged?: 'bundle' | 'file'
+  /** It is read where it lies, and so may be an installation in use that rightly names other places on its machine. */
+  isReadInPlace?: boolean
+}

@@ -1,0 +1,27 @@
+import type { Build } from '../../facts'
+import { commonRelations } from '../common-relations'
+import { commonVersions } from '../common-versions'
+import type { Ecosystem } from '../ecosystem'
+import { SYSTEM_PACKAGE, UNPLACED } from '../placements'
+import { compareEopkgVersions, compareVersionsFirst } from './version-order'
+
+/** Solus leaves a package's folder in place when another source takes the package over. */
+function supersedes(newer: Build, older: Build): boolean {
+  return (
+    newer.name !== older.name &&
+    newer.evidence === older.evidence &&
+    newer.manifest.subpackages.includes(older.name) &&
+    (newer.manifest.releaseNumber ?? 0) >= (older.manifest.releaseNumber ?? 0)
+  )
+}
+
+export const eopkg: Ecosystem = {
+  name: 'eopkg',
+  formats: { eopkg: SYSTEM_PACKAGE, solus: UNPLACED },
+  versions: { ...commonVersions(compareEopkgVersions), compareAcrossSources: compareVersionsFirst },
+  relations: commonRelations(),
+  isSourcePackage: ({ format }) => format === 'solus',
+  // The pspec names the subpackages, and lists the files of each.
+  reportsAllFiles: ({ manifest }) => manifest.subpackages.length > 0,
+  supersedes,
+}

@@ -1,0 +1,16 @@
+import type { Placement } from './ecosystem'
+
+export const SYSTEM_PACKAGE: Placement = {
+  root: 'system',
+  installsDependencies: true,
+  sharedPath: 'refused',
+  splitsHeaders: true,
+}
+
+/** Nothing is known of where it lies, or of what comes with it. */
+export const UNPLACED: Placement = {
+  root: 'anywhere',
+  installsDependencies: false,
+  sharedPath: 'overwritten',
+  splitsHeaders: false,
+}

@@ -1,0 +1,13 @@
+import { commonRelations } from '../common-relations'
+import { commonVersions } from '../common-versions'
+import type { Ecosystem } from '../ecosystem'
+import { UNPLACED } from '../placements'
+import { comparePep440Versions } from './version-order'
+
+export const wheel: Ecosystem = {
+  name: 'wheel',
+  // No loader searches site-packages, and a wheel may count on system libraries that it cannot declare.
+  formats: { wheel: UNPLACED },
+  versions: commonVersions(comparePep440Versions),
+  relations: commonRelations(),
+}
