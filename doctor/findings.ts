@@ -1,5 +1,6 @@
 import { processorsIn } from '@/lib/rocm/runs-on'
 import { processorOf } from '@/lib/rocm/targets'
+import { notCheckedForOwner } from '@/lib/checks/not-checked'
 import { entryOf } from '@/lib/collections'
 import type { Problem } from '@/lib/output/doctor'
 import { assess } from '@/lib/verdict/assess'
@@ -20,9 +21,6 @@ const REMEDIES: Record<string, (source: string) => string> = {
   'exec-stack': (source) =>
     `If a program cannot open it, update ${source}, or set GLIBC_TUNABLES=glibc.rtld.execstack=2 for that program.`,
 }
-
-/** Those of `assess`'s doubts that a user can meet. */
-const DOUBTS = ['runtime-support', 'kernel-data', 'kpacks']
 
 export function findingsIn(
   install: Install,
@@ -57,9 +55,7 @@ export function findingsIn(
   })
   return {
     problems,
-    notChecked: notChecked.flatMap(({ what, message, items }) =>
-      DOUBTS.includes(what) ? `${forOwner(message).slice(0, -1)}: ${listed(items)}.` : [],
-    ),
+    notChecked: notCheckedForOwner(notChecked),
     unloadable: relevant.flatMap(({ check, library }) => (check === 'dependency-unresolved' && library) || []),
   }
 }

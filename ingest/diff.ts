@@ -1,7 +1,7 @@
 import { componentOf } from '@/lib/release/attribution'
 import { componentNames } from '@/lib/rocm/components'
 import { onePerPackage, type Inputs } from '@/lib/release/inputs'
-import { notCheckedFor } from '@/lib/checks/check'
+import { notCheckedFrom, skipped } from '@/lib/checks/not-checked'
 import { emptyContents, type Build, type Rebuild } from '@/lib/facts'
 import { overlay, renamed } from '@/lib/release/overlay'
 import type { Policy } from '@/lib/policy'
@@ -84,12 +84,11 @@ export async function diffPaths(
   }
   await Promise.all(sides.map(addTypes))
   const assessment = assess(newFacts, hasBothSides ? oldFacts : null, counterparts)
-  const apart = notCheckedFor(
+  const apart = skipped(
     'other-format',
-    'What this change does to packages of the baseline in another format, since it is not installed among them.',
     foreign.map(({ name }) => name),
   )
-  assessment.notChecked.push(...apart)
+  assessment.notChecked.push(...notCheckedFrom(apart))
   // Both sides are inputs of this run, and two files that fail alike may still differ.
   return { ...assessment, changeDoubt: assessment.doubt, rebuilds: newFacts.rebuilds }
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { notCheckedFrom } from '@/lib/checks/not-checked'
 import { departures } from '@/lib/drift/exports/departures'
 import type { Comparison, LibraryDrift } from '@/lib/resources'
 import { Facts } from '../_ui/facts'
@@ -28,7 +29,9 @@ function uncheckedIn(library: LibraryDrift, typesNotChecked: Comparison['typesNo
   return [
     ...(targets ? [] : ['GPU code, which one side does not show.']),
     ...(partial ? [partial.reason] : []),
-    ...(types ? [] : reasons.map(({ message }) => message)),
+    ...(types
+      ? []
+      : notCheckedFrom(reasons.map((each) => ({ ...each, items: [nameOf(library)] }))).map(({ message }) => message)),
   ]
 }
 

@@ -130,7 +130,10 @@ describe('detached debug files', () => {
   test('of another build say nothing', async () => {
     const { debug, dwz } = splitLibrary('old')
     const found = await diff((side) => packages(side, 'smi-dbgsym', () => ({ ...debug, ...dwz })))
-    expect(found).toMatchObject({ details: [], unchecked: [expect.stringMatching(/^Type layouts/)] })
+    expect(found).toMatchObject({
+      details: [],
+      unchecked: [expect.stringMatching(/^The types of .* were not compared/)],
+    })
   })
 
   test('without their dwz file are not checked', async () => {
@@ -178,7 +181,7 @@ describe('DWARF that cannot be read', () => {
   async function expectUnchecked(filesOf: (side: Side) => Files, cause: RegExp) {
     const found = await diff(filesOf)
     expect(found.details).toEqual([])
-    expect(found.unchecked).toContainEqual(expect.stringMatching(/^Type layouts/))
+    expect(found.unchecked).toContainEqual(expect.stringMatching(/^The types of .* were not compared/))
     expect(found.unchecked).toContainEqual(expect.stringMatching(cause))
   }
 

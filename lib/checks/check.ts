@@ -3,7 +3,7 @@ import type { Comparison } from '../drift/comparison'
 import type { Evidence } from '../facts'
 import type { Severity } from '../policy'
 import type { Consumer, Member, Stack } from '../release/stack'
-import { sortedDistinct } from '../collections'
+import type { Skipped } from './not-checked'
 
 /** What a finding is about. Its ID is made from the component, the architecture and the stem. */
 export interface Subject {
@@ -48,14 +48,6 @@ export interface Importer {
   symbols: string[]
 }
 
-export interface NotChecked {
-  /** A stable name for programs, such as `type-layouts`. */
-  what: string
-  message: string
-  /** The packages, libraries or files that it applies to. */
-  items: string[]
-}
-
 interface Description {
   id: string
   title: string
@@ -71,7 +63,7 @@ interface Description {
 /** Judges one release by itself. */
 export interface StateCheck extends Description {
   inspect(stack: Stack): Observation[]
-  notChecked?(stack: Stack): NotChecked[]
+  notChecked?(stack: Stack): Skipped[]
 }
 
 /** Judges a release against its baseline. */
@@ -110,9 +102,4 @@ export function packageSubject({ name, version, component, architecture, evidenc
     evidence,
     isApplication: role === 'application',
   }
-}
-
-/** One entry, or none if it applies to nothing. */
-export function notCheckedFor(what: string, message: string, items: string[]): NotChecked[] {
-  return items.length > 0 ? [{ what, message, items: sortedDistinct(items) }] : []
 }

@@ -1,5 +1,6 @@
 import { checkById } from '../checks'
-import type { Check, NotChecked } from '../checks/check'
+import type { Check } from '../checks/check'
+import type { NotChecked } from '../checks/not-checked'
 import { lineDemangler } from '../demangle'
 import type { FailOn } from '../verdict/gate'
 import type { JudgedFinding, Readiness } from '../verdict/verdict'
@@ -79,8 +80,9 @@ export function adviceFor({ check, severity, waiver }: JudgedFinding): Pick<Chec
   return severity === 'info' || waiver ? null : (checkById(check) ?? null)
 }
 
-export function notCheckedInWords({ message, items }: NotChecked): string {
-  return items.length > 0 ? `${message} (${listed(items)})` : message
+export function notCheckedInWords({ message, items }: Pick<NotChecked, 'message' | 'items'>): string {
+  const isNamed = items.length <= 1 && items.every((item) => message.split(/[:,.]? /).includes(item))
+  return isNamed ? message : `${message} (${listed(items)})`
 }
 
 export function statusInWords({ waiver, status }: JudgedFinding): string {

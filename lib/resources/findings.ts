@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi'
+import { SKIPPED_KINDS, TOPICS } from '../checks/not-checked'
 import { WAIVER_STATES } from '../db/waivers'
 import { STAMP } from '../verdict/stamp'
 import { FITS } from '../verdict/waiver-fit'
@@ -58,7 +59,24 @@ export const FindingSymbol = z
   .openapi('FindingSymbol')
 export type FindingSymbol = z.infer<typeof FindingSymbol>
 
-export const NotChecked = z.object({ what: z.string(), message: z.string(), items: Names }).openapi('NotChecked')
+/** Version 0.2.0 and those before it stored only an entry's words. */
+function withKind(entry: unknown): unknown {
+  const old = z.looseObject({ what: z.string(), message: z.string(), kind: z.never().optional() }).safeParse(entry).data
+  return old ? { ...old, kind: 'unclassified', fields: { what: old.what, message: old.message } } : entry
+}
+
+export const NotChecked = z
+  .preprocess(
+    withKind,
+    z.object({
+      what: z.enum(TOPICS).describe('Its topic'),
+      kind: z.enum(SKIPPED_KINDS).describe('Why it was not checked'),
+      fields: z.record(z.string(), z.union([z.string(), z.number()])).describe('The particulars of that kind'),
+      message: z.string(),
+      items: Names.describe('The packages, libraries or files that it applies to'),
+    }),
+  )
+  .openapi('NotChecked')
 export type NotChecked = z.infer<typeof NotChecked>
 
 export const ReleaseReadiness = z

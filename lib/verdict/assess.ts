@@ -2,7 +2,7 @@ import { compare } from '../drift/comparison'
 import { driftOf, type LibraryDrift } from '../drift/drift'
 import { stackOf, type ReleaseFacts, type Stack } from '../release/stack'
 import { CHECKS } from '../checks'
-import type { NotChecked } from '../checks/check'
+import { notCheckedFrom, type NotChecked } from '../checks/not-checked'
 import type { Build, Unreadable } from '../facts'
 import { listed } from '../words'
 import { ownFindings, withoutUntouched } from './borrowed'
@@ -27,7 +27,7 @@ export interface Assessment {
 }
 
 /** Each of `others` accounts for one entry, so a second failure under the same name is left. */
-function beyond(unreadable: Unreadable[], others: Unreadable[]): Unreadable[] {
+function difference(unreadable: Unreadable[], others: Unreadable[]): Unreadable[] {
   const key = ({ name, file, cause }: Unreadable): string => JSON.stringify([name, file, cause])
   const left = others.map(key)
   return unreadable.filter((each) => {
@@ -48,7 +48,7 @@ function doubtsAbout(stack: Stack, baseline: Stack | undefined): Pick<Assessment
   }
   const now = stack.unreadable
   const before = baseline?.unreadable ?? []
-  return { doubt: doubtGiven(now, before), changeDoubt: doubtGiven(beyond(now, before), beyond(before, now)) }
+  return { doubt: doubtGiven(now, before), changeDoubt: doubtGiven(difference(now, before), difference(before, now)) }
 }
 
 function without(findings: Finding[], others: Finding[]): Finding[] {
@@ -77,7 +77,7 @@ export function assess(facts: ReleaseFacts, baseline: ReleaseFacts | null, count
   return {
     findings: [...drifted, ...present].sort(worstFirst),
     fixed: fixed.sort(worstFirst).map(asFixed),
-    notChecked: [...notCheckedIn(stack, comparison), ...(own?.leftOut ?? [])],
+    notChecked: notCheckedFrom([...notCheckedIn(stack, comparison), ...(own?.leftOut ?? [])]),
     drift: comparison ? driftOf(comparison) : [],
     ...doubtsAbout(stack, comparison?.before),
   }

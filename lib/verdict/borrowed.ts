@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Comparison, Pair } from '../drift/comparison'
 import { headerPackages } from '../release/headers/header-packages'
 import { stackOf, type Member, type ReleaseFacts, type Stack } from '../release/stack'
-import { notCheckedFor, type NotChecked, type Subject } from '../checks/check'
+import type { Subject } from '../checks/check'
+import { skipped, type Skipped } from '../checks/not-checked'
 import type { Build } from '../facts'
 import { inspections, wasThere } from './carried'
 import { findingsOf, type Finding } from './findings'
@@ -37,7 +38,7 @@ export function ownFindings(
   stack: Stack,
   before: Stack,
   baseline: ReleaseFacts,
-): { findings: Finding[]; leftOut: NotChecked[] } {
+): { findings: Finding[]; leftOut: Skipped[] } {
   // A stricter policy for the upload finds more in these packages, and that is no doing of the upload.
   const earlier = isDeepStrictEqual(before.policy, stack.policy)
     ? before
@@ -55,10 +56,6 @@ export function ownFindings(
   const ids = new Set(findings.map(({ id }) => id))
   return {
     findings: findings.map((finding) => ({ ...finding, causes: finding.causes.filter((id) => ids.has(id)) })),
-    leftOut: notCheckedFor(
-      'untouched',
-      'The findings that the baseline already has in packages that this change leaves alone.',
-      excused,
-    ),
+    leftOut: skipped('untouched', excused),
   }
 }

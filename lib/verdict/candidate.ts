@@ -1,7 +1,7 @@
 import { SEVERITIES } from '../policy/severity'
 import { sortedTargets } from '../rocm/targets'
-import type { NotChecked } from '../checks/check'
-import { distinct, groupBy } from '../collections'
+import { notCheckedFrom } from '../checks/not-checked'
+import { distinct } from '../collections'
 import { counted } from '../words'
 import type { Assessment } from './assess'
 import { covers, worstFirst, type Finding } from './findings'
@@ -29,13 +29,6 @@ function widened(brought: Finding, whole: Finding): Finding {
     applications: both('applications'),
     details: [`Against the release before, with what the release had already: ${whole.message}`, ...both('details')],
   }
-}
-
-function joined(entries: NotChecked[]): NotChecked[] {
-  return [...groupBy(entries, ({ message }) => message).values()].map((same) => ({
-    ...same[0],
-    items: distinct(same.flatMap(({ items }) => items)),
-  }))
 }
 
 /** Drift also vanishes when the upload hides what showed it, as a report in the place of a binary does. */
@@ -82,7 +75,7 @@ export function withReleaseDrift(change: Findings, after: Assessment, before: Fi
   return {
     findings: [...findings.values()].sort(worstFirst),
     fixed: [...change.fixed, ...mended.map(asFixed)],
-    notChecked: joined([...change.notChecked, ...after.notChecked]),
+    notChecked: notCheckedFrom([...change.notChecked, ...after.notChecked]),
     doubt: change.doubt ?? after.doubt,
     changeDoubt: change.changeDoubt,
   }

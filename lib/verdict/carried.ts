@@ -28,7 +28,7 @@ const partsIn = oncePer((stack: Stack) => {
   return groupBy(parts, ({ id }) => id)
 })
 
-function holds({ libraries }: Stack, library: string | null): boolean {
+function hasLibrary({ libraries }: Stack, library: string | null): boolean {
   return libraries.some(({ name }) => name === library)
 }
 
@@ -45,7 +45,7 @@ export function isCarried({ id, severity }: Finding, before: Stack, after: Stack
 /** The same for the part of a finding that is about one soname. */
 export function wasThere(part: Finding, before: Stack, after: Stack): boolean {
   const isSameLibrary = (old: Finding): boolean =>
-    old.library === part.library || (!holds(before, part.library) && !holds(after, old.library))
+    old.library === part.library || (!hasLibrary(before, part.library) && !hasLibrary(after, old.library))
   const fault = { ...part, library: null, items: part.items.filter((item) => item !== part.library) }
   return (partsIn(before).get(part.id) ?? []).some((old) => isSameLibrary(old) && covers(old, fault))
 }

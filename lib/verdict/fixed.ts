@@ -31,12 +31,12 @@ export function provenChanges(
   const builds = facts.builds.filter((build) =>
     before.builds.every((old) => !isSame(old, build) || showsAsMuch(build, old)),
   )
-  const isSettled = (old: Build): boolean =>
+  const isProven = (old: Build): boolean =>
     facts.builds.some((build) => isSame(old, build))
       ? builds.some((build) => isSame(old, build))
       : after.complete && after.unreadable.length === 0
-  const unsettled = { ...baseline, builds: baseline.builds.filter((old) => !isSettled(old)), policy: facts.policy }
-  return overlay(unsettled, { ...facts, builds, unreadable: [], passedOver: [], files: new Map() })
+  const unproven = { ...baseline, builds: baseline.builds.filter((old) => !isProven(old)), policy: facts.policy }
+  return overlay(unproven, { ...facts, builds, unreadable: [], passedOver: [], files: new Map() })
 }
 
 export function asFixed({ id, check, severity, component, version, library, message, ...rest }: Finding): FixedFinding {

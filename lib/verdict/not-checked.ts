@@ -3,82 +3,61 @@ import { knowsOwnCode } from '../release/gpu-code'
 import { passedOverByReason } from '../release/inputs'
 import type { Member, Stack } from '../release/stack'
 import { CHECKS } from '../checks'
-import { notCheckedFor, type NotChecked } from '../checks/check'
+import { skipped, type Side, type Skipped } from '../checks/not-checked'
 import { groupBy } from '../collections'
-import { FACT_KIND_NAMES, FACT_TITLES, programsOf, type Build, type FactKind } from '../facts'
+import { FACT_KIND_NAMES, programsOf, type Build, type FactKind } from '../facts'
 import { oversizedIn } from './oversized'
 import { uncheckedTypes } from './unchecked-types'
 import { unknownTargets } from './unknown-targets'
 
-const NO_BASELINE: NotChecked = {
-  what: 'drift',
-  message: 'Drift, since there is no baseline to compare with.',
-  items: [],
-}
+const NO_BASELINE: Skipped = { kind: 'no-baseline', fields: {}, items: [] }
 
-export function notCheckedIn(stack: Stack, comparison: Comparison | null): NotChecked[] {
+export function notCheckedIn(stack: Stack, comparison: Comparison | null): Skipped[] {
   const libraries = (test: (member: Member) => boolean): string[] =>
     stack.libraries.filter((member) => member.isLibrary && test(member)).map(({ name }) => name)
   const off = CHECKS.filter(({ id }) => stack.policy.severity[id] === 'off')
-  const entries = [
-    ...stack.unreadable.map(({ name, file, cause }) => ({
-      what: 'unreadable',
-      message: `${file} could not be read: ${cause}`,
-      items: [name],
-    })),
+  return [
+    ...stack.unreadable.flatMap(({ name, file, cause }) => skipped('unreadable', [name], { file, cause })),
     ...uncheckedTypes(stack, comparison),
     ...unknownTargets(stack, comparison),
-    ...lackingFacts(stack.builds, 'these packages'),
+    ...lackingFacts(stack.builds, 'release'),
     ...passedOver(stack),
-    ...notCheckedFor(
+    ...skipped(
       'applications',
-      'The own ABI, files and other libraries of applications, which are judged on their ROCm edges alone. `roles` in the policy can make one a part of ROCm.',
       stack.builds.flatMap(({ role, name }) => (role === 'application' ? name : [])),
     ),
     ...oversizedIn(stack),
     ...(comparison ? notCompared(comparison) : [NO_BASELINE]),
-    ...notCheckedFor(
-      'gpu-code',
-      'GPU code inside libraries, stack flags and RUNPATH, where there is only a report.',
+    ...skipped(
+      'report-only',
       libraries(({ build }) => build.evidence !== 'measured'),
     ),
-    ...notCheckedFor(
-      'gpu-code',
-      'GPU code in a form that is not read.',
+    ...skipped(
+      'unread-gpu-code',
       libraries(({ build, file }) => build.evidence === 'measured' && !file.knows.gpuCode),
     ),
-    ...notCheckedFor(
-      'gpu-code',
-      'GPU code in kpack files that the release does not hold.',
+    ...skipped(
+      'absent-kpacks',
       libraries((member) => member.file.knows.gpuCode && !knowsOwnCode(member)),
     ),
-    ...notCheckedFor(
-      'exports',
-      'Exports, where the report has no usable list of them.',
+    ...skipped(
+      'no-exports',
       libraries(({ file, isApplication }) => !file.knows.exports && !isApplication),
     ),
-    ...notCheckedFor(
-      'superseded',
-      'Reports on libraries that the release holds as binaries.',
+    ...skipped(
+      'superseded-report',
       stack.outranked.map(({ name }) => name),
     ),
-    ...stack.superseded.flatMap(({ build, by }) =>
-      notCheckedFor('superseded', `Leftover packages that ${by.name} now builds.`, [build.name]),
-    ),
+    ...stack.superseded.flatMap(({ build, by }) => skipped('leftover', [build.name], { successor: by.name })),
     ...stack.builds.flatMap((build) =>
-      build.unchecked.flatMap((message) => notCheckedFor('package', message, [build.name])),
+      build.unchecked.flatMap((remark) => skipped('scanner-remark', [build.name], { remark })),
     ),
     ...CHECKS.flatMap((check) => ('inspect' in check && !off.includes(check) ? (check.notChecked?.(stack) ?? []) : [])),
-    ...notCheckedFor(
+    ...skipped(
       'disabled',
-      'Checks that the policy turns off.',
       off.map(({ id }) => id),
     ),
   ]
-  return [...groupBy(entries, ({ message }) => message).values()].map((same) => ({
-    ...same[0],
-    items: same.flatMap(({ items }) => items),
-  }))
 }
 
 const SPLITS_HEADERS_OFF = ['deb', 'rpm', 'eopkg', 'elf', 'code-object', 'kpack']
@@ -94,52 +73,41 @@ const APPLIES: Partial<Record<FactKind, (build: Build) => boolean>> = {
   dwarf: ({ name }) => /-(dbg|dbgsym|dbginfo|debug|debuginfo)[\d.]*$/.test(name),
 }
 
-function lackingFacts(builds: Build[], whose: string): NotChecked[] {
-  return FACT_KIND_NAMES.flatMap((kind) =>
-    notCheckedFor(
-      kind,
-      `${FACT_TITLES[kind]}, which the scanner did not yet read when it met ${whose}. A source scans them again by itself; otherwise ingest them again.`,
-      builds.filter((build) => !(kind in build.versions) && (APPLIES[kind]?.(build) ?? true)).map(({ name }) => name),
+function lackingFacts(builds: Build[], side: Side): Skipped[] {
+  return FACT_KIND_NAMES.flatMap((facts) =>
+    skipped(
+      'old-scan',
+      builds.filter((build) => !(facts in build.versions) && (APPLIES[facts]?.(build) ?? true)).map(({ name }) => name),
+      { facts, side },
     ),
   )
 }
 
-function passedOver(stack: Stack): NotChecked[] {
-  return passedOverByReason(stack.passedOver ?? []).map(({ message, files }) => ({
-    what: 'passed-over',
-    message,
-    items: files,
+function passedOver(stack: Stack): Skipped[] {
+  return [...groupBy(stack.passedOver ?? [], ({ reason }) => reason)].map(([reason, same]) => ({
+    kind: 'passed-over',
+    fields: { reason },
+    items: passedOverByReason(same).flatMap(({ files }) => files),
   }))
 }
 
-function notCompared({ before, after, pairs, unmatched }: Comparison): NotChecked[] {
+function notCompared({ before, after, pairs, unmatched }: Comparison): Skipped[] {
   const names = (members: Member[]): string[] => members.map(({ name }) => name)
   return [
-    ...notCheckedFor(
-      'absent',
-      'Libraries of the baseline whose packages were not ingested here. Their absence is not counted as a removal.',
-      names(unmatched.filter((member) => before.members.includes(member))),
-    ),
-    ...notCheckedFor(
-      'drift',
-      'Drift of libraries whose packages the baseline does not hold.',
-      names(unmatched.filter((member) => after.members.includes(member))),
-    ),
-    ...notCheckedFor(
-      'drift',
-      'Drift of packages that could not be read in the baseline.',
+    ...skipped('absent', names(unmatched.filter((member) => before.members.includes(member)))),
+    ...skipped('absent-from-baseline', names(unmatched.filter((member) => after.members.includes(member)))),
+    ...skipped(
+      'unreadable-in-baseline',
       before.unreadable.map(({ name }) => name),
     ),
-    ...lackingFacts(before.builds, "the baseline's packages"),
+    ...lackingFacts(before.builds, 'baseline'),
     ...passedOver(before),
-    ...notCheckedFor(
-      'drift',
-      'Drift of exports, where the baseline has no usable list of them.',
+    ...skipped(
+      'no-baseline-exports',
       names(pairs.filter((pair) => pair.after.isLibrary && !pair.before.file.knows.exports).map((pair) => pair.after)),
     ),
-    ...notCheckedFor(
-      'drift',
-      'Drift of GPU code, where one side shows it only in part.',
+    ...skipped(
+      'partial-gpu-code',
       names(
         pairs
           .filter((pair) => (pair.code ? !pair.code.kernelsKnown : pair.after.file.knows.gpuCode))

@@ -1,5 +1,5 @@
 import type { Stack } from '../release/stack'
-import { notCheckedFor, type NotChecked } from '../checks/check'
+import { skipped, type Skipped } from '../checks/not-checked'
 import type { Oversized } from '../facts/schema'
 import { mebibytes } from '../words'
 
@@ -8,14 +8,8 @@ export function describeOversized({ name, size, limit }: Oversized): string {
 }
 
 /** An application that the release got by other means is judged like any other. */
-export function oversizedIn({ oversized = [], builds }: Stack): NotChecked[] {
+export function oversizedIn({ oversized = [], builds }: Stack): Skipped[] {
   return oversized
     .filter(({ name }) => !builds.some((build) => build.name === name))
-    .flatMap(({ name, limit }) =>
-      notCheckedFor(
-        'oversized',
-        `Applications that were not pulled, as they are larger than their source's limit of ${mebibytes(limit)}.`,
-        [name],
-      ),
-    )
+    .flatMap(({ name, limit }) => skipped('oversized', [name], { limit }))
 }

@@ -1,4 +1,4 @@
-import type { NotChecked } from '../checks/check'
+import type { NotChecked } from '../checks/not-checked'
 import { counted } from '../words'
 import type { Assessment } from './assess'
 import type { Extent } from './extent'
@@ -43,7 +43,8 @@ export interface Readiness {
   counts: Counts
   findings: JudgedFinding[]
   fixed: FixedFinding[]
-  notChecked: NotChecked[]
+  /** The entry on a troubled source comes without a kind. */
+  notChecked: (Pick<NotChecked, 'message' | 'items'> & { what: string })[]
   /** Why the change from the baseline cannot be judged, or null. */
   changeDoubt: string | null
 }

@@ -125,7 +125,7 @@ export async function applicationsOf(store: Store, selection: Selection, target?
     freshness: await freshnessOf(store.db, release),
     ...applicationsIn(stack, findings, target),
     notChecked: notChecked
-      .filter(({ what }) => ['unreadable', 'oversized'].includes(what))
+      .filter(({ what }) => what === 'unreadable' || what === 'oversized')
       .map(({ message, items }) => `${message} (${items.join(', ')})`),
   }
 }

@@ -45,7 +45,7 @@ export async function readinessJson(
     counts: readiness.counts,
     findings: readiness.findings.map(findingJson),
     fixed: readiness.fixed,
-    notChecked: readiness.notChecked,
+    notChecked: ReleaseReadiness.shape.notChecked.parse(readiness.notChecked),
     changeDoubt: readiness.changeDoubt,
     rocmVersions,
   }

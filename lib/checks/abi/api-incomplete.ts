@@ -5,7 +5,8 @@ import { globMatcher } from '../../glob'
 import type { Member, Stack } from '../../release/stack'
 import { cxxExportsByBaseName, exportsByName } from '../../release/symbols'
 import { counted, figure } from '../../words'
-import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+import { subjectOf, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 export const apiIncomplete: StateCheck = {
   id: 'api-incomplete',
@@ -28,9 +29,8 @@ export const apiIncomplete: StateCheck = {
       }),
     ),
   notChecked: (stack) =>
-    notCheckedFor(
+    skipped(
       'export-list',
-      'Export lists for which the release has no library with known exports.',
       listsOf(stack).flatMap((list) => (heldTo(stack, list).length === 0 ? list.name : [])),
     ),
 }

@@ -12,7 +12,8 @@ import type { Stack } from '../../release/stack'
 import { processorOf, processorsOf, sortedTargets, SPIRV } from '../../rocm/targets'
 import { entryOf, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
-import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+import { packageSubject, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 const ISA_FILE = /(?:^|\/)oclc_isa_version_([\w-]+?)(?:\.amdgcn)?\.bc$/
 
@@ -77,10 +78,5 @@ export const bitcodeMissing: StateCheck = {
       },
     ]
   },
-  notChecked: (stack) =>
-    notCheckedFor(
-      'bitcode',
-      'Device library bitcode that was not found, where another package may hold it or its name is not known.',
-      bitcodeIn(stack)?.uncertain ?? [],
-    ),
+  notChecked: (stack) => skipped('bitcode', bitcodeIn(stack)?.uncertain ?? []),
 }

@@ -5,7 +5,8 @@ import { bestCode, processorsIn } from '../../rocm/runs-on'
 import { CODE_FORMS, supportFor, type CodeForm, type Support } from '../../release/coverage/runtime-support'
 import type { Consumer, Stack } from '../../release/stack'
 import { SPIRV } from '../../rocm/targets'
-import { notCheckedFor, subjectOf, type Observation, type StateCheck } from '../check'
+import { subjectOf, type Observation, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 import { defectsOf } from '../defects'
 
 interface Demand {
@@ -51,17 +52,9 @@ export const codeObjectUnsupported: StateCheck = {
         each.support.state === state && each.form === (form ?? each.form) ? each.consumer.name : [],
       )
     return [
-      ...notCheckedFor(
-        'runtime-support',
-        'Whether the runtime reads this GPU code, since the release holds no ROCr or HIP of a known version.',
-        names('unknown'),
-      ),
+      ...skipped('unknown-runtime', names('unknown')),
       ...CODE_FORMS.flatMap((form) =>
-        notCheckedFor(
-          'runtime-support',
-          `Whether this release's ${form.runtime} reads ${form.what}, which its version does not settle.`,
-          names('unsettled', form),
-        ),
+        skipped('undecided-runtime', names('unsettled', form), { runtime: form.runtime, form: form.what }),
       ),
     ]
   },

@@ -7,7 +7,8 @@ import type { Member, Stack } from '../../release/stack'
 import { sortedTargets } from '../../rocm/targets'
 import { groupBy } from '../../collections'
 import { listed } from '../../words'
-import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+import { subjectOf, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 const WORDS: Record<DataFault['kind'], string> = {
   'no-data': 'no package holds any',
@@ -68,14 +69,12 @@ export const kernelDataMissing: StateCheck = {
     const loaders = stack.members.filter((member) => mayLoadTensileData(stack, member))
     const names = (test: (member: Member) => boolean): string[] => loaders.filter(test).map(({ name }) => name)
     return [
-      ...notCheckedFor(
-        'kernel-data',
-        "Whether libraries find their Tensile data, where the facts do not hold the library's strings.",
+      ...skipped(
+        'unknown-kernel-data',
         names(({ build }) => !build.installation?.kernelData),
       ),
-      ...notCheckedFor(
-        'kernel-data',
-        'Tensile data that was not found whole, where another package, a script or run-time compilation may make up for it.',
+      ...skipped(
+        'incomplete-kernel-data',
         names((member) => tensileDataOf(stack, member)?.isCertain === false && faultsOf(stack, member).length > 0),
       ),
     ]

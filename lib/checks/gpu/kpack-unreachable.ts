@@ -9,7 +9,8 @@ import { lacksCode, processorsIn } from '../../rocm/runs-on'
 import type { Consumer, Stack } from '../../release/stack'
 import { oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
-import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+import { subjectOf, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 /** One entry for each binary and target in each kpack. */
 const packedIn = oncePer((stack: Stack) =>
@@ -93,14 +94,12 @@ export const kpackUnreachable: StateCheck = {
     const names = (test: (consumer: Consumer) => boolean): string[] =>
       stack.consumers.filter((each) => each.file.kpack && test(each)).map(({ name }) => name)
     return [
-      ...notCheckedFor(
-        'kpacks',
-        'Kpacks that were not found on the search path, where another package, a script or the way of unpacking may put them there.',
+      ...skipped(
+        'unfound-kpacks',
         names((consumer) => missOf(stack, consumer)?.isCertain === false),
       ),
-      ...notCheckedFor(
-        'kpacks',
-        'Whether kpacks hold every bundle that a binary registers.',
+      ...skipped(
+        'kpack-bundles',
         names(
           (consumer) =>
             ownCode(consumer).length > 0 &&

@@ -6,7 +6,8 @@ import type { Consumer, Stack } from '../../release/stack'
 import { processorOf, sortedTargets } from '../../rocm/targets'
 import { entryOf } from '../../collections'
 import { listed } from '../../words'
-import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+import { subjectOf, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 export const targetMissing: StateCheck = {
   id: 'target-missing',
@@ -35,9 +36,8 @@ export const targetMissing: StateCheck = {
       }
     }),
   notChecked: (stack) =>
-    notCheckedFor(
+    skipped(
       'target-macro',
-      'Targets that a manifest declares through a build macro, since the policy does not give its value.',
       stack.members
         .filter(
           ({ build: { manifest } }) => manifest.targetMacro && !entryOf(stack.policy.macros, manifest.targetMacro),

@@ -6,7 +6,8 @@ import { symbolKey } from '../../release/symbols'
 import { isMeasured, unlinkedProvider } from '../../release/loading/unresolved-imports'
 import { distinct } from '../../collections'
 import { counted, listed } from '../../words'
-import { notCheckedFor, subjectOf, type Observation, type StateCheck } from '../check'
+import { subjectOf, type Observation, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 import { libraryUnreachable } from './library-unreachable'
 
 export const dependencyUnresolved: StateCheck = {
@@ -35,27 +36,20 @@ export const dependencyUnresolved: StateCheck = {
         : file.imports.items().flatMap(({ name, from }) => (from === 'UNKNOWN' ? `${build.name}: ${name}` : [])),
     )
     return [
-      ...notCheckedFor(
+      ...skipped(
         'not-ingested',
-        'ROCm libraries that are needed and not in this release.',
         absent.filter((name) => !isProvidedElsewhere(stack, name)),
       ),
-      ...notCheckedFor(
+      ...skipped(
         'provided',
-        'ROCm libraries that the policy says another repository provides.',
         absent.filter((name) => isProvidedElsewhere(stack, name)),
       ),
-      ...notCheckedFor('external', 'Needed libraries from outside the ROCm stack.', named('external')),
-      ...notCheckedFor(
-        'imports',
-        'Imports from libraries that are known only by a report.',
+      ...skipped('external', named('external')),
+      ...skipped(
+        'imports-from-report',
         reports.map(({ name }) => name),
       ),
-      ...notCheckedFor(
-        'unknown-imports',
-        'Imports that the report could not attribute to a library (UNKNOWN).',
-        unattributed,
-      ),
+      ...skipped('unknown-imports', unattributed),
     ]
   },
 }

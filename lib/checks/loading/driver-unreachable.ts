@@ -5,7 +5,8 @@ import { isRocmName, isSystemPackage } from '../../release/installing/places'
 import { isScripted, isWhole } from '../../release/installing/presence'
 import type { Stack } from '../../release/stack'
 import { oncePer } from '../../collections'
-import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+import { packageSubject, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 /** The OpenCL loader passes the file's text to `dlopen`. Only one that the release ships has a run path that leads to ROCm. */
 const lostDrivers = oncePer((stack: Stack) =>
@@ -50,10 +51,5 @@ export const driverUnreachable: StateCheck = {
       items: [path],
       details: [`${file} → ${path}`, elsewhere ? `The release has it as ${elsewhere}` : 'The release does not hold it'],
     })),
-  notChecked: (stack) =>
-    notCheckedFor(
-      'search-path',
-      'Whether these OpenCL drivers are found, which depends on packages or scripts that were not seen.',
-      isSure(stack) ? [] : lostDrivers(stack).map(({ path }) => path),
-    ),
+  notChecked: (stack) => skipped('driver-search', isSure(stack) ? [] : lostDrivers(stack).map(({ path }) => path)),
 }

@@ -3,7 +3,8 @@ import { doubtfulMisses, sureMisses } from '../../release/loading/misses'
 import type { Consumer, Stack } from '../../release/stack'
 import { distinct, groupBy } from '../../collections'
 import { listed } from '../../words'
-import { notCheckedFor, subjectOf, type StateCheck } from '../check'
+import { subjectOf, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 export const libraryUnreachable: StateCheck = {
   id: 'library-unreachable',
@@ -32,9 +33,8 @@ export const libraryUnreachable: StateCheck = {
       }
     }),
   notChecked: (stack) =>
-    notCheckedFor(
-      'search-path',
-      'Whether the loader finds these libraries, which only an ld.so.conf entry that was not seen could lead it to.',
+    skipped(
+      'library-search',
       doubtfulMisses(stack).map(({ name }) => basename(name)),
     ),
 }

@@ -7,7 +7,8 @@ import type { Stack } from '../../release/stack'
 import { groupBy, oncePer, sortedDistinct } from '../../collections'
 import type { Reference } from '../../facts'
 import { listed } from '../../words'
-import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+import { packageSubject, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 type Fault = 'build' | 'absent' | 'unknown'
 
@@ -87,9 +88,8 @@ export const brokenPath: StateCheck = {
     })
   },
   notChecked: (stack) =>
-    notCheckedFor(
+    skipped(
       'paths',
-      'Paths in CMake files, .pc files and scripts that lead outside what was ingested.',
       faultsIn(stack).flatMap(({ fault, file }) => (fault === 'unknown' ? file : [])),
     ),
 }

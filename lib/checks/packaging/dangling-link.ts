@@ -1,7 +1,8 @@
 import { isOfLackingLibrary } from '../../release/loading/dependencies'
 import { linksIn } from '../../release/installing/links'
 import { counted, listed } from '../../words'
-import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+import { packageSubject, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 export const danglingLink: StateCheck = {
   id: 'dangling-link',
@@ -26,9 +27,8 @@ export const danglingLink: StateCheck = {
       }
     }),
   notChecked: (stack) =>
-    notCheckedFor(
+    skipped(
       'links',
-      'Links that lead into packages that were not ingested.',
       stack.builds.flatMap((build) =>
         linksIn(stack)(build).flatMap(({ path, presence }) => (presence === 'unknown' ? path : [])),
       ),

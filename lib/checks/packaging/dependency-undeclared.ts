@@ -6,7 +6,8 @@ import { closureOf, declaresDependencies, lacksDependency, recommends } from '..
 import type { Stack } from '../../release/stack'
 import { groupBy, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
-import { notCheckedFor, packageSubject, type StateCheck } from '../check'
+import { packageSubject, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
 
 /** Something of a package that takes a file from elsewhere, with the packages that could give it. */
 interface Use {
@@ -138,9 +139,8 @@ export const dependencyUndeclared: StateCheck = {
       }
     }),
   notChecked: (stack) =>
-    notCheckedFor(
+    skipped(
       'dependencies',
-      'Whether these packages depend on all that they use, since some of their dependencies were not ingested.',
       unmetIn(stack).flatMap(({ isSure, build }) => (isSure ? [] : build.name)),
     ),
 }

@@ -3,7 +3,8 @@ import type { Rebuild, RebuildDifference } from '../../facts'
 import type { Stack } from '../../release/stack'
 import { sortedDistinct } from '../../collections'
 import { counted } from '../../words'
-import { notCheckedFor, subjectOf, type StateCheck, type Subject } from '../check'
+import { subjectOf, type StateCheck, type Subject } from '../check'
+import { skipped } from '../not-checked'
 
 export const notReproducible: StateCheck = {
   id: 'not-reproducible',
@@ -28,11 +29,10 @@ export const notReproducible: StateCheck = {
         ],
       })),
   notChecked: (stack) =>
-    stack.rebuilds.flatMap(({ library, partial, unchecked }) =>
-      [...(partial ? ['The part of the rebuild diff that was cut off.'] : []), ...unchecked].flatMap((message) =>
-        notCheckedFor('rebuild', message, [library]),
-      ),
-    ),
+    stack.rebuilds.flatMap(({ library, partial, unchecked }) => [
+      ...skipped('cut-rebuild-diff', partial ? [library] : []),
+      ...unchecked.flatMap((remark) => skipped('rebuild-remark', [library], { remark })),
+    ]),
 }
 
 function rebuildSubject(stack: Stack, { library, component, evidence }: Rebuild): Subject {

@@ -1,0 +1,372 @@
+// What was not checked is emitted as data. This catalogue holds all its words, for a packager and for the doctor.
+import { compareText, groupBy, sortedDistinct } from '../collections'
+import { FACT_KIND_NAMES, FACT_TITLES, type FactKind } from '../facts/versions'
+import { counted, listed, mebibytes } from '../words'
+
+/** The values of `what`, each of which stands for one or more kinds. */
+export const TOPICS = [
+  ...FACT_KIND_NAMES,
+  'absent',
+  'applications',
+  'bitcode',
+  'dependencies',
+  'disabled',
+  'drift',
+  'export-list',
+  'external',
+  'kernel-data',
+  'kpacks',
+  'links',
+  'not-ingested',
+  'other-format',
+  'oversized',
+  'package',
+  'passed-over',
+  'paths',
+  'provided',
+  'rebuild',
+  'runtime-support',
+  'search-path',
+  'source',
+  'superseded',
+  'target-macro',
+  'type-layouts',
+  'unknown-imports',
+  'unknown-target',
+  'unreadable',
+  'untouched',
+] as const
+export type Topic = (typeof TOPICS)[number]
+
+export type Side = 'release' | 'baseline'
+
+type Fields = Record<string, string | number>
+type NoFields = Record<string, never>
+type Sentence<F> = (items: string[], fields: F) => string
+
+interface Wording<F> {
+  what: Topic | ((fields: F) => Topic)
+  packager: Sentence<F>
+  /** For the owner of a machine. Without it, the doctor leaves the entry out. */
+  owner?: Sentence<F>
+}
+
+function wording<F extends Fields = NoFields>(
+  what: Wording<F>['what'],
+  packager: Sentence<F>,
+  owner?: Sentence<F>,
+): Wording<F> {
+  return { what, packager, owner }
+}
+
+/** One item by its name, and several by their number. */
+function some(items: string[], noun: string): string {
+  return items.length === 1 ? listed(items) : counted(items.length, noun, `${noun.replace(/y$/, 'ie')}s`)
+}
+
+function were(items: string[], noun: string): string {
+  return `${some(items, noun)} ${items.length === 1 ? 'was' : 'were'}`
+}
+
+function them({ length }: string[]): string {
+  return length === 1 ? 'it' : 'them'
+}
+
+function their({ length }: string[]): string {
+  return length === 1 ? 'its' : 'their'
+}
+
+/** The kinds that say why the types of some libraries were not compared. */
+function noTypes<F extends Fields = { side: Side }>(why: Sentence<F>): Wording<F> {
+  return wording(
+    'type-layouts',
+    (items, fields) => `The types of ${some(items, 'library')} were not compared: ${why(items, fields)}`,
+  )
+}
+
+/** Entries are listed in this order. */
+const CATALOGUE = {
+  unreadable: wording<{ file: string; cause: string }>(
+    'unreadable',
+    (_, { file, cause }) => `${file} could not be read: ${cause}`,
+  ),
+
+  'types-failed-headers': noTypes<{ side: Side; error: string }>(
+    (items, { side, error }) => `none of ${their(items)} headers in the ${side} could be parsed. ${error}`,
+  ),
+  'types-unparsed-headers': noTypes(
+    (items, { side }) => `${their(items)} headers in the ${side} were not parsed. Ingest its packages again.`,
+  ),
+  'types-undeclared': noTypes((items, { side }) => `no header in the ${side} declares ${their(items)} exports.`),
+  'types-other-version': noTypes(
+    (items, { side }) => `the ${side} has ${their(items)} headers only at another version.`,
+  ),
+  'types-no-headers': noTypes(
+    (items, { side }) => `the ${side} has no headers for ${them(items)}. Add the development packages.`,
+  ),
+  'types-given-up': noTypes<{ cause: string }>(
+    (items, { cause }) => `the comparison of ${their(items)} headers was given up: ${cause}.`,
+  ),
+  'untied-headers': wording<{ side: Side }>(
+    'type-layouts',
+    (items, { side }) =>
+      `The headers of ${some(items, 'package')} in the ${side} were matched to no library. Give a library and its headers one name under \`components\` in the policy.`,
+  ),
+  'failed-headers': wording<{ side: Side; error: string }>(
+    'headers',
+    (items, { side, error }) => `${some(items, 'header')} in the ${side} could not be parsed: ${error}`,
+  ),
+  'undeclared-exports': wording(
+    'headers',
+    (items) =>
+      `The types of ${counted(items.length, 'export')} were not compared: one version's headers do not declare ${them(items)}.`,
+  ),
+  'failed-dwarf': wording<{ side: Side; error: string }>(
+    'dwarf',
+    (items, { side, error }) => `The DWARF of ${some(items, 'library')} in the ${side} was not read. ${error}`,
+  ),
+  'undescribed-exports': wording(
+    'dwarf',
+    () => 'The types of some exports were not compared: neither headers nor DWARF describe them.',
+  ),
+
+  'unknown-target': wording(
+    'unknown-target',
+    (items) =>
+      `GPU coverage was not judged for ${some(items, 'target')}: this version of rocm-health does not know which code runs there.`,
+  ),
+  'old-scan': wording<{ facts: FactKind; side: Side }>(
+    ({ facts }) => facts,
+    (items, { facts, side }) =>
+      `An older rocm-health scanned ${some(items, 'package')} in the ${side}. Pull or ingest ${them(items)} again to check this too: ${FACT_TITLES[facts]}.`,
+  ),
+  'passed-over': wording<{ reason: string }>('passed-over', (_, { reason }) => `Passed over, as ${reason}.`),
+  applications: wording(
+    'applications',
+    (items) => `${were(items, 'application')} checked only for ${their(items)} use of ROCm.`,
+  ),
+  oversized: wording<{ limit: number }>(
+    'oversized',
+    (items, { limit }) =>
+      `${were(items, 'application')} too large to pull. Raise the source's \`maxApplicationSize\`, which is ${mebibytes(limit)}.`,
+  ),
+
+  'no-baseline': wording('drift', () => 'Drift was not checked: there is no baseline to compare with.'),
+  absent: wording(
+    'absent',
+    (items) =>
+      `${were(items, 'library')} neither compared nor counted as removed: only the baseline has ${their(items)} ${items.length === 1 ? 'package' : 'packages'}.`,
+  ),
+  'absent-from-baseline': wording(
+    'drift',
+    (items) => `${were(items, 'library')} not compared: the baseline has no package for ${them(items)}.`,
+  ),
+  'unreadable-in-baseline': wording(
+    'drift',
+    (items) => `${were(items, 'package')} not compared: the baseline's build could not be read.`,
+  ),
+  'no-baseline-exports': wording(
+    'drift',
+    (items) => `The exports of ${some(items, 'library')} were not compared: the baseline has no usable list of them.`,
+  ),
+  'partial-gpu-code': wording(
+    'drift',
+    (items) => `The GPU code of ${some(items, 'library')} was not fully compared: one version shows only part of it.`,
+  ),
+
+  'report-only': wording(
+    'gpu-code',
+    (items) =>
+      `The GPU code, stack flags and RUNPATH of ${some(items, 'library')} were not checked: a report does not show them.`,
+  ),
+  'unread-gpu-code': wording(
+    'gpu-code',
+    (items) => `The GPU code of ${some(items, 'library')} was not checked: rocm-health does not read its format.`,
+  ),
+  'absent-kpacks': wording(
+    'gpu-code',
+    (items) =>
+      `The GPU code of ${some(items, 'library')} was not checked: it is in kpack files that the release lacks.`,
+  ),
+  'no-exports': wording(
+    'exports',
+    (items) => `The exports of ${some(items, 'library')} were not checked: the report has no usable list of them.`,
+  ),
+  'superseded-report': wording(
+    'superseded',
+    (items) => `The report on ${some(items, 'library')} was not used: the release has the binary.`,
+  ),
+  leftover: wording<{ successor: string }>(
+    'superseded',
+    (items, { successor }) => `${were(items, 'package')} left out: ${successor} now builds the same libraries.`,
+  ),
+  'scanner-remark': wording<{ remark: string }>('package', (_, { remark }) => remark),
+
+  'target-macro': wording(
+    'target-macro',
+    (items) =>
+      `The declared targets of ${some(items, 'package')} were not checked: they come from a build macro. Give its value under \`macros\` in the policy.`,
+  ),
+  'unknown-kernel-data': wording(
+    'kernel-data',
+    (items) =>
+      `The Tensile data of ${some(items, 'library')} was not checked: the scan does not show where it is looked for.`,
+    (items) => `Could not tell where the Tensile data of ${listed(items)} should be.`,
+  ),
+  'incomplete-kernel-data': wording(
+    'kernel-data',
+    (items) =>
+      `Some Tensile data of ${some(items, 'library')} was not found. Another package, a script or run-time compilation may supply it.`,
+    (items) => `Some Tensile data of ${listed(items)} was not found. It may be elsewhere, or be compiled at run time.`,
+  ),
+  'unfound-kpacks': wording(
+    'kpacks',
+    (items) =>
+      `The kpacks of ${some(items, 'binary')} were not found on the search path. Another package, a script or the user may put them there.`,
+    (items) => `The kpacks of ${listed(items)} were not found on the search path. They may be elsewhere.`,
+  ),
+  'kpack-bundles': wording(
+    'kpacks',
+    (items) => `The kpacks of ${some(items, 'binary')} were not checked for missing bundles.`,
+    (items) => `The kpacks of ${listed(items)} were not checked for missing GPU code.`,
+  ),
+  bitcode: wording(
+    'bitcode',
+    (items) =>
+      `No device library bitcode was found for ${some(items, 'target')}. It may be in another package, or have another name.`,
+  ),
+  'unknown-runtime': wording(
+    'runtime-support',
+    (items) =>
+      `The GPU code of ${some(items, 'binary')} was not checked against the runtime: the release has no ROCr or HIP of a known version.`,
+    (items) => `Could not tell whether the runtime reads the GPU code of ${listed(items)}: its version is unknown.`,
+  ),
+  'undecided-runtime': wording<{ runtime: string; form: string }>(
+    'runtime-support',
+    (items, { runtime, form }) =>
+      `The release's ${runtime} may not read ${form}, as used by ${some(items, 'binary')}. Its version does not tell.`,
+    (items, { runtime, form }) =>
+      `The installed ${runtime} may not read ${form}, as used by ${listed(items)}. Its version does not tell.`,
+  ),
+  'not-ingested': wording(
+    'not-ingested',
+    (items) => `${were(items, 'needed ROCm library')} not checked: the release does not have ${them(items)}.`,
+  ),
+  provided: wording(
+    'provided',
+    (items) =>
+      `${were(items, 'needed ROCm library')} not checked: the policy says that another repository provides ${them(items)}.`,
+  ),
+  external: wording('external', (items) => `${were(items, 'needed library')} not checked, being no part of ROCm.`),
+  'imports-from-report': wording(
+    'imports',
+    (items) => `Imports from ${some(items, 'library')} were not checked: only a report describes ${them(items)}.`,
+  ),
+  'unknown-imports': wording(
+    'unknown-imports',
+    (items) => `${were(items, 'import')} not checked: the report gives the library as UNKNOWN.`,
+  ),
+  'library-search': wording(
+    'search-path',
+    (items) =>
+      `${were(items, 'library')} not found on the loader's search path. An ld.so.conf entry that was not seen may lead to ${them(items)}.`,
+  ),
+  dependencies: wording(
+    'dependencies',
+    (items) =>
+      `The dependencies of ${some(items, 'package')} were not fully checked: some name packages that were not ingested.`,
+  ),
+  links: wording('links', (items) => `${were(items, 'link')} not followed into packages that were not ingested.`),
+  paths: wording(
+    'paths',
+    (items) => `Some paths in ${some(items, 'file')} were not checked: they lead outside what was ingested.`,
+  ),
+  'driver-search': wording(
+    'search-path',
+    (items) =>
+      `${were(items, 'OpenCL driver')} not found. A package or script that was not seen may supply ${them(items)}.`,
+  ),
+  'export-list': wording(
+    'export-list',
+    (items) => `${were(items, 'export list')} not applied: the release has no matching library with known exports.`,
+  ),
+  'cut-rebuild-diff': wording(
+    'rebuild',
+    (items) => `The rebuild diff of ${some(items, 'library')} is cut off, so the rest was not checked.`,
+  ),
+  'rebuild-remark': wording<{ remark: string }>('rebuild', (_, { remark }) => remark),
+  disabled: wording('disabled', (items) => `${were(items, 'check')} turned off by the policy.`),
+
+  untouched: wording(
+    'untouched',
+    (items) => `Old findings in ${some(items, 'package')} are not listed: this change does not touch ${them(items)}.`,
+  ),
+  'other-format': wording(
+    'other-format',
+    (items) =>
+      `The effect on ${some(items, 'package')} of the baseline was not checked: this change is in another package format.`,
+  ),
+  /** An entry that was stored before there were kinds. */
+  unclassified: wording<{ what: Topic; message: string }>(
+    ({ what }) => what,
+    (_, { message }) => message,
+  ),
+}
+
+export type SkippedKind = keyof typeof CATALOGUE
+export const SKIPPED_KINDS = Object.keys(CATALOGUE) as SkippedKind[]
+
+type FieldsOf<K extends SkippedKind> = Parameters<(typeof CATALOGUE)[K]['packager']>[1]
+
+/** Something that was not checked. Its fields count and list nothing, so that entries of several packages merge. */
+export interface Skipped {
+  kind: SkippedKind
+  fields: Fields
+  /** The packages, libraries or files that it applies to. */
+  items: string[]
+}
+
+/** A merged entry, with its words for a packager. */
+export interface NotChecked extends Skipped {
+  what: Topic
+  message: string
+}
+
+/** One entry, or none if it applies to nothing. */
+export function skipped<K extends SkippedKind>(
+  kind: K,
+  items: string[],
+  ...[fields]: FieldsOf<K> extends NoFields ? [] : [FieldsOf<K>]
+): Skipped[] {
+  return items.length > 0 ? [{ kind, fields: fields ?? {}, items: sortedDistinct(items) }] : []
+}
+
+/** `skipped` has checked an entry's fields against its kind. */
+function wordingOf({ kind }: Skipped): Wording<Fields> {
+  return CATALOGUE[kind] as Wording<Fields>
+}
+
+/** Merges the entries of one kind and the same fields, and words them. The order of `entries` does not matter. */
+export function notCheckedFrom(entries: Skipped[]): NotChecked[] {
+  const keyOf = ({ kind, fields }: Skipped): string => JSON.stringify([kind, Object.entries(fields).sort()])
+  const position = ({ kind }: Skipped): number => SKIPPED_KINDS.indexOf(kind)
+  return [...groupBy(entries, keyOf)]
+    .sort(([a, [first]], [b, [second]]) => position(first) - position(second) || compareText(a, b))
+    .map(([, same]) => {
+      const [{ kind, fields, items: own }] = same
+      const items = same.length > 1 ? sortedDistinct(same.flatMap((each) => each.items)) : own
+      const { what, packager } = wordingOf(same[0])
+      return {
+        what: typeof what === 'string' ? what : what(fields),
+        kind,
+        fields,
+        message: packager(items, fields),
+        items,
+      }
+    })
+}
+
+/** The entries that the owner of a machine can meet, each as a sentence. */
+export function notCheckedForOwner(entries: Skipped[]): string[] {
+  return entries.flatMap((entry) => wordingOf(entry).owner?.(entry.items, entry.fields) ?? [])
+}
