@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { CONDA_TOOLS, toolPath, TOOLS_PREFIX } from '@/test/support/tools'
 
-/** The Debian package of each program that the tests run. Tests of sources are skipped without their tools. */
+/** The Debian package of each program or path that the tests use. Tests of sources and versions are skipped without. */
 const PACKAGES = {
   chromium: 'chromium',
   xz: 'xz-utils',
@@ -17,10 +17,17 @@ const PACKAGES = {
   gpg: 'gnupg',
   'apt-ftparchive': 'apt-utils',
   createrepo_c: 'createrepo-c',
+  rpm: 'rpm',
+  vercmp: 'makepkg',
+  '/usr/lib/python3/dist-packages/packaging': 'python3-packaging',
 }
 
 function isOnPath(program: string): boolean {
   return spawnSync('sh', ['-c', 'command -v "$1"', 'sh', program]).status === 0
+}
+
+function isPresent(need: string): boolean {
+  return need.startsWith('/') ? existsSync(need) : isOnPath(need)
 }
 
 /** Installs what it can. Only Debian is asked, since Ubuntu's `chromium` is a stub for a snap. */
@@ -57,7 +64,7 @@ function run(...args: string[]): void {
   if (spawnSync('npx', ['--no-install', ...args], { stdio: 'inherit' }).status !== 0) process.exit(1)
 }
 
-installWithApt(Object.entries(PACKAGES).flatMap(([program, name]) => (isOnPath(program) ? [] : name)))
+installWithApt(Object.entries(PACKAGES).flatMap(([need, name]) => (isPresent(need) ? [] : name)))
 installWithConda()
 for (const name of CONDA_TOOLS.filter((each) => !toolPath(each)))
   console.error(`The tests that need ${name} are skipped. Put it or micromamba on the path.`)

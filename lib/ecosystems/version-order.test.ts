@@ -1,49 +1,56 @@
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
-import { compareDebianVersions } from './deb/version-order'
-import { compareCondaVersions } from './conda/version-order'
-import { compareRpmVersions } from './rpm/version-order'
+import { expect, test } from 'vitest'
+import { ECOSYSTEMS } from '.'
+import { highestVersionFirst, isNewer, newestBuilds, newestFirst } from './version-order'
 
-describe.each([
-  {
-    name: 'Debian',
-    compare: compareDebianVersions,
-    rising: '5.3.3+dfsg-2~deb12u1 5.3.3+dfsg-2 5.9-1 5.10~rc1-1 5.10-1 5.10-1+b1 5.10.1-1 1:1.0-1',
-    equal: [['1.01', '0:1.1']],
-  },
-  {
-    name: 'RPM',
-    compare: compareRpmVersions,
-    rising:
-      '1.0~rc1-1 1.0-1 1.0-2.fc40 1.0-10.fc40 1.0^git1-1 1.0a-1 1.0.1-1 1.9-1 1.10-1 99999999999999999998-1 99999999999999999999-1 1:0.1-1',
-    equal: [['0:1.01-1', '1_1-1']],
-  },
-  {
-    name: 'conda',
-    compare: compareCondaVersions,
-    rising:
-      '0.4.1.rc 0.4.1 0.5a1 0.5b3 0.5C1 0.5 0.960923 1.1dev1 1.1_ 1.1a1 1.1.0dev1 1.1.a1 1.1.0rc1 1.1 1.1+2 1.1.0post1 1.1post1 1996.07.12 1!0.4.1',
-    equal: [
-      ['1.1', '0!1.1.0'],
-      ['1.1_', '1-1-'],
-    ],
-  },
-])('$name versions', ({ compare, rising, equal }) => {
-  test('sort as the package manager sorts them', () => {
-    const versions = rising.split(' ')
-    for (const [at, version] of versions.entries()) {
-      for (const later of versions.slice(at + 1)) expect(compare(version, later), `${version} ${later}`).toBeLessThan(0)
-    }
-    for (const [one, other] of equal) expect(compare(one!, other!), `${one} ${other}`).toBe(0)
-  })
+const FORMATS = [...ECOSYSTEMS.flatMap(({ formats }) => Object.keys(formats)), 'unheard-of']
 
-  test('have a consistent order, whatever the text', () => {
-    const version = fc.string({ unit: fc.constantFrom(...'019a._-~^:!+', 'dev', 'post'), maxLength: 6 })
-    const property = fc.property(version, version, version, (...three) => {
-      const [a, b, c] = three.toSorted(compare) as [string, string, string]
-      expect(Math.sign(compare(a, b)) + Math.sign(compare(b, a))).toBe(0)
-      expect(compare(a, c)).toBeLessThanOrEqual(0)
-    })
-    fc.assert(property, { seed: 1030, numRuns: 500 })
+const versioned = (format, version) => ({ name: 'rocrand', architecture: 'x86_64', format, version })
+const stated = (text) => versioned(...text.split(' '))
+const anyText = fc.string({ unit: fc.constantFrom(...'0119a..._-~^:!+é ', '1.0', 'rc', 'dev', 'post'), maxLength: 6 })
+
+function expectTotalOrder(compare, item) {
+  const property = fc.property(fc.array(item, { minLength: 8, maxLength: 8 }), (items) => {
+    const sorted = items.toSorted(compare)
+    const isInOrder = (a, b) => compare(a, b) <= 0 && Math.sign(compare(a, b)) === -Math.sign(compare(b, a))
+    return sorted.every((a, at) => sorted.slice(at).every((b) => isInOrder(a, b)))
   })
+  fc.assert(property, { seed: 1030, numRuns: 100 })
+}
+
+test.each(ECOSYSTEMS)('$name has a total order, whatever the text', ({ versions }) => {
+  expectTotalOrder(versions.compare, anyText)
+})
+
+test('builds have a total order, whatever their formats', () => {
+  const build = fc.tuple(fc.constantFrom(...FORMATS), anyText).map((each) => versioned(...each))
+  expectTotalOrder(newestFirst, build)
+})
+
+test.each([
+  ['deb 7.0.0-1', 'deb 7.0.0rc1-1'],
+  ['debian-symbols 7.0.0-1', 'deb 7.0.0-2'],
+  ['tarball 7.0.0rc1', 'tarball 7.0.0'],
+  ['folder ', 'tarball 0.1'],
+  ['eopkg 7.0-9', 'solus 6.4-10'],
+  ['deb 6.4.0-1', 'rpm 6.10.0-1'],
+  ['rpm 6.4.0-1', 'deb 6.10.0-1'],
+  ['wheel 7.0.0rc1', 'conda 7.0.0'],
+  ['conda 7.0.0rc1', 'wheel 7.0.0'],
+  ['arch 6.4.3-2', 'tarball 7.0.0rc1'],
+  ['unheard-of 6.4', 'deb 7.0-1'],
+])('%s is older than %s', (...texts) => {
+  const [older, newer] = texts.map(stated)
+  expect([isNewer(newer, older), isNewer(older, newer)]).toEqual([true, false])
+  expect([...newestBuilds([older, newer]), ...newestBuilds([newer, older])]).toEqual([newer, newer])
+})
+
+test('one version in two ecosystems is newer in neither, and the same one is kept', () => {
+  const [a, b] = ['rpm 6.4.0-1', 'arch 6.4.0-1'].map(stated)
+  expect([isNewer(a, b), isNewer(b, a)]).toEqual([false, false])
+  expect(newestBuilds([a, b])).toEqual(newestBuilds([b, a]))
+})
+
+test("Solus's release numbers say nothing between source packages", () => {
+  expect(highestVersionFirst(stated('solus 6.4-2'), stated('solus 5.7-30'))).toBeLessThan(0)
 })

@@ -1,5 +1,5 @@
 import { ecosystemOf } from '.'
-import { compareText, groupBy } from '../collections'
+import { compareText, groupBy, oncePer } from '../collections'
 import type { Build } from '../facts'
 import type { VersionOrder, Versions } from './ecosystem'
 
@@ -21,7 +21,8 @@ function plainVersion(number: number): string {
 
 /** How many plain versions are no newer than this one. Every ecosystem orders those alike, so they are a common scale. */
 function plainVersionsUpTo(version: string, compare: VersionOrder): number {
-  let [low, high] = [0, BASE ** 3]
+  let low = 0
+  let high = BASE ** 3
   while (low < high) {
     const middle = Math.floor((low + high) / 2)
     if (compare(plainVersion(middle), version) <= 0) low = middle + 1
@@ -35,9 +36,10 @@ function plainVersionsUpTo(version: string, compare: VersionOrder): number {
  * the common scale contradict neither.
  */
 function descending(orderOf: (versions: Versions) => VersionOrder): (a: Versioned, b: Versioned) => number {
-  const placeOf = (build: Versioned): number => plainVersionsUpTo(build.version, orderOf(ecosystemOf(build).versions))
+  const placeOf = oncePer((build: Versioned) => plainVersionsUpTo(build.version, orderOf(ecosystemOf(build).versions)))
   return (a, b) => {
-    const [one, other] = [ecosystemOf(a), ecosystemOf(b)]
+    const one = ecosystemOf(a)
+    const other = ecosystemOf(b)
     if (one === other) return orderOf(one.versions)(b.version, a.version)
     return placeOf(b) - placeOf(a) || compareText(one.name, other.name)
   }

@@ -13,6 +13,7 @@ export function compareEopkgVersions(a: string, b: string): number {
 
 /** Each source package counts its own releases. */
 export function compareVersionsFirst(a: string, b: string): number {
-  const [one, other] = [parse(a), parse(b)]
+  const one = parse(a)
+  const other = parse(b)
   return comparePep440Versions(one.version, other.version) || compareNumbers(one.release, other.release)
 }

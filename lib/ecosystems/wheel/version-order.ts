@@ -22,7 +22,7 @@ const VERSION = new RegExp(
 const PHASES = ['dev', 'a', 'b', 'rc', 'final']
 
 interface Version {
-  /** The epoch and the release. Before them, 0 for text that does not start as a version does. */
+  /** 1, the epoch and the release. Only 0 for text that does not start with a version. */
   release: string[]
   /** The pre-release, post-release and development release, each as a rank and a number. */
   stage: string[]
@@ -61,7 +61,8 @@ function compareLocalSegments(a: string = '', b: string = ''): number {
  * of the rest. Text that starts with none is older than any version.
  */
 export function comparePep440Versions(a: string, b: string): number {
-  const [one, other] = [parse(a), parse(b)]
+  const one = parse(a)
+  const other = parse(b)
   return (
     inTurn(one.release, other.release, compareNumbers) ||
     inTurn(one.stage, other.stage, compareNumbers) ||
