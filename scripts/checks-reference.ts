@@ -1,9 +1,11 @@
 import { CHECKS } from '@/lib/checks'
+import { generalRemedy } from '@/lib/checks/wording'
 
 const INTRODUCTION = `# Checks
 
 A check of drift needs a baseline. The others judge a release by itself, and in \`diff\` they judge NEW. A
-[policy](policy.md) can change any check's severity. \`npm run docs\` writes this page from the checks themselves.
+[policy](policy.md) can change any check's severity. A finding has one of its check's kinds, and gives only the remedy
+for that kind. \`npm run docs\` writes this page from the checks themselves.
 `
 
 export function checksReference(): string {
@@ -14,7 +16,11 @@ ${check.title}. Severity: ${check.severity}. ${'compare' in check ? 'A check of 
 
 ${check.explanation}
 
-**What to do:** ${check.remedy}
+**What to do:** ${generalRemedy(check)}
+
+**Kinds:** ${Object.keys(check.kinds)
+      .map((kind) => `\`${kind}\``)
+      .join(', ')}
 
 **Reference:** <${check.reference}>
 `,

@@ -42,10 +42,10 @@ export function FindingEvidence({ finding, check, judged }: EvidenceProps): Reac
         facts={{
           Waived: waiver && `By ${waiver.author} until ${day(waiver.expiresAt)}: ${waiver.reason}`,
           Bug: waiver?.bugUrl && <BugLink url={waiver.bugUrl} />,
+          'What to do': <Prose text={finding.remedy} />,
           Types: chips(finding.types, typeUrl),
           Signatures:
             finding.check === 'signature-changed' && chips(finding.symbols.slice(0, LINKED_SIGNATURES), typeUrl),
-          'What to do': check && <Prose text={check.remedy} />,
           Why: check && <Prose text={check.explanation} />,
           Reference: check && <CheckReference check={check} />,
           Targets: chips(finding.targets, (target) => gpuUrl(processorOf(target))),

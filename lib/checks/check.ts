@@ -4,6 +4,7 @@ import type { Evidence } from '../facts'
 import type { Severity } from '../policy'
 import type { Consumer, Member, Stack } from '../release/stack'
 import type { Skipped } from './not-checked'
+import type { Kinds, Wording } from './wording'
 
 /** What a finding is about. Its ID is made from the component, the architecture and the stem. */
 export interface Subject {
@@ -17,10 +18,14 @@ export interface Subject {
   isApplication: boolean
 }
 
+/** One of a check's kinds, with its fields. */
+export type Cause<K extends Kinds> = { [N in keyof K]: { kind: N; fields: K[N] } }[keyof K & string]
+
 /** One result of a check. */
-export interface Observation {
+export type Observation<K extends Kinds = Kinds> = Cause<K> & Observed
+
+export interface Observed {
   subject: Subject
-  message: string
   /** Where it differs from the check's own. */
   severity?: Severity
   targets?: string[]
@@ -48,12 +53,12 @@ export interface Importer {
   symbols: string[]
 }
 
-interface Description {
+interface Description<K extends Kinds = Kinds> {
   id: string
   title: string
   severity: Severity
   explanation: string
-  remedy: string
+  kinds: { [N in keyof K]: Wording<K[N]> }
   /** The specification or manual that the check rests on. */
   reference: string
   /** Its worst severity on an application. Without one, it is no matter of ROCm's, and says nothing of applications. */
@@ -61,17 +66,20 @@ interface Description {
 }
 
 /** Judges one release by itself. */
-export interface StateCheck extends Description {
-  inspect(stack: Stack): Observation[]
+export interface StateCheck<K extends Kinds = Kinds> extends Description<K> {
+  inspect(stack: Stack): Observation<K>[]
   notChecked?(stack: Stack): Skipped[]
 }
 
 /** Judges a release against its baseline. */
-export interface DriftCheck extends Description {
-  compare(comparison: Comparison): Observation[]
+export interface DriftCheck<K extends Kinds = Kinds> extends Description<K> {
+  compare(comparison: Comparison): Observation<K>[]
 }
 
-export type Check = StateCheck | DriftCheck
+/** Compared member by member, a check with kinds of its own fits where any kinds would. */
+type Erased<T> = { [P in keyof T]: T[P] }
+
+export type Check = Erased<StateCheck> | Erased<DriftCheck>
 
 /** An application can hold dozens of programs that fail alike, so they are one subject. */
 export function subjectOf(consumer: Consumer | Member): Subject {

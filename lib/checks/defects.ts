@@ -1,13 +1,16 @@
+import { basename } from 'node:path'
 import type { Defect } from '../facts'
 import type { Stack } from '../release/stack'
-import { packageSubject, subjectOf, type Observation } from './check'
+import { packageSubject, subjectOf, type Observed } from './check'
+import type { Named } from './wording'
+
+export type DefectFields = Named & { cause: string }
 
 /** An observation for each defect of a kind, about the library that it is in or that it belongs to. */
-export function defectsOf(
+export function defectsOf<N extends Defect['kind']>(
   stack: Stack,
-  kind: Defect['kind'],
-  describe: (path: string, cause: string) => string,
-): Observation[] {
+  kind: N,
+): (Observed & { kind: N; fields: DefectFields })[] {
   return stack.builds.flatMap((build) =>
     build.defects
       .filter((defect) => defect.kind === kind)
@@ -17,7 +20,8 @@ export function defectsOf(
           stack.libraries.find((each) => each.build === build && each.component === component)
         return {
           subject: owner ? subjectOf(owner) : { ...packageSubject(build), component, stem: component },
-          message: describe(path, cause).replace(/\.?$/, '.'),
+          kind,
+          fields: { name: basename(path), cause: cause.replace(/\.$/, '') },
           items: [path],
           hurts: owner && kind === 'damaged-gpu-code' ? [owner] : [],
         }

@@ -37,6 +37,7 @@ import { targetLost } from './gpu/target-lost'
 import { targetMissing } from './gpu/target-missing'
 import { targetPartial } from './gpu/target-partial'
 import { typeChanged } from './abi/type-changed'
+import { generalRemedy } from './wording'
 
 /** Findings of one severity are listed in this order. */
 export const CHECKS: Check[] = [
@@ -82,4 +83,9 @@ export const CHECKS: Check[] = [
 
 export function checkById(id: string): Check | undefined {
   return CHECKS.find((check) => check.id === id)
+}
+
+/** A finding that was stored before there were kinds has no remedy of its own, and gets its check's. */
+export function remedyOf({ check, remedy }: { check: string; remedy: string }): string {
+  return remedy || generalRemedy(checkById(check) ?? { kinds: {} })
 }

@@ -2,7 +2,7 @@ import { failsGate } from '../verdict/gate'
 import type { JudgedFinding } from '../verdict/verdict'
 import { xml } from './escape'
 import { outlineOf } from './outline'
-import { evidenceOf, statusInWords, type Printout } from './printout'
+import { evidenceOf, statusInWords, withAdvice, type Printout } from './printout'
 
 interface TestCase {
   group: string
@@ -35,7 +35,13 @@ export async function junitPrintout(printout: Printout): Promise<string> {
     const fails = failsGate(finding, gate.failOn)
     if (waiver || (severity === 'blocker' && !fails))
       return { group, name, result: 'skipped', message: waiver ? statusInWords(finding) : `carried over: ${message}` }
-    return { group, name, result: fails ? 'failure' : 'system-out', message, lines: evidence.get(finding) }
+    return {
+      group,
+      name,
+      result: fails ? 'failure' : 'system-out',
+      message,
+      lines: withAdvice(finding, evidence.get(finding)),
+    }
   }
   const cases: TestCase[] = [
     {

@@ -39,8 +39,18 @@ const FRAME = 1_000
 const LONGEST_TEXT = 2_000
 
 /** No one text may take the room of the whole report. */
+function clipped(text: string): string {
+  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)} … (cut)` : text
+}
+
 function prose(text: string): string {
-  return markdown(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)} … (cut)` : text)
+  return markdown(clipped(text))
+}
+
+/** A remedy marks code with backticks, and also names files, which could hold anything. */
+function proseWithCode(text: string): string {
+  const parts = clipped(text).split(/(?<= )(`[\w $<>(),:=.…#!/-]+`)(?!`)/)
+  return parts.map((part, at) => (at % 2 === 1 ? part : markdown(part))).join('')
 }
 
 function folded(summary: string, body: string): string {
@@ -73,7 +83,7 @@ function blocksOf(finding: JudgedFinding, kind: Kind, evidence: string[]): Block
   const advice = adviceFor(finding)
   const status = waiver ? `${severity}, ${statusInWords(finding)}` : severity
   const bug = waiver?.bugUrl ? ` ${markdownLink('Bug', waiver.bugUrl)}` : ''
-  const remedy = advice ? `\n\n> ${advice.remedy} ${markdownLink('Reference', advice.reference)}` : ''
+  const remedy = advice ? `\n\n> ${proseWithCode(advice.remedy)} ${markdownLink('Reference', advice.reference)}` : ''
   const entry: Block = { kind, text: `**${check}** (${prose(status)}): ${prose(message)}${bug}${remedy}` }
   if (evidence.length === 0) return [entry]
   const text = folded('Evidence', fenced(evidence))

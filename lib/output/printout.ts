@@ -1,5 +1,4 @@
-import { checkById } from '../checks'
-import type { Check } from '../checks/check'
+import { checkById, remedyOf } from '../checks'
 import type { NotChecked } from '../checks/not-checked'
 import { lineDemangler } from '../demangle'
 import type { FailOn } from '../verdict/gate'
@@ -76,8 +75,17 @@ export async function evidenceOf(findings: JudgedFinding[]): Promise<Map<JudgedF
 }
 
 /** What to do about a finding, or null where nothing is asked of the reader. */
-export function adviceFor({ check, severity, waiver }: JudgedFinding): Pick<Check, 'remedy' | 'reference'> | null {
-  return severity === 'info' || waiver ? null : (checkById(check) ?? null)
+export function adviceFor(finding: JudgedFinding): { remedy: string; reference: string } | null {
+  const { severity, rebuild, waiver } = finding
+  const check = checkById(finding.check)
+  if (!check || waiver || (severity === 'info' && rebuild.length === 0)) return null
+  return { remedy: remedyOf(finding), reference: check.reference }
+}
+
+/** A finding's evidence and then its remedy, for formats that have one text for both. */
+export function withAdvice(finding: JudgedFinding, evidence: string[] = []): string[] {
+  const advice = adviceFor(finding)
+  return advice ? [...evidence, `What to do: ${advice.remedy}`] : evidence
 }
 
 export function notCheckedInWords({ message, items }: Pick<NotChecked, 'message' | 'items'>): string {

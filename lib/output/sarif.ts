@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto'
 import { CHECKS } from '../checks'
+import { generalRemedy } from '../checks/wording'
 import { joinLines } from './escape'
 import { outlineOf } from './outline'
-import { evidenceOf, type Printout } from './printout'
+import { evidenceOf, withAdvice, type Printout } from './printout'
 
 const LEVELS = { blocker: 'error', warning: 'warning', info: 'note' }
 const FIRST_LINE = { startLine: 1, startColumn: 1, endLine: 1, endColumn: 1 }
@@ -29,13 +30,13 @@ export async function sarifPrintout(printout: Printout): Promise<string> {
     waiver ? { findingId: id, message: text, justification: waiver.reason, expiresAt: waiver.expiresAt } : [],
   )
   const evidence = await evidenceOf(open)
-  const rules = CHECKS.map(({ id, title, severity, explanation, remedy, reference }) => ({
-    id,
-    shortDescription: { text: title },
-    fullDescription: { text: explanation },
-    help: { text: remedy },
-    helpUri: reference,
-    defaultConfiguration: { level: LEVELS[severity] },
+  const rules = CHECKS.map((check) => ({
+    id: check.id,
+    shortDescription: { text: check.title },
+    fullDescription: { text: check.explanation },
+    help: { text: generalRemedy(check) },
+    helpUri: check.reference,
+    defaultConfiguration: { level: LEVELS[check.severity] },
   }))
   const results = open.map((finding) => {
     const path = [finding.package ?? finding.component, finding.library].flatMap((part) =>
@@ -44,7 +45,7 @@ export async function sarifPrintout(printout: Printout): Promise<string> {
     return {
       ruleId: finding.check,
       level: LEVELS[finding.severity],
-      message: message(finding.message, ...(evidence.get(finding) ?? [])),
+      message: message(finding.message, ...withAdvice(finding, evidence.get(finding))),
       locations: [{ physicalLocation: { artifactLocation: { uri: path.join('/') }, region: FIRST_LINE } }],
       partialFingerprints: {
         'findingId/v1': finding.id,
@@ -52,7 +53,14 @@ export async function sarifPrintout(printout: Printout): Promise<string> {
       },
       baselineState: finding.status === 'new' ? 'new' : 'unchanged',
       suppressions: [],
-      properties: { targets: finding.targets, types: finding.types, evidence: finding.evidence },
+      properties: {
+        targets: finding.targets,
+        types: finding.types,
+        evidence: finding.evidence,
+        kind: finding.kind,
+        fields: finding.fields,
+        remedy: finding.remedy,
+      },
     }
   })
   const toolExecutionNotifications = printout.notChecked.map(({ what, message: text, items }) => ({

@@ -6,6 +6,9 @@ import { FITS } from '../verdict/waiver-fit'
 import { isWebUrl } from '../web-url'
 import { Count, Counts, Evidence, Freshness, Names, orNull, Severity, SnapshotRef, Text, Time, Verdict } from './common'
 
+const Value = z.union([z.string(), z.number(), z.boolean(), Names, z.null()])
+
+/** The defaults are for findings that were stored before there were kinds. */
 export const Finding = z
   .object({
     id: z.string().describe('The same from release to release'),
@@ -18,7 +21,13 @@ export const Finding = z
     version: Text,
     library: Text,
     evidence: Evidence,
+    kind: z.string().default('unclassified').describe('Its cause, among those that the check knows'),
+    fields: z
+      .record(z.string(), z.union([Value, z.array(z.record(z.string(), Value))]))
+      .default({})
+      .describe('The particulars of that kind'),
     message: z.string(),
+    remedy: z.string().default('').describe('The one thing to do, with code in backticks'),
     targets: Names,
     symbols: Names.describe(
       "Symbols or kernels, mangled. A long list is cut; the finding's `symbols` resource has all",
@@ -59,7 +68,7 @@ export const FindingSymbol = z
   .openapi('FindingSymbol')
 export type FindingSymbol = z.infer<typeof FindingSymbol>
 
-/** Version 0.2.0 and those before it stored only an entry's words. */
+/** An entry that was stored before there were kinds has only its words. */
 function withKind(entry: unknown): unknown {
   const old = z.looseObject({ what: z.string(), message: z.string(), kind: z.never().optional() }).safeParse(entry).data
   return old ? { ...old, kind: 'unclassified', fields: { what: old.what, message: old.message } } : entry
@@ -113,7 +122,7 @@ export const Check = z
     title: z.string(),
     severity: Severity,
     explanation: z.string(),
-    remedy: z.string(),
+    remedy: z.string().describe('In general terms, for each of its kinds'),
     reference: z.url().describe('The specification or manual that it rests on'),
   })
   .describe('`explanation` and `remedy` mark code with backticks')

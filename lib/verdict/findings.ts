@@ -4,6 +4,7 @@ import type { Stack } from '../release/stack'
 import { sortedTargets } from '../rocm/targets'
 import { CHECKS } from '../checks'
 import type { Check, Importer, Observation, Subject } from '../checks/check'
+import type { Fields, Wording } from '../checks/wording'
 import { compareText, distinct, entryOf, groupBy } from '../collections'
 import { LISTS, uncovered, type Extent } from './extent'
 
@@ -12,7 +13,11 @@ export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
   id: string
   check: string
   severity: Severity
+  /** Its cause, among those that the check knows. */
+  kind: string
+  fields: Fields
   message: string
+  remedy: string
   targets: string[]
   symbols: string[]
   types: string[]
@@ -62,6 +67,14 @@ function sonameAmongSiblings({ libraries }: Stack, { library, stem, component, a
   return library !== null && hasSibling ? [library] : []
 }
 
+function wordsFor(check: Check, observation: Observation): Pick<Finding, 'message' | 'remedy'> {
+  const { kind, fields, targets = [], symbols = [], types = [], items = [] } = observation
+  // An observation's type admits only the kinds of its check.
+  const { message, remedy } = check.kinds[kind] as Wording
+  const finding = { ...fields, targets, symbols, types, items }
+  return { message: message(finding), remedy: remedy(finding) }
+}
+
 /** Observations about one stem, such as two versions of a library in one release, make one finding. */
 export function findingsOf(check: Check, observations: Observation[], stack: Stack): Finding[] {
   const override = entryOf(stack.policy.severity, check.id)
@@ -87,9 +100,14 @@ export function findingsOf(check: Check, observations: Observation[], stack: Sta
       targets: sortedTargets(group.flatMap(({ targets = [] }) => targets)),
       symbols: distinct(group.flatMap(({ symbols = [] }) => symbols)),
       types: distinct(group.flatMap(({ types = [] }) => types)),
-      message: worst.message,
+      kind: worst.kind,
+      fields: worst.fields,
+      ...wordsFor(check, worst),
       items: distinct([...group.flatMap(({ items = [] }) => items), ...sonames]),
-      details: distinct([...others.map(({ message }) => message), ...group.flatMap(({ details = [] }) => details)]),
+      details: distinct([
+        ...others.map((other) => wordsFor(check, other).message),
+        ...group.flatMap(({ details = [] }) => details),
+      ]),
       importers: group.flatMap(({ importers = [] }) => importers),
       rebuild: distinct(group.flatMap(({ rebuild = [] }) => rebuild)),
       applications: applicationsHit(

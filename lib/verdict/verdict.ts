@@ -1,3 +1,4 @@
+import { remedyOf } from '../checks'
 import type { NotChecked } from '../checks/not-checked'
 import { counted } from '../words'
 import type { Assessment } from './assess'
@@ -57,6 +58,7 @@ export function judge(
     const waiver = waivers.find(({ findingId, extent }) => findingId === finding.id && covers(extent, finding))
     return {
       ...finding,
+      remedy: remedyOf(finding),
       waiver: waiver
         ? {
             id: waiver.id,

@@ -1,5 +1,6 @@
 import { z } from '@hono/zod-openapi'
 import { CHECKS } from '../../checks'
+import { generalRemedy } from '../../checks/wording'
 import { PRINTERS } from '../../output'
 import { abridged } from '../../views/findings'
 import { readinessOf, printoutOf } from '../../views/readiness'
@@ -46,7 +47,7 @@ export const readinessRoutes: Routes = (add, { store }) => {
     result: pageOf(Check),
     handle: (query) =>
       pageByKey(
-        CHECKS.map((check) => Check.parse(check)),
+        CHECKS.map((check) => Check.parse({ ...check, remedy: generalRemedy(check) })),
         query,
         ({ id }) => id,
       ),

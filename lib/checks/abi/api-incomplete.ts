@@ -7,14 +7,22 @@ import { cxxExportsByBaseName, exportsByName } from '../../release/symbols'
 import { counted, figure } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named } from '../wording'
 
-export const apiIncomplete: StateCheck = {
+type Kinds = { incomplete: Named & { list: string; entries: number } }
+
+export const apiIncomplete: StateCheck<Kinds> = {
   id: 'api-incomplete',
   title: 'Entry points missing',
   severity: 'warning',
   explanation: 'The library is held to an export list, and does not export every entry point on it.',
-  remedy:
-    'Enable the feature that provides them, or hold the library to the list of the API version that it implements.',
+  kinds: {
+    incomplete: {
+      message: ({ name, symbols, entries, list }) =>
+        `${name} lacks ${figure(symbols.length)} of the ${counted(entries, 'entry point')} in ${list}.`,
+      remedy: ({ name = 'the library' }) => `Build ${name} with the feature that provides the missing entry points.`,
+    },
+  },
   reference: 'https://sourceware.org/binutils/docs/ld/VERSION.html',
   inspect: (stack) =>
     listsOf(stack).flatMap((list) =>
@@ -23,7 +31,8 @@ export const apiIncomplete: StateCheck = {
         if (symbols.length === 0) return []
         return {
           subject: subjectOf(member),
-          message: `${member.name} lacks ${figure(symbols.length)} of the ${counted(list.entries.length, 'entry point')} in ${list.name}.`,
+          kind: 'incomplete',
+          fields: { name: member.name, list: list.name, entries: list.entries.length },
           symbols,
         }
       }),

@@ -5,11 +5,34 @@ import type { TypeChange } from '../../drift/types/change'
 import type { TypeDrift } from '../../drift/types/type-drift'
 import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
 import { listed } from '../../words'
-import { subjectOf, type Importer, type Observation } from '../check'
+import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
+import type { Named } from '../wording'
 
 function detailOf({ name, reasons, evidence, doubtful }: TypeDrift): string {
   const doubt = doubtful ? ', and nothing shows that other programs depend on it' : ''
   return `${name}: ${reasons.join(' ')}${evidence === 'dwarf' ? ` The evidence is DWARF${doubt}.` : ''}`
+}
+
+type Changed = Named & {
+  /** The types or functions, as the message names them. */
+  changed: string
+}
+
+export type TypeKinds = { 'same-soname': Changed & { users: string[] }; 'new-soname': Changed }
+
+export function typeWording(undo: (changed?: string) => string): DriftCheck<TypeKinds>['kinds'] {
+  return {
+    'same-soname': {
+      message: ({ name, changed, users }) =>
+        `${name} changed ${changed}, and its soname is unchanged.${users.length > 0 ? ` ${listed(users)} ${users.length > 1 ? 'use' : 'uses'} what changed.` : ''}`,
+      remedy: ({ name = 'the library', changed }) => `${undo(changed)}, or give ${name} a new soname.`,
+    },
+    'new-soname': {
+      when: 'Under a new soname',
+      message: ({ name, changed }) => `${name} changed ${changed}, along with its soname.`,
+      remedy: () => 'Nothing is needed beyond the rebuilds that `soname-changed` lists.',
+    },
+  }
 }
 
 /** The breaks that `isWanted` picks, for each library. Under a new soname they are information. */
@@ -17,7 +40,7 @@ export function changedTypes(
   comparison: Comparison,
   isWanted: (change: TypeChange) => boolean,
   describe: (changes: TypeChange[]) => string,
-): Observation[] {
+): Observation<TypeKinds>[] {
   return comparison.pairs.flatMap((pair) => {
     const changes = (pair.types() ?? []).filter((change) => change.breaks && isWanted(change))
     if (changes.length === 0) return []
@@ -28,8 +51,8 @@ export function changedTypes(
       types: distinct(changes.filter(({ kind }) => kind !== 'function').map(({ name }) => name)),
       details: changes.map(detailOf),
     }
-    const what = `${pair.after.name} changed ${describe(changes)}`
-    if (!pair.sameSoname) return { ...listing, severity: 'info', message: `${what}, along with its soname.` }
+    const fields = { name: pair.after.name, changed: describe(changes) }
+    if (!pair.sameSoname) return { ...listing, severity: 'info', kind: 'new-soname', fields }
 
     const callers = callersOf(comparison, pair, symbols)
     const importers = callers.map(({ consumer, names }): Importer => ({
@@ -46,12 +69,11 @@ export function changedTypes(
     const unchanged = callers.filter(({ consumer }) =>
       comparison.before.builds.some(({ id }) => id === consumer.build.id),
     )
-    const users =
-      packages.length > 0 ? ` ${listed(packages)} ${packages.length > 1 ? 'use' : 'uses'} what changed.` : ''
     return {
       ...listing,
       ...(changes.every(({ doubtful }) => doubtful) && { severity: 'warning' }),
-      message: `${what}, and its soname is unchanged.${users}`,
+      kind: 'same-soname',
+      fields: { ...fields, users: packages },
       importers,
       rebuild: toRebuild(
         comparison.after,

@@ -5,6 +5,7 @@ import { isWeak, symbolKey } from '../../release/symbols'
 import { groupBy, sortedDistinct } from '../../collections'
 import { counted, listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 /** Every HSA tool exports these, and the runtime looks each up by handle. */
 const PLUG_IN_HOOK =
@@ -23,14 +24,20 @@ function sharedNames(members: Member[]): Set<string> {
   return shared
 }
 
-export const duplicateExport: StateCheck = {
+export const duplicateExport: StateCheck<{ shared: Named & { others: string[] } }> = {
   id: 'duplicate-export',
   title: 'Symbol exported twice',
   severity: 'warning',
   explanation:
     'Libraries of different components export the same strong symbol. In a process that loads both, one of them silently runs the code of the other.',
-  remedy:
-    'Hide the internal copies with `-fvisibility=hidden` or a version script, or move them into a namespace of their own.',
+  kinds: {
+    shared: {
+      message: ({ name, symbols, others }) =>
+        `${name} shares ${counted(symbols.length, 'exported symbol')} with ${listed(others)}.`,
+      remedy: () =>
+        'Hide the symbols in each library that only uses them internally, with `-fvisibility=hidden` or a version script.',
+    },
+  },
   reference: 'https://gcc.gnu.org/wiki/Visibility',
   inspect(stack) {
     const shared = sharedNames(stack.members)
@@ -60,7 +67,8 @@ export const duplicateExport: StateCheck = {
       const others = groupBy(own, ({ other }) => other.name)
       return {
         subject: subjectOf(member),
-        message: `${member.name} shares ${counted(symbols.length, 'exported symbol')} with ${listed([...others.keys()])}.`,
+        kind: 'shared',
+        fields: { name: member.name, others: [...others.keys()] },
         symbols,
         details: [...others].map(([name, same]) => `${name} also exports ${counted(same.length, 'symbol')}`),
       }

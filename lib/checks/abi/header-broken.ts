@@ -4,6 +4,7 @@ import { isAllSeen, type Stack } from '../../release/stack'
 import { distinct } from '../../collections'
 import { counted, listed } from '../../words'
 import { packageSubject, type DriftCheck } from '../check'
+import type { Named } from '../wording'
 
 /** The compiler's errors start with a place. The other failures are limits of the parser or of the machine. */
 const COMPILER_ERROR = /^[^:]+:\d+: /
@@ -31,14 +32,19 @@ function isFaultOfRelease(error: string, { before, after }: Comparison): boolean
   return isAllSeen(after) && includeNamesIn(before).has(missing) && !includeNamesIn(after).has(missing)
 }
 
-export const headerBroken: DriftCheck = {
+export const headerBroken: DriftCheck<{ broken: Named }> = {
   id: 'header-broken',
   title: 'Header no longer compiles',
   severity: 'warning',
   explanation:
     'A public header has a compiler error that it did not have in the baseline, so programs that include it may no longer compile, and its types are not checked. It is a warning because headers are parsed as C++17 or C for the host, and this one may now need other options. A missing include counts only where the release dropped that file.',
-  remedy:
-    'Compile a file that includes only this header, and mend the error. If the header now needs another language standard or a macro, waive the finding.',
+  kinds: {
+    broken: {
+      message: ({ name, items }) =>
+        `${counted(items.length, 'public header')} of ${name} (${listed(items, 3)}) no longer ${items.length > 1 ? 'compile' : 'compiles'}.`,
+      remedy: ({ items = ['the header'] }) => `Compile a file that includes only ${items[0]}, and fix the error.`,
+    },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
   compare(comparison) {
     const failing = comparison.after.builds.filter(({ api }) => api?.failures.length)
@@ -52,7 +58,8 @@ export const headerBroken: DriftCheck = {
       const headers = broken.map(({ header }) => header)
       return {
         subject: packageSubject(build),
-        message: `${counted(headers.length, 'public header')} of ${build.name} (${listed(headers, 3)}) no longer ${headers.length > 1 ? 'compile' : 'compiles'}.`,
+        kind: 'broken',
+        fields: { name: build.name },
         items: headers,
         details: distinct(broken.map(({ error }) => error)),
       }

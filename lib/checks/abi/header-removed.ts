@@ -6,6 +6,7 @@ import { apiOf } from '../../release/headers/library-api'
 import { groupBy, sortedDistinct } from '../../collections'
 import { counted, listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
+import type { Named } from '../wording'
 
 /** The names by which programs can include a package's headers, through links to folders too. */
 function includeNames({ headers }: AttributedBuild): string[] {
@@ -20,14 +21,20 @@ function includeNames({ headers }: AttributedBuild): string[] {
   return [...paths, ...linked].filter((path) => !isFragment(path)).map(includeName)
 }
 
-export const headerRemoved: DriftCheck = {
+export const headerRemoved: DriftCheck<{ removed: Named }> = {
   id: 'header-removed',
   title: 'Header removed',
   severity: 'warning',
   explanation:
     'A public header is gone from the release while the soname stayed. Programs that are built still run, and those that include it no longer compile. Headers in folders such as `detail` and `internal` do not count.',
-  remedy:
-    'Ship the header again, if only as a stub that includes its successor, or patch the packages that include it.',
+  kinds: {
+    removed: {
+      message: ({ name, items }) =>
+        `${name} lost ${counted(items.length, 'public header')} (${listed(items, 3)}), and its soname is unchanged.`,
+      remedy: ({ items = ['the header'] }) =>
+        `Ship ${listed(items, 3)} again. A stub that includes the successor is enough.`,
+    },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
   compare({ pairs, before, after }) {
     const present = new Set(after.builds.flatMap(includeNames))
@@ -44,15 +51,16 @@ export const headerRemoved: DriftCheck = {
         .filter(fit)
         .sort((a, b) => fit(b) - fit(a) || b.before.file.exports.count - a.before.file.exports.count)
       // A partial release may hold one of a library's header packages and not another.
-      const isHeld =
+      const isIngested =
         after.complete ||
         after.builds.some(({ name, headers }) => name === build.name && headers.count > 0) ||
         pair?.before.build === build
       const gone = sortedDistinct(includeNames(build)).filter((name) => !present.has(name) && !isInternal(name))
-      if (!pair?.sameSoname || !isHeld || gone.length === 0) return []
+      if (!pair?.sameSoname || !isIngested || gone.length === 0) return []
       return {
         subject: subjectOf(pair.after),
-        message: `${pair.after.name} lost ${counted(gone.length, 'public header')} (${listed(gone, 3)}), and its soname is unchanged.`,
+        kind: 'removed',
+        fields: { name: pair.after.name },
         items: gone,
         details: gone.map((name) => `${build.name} ${build.version} had ${name}`),
       }

@@ -4,6 +4,7 @@ import type { Export } from '../../facts'
 import { isCxx, isData, symbolKey } from '../../release/symbols'
 import { counted } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
+import type { Named } from '../wording'
 
 function described({ type, size }: Export): string {
   return type === 'function' ? 'a function' : `${size} bytes${type === 'tls' ? ' for each thread' : ''}`
@@ -17,14 +18,19 @@ function isBreaking({ symbol, before, noise }: ExportChange): boolean {
   )
 }
 
-export const objectSizeChanged: DriftCheck = {
+export const objectSizeChanged: DriftCheck<{ resized: Named }> = {
   id: 'object-size-changed',
   title: 'Data object changed size',
   severity: 'blocker',
   explanation:
     'A program that uses an exported variable holds a copy of the size it was built against, so a new size under the same soname corrupts memory or cuts the data short. A change between a variable and a function counts too. It is a warning for C++ objects.',
-  remedy:
-    'Keep the old size, or change the soname. If the object is internal, hide it or list it under `private` in the policy.',
+  kinds: {
+    resized: {
+      message: ({ name, symbols }) =>
+        `${counted(symbols.length, 'data object')} of ${name} changed size or kind, and its soname is unchanged.`,
+      remedy: ({ name = 'the library' }) => `Restore the old size and kind, or give ${name} a new soname.`,
+    },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     comparison.pairs.flatMap((pair) => {
@@ -34,7 +40,8 @@ export const objectSizeChanged: DriftCheck = {
       return {
         subject: subjectOf(pair.after),
         severity: resized.every(({ symbol }) => isCxx(symbol)) ? 'warning' : 'blocker',
-        message: `${counted(resized.length, 'data object')} of ${pair.after.name} changed size or kind, and its soname is unchanged.`,
+        kind: 'resized',
+        fields: { name: pair.after.name },
         symbols: resized.map(({ symbol }) => symbolKey(symbol)),
         hurts: callersOf(comparison, pair, names).map(({ consumer }) => consumer),
         details: resized.map(

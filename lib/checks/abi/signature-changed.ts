@@ -1,15 +1,14 @@
 import { listed } from '../../words'
-import { changedTypes } from './changed-types'
+import { changedTypes, typeWording, type TypeKinds } from './changed-types'
 import type { DriftCheck } from '../check'
 
-export const signatureChanged: DriftCheck = {
+export const signatureChanged: DriftCheck<TypeKinds> = {
   id: 'signature-changed',
   title: 'Signature changed',
   severity: 'blocker',
   explanation:
     'The parameters or the result of an exported function changed in size, kind or number while its symbol and the soname stayed. Programs built against the baseline still load, and then call it wrongly. Under a new soname the changes are listed as information.',
-  remedy:
-    'Keep the old function, and give the new one another name or symbol version. Otherwise change the soname and rebuild what links to the library.',
+  kinds: typeWording((changed = 'the signatures') => `Restore ${changed}`),
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     changedTypes(

@@ -6,14 +6,56 @@ import { symbolKey } from '../../release/symbols'
 import { distinct } from '../../collections'
 import { counted, listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
+import type { Lists, Named } from '../wording'
 
-export const sonameChanged: DriftCheck = {
+type Kinds = Record<'rebuilds-due' | 'leftovers' | 'compatibility-link' | 'complete', Transition>
+
+/** The packages that still link to the old soname, by what is to become of them. */
+type Transition = Named & { old: string; waiting: string[]; leftovers: string[]; linked: string[] }
+
+function kindOf({ waiting, leftovers, linked }: Transition): keyof Kinds {
+  if (waiting.length > 0) return 'rebuilds-due'
+  if (leftovers.length > 0) return 'leftovers'
+  return linked.length > 0 ? 'compatibility-link' : 'complete'
+}
+
+function message({ name, old, symbols, waiting, leftovers, linked }: Transition & Lists): string {
+  const loss = symbols.length > 0 ? `, dropping ${counted(symbols.length, 'symbol')}` : ''
+  const stillLink = (names: string[]): string =>
+    `${listed(names)} still ${names.length > 1 ? 'link' : 'links'} to the old soname.`
+  const users = [
+    waiting.length > 0 && stillLink(waiting),
+    leftovers.length > 0 && `The leftover ${stillLink(leftovers)}`,
+    linked.length > 0 && `${listed(linked)} can load it by a compatibility link.`,
+  ].filter(Boolean)
+  return `${old} became ${name}${loss}. ${users.join(' ') || 'Nothing in the release still links to the old soname.'}`
+}
+
+export const sonameChanged: DriftCheck<Kinds> = {
   id: 'soname-changed',
   title: 'Soname changed',
   severity: 'info',
   explanation:
     'The library announces a new ABI, so symbols may go without blocking. Everything that linked to the old soname has to be rebuilt.',
-  remedy: 'Rebuild the listed packages in the order given, and ship them together with the library.',
+  kinds: {
+    'rebuilds-due': {
+      message,
+      remedy: ({ name = 'the new soname', waiting = ['the listed packages'] }) =>
+        `Rebuild ${listed(waiting)} against ${name}.`,
+    },
+    leftovers: {
+      when: 'If only leftovers link to the old soname',
+      message,
+      remedy: ({ leftovers = ['them'] }) => `Remove ${listed(leftovers)} from the release.`,
+    },
+    'compatibility-link': {
+      when: 'If packages load it by a compatibility link',
+      message,
+      remedy: ({ name = 'the new soname', linked = ['them'] }) =>
+        `Rebuild ${listed(linked)} against ${name} before the link is dropped.`,
+    },
+    complete: { when: 'Otherwise', message, remedy: () => 'Nothing is needed.' },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: ({ pairs, before, after }) =>
     pairs
@@ -32,20 +74,20 @@ export const sonameChanged: DriftCheck = {
         ]
         const rebuild = toRebuild(after, waiting, before)
         const removed = (pair.exports() ?? []).filter(({ change, noise }) => change === 'removed' && noise === null)
-        const loss = removed.length > 0 ? `, dropping ${counted(removed.length, 'symbol')}` : ''
-        const stopgap = `${listed(distinct(linked.map(({ build }) => build.name)))} can load it by a compatibility link.`
         const leftovers = distinct(
           waiting.filter(({ build }) => successorOf(after, build)).map(({ build }) => build.name),
         )
-        const work = [
-          rebuild.length > 0 && `Rebuild ${listed(rebuild)}.`,
-          leftovers.length > 0 &&
-            `The leftover ${listed(leftovers)} still ${leftovers.length > 1 ? 'link' : 'links'} to the old soname.`,
-          linked.length > 0 && stopgap,
-        ].filter(Boolean)
+        const fields = {
+          name: pair.after.name,
+          old: pair.before.name,
+          waiting: rebuild,
+          leftovers,
+          linked: distinct(linked.map(({ build }) => build.name)),
+        }
         return {
           subject: subjectOf(pair.after),
-          message: `${pair.before.name} became ${pair.after.name}${loss}. ${work.join(' ') || 'Nothing in the release still links to the old soname.'}`,
+          kind: kindOf(fields),
+          fields,
           symbols: removed.map(({ symbol }) => symbolKey(symbol)),
           details: done.length > 0 ? [`Already rebuilt: ${inBuildOrder(after, done).join(', ')}`] : [],
           rebuild,

@@ -11,25 +11,51 @@ import type { Export } from '../../facts'
 import { groupBy } from '../../collections'
 import { counted, figure, listed } from '../../words'
 import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
+import type { Lists, Named } from '../wording'
 
 interface Removal extends ExportChange {
   importers: Consumer[]
 }
 
-export const symbolRemoved: DriftCheck = {
+type Kinds = Record<'public' | 'internal', Removed>
+
+/** `cxx` counts the C++ symbols. */
+type Removed = Named & { cxx: number; users: string[] }
+
+function message({ name, symbols: { length }, cxx, users }: Removed & Lists): string {
+  const languages = cxx === 0 ? 'C' : cxx === length ? 'C++' : `${figure(length - cxx)} C, ${figure(cxx)} C++`
+  const effect =
+    users.length > 0
+      ? `${listed(users)} would break.`
+      : `No other package in the release imports ${length === 1 ? 'it' : 'them'}.`
+  return `${name} no longer exports ${counted(length, 'symbol')} (${languages}), and its soname is unchanged. ${effect}`
+}
+
+export const symbolRemoved: DriftCheck<Kinds> = {
   id: 'symbol-removed',
   title: 'Symbol removed',
   severity: 'blocker',
   explanation:
     'An export is gone while the soname stayed, so programs built against the baseline can fail to load. It is a warning when nothing in the release imports the symbols, the policy does not call them public, and no header of the baseline declares them. Without headers, only unversioned C++ symbols count as undeclared.',
-  remedy:
-    'Restore the symbols, or change the soname and rebuild what links to the library. If they were never part of the interface, list them under `private` in the policy.',
+  kinds: {
+    public: {
+      message,
+      remedy: ({ name = 'the library', symbols }) =>
+        `Restore the ${symbols?.length === 1 ? 'symbol' : 'symbols'}, or give ${name} a new soname.`,
+    },
+    internal: {
+      when: 'If nothing shows that they were public',
+      message,
+      remedy: ({ symbols }) =>
+        `List the ${symbols?.length === 1 ? 'symbol' : 'symbols'} under \`private\` in the policy.`,
+    },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     comparison.pairs.filter((pair) => pair.sameSoname).flatMap((pair) => observe(comparison, pair)),
 }
 
-function observe(comparison: Comparison, pair: Pair): Observation[] {
+function observe(comparison: Comparison, pair: Pair): Observation<Kinds>[] {
   const stack = comparison.after
   const changes = pair.exports() ?? []
   const api = apiOf(comparison.before, pair.before)
@@ -56,15 +82,12 @@ function observe(comparison: Comparison, pair: Pair): Observation[] {
   )
   const hurts = removals.flatMap((removal) => removal.importers)
   const cxx = removals.filter(({ symbol }) => isCxx(symbol)).length
-  const kinds =
-    cxx === 0 ? 'C' : cxx === removals.length ? 'C++' : `${figure(removals.length - cxx)} C, ${figure(cxx)} C++`
-  const users =
-    packages.length > 0 ? `${listed(packages)} would break.` : 'No other package in the release imports them.'
   return [
     {
       subject: subjectOf(pair.after),
       severity: blocking.length > 0 ? 'blocker' : 'warning',
-      message: `${pair.after.name} no longer exports ${counted(removals.length, 'symbol')} (${kinds}), and its soname is unchanged. ${removals.length === 1 ? users.replace('them', 'it') : users}`,
+      kind: blocking.length > 0 ? 'public' : 'internal',
+      fields: { name: pair.after.name, cxx, users: packages },
       symbols: [...blocking, ...harmless].map(({ symbol }) => symbolKey(symbol)),
       details: [...headerEvidence(api, removals), ...successors(removals, changes)],
       importers,

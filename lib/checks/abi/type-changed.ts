@@ -1,15 +1,14 @@
 import { listed } from '../../words'
-import { changedTypes } from './changed-types'
+import { changedTypes, typeWording, type TypeKinds } from './changed-types'
 import type { DriftCheck } from '../check'
 
-export const typeChanged: DriftCheck = {
+export const typeChanged: DriftCheck<TypeKinds> = {
   id: 'type-changed',
   title: 'Type changed',
   severity: 'blocker',
   explanation:
     'A struct, union, enum or callback that an export reaches changed while the soname stayed: a field moved or changed its size or type, an enumerator has another value, or a struct that callers allocate grew. Programs built against the baseline still load, and then pass or read the wrong bytes. Under a new soname the changes are listed as information.',
-  remedy:
-    'Restore the layout and the values, and add new fields and enumerators at the end or in reserved space. Otherwise change the soname and rebuild what links to the library.',
+  kinds: typeWording((changed = 'the types') => `Undo the changes to ${changed}`),
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     changedTypes(

@@ -14,6 +14,7 @@ import { entryOf, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named } from '../wording'
 
 const ISA_FILE = /(?:^|\/)oclc_isa_version_([\w-]+?)(?:\.amdgcn)?\.bc$/
 
@@ -56,14 +57,20 @@ const bitcodeIn = oncePer((stack: Stack): Bitcode | null => {
   }
 })
 
-export const bitcodeMissing: StateCheck = {
+export const bitcodeMissing: StateCheck<{ missing: Named }> = {
   id: 'bitcode-missing',
   title: 'Device libraries lack a target',
   severity: 'blocker',
   explanation:
     "The release's libraries hold code for a processor, and its device libraries have no `oclc_isa_version` bitcode for it. The compiler refuses to build HIP code for that GPU.",
-  remedy:
-    'Build the device libraries from the same LLVM as the rest of the release, and package every `.bc` file. Otherwise exclude the target for rocm-device-libs in the policy.',
+  kinds: {
+    missing: {
+      message: ({ name, targets }) =>
+        `The device libraries in ${name} have no bitcode for ${listed(targets)}, for which the release ships code.`,
+      remedy: ({ name = 'the device libraries' }) =>
+        `Build ${name} from the same LLVM as the rest of the release, and package every \`.bc\` file.`,
+    },
+  },
   reference: 'https://github.com/ROCm/llvm-project/tree/amd-staging/amd/device-libs',
   inspect: (stack) => {
     const bitcode = bitcodeIn(stack)
@@ -72,7 +79,8 @@ export const bitcodeMissing: StateCheck = {
     return [
       {
         subject: packageSubject(build),
-        message: `The device libraries in ${build.name} have no bitcode for ${listed(targets)}, for which the release ships code.`,
+        kind: 'missing',
+        fields: { name: build.name },
         targets,
         details: targets.map((target) => `oclc_isa_version_${target.slice(3)}.bc is not in ${folders.join(' or ')}`),
       },

@@ -1,13 +1,14 @@
-import { basename } from 'node:path'
 import { isExcluded } from '../../release/coverage/coverage'
 import { allCode, targetsOf } from '../../release/gpu-code'
 import { bestCode, processorsIn } from '../../rocm/runs-on'
 import { CODE_FORMS, supportFor, type CodeForm, type Support } from '../../release/coverage/runtime-support'
 import type { Consumer, Stack } from '../../release/stack'
 import { SPIRV } from '../../rocm/targets'
+import { entryOf } from '../../collections'
 import { subjectOf, type Observation, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
-import { defectsOf } from '../defects'
+import { defectsOf, type DefectFields } from '../defects'
+import type { Named } from '../wording'
 
 interface Demand {
   consumer: Consumer
@@ -16,19 +17,50 @@ interface Demand {
   support: Support
 }
 
-export const codeObjectUnsupported: StateCheck = {
+type Kinds = {
+  'damaged-gpu-code': DefectFields
+  'too-new': Named & { form: string; runtime: string; refusedBefore: string; version: string }
+}
+
+/** How to build without each of the `CODE_FORMS`. */
+const AVOIDED_BY: Record<string, string> = {
+  'code object v6': 'with `-mcode-object-version=5`',
+  'a code object version above 6': 'with `-mcode-object-version=5`',
+  'compressed bundles': 'without `--offload-compress`',
+  'compressed bundles of version 1': 'without `--offload-compress`',
+  'compressed bundles of version 3': 'with `COMPRESSED_BUNDLE_FORMAT_VERSION=2`',
+  'generic targets': 'for each processor by name, in place of generic targets',
+  'SPIR-V': 'for each processor by name, in place of SPIR-V',
+}
+
+export const codeObjectUnsupported: StateCheck<Kinds> = {
   id: 'code-object-unsupported',
   title: 'GPU code cannot be loaded',
   severity: 'blocker',
   explanation:
     'GPU code is damaged, or newer than the runtime of the release reads. ROCr reads code object v6 from ROCm 6.3, and HIP reads compressed bundles from 6.2. Before 6.4, HIP reads no generic code, no SPIR-V and no compressed bundle of version 3. It is a warning where generic code or SPIR-V is only a fallback beside native code.',
-  remedy:
-    'For damage, keep `strip` and similar tools away from GPU files. Otherwise update the runtime, or build what it reads: name each processor, pass `-mcode-object-version=5`, and set `COMPRESSED_BUNDLE_FORMAT_VERSION=2` or leave out `--offload-compress`.',
+  kinds: {
+    'damaged-gpu-code': {
+      when: 'For damage',
+      message: ({ name, cause }) => `The GPU code in ${name} is damaged: ${cause}.`,
+      remedy: ({ name = 'the file' }) =>
+        `Build ${name} again, and keep \`strip\` and similar tools away from its GPU code.`,
+      owner: (source) => ({ remedy: `Reinstall ${source}.` }),
+    },
+    'too-new': {
+      when: 'For code that is too new',
+      message: ({ name, form, runtime, refusedBefore, version }) =>
+        `${name} uses ${form}, which ${runtime} does not read before ROCm ${refusedBefore}. The runtime is at ${version}.`,
+      remedy: ({ name = 'the binary', form = '' }) =>
+        `Build ${name} ${entryOf(AVOIDED_BY, form) ?? 'in a form that the runtime reads'}.`,
+      owner: (source) => ({ remedy: `Reinstall ${source}, from the same release of ROCm as the runtime.` }),
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#elf-code-object',
   onApplications: 'blocker',
   inspect: (stack) => [
-    ...defectsOf(stack, 'damaged-gpu-code', (path, cause) => `The GPU code in ${basename(path)} is damaged: ${cause}`),
-    ...demands(stack).flatMap((demand): Observation[] => {
+    ...defectsOf(stack, 'damaged-gpu-code'),
+    ...demands(stack).flatMap((demand): Observation<Kinds>[] => {
       const { consumer, form, targets, support } = demand
       if (support.state !== 'refused') return []
       const isFallback = form.isPassedOver && !targets.some((target) => isReliedOn(stack, consumer, target))
@@ -36,7 +68,14 @@ export const codeObjectUnsupported: StateCheck = {
         {
           subject: subjectOf(consumer),
           severity: isFallback ? 'warning' : 'blocker',
-          message: `${consumer.name} uses ${form.what}, which ${form.runtime} does not read before ROCm ${form.refusedBefore}; the release has ${support.version}.`,
+          kind: 'too-new',
+          fields: {
+            name: consumer.name,
+            form: form.what,
+            runtime: form.runtime,
+            refusedBefore: form.refusedBefore,
+            version: support.version,
+          },
           targets,
           hurts: [consumer],
           items: [form.what],

@@ -1,15 +1,21 @@
 import { counted, listed } from '../../words'
 import { changedKernels } from './changed-kernels'
 import { subjectOf, type DriftCheck } from '../check'
+import type { Named } from '../wording'
 
-export const kernelAbiChanged: DriftCheck = {
+export const kernelAbiChanged: DriftCheck<{ changed: Named }> = {
   id: 'kernel-abi-changed',
   title: 'Kernel arguments changed',
   severity: 'warning',
   explanation:
     'A kernel kept its name while the offsets, sizes or kinds of its explicit arguments changed. Code outside the library that launches it, or a cache of it, now passes the wrong bytes.',
-  remedy:
-    'Nothing is needed if only the library launches these kernels. Otherwise rebuild their other users, and ship the library and its side files together.',
+  kinds: {
+    changed: {
+      message: ({ name, symbols, targets }) =>
+        `The argument layout of ${counted(symbols.length, 'kernel')} of ${name} changed on ${listed(targets)}.`,
+      remedy: ({ name = 'the library' }) => `Rebuild any code outside ${name} that launches these kernels.`,
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#code-object-metadata',
   compare: ({ pairs }) =>
     pairs.flatMap((pair) => {
@@ -19,7 +25,8 @@ export const kernelAbiChanged: DriftCheck = {
       if (!kernels) return []
       return {
         subject: subjectOf(pair.after),
-        message: `The argument layout of ${counted(kernels.symbols.length, 'kernel')} of ${pair.after.name} changed on ${listed(kernels.targets)}.`,
+        kind: 'changed',
+        fields: { name: pair.after.name },
         ...kernels,
       }
     }),

@@ -9,10 +9,11 @@ import { groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named, Wording } from '../wording'
 
 const WORDS: Record<DataFault['kind'], string> = {
-  'no-data': 'no package holds any',
-  misplaced: 'the data lies where it does not look',
+  'no-data': 'there is none',
+  misplaced: 'the data is in a folder that it does not search',
   'no-index': 'there is no TensileLibrary file to lead to the kernels',
   'no-kernels': 'there are data files and no kernels',
   'no-mapping': 'there is no TensileLiteLibrary mapping file',
@@ -32,30 +33,55 @@ function faultsOf(stack: Stack, member: Member): DataFault[] {
     .filter(({ kind, processor }) => !['no-index', 'no-kernels'].includes(kind) || !reported.includes(processor ?? ''))
 }
 
-export const kernelDataMissing: StateCheck = {
+/** The first of the faults gives the kind. */
+type Faults = Named & { folder: string | null; faults: { kind: DataFault['kind']; processors: string[] }[] }
+
+const incomplete: Wording<Faults> = {
+  message({ name, faults }) {
+    const clauses = faults.map(({ kind, processors }) =>
+      processors.length > 0 ? `for ${listed(processors)} ${WORDS[kind]}` : WORDS[kind],
+    )
+    return `${name} loads Tensile data, but ${clauses.join(', and ')}.`
+  },
+  remedy: ({ name = 'the library' }) => `Package the whole \`library\` folder that the build of ${name} installs.`,
+  owner: (source) => ({ remedy: `Reinstall ${source}, with the package of its kernel data if there is one.` }),
+}
+
+export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = {
   id: 'kernel-data-missing',
   title: 'Kernel data missing or out of reach',
   severity: 'blocker',
   explanation:
     "rocBLAS, hipBLASLt and hipSPARSELt load their matrix kernels from Tensile's files. The library was built to do so, and the release has no such files, or has them where it does not look, or lacks their index, their mapping file or their code.",
-  remedy:
-    "Package the whole `library` folder that the build installs, and keep it in its place beside the library. If a target's files are left out on purpose, exclude the target in the policy.",
+  kinds: {
+    'no-data': incomplete,
+    'no-index': incomplete,
+    'no-kernels': incomplete,
+    'no-mapping': incomplete,
+    misplaced: {
+      ...incomplete,
+      when: 'If the data is misplaced',
+      remedy: ({ name = 'the library', folder }) =>
+        `Install the data where ${name} looks for it${folder ? `, such as in ${folder}` : ''}.`,
+    },
+  },
   reference: 'https://github.com/ROCm/rocm-libraries/blob/develop/projects/rocblas/library/src/tensile_host.cpp',
   inspect: (stack) =>
     stack.members.flatMap((member) => {
       const data = tensileDataOf(stack, member)
       const faults = faultsOf(stack, member)
-      if (!data?.isCertain || faults.length === 0) return []
+      if (!data?.isCertain || !faults[0]) return []
       const processorsOf = (some: DataFault[]): string[] => sortedTargets(some.flatMap((each) => each.processor ?? []))
       const byKind = [...groupBy(faults, ({ kind }) => kind)]
-      const clauses = byKind.map(([kind, same]) => {
-        const processors = processorsOf(same)
-        return processors.length > 0 ? `for ${listed(processors)} ${WORDS[kind]}` : WORDS[kind]
-      })
       const isMisplaced = faults.some(({ kind }) => kind === 'misplaced')
       return {
         subject: subjectOf(member),
-        message: `${member.name} loads Tensile data, but ${clauses.join(', and ')}.`,
+        kind: faults[0].kind,
+        fields: {
+          name: member.name,
+          folder: data.folders[0] ?? null,
+          faults: byKind.map(([kind, same]) => ({ kind, processors: processorsOf(same) })),
+        },
         targets: processorsOf(faults),
         hurts: [member],
         items: byKind.map(([kind]) => kind),

@@ -1,15 +1,22 @@
 import { counted, listed } from '../../words'
 import { changedKernels } from './changed-kernels'
 import { subjectOf, type DriftCheck } from '../check'
+import type { Named } from '../wording'
 
-export const kernelRegressed: DriftCheck = {
+export const kernelRegressed: DriftCheck<{ spilling: Named }> = {
   id: 'kernel-regressed',
   title: 'Kernels began to spill',
   severity: 'warning',
   explanation:
     'Kernels that fitted in registers now spill them or use scratch memory, which often makes them much slower.',
-  remedy:
-    'Compare the compiler and its flags with those of the baseline, and benchmark these kernels on the listed targets.',
+  kinds: {
+    spilling: {
+      message: ({ name, symbols, targets }) =>
+        `${counted(symbols.length, 'kernel')} of ${name} began to spill registers or use scratch memory on ${listed(targets)}.`,
+      remedy: ({ targets = ['a listed target'] }) =>
+        `Benchmark these kernels against the baseline on ${targets[0]}. If they are slower, compare the compilers and their flags.`,
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#code-object-metadata',
   compare: ({ pairs }) =>
     pairs.flatMap((pair) => {
@@ -22,7 +29,8 @@ export const kernelRegressed: DriftCheck = {
       if (!kernels) return []
       return {
         subject: subjectOf(pair.after),
-        message: `${counted(kernels.symbols.length, 'kernel')} of ${pair.after.name} began to spill registers or use scratch memory on ${listed(kernels.targets)}.`,
+        kind: 'spilling',
+        fields: { name: pair.after.name },
         ...kernels,
       }
     }),

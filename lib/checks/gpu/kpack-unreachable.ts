@@ -11,6 +11,7 @@ import { oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named, OwnerWords } from '../wording'
 
 /** One entry for each binary and target in each kpack. */
 const packedIn = oncePer((stack: Stack) =>
@@ -63,13 +64,32 @@ function missOf(stack: Stack, consumer: Consumer): Miss | null {
   return { targets, paths: sortedDistinct(missed.map(({ path }) => path)), isForeign, isCertain }
 }
 
-export const kpackUnreachable: StateCheck = {
+function owner(source: string): OwnerWords {
+  return { remedy: `Install the device package of ${source} for your GPU, from the same release.` }
+}
+
+export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>> = {
   id: 'kpack-unreachable',
   title: 'Kpack out of reach',
   severity: 'blocker',
   explanation:
     "A binary's GPU code was moved into kpack files, and no file on the search path that the binary states holds its code for a target. Its kernels cannot be launched on that GPU.",
-  remedy: 'Install the kpacks of the same build at the path that the binary states, relative to its own folder.',
+  kinds: {
+    misplaced: {
+      message: ({ name, targets }) =>
+        `${name} cannot find its code for ${listed(targets)}: the kpacks that hold it are outside its search path.`,
+      remedy: ({ name = 'the binary' }) =>
+        `Install the kpacks on the search path of ${name}, which starts from its own folder.`,
+      owner,
+    },
+    foreign: {
+      when: 'If they hold only the code of other binaries',
+      message: ({ name, targets }) =>
+        `${name} cannot find its code for ${listed(targets)}: the kpacks on its search path hold none of it.`,
+      remedy: ({ name = 'the binary' }) => `Ship the kpacks from the same build as ${name}.`,
+      owner,
+    },
+  },
   reference: 'https://github.com/ROCm/rocm-systems/blob/develop/shared/kpack/runtime/src/loader.cpp',
   onApplications: 'blocker',
   inspect: (stack) =>
@@ -77,10 +97,10 @@ export const kpackUnreachable: StateCheck = {
       const miss = missOf(stack, consumer)
       if (!miss?.isCertain) return []
       const { targets, paths, isForeign } = miss
-      const cause = isForeign ? 'the kpacks on its search path hold none of it' : 'it lies outside its search path'
       return {
         subject: subjectOf(consumer),
-        message: `${consumer.name} cannot find its code for ${listed(targets)}: ${cause}.`,
+        kind: isForeign ? 'foreign' : 'misplaced',
+        fields: { name: consumer.name },
         targets,
         details: [
           `It searches, from the folder of ${consumer.file.path}: ${consumer.file.kpack?.searchPaths.join(', ')}`,

@@ -5,6 +5,7 @@ import { isGeneric, processorsOf, sortedTargets } from '../../rocm/targets'
 import { groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 /** Nobody asked for the processors that a generic target brings along, so each is traced to that target. */
 function genericOrigins(built: string[], processors: string[]): string[] {
@@ -15,13 +16,29 @@ function genericOrigins(built: string[], processors: string[]): string[] {
   })
 }
 
-export const targetChainGap: StateCheck = {
+type Kinds = Record<'native' | 'generic', Named & { dependencies: string[] }>
+
+export const targetChainGap: StateCheck<Kinds> = {
   id: 'target-chain-gap',
   title: 'A dependency lacks a GPU target',
   severity: 'warning',
   explanation:
     'The library ships code for a processor, and a library that it needs has GPU code but none for that processor. Calls that reach the dependency fail on that GPU.',
-  remedy: 'Build the dependency for the same targets, or drop the target from the library that needs it.',
+  kinds: {
+    native: {
+      message: ({ name, targets, dependencies }) =>
+        `${name} ships code for ${listed(targets)}, but needs ${listed(dependencies)}, where that code is missing.`,
+      remedy: ({ dependencies = ['the dependency'], targets = ['the same targets'] }) =>
+        `Build ${listed(dependencies)} for ${listed(targets)}.`,
+    },
+    generic: {
+      when: 'If a generic target brings the processors along',
+      message: ({ name, targets, dependencies }) =>
+        `${name} ships generic code that runs on ${listed(targets)}, but needs ${listed(dependencies)}, where that code is missing.`,
+      remedy: ({ name = 'the library', dependencies = ['the dependency'] }) =>
+        `Build ${listed(dependencies)} for the same generic targets as ${name}.`,
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'warning',
   inspect: (stack) =>
@@ -40,7 +57,8 @@ export const targetChainGap: StateCheck = {
       const isAllGeneric = targets.every((processor) => bestCode(built, processor) === 'generic')
       return {
         subject: subjectOf(member),
-        message: `${member.name} ships ${isAllGeneric ? 'generic code that runs on' : 'code for'} ${listed(targets)}, but needs ${listed([...byLibrary.keys()])}, where that code is missing.`,
+        kind: isAllGeneric ? 'generic' : 'native',
+        fields: { name: member.name, dependencies: [...byLibrary.keys()] },
         targets,
         details: [
           ...[...byLibrary].map(([via, same]) => `${via} lacks ${same.map(({ processor }) => processor).join(', ')}`),

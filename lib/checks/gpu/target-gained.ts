@@ -3,15 +3,21 @@ import { bestCode } from '../../rocm/runs-on'
 import { processorOf } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
+import type { Named } from '../wording'
 
-export const targetGained: DriftCheck = {
+export const targetGained: DriftCheck<{ gained: Named }> = {
   id: 'target-gained',
   title: 'GPU target gained',
   severity: 'info',
   explanation:
     'The library or program ships code for a processor, or for a mode of one, that the baseline did not cover.',
-  remedy:
-    'Nothing is needed. Check that the libraries it needs cover the target too, and consider promising it in the policy.',
+  kinds: {
+    gained: {
+      message: ({ name, targets }) => `${name} now ships code for ${listed(targets)}.`,
+      remedy: ({ targets = ['the target'] }) =>
+        `Nothing is needed. To promise ${listed(targets)}, use \`targets\` in the policy.`,
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'info',
   compare: ({ pairs, programs }) =>
@@ -23,7 +29,8 @@ export const targetGained: DriftCheck = {
       const targets = processors.length > 0 ? processors : modes
       return {
         subject: subjectOf(after),
-        message: `${after.name} now ships code for ${listed(targets)}.`,
+        kind: 'gained',
+        fields: { name: after.name },
         targets,
         details: [
           ...(processors.length > 0 && modes.length > 0 ? [`It also widens to ${modes.join(', ')}`] : []),

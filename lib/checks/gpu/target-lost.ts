@@ -7,21 +7,51 @@ import { isAllSeen } from '../../release/stack'
 import { processorOf } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck, type Observation } from '../check'
+import type { Named } from '../wording'
 
-export const targetLost: DriftCheck = {
+type Kinds = {
+  lost: Narrowed
+  excused: Narrowed
+  'binary-dropped': Named & { binary: string }
+}
+
+type Narrowed = Named & { losses: Pick<Loss, 'part' | 'targets'>[] }
+
+function message({ name, losses }: Narrowed): string {
+  return `${name} no longer ships ${losses.map(({ part, targets }) => `${part} for ${listed(targets)}`).join(', nor ')}.`
+}
+
+export const targetLost: DriftCheck<Kinds> = {
   id: 'target-lost',
   title: 'GPU target lost',
   severity: 'blocker',
   explanation:
     'The baseline shipped code for a processor, or for one of its xnack or sramecc modes, and now no native, generic or SPIR-V code covers it. A library that needs its own code, side files and Tensile data loses a target when one of them does. It is a warning where an alias or an exclusion in the policy accounts for it.',
-  remedy:
-    'Add the target to the build again (`GPU_TARGETS` or `AMDGPU_TARGETS`). If dropping it is intended, exclude it for this component in the policy or waive the finding, and tell its users.',
+  kinds: {
+    lost: {
+      message,
+      remedy: ({ name = 'the binary', targets = ['the target'] }) =>
+        `Build ${name} for ${listed(targets)} again (\`GPU_TARGETS\` or \`AMDGPU_TARGETS\`).`,
+    },
+    excused: {
+      when: 'If the policy accounts for the loss',
+      message,
+      remedy: ({ targets = ['that GPU'] }) => `Tell the users of ${listed(targets)} about the change.`,
+    },
+    'binary-dropped': {
+      when: 'If an application dropped a binary',
+      message: ({ name, binary, targets }) =>
+        `${name} no longer ships ${binary}, and nothing in its place has code for ${listed(targets)}.`,
+      remedy: ({ binary = 'it', targets = ['the target'] }) =>
+        `Ship ${binary} again, or build its successor for ${listed(targets)}.`,
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'blocker',
   compare: (comparison) => [...narrowedBinaries(comparison), ...droppedBinaries(comparison)],
 }
 
-function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observation[] {
+function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observation<Kinds>[] {
   return [...pairs, ...programs].flatMap(({ after, code }) => {
     if (!code || code.lost.length === 0) return []
     const now = targetsOf(code.after)
@@ -32,11 +62,12 @@ function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observ
       return isExcluded(stack, after, target) ? `${target} is excluded by the policy` : null
     }
     const excuses = code.lost.flatMap((target) => excuse(target) ?? [])
-    const what = code.losses.map(({ part, targets }) => `${part} for ${listed(targets)}`)
+    const isExcused = excuses.length === code.lost.length
     return {
       subject: subjectOf(after),
-      severity: excuses.length === code.lost.length ? 'warning' : 'blocker',
-      message: `${after.name} no longer ships ${what.join(', nor ')}.`,
+      severity: isExcused ? 'warning' : 'blocker',
+      kind: isExcused ? 'excused' : 'lost',
+      fields: { name: after.name, losses: code.losses.map(({ part, targets }) => ({ part, targets })) },
       targets: code.lost,
       hurts: [after],
       details: [...excuses, ...code.losses.flatMap(beforeAndNow)],
@@ -45,8 +76,8 @@ function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observ
 }
 
 /** An application may drop a binary while another has code for each GPU. One with a new name must have it all itself. */
-function droppedBinaries({ programs, before, after }: Comparison): Observation[] {
-  return before.applications.flatMap((old): Observation | [] => {
+function droppedBinaries({ programs, before, after }: Comparison): Observation<Kinds>[] {
+  return before.applications.flatMap((old): Observation<Kinds> | [] => {
     const build = after.builds.find(({ name }) => name === old.build.name)
     if (!build || programs.some((pair) => pair.before === old)) return []
     const kin = [...after.libraries, ...after.programs].filter(({ component }) => component === old.component)
@@ -57,7 +88,8 @@ function droppedBinaries({ programs, before, after }: Comparison): Observation[]
     return {
       subject: { ...subjectOf(old), version: build.version },
       severity: lost.every((target) => isExcluded(after, old, target)) ? 'warning' : 'blocker',
-      message: `${build.name} no longer holds ${old.name}, and nothing in its place has code for ${listed(lost)}.`,
+      kind: 'binary-dropped',
+      fields: { name: build.name, binary: old.name },
       targets: lost,
       details: isAllSeen(after) ? [] : ['If it moved to another package, give that one too'],
       hurts: [old],

@@ -8,15 +8,32 @@ import { entryOf } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Lists, Named } from '../wording'
 
-export const targetMissing: StateCheck = {
+type Missing = Named & { isPromised: boolean; isDeclared: boolean }
+
+function lacks(part: string, { name, targets, isPromised, isDeclared }: Missing & Lists): string {
+  const who = [isPromised && 'the policy promises', isDeclared && 'its manifest declares']
+  return `${name} ships no ${part} for ${listed(targets)}, which ${who.filter(Boolean).join(' or ')}.`
+}
+
+export const targetMissing: StateCheck<Record<'no-code' | 'no-data', Missing>> = {
   id: 'target-missing',
   title: 'Promised target missing',
   severity: 'blocker',
   explanation:
     "The policy promises, or the package's manifest declares, a target for which a library with GPU code has none. A library that loads Tensile data, and has none at all, lacks every target.",
-  remedy:
-    'Build the library for the target, or correct the manifest, or exclude the target for this component in the policy.',
+  kinds: {
+    'no-code': {
+      message: (finding) => lacks('code', finding),
+      remedy: ({ name = 'the library', targets = ['the target'] }) => `Build ${name} for ${listed(targets)}.`,
+    },
+    'no-data': {
+      when: 'If it has no Tensile data',
+      message: (finding) => lacks('Tensile data', finding),
+      remedy: ({ name = 'the library' }) => `Package the Tensile data that the build of ${name} installs.`,
+    },
+  },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'warning',
   inspect: (stack) =>
@@ -25,11 +42,11 @@ export const targetMissing: StateCheck = {
       const declared = lacking(stack, member, declaredTargets(stack, member))
       const targets = sortedTargets([...promised, ...declared])
       if (targets.length === 0) return []
-      const who = [promised.length > 0 && 'the policy promises', declared.length > 0 && 'its manifest declares']
       const isWithoutData = hasNoTensileData(stack, member)
       return {
         subject: subjectOf(member),
-        message: `${member.name} ships no ${isWithoutData ? 'Tensile data' : 'code'} for ${listed(targets)}, which ${who.filter(Boolean).join(' or ')}.`,
+        kind: isWithoutData ? 'no-data' : 'no-code',
+        fields: { name: member.name, isPromised: promised.length > 0, isDeclared: declared.length > 0 },
         targets,
         hurts: [member],
         details: isWithoutData ? [] : [`It has: ${targetsOf(allCode(member)).join(', ')}`],

@@ -4,15 +4,21 @@ import { sortedTargets } from '../../rocm/targets'
 import { groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
-export const targetPartial: StateCheck = {
+export const targetPartial: StateCheck<{ partial: Named & { reason: string } }> = {
   id: 'target-partial',
   title: 'GPU target only partly built',
   severity: 'blocker',
   explanation:
     'The library looks built for a processor, but some of its bundles, its Tensile data or its kpacks are not, so calls that reach that part fail on that GPU. It is a warning where a side file that all targets share holds fewer of them.',
-  remedy:
-    'Give every part of the build the same target list, Tensile and kpack steps included, and check that packaging keeps their files. If the gap is intended, exclude the target in the policy.',
+  kinds: {
+    partial: {
+      message: ({ name, targets, reason }) => `${name} covers ${listed(targets)} only in part: ${reason}.`,
+      remedy: ({ name = 'the library', targets = ['each target'] }) =>
+        `Build and package every part of ${name} for ${listed(targets)}.`,
+    },
+  },
   reference: 'https://clang.llvm.org/docs/ClangOffloadBundler.html',
   onApplications: 'warning',
   inspect: (stack) =>
@@ -25,7 +31,8 @@ export const targetPartial: StateCheck = {
       return {
         subject: subjectOf(member),
         severity: fatal.length > 0 ? 'blocker' : 'warning',
-        message: `${member.name} covers ${listed(targets)} only in part: ${worst[0].reason}.`,
+        kind: 'partial',
+        fields: { name: member.name, reason: worst[0].reason },
         targets,
         hurts: [member],
         details: [...groupBy(gaps, ({ reason }) => reason)].map(

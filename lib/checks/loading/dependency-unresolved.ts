@@ -1,23 +1,117 @@
 import { isLacking, isProvidedElsewhere, needsOf, type Need } from '../../release/loading/dependencies'
 import { breaksOf, ownFaultOf, type Break, type OwnFault } from '../../release/loading/load-faults'
-import { successorOf, toRebuild } from '../../release/rebuild-order'
+import { sourceOf, successorOf, toRebuild } from '../../release/rebuild-order'
 import type { Consumer, Stack } from '../../release/stack'
 import { symbolKey } from '../../release/symbols'
 import { isMeasured, unlinkedProvider } from '../../release/loading/unresolved-imports'
 import { distinct } from '../../collections'
 import { counted, listed } from '../../words'
-import { subjectOf, type Observation, type StateCheck } from '../check'
+import { subjectOf, type Cause, type Observation, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import { libraryUnreachable } from './library-unreachable'
+import type { Lists, Named, OwnerWords } from '../wording'
 
-export const dependencyUnresolved: StateCheck = {
+type Kinds = {
+  leftover: Fault & { package: string; successor: string }
+  'other-version': Fault & { source: string }
+  absent: Fault
+  underlinked: Fault & { providers: string[] }
+  'missing-symbols': Fault & { source: string }
+  'needs-leftover': Inherited & { source: string; successors: string[] }
+  inherited: Inherited
+}
+
+/** The release has the `needed` sonames only as those `available`. `imports` counts the symbols that nothing exports. */
+type Fault = Named & Record<'needed' | 'available' | 'lacking' | 'unreachable', string[]> & { imports: number }
+
+/** The fault is that of the last library of `chain`. */
+type Inherited = Fault & { chain: string[] }
+
+/** What is wrong with a binary, as clauses that follow its name. */
+function faultClauses({ needed, available, lacking, unreachable, imports }: Fault): string[] {
+  return [
+    needed.length > 0 && `needs ${listed(needed)}; the release has ${listed(available)}`,
+    lacking.length > 0 && `needs ${listed(lacking)}, which the release does not hold`,
+    unreachable.length > 0 && `needs ${listed(unreachable)}, which the loader does not find`,
+    imports > 0 && `imports ${counted(imports, 'symbol')} that no library it links to exports`,
+  ].filter((clause) => clause !== false)
+}
+
+function ownMessage(fault: Fault): string {
+  return faultClauses(fault)
+    .map((clause) => `${fault.name} ${clause}.`)
+    .join(' ')
+}
+
+function inheritedMessage(fault: Inherited): string {
+  const clauses = [...fault.chain.map((name) => `needs ${name}`), ...faultClauses(fault).slice(0, 1)]
+  return `${fault.name} cannot load: it ${clauses.join(', which ')}.`
+}
+
+/** The doctor learns of missing libraries from the loader itself, so only the symbols are left to tell. */
+function owner(source: string, { name, symbols }: Named & Lists): OwnerWords {
+  return {
+    message: `${name} needs ${counted(symbols.length, 'symbol')} that the libraries it would load do not have.`,
+    details: [listed(symbols, 4)],
+    remedy: `Install ${source} and the libraries that it needs from one release of ROCm.`,
+  }
+}
+
+export const dependencyUnresolved: StateCheck<Kinds> = {
   id: 'dependency-unresolved',
   title: 'Dependency unresolved',
   severity: 'blocker',
   explanation:
     'A library or program needs a soname that the release has only at another version, or a ROCm library that a complete release lacks, or imports a symbol that none of the libraries it links to exports. It cannot load, and neither can anything that needs it: each of those is named once, with the chain that leads to the fault.',
-  remedy:
-    'Rebuild the package against the libraries of this release, linking with `-Wl,--no-undefined`, or ship the version that it was built against as well. Remove a leftover of an old soname, and rebuild what still needs it. Where the fault lies further down the chain, mend it there. If another repository gives the library, list it under `provided` in the policy.',
+  kinds: {
+    'other-version': {
+      when: 'If the release has another soname',
+      message: ownMessage,
+      remedy: ({ source = 'the package', available = ['that one'] }) =>
+        `Rebuild ${source} against ${listed(available)}.`,
+      owner,
+    },
+    absent: {
+      when: 'If it has none',
+      message: ownMessage,
+      remedy: ({ lacking = ['the library'] }) =>
+        `Add ${listed(lacking)} to the release. If another repository has it, use \`provided\` in the policy.`,
+      owner,
+    },
+    underlinked: {
+      when: 'If another library exports the missing symbols',
+      message: ownMessage,
+      remedy: ({ name = 'the binary', providers = ['it'] }) => `Link ${name} to ${listed(providers)}.`,
+      owner,
+    },
+    'missing-symbols': {
+      when: 'If none does',
+      message: ownMessage,
+      remedy: ({ source = 'the package' }) =>
+        `Rebuild ${source} against the libraries of this release, linking with \`-Wl,--no-undefined\`.`,
+      owner,
+    },
+    leftover: {
+      when: 'If the package is a leftover of an old soname',
+      message: (finding) =>
+        `${ownMessage(finding)} ${finding.package} is a leftover that ${finding.successor} replaces.`,
+      remedy: (finding) => `Remove ${finding.package ?? 'it'} from the release.`,
+      owner,
+    },
+    'needs-leftover': {
+      when: 'If it needs a leftover',
+      message: inheritedMessage,
+      remedy: ({ source = 'it', successors = ['the new soname'] }) =>
+        `Rebuild ${source} against ${listed(successors)}.`,
+      owner,
+    },
+    inherited: {
+      when: 'If the fault lies further down the chain',
+      message: inheritedMessage,
+      remedy: ({ chain }) => `Fix ${chain?.at(-1) ?? 'that library'}, which has a finding of its own.`,
+      owner,
+    },
+  },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
   onApplications: 'blocker',
   inspect: (stack) =>
@@ -70,29 +164,39 @@ function nameOf({ build, name }: Consumer): string {
   return build.evidence === 'measured' ? name : build.name
 }
 
-/** What is wrong with a binary, as clauses that follow its name. */
-export function faultClauses({ stale, lacking, imports, unreachable = [] }: OwnFault & Partial<Break>): string[] {
-  const available = stale.flatMap((need) => need.providers.map(({ name }) => name))
-  return [
-    stale.length > 0 && `needs ${listed(stale.map(({ name }) => name))}; the release has ${listed(available)}`,
-    lacking.length > 0 && `needs ${listed(lacking)}, which the release does not hold`,
-    unreachable.length > 0 && `needs ${listed(unreachable)}, which the loader does not find`,
-    imports.length > 0 && `imports ${counted(imports.length, 'symbol')} that no library it links to exports`,
-  ].filter((clause) => clause !== false)
+function faultFields(
+  consumer: Consumer,
+  { stale, lacking, imports, unreachable = [] }: OwnFault & Partial<Break>,
+): Fault {
+  return {
+    name: nameOf(consumer),
+    needed: stale.map(({ name }) => name),
+    available: stale.flatMap((need) => need.providers.map(({ name }) => name)),
+    lacking,
+    unreachable,
+    imports: imports.length,
+  }
 }
 
-function ownFault(stack: Stack, consumer: Consumer): Observation[] {
+function ownCause(stack: Stack, { build }: Consumer, fault: Fault, unlinked: Consumer[]): Cause<Kinds> {
+  const successor = successorOf(stack, build)
+  if (successor) return { kind: 'leftover', fields: { ...fault, package: build.name, successor: successor.name } }
+  if (fault.needed.length > 0) return { kind: 'other-version', fields: { ...fault, source: sourceOf(build) } }
+  if (fault.lacking.length > 0) return { kind: 'absent', fields: fault }
+  return unlinked.length > 0
+    ? { kind: 'underlinked', fields: { ...fault, providers: unlinked.map(({ name }) => name) } }
+    : { kind: 'missing-symbols', fields: { ...fault, source: sourceOf(build) } }
+}
+
+function ownFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] {
   const fault = ownFaultOf(stack, consumer)
   const { stale, lacking, imports } = fault
-  const sentences = faultClauses(fault).map((clause) => `${nameOf(consumer)} ${clause}.`)
-  if (sentences.length === 0) return []
-  const successor = successorOf(stack, consumer.build)
-  if (successor) sentences.push(`${consumer.build.name} is a leftover that ${successor.name} replaces: remove it.`)
+  if (stale.length + lacking.length + imports.length === 0) return []
   const unlinked = distinct(imports.flatMap((wanted) => unlinkedProvider(stack, consumer, wanted) ?? []))
   return [
     {
       subject: subjectOf(consumer),
-      message: sentences.join(' '),
+      ...ownCause(stack, consumer, faultFields(consumer, fault), unlinked),
       symbols: imports.map(symbolKey),
       items: [...stale.map(({ name }) => name), ...lacking],
       details: [
@@ -110,24 +214,36 @@ function ownFault(stack: Stack, consumer: Consumer): Observation[] {
 }
 
 /** `librccl.so.1 → libamdhip64.so.5 → libamd_comgr.so.2`, for each soname that fails. */
-export function chainLines({ chain, stale, lacking, unreachable, imports }: Break): string[] {
+function chainLines({ chain, stale, lacking, unreachable, imports }: Break): string[] {
   const ends = [...stale.map(({ name }) => name), ...lacking, ...unreachable, ...imports.slice(0, 1).map(symbolKey)]
   return ends.map((end) => [...chain.map(nameOf), end].join(' → '))
 }
 
-function inheritedFault(stack: Stack, consumer: Consumer): Observation[] {
+/** For a library of a leftover package: the soname that took its place, or else the package. */
+function successorsOf(stack: Stack, { build, stem }: Consumer): string[] {
+  const successor = successorOf(stack, build)
+  if (!successor) return []
+  return [(stack.libraries.find((each) => each.build === successor && each.stem === stem) ?? successor).name]
+}
+
+function inheritedFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] {
   const breaks = breaksOf(stack, consumer).filter(({ at }) => at !== consumer)
   const [nearest] = breaks
   if (!nearest) return []
-  const path = nearest.chain.slice(1).map(({ name }) => `needs ${name}`)
-  const needsLeftover = breaks.some(({ chain: [, next] }) => next && successorOf(stack, next.build))
+  const successors = distinct(breaks.flatMap(({ chain: [, next] }) => (next ? successorsOf(stack, next) : [])))
+  const rebuild = successors.length > 0 ? toRebuild(stack, [consumer]) : []
+  const fields = { ...faultFields(consumer, nearest), chain: nearest.chain.slice(1).map(({ name }) => name) }
+  const cause: Cause<Kinds> =
+    rebuild.length > 0
+      ? { kind: 'needs-leftover', fields: { ...fields, source: sourceOf(consumer.build), successors } }
+      : { kind: 'inherited', fields }
   return [
     {
       subject: subjectOf(consumer),
-      message: `${nameOf(consumer)} cannot load: it ${[...path, ...faultClauses(nearest).slice(0, 1)].join(', which ')}.`,
+      ...cause,
       items: breaks.map(({ at }) => at.name),
       details: breaks.flatMap(chainLines),
-      rebuild: needsLeftover ? toRebuild(stack, [consumer]) : [],
+      rebuild,
       hurts: [consumer],
       causes: breaks.map(({ at, unreachable }) => ({
         check: unreachable.length > 0 ? libraryUnreachable.id : dependencyUnresolved.id,

@@ -7,6 +7,7 @@ import type { Stack } from '../../release/stack'
 import { oncePer } from '../../collections'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named } from '../wording'
 
 /** The OpenCL loader passes the file's text to `dlopen`. Only one that the release ships has a run path that leads to ROCm. */
 const lostDrivers = oncePer((stack: Stack) =>
@@ -36,20 +37,45 @@ function isSure(stack: Stack): boolean {
   return isWhole(stack) && !stack.builds.some(({ installation }) => installation?.libraryFolders.includes('?'))
 }
 
-export const driverUnreachable: StateCheck = {
+type Kinds = { misplaced: Driver & { elsewhere: string }; absent: Driver }
+
+type Driver = Named & { file: string; driver: string }
+
+function message({ name, file, driver }: Driver): string {
+  return `${file} of ${name} names ${driver}, which the loader does not find.`
+}
+
+export const driverUnreachable: StateCheck<Kinds> = {
   id: 'driver-unreachable',
   title: 'OpenCL driver cannot be found',
   severity: 'blocker',
   explanation:
     'An .icd file names a driver that is absent, or gives a bare name for one outside the folders that the loader searches. OpenCL then lists no AMD platform, and gives no error.',
-  remedy: "Write the driver's full path into the .icd file, or ship a file in /etc/ld.so.conf.d for its folder.",
+  kinds: {
+    misplaced: {
+      message,
+      remedy: ({ file = 'the .icd file', elsewhere = 'the driver' }) =>
+        `Write the full path of ${basename(elsewhere)} into ${file}.`,
+    },
+    absent: {
+      when: 'If the release lacks the driver',
+      message,
+      remedy: ({ file = 'the .icd file', driver = 'it' }) => `Ship ${driver}, or drop ${file}.`,
+    },
+  },
   reference: 'https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html',
   inspect: (stack) =>
-    (isSure(stack) ? lostDrivers(stack) : []).map(({ build, file, path, elsewhere }) => ({
-      subject: packageSubject(build),
-      message: `${basename(file)} of ${build.name} names ${path}, which the loader does not find.`,
-      items: [path],
-      details: [`${file} → ${path}`, elsewhere ? `The release has it as ${elsewhere}` : 'The release does not hold it'],
-    })),
+    (isSure(stack) ? lostDrivers(stack) : []).map(({ build, file, path, elsewhere }) => {
+      const fields = { name: build.name, file: basename(file), driver: path }
+      return {
+        subject: packageSubject(build),
+        ...(elsewhere ? { kind: 'misplaced', fields: { ...fields, elsewhere } } : { kind: 'absent', fields }),
+        items: [path],
+        details: [
+          `${file} → ${path}`,
+          elsewhere ? `The release has it as ${elsewhere}` : 'The release does not hold it',
+        ],
+      }
+    }),
   notChecked: (stack) => skipped('driver-search', isSure(stack) ? [] : lostDrivers(stack).map(({ path }) => path)),
 }

@@ -5,15 +5,31 @@ import { distinct, groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Lists, Named } from '../wording'
 
-export const libraryUnreachable: StateCheck = {
+function message({ name, items }: Named & Lists): string {
+  return `${name} needs ${listed(items)}, which the loader does not find.`
+}
+
+export const libraryUnreachable: StateCheck<Record<'not-searched' | 'needed-by-path', Named>> = {
   id: 'library-unreachable',
   title: 'Library out of reach',
   severity: 'blocker',
   explanation:
     "The release holds a needed library, but not where the loader looks: in the binary's RUNPATH, an inherited RPATH, the folders of ld.so.conf or the default ones. A NEEDED entry with a slash is a path, and is not searched for at all.",
-  remedy:
-    "Add the library's folder to the RUNPATH, relative to `$ORIGIN`, or ship a file in /etc/ld.so.conf.d. For an entry that is a path, give the library a soname and link again.",
+  kinds: {
+    'not-searched': {
+      message,
+      remedy: ({ name = 'the binary', items = ['the library'] }) =>
+        `Add the folder of ${listed(items)} to the RUNPATH of ${name}, relative to \`$ORIGIN\`.`,
+    },
+    'needed-by-path': {
+      when: 'If the entry is a path',
+      message,
+      remedy: ({ name = 'the binary', items = ['the library'] }) =>
+        `Give ${listed(items.map((path) => basename(path)))} a soname, and link ${name} again.`,
+    },
+  },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
   onApplications: 'blocker',
   inspect: (stack) =>
@@ -22,7 +38,8 @@ export const libraryUnreachable: StateCheck = {
       const names = each.map(({ name }) => name)
       return {
         subject: subjectOf(asker),
-        message: `${asker.name} needs ${listed(names)}, which the loader does not find.`,
+        kind: names.every((name) => name.includes('/')) ? 'needed-by-path' : 'not-searched',
+        fields: { name: asker.name },
         items: names,
         hurts: misses.flatMap(({ chain }) => chain.slice(0, 1)),
         details: each.flatMap(({ chain, name, held }) => [

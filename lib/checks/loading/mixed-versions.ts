@@ -1,17 +1,29 @@
 import { sonameStem } from '../../rocm/components'
 import { allDependencies, directDependencies } from '../../release/loading/dependencies'
 import type { Consumer, Stack } from '../../release/stack'
-import { groupBy, oncePer, sortedDistinct } from '../../collections'
+import { distinct, groupBy, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
-export const mixedVersions: StateCheck = {
+type Kinds = { mixed: Named & { mixes: { sonames: string[] }[] } }
+
+export const mixedVersions: StateCheck<Kinds> = {
   id: 'mixed-versions',
   title: 'Two versions in one process',
   severity: 'warning',
   explanation:
     'Loading this library loads two LLVMs, or two versions of another library. Their global state and symbols collide, which often ends in a crash at start-up.',
-  remedy: 'Rebuild the packages on the chain against one version.',
+  kinds: {
+    mixed: {
+      message: ({ name, mixes }) => `${name} loads ${mixes.map(({ sonames }) => listed(sonames)).join('; ')} together.`,
+      remedy: ({ name = 'the binary', items }) =>
+        `Build ${name} and the libraries that it loads against one version of ${listed(distinct(items?.map(sonameStem) ?? ['each library']))}.`,
+      owner: (source) => ({
+        remedy: `If programs crash at start-up, get a build of ${source} against one version of these.`,
+      }),
+    },
+  },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
   onApplications: 'warning',
   inspect(stack) {
@@ -28,7 +40,8 @@ export const mixedVersions: StateCheck = {
         chain.filter(({ file }) => file.needed.includes(name)).map((user) => user.name)
       return {
         subject: subjectOf(consumer),
-        message: `${consumer.name} loads ${mixes.map((names) => listed(names)).join('; ')} together.`,
+        kind: 'mixed',
+        fields: { name: consumer.name, mixes: mixes.map((sonames) => ({ sonames })) },
         items: mixes.flat(),
         details: mixes.flat().map((name) => `${name} is needed by ${listed(usersOf(name)) || 'dlopen'}`),
       }

@@ -4,16 +4,23 @@ import { lacksDependency } from '../../release/installing/relations'
 import { isAllSeen } from '../../release/stack'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 const DEVELOPMENT = /-dev(el)?[\d.]*$/
 
-export const opensDevelopmentLink: StateCheck = {
+export const opensDevelopmentLink: StateCheck<{ unversioned: Named }> = {
   id: 'opens-development-link',
   title: 'Library opened by its development name',
   severity: 'warning',
   explanation:
     'The binary calls `dlopen` and holds the unversioned name of a ROCm library, and no versioned one. Only a development package ships that name, and the package does not depend on it, so this works on developer machines alone.',
-  remedy: 'Open the library by its soname. Until then, depend on the development package.',
+  kinds: {
+    unversioned: {
+      message: ({ name, items }) => `${name} opens ${listed(items)}, which only a development package ships.`,
+      remedy: ({ name = 'the binary', items = ['the library'] }) =>
+        `Patch ${name} to open ${listed(items)} by the versioned soname.`,
+    },
+  },
   reference: 'https://man7.org/linux/man-pages/man3/dlopen.3.html',
   onApplications: 'warning',
   inspect: (stack) =>
@@ -35,7 +42,8 @@ export const opensDevelopmentLink: StateCheck = {
       if (found.length === 0) return []
       return {
         subject: subjectOf(consumer),
-        message: `${consumer.name} opens ${listed(found.map(({ name }) => name))}, which only a development package ships.`,
+        kind: 'unversioned',
+        fields: { name: consumer.name },
         items: found.map(({ name }) => name),
         details: found.map(
           ({ link }) => `${link.path} is in ${link.build.name}, on which ${consumer.build.name} does not depend`,

@@ -9,6 +9,7 @@ import type { Reference } from '../../facts'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Lists, Named } from '../wording'
 
 type Fault = 'build' | 'absent' | 'unknown'
 
@@ -63,14 +64,44 @@ const faultsIn = oncePer((stack: Stack) =>
   ),
 )
 
-export const brokenPath: StateCheck = {
+type Kinds = Record<'build-path' | 'build-interpreter' | 'absent', Broken>
+
+type Broken = Named & { files: string[] }
+
+function kindOf(faults: (Reference & { fault: Fault | null })[]): keyof Kinds {
+  if (faults.some(({ fault }) => fault === 'absent')) return 'absent'
+  return faults.every(({ role }) => role === 'interpreter') ? 'build-interpreter' : 'build-path'
+}
+
+function message({ name, files, items }: Broken & Lists): string {
+  return `In ${name}, ${listed(files, 2)} ${files.length > 1 ? 'name' : 'names'} ${listed(items, 2)}, which the release does not hold.`
+}
+
+export const brokenPath: StateCheck<Kinds> = {
   id: 'broken-path',
   title: 'File names a path that is not there',
   severity: 'blocker',
   explanation:
     "A CMake package file, a .pc file or a script's first line names a build or staging directory, or a file of ROCm's that no package of the release holds. CMake then refuses every project that uses the package, and the script does not start.",
-  remedy:
-    'Wrap build paths in `$<BUILD_INTERFACE:…>`, set the prefix at configure time and stage with `DESTDIR`, and start scripts with `/usr/bin/env`. Ship each file that an export names, or leave its target out of the export.',
+  kinds: {
+    absent: {
+      message,
+      remedy: ({ files = ['the file that names it'], items = ['the path'] }) =>
+        `Ship ${listed(items, 2)}, or correct ${listed(files, 2)}.`,
+    },
+    'build-path': {
+      when: 'For a build path',
+      message,
+      remedy: ({ files = ['the file'] }) =>
+        `Keep the build's folders out of ${listed(files, 2)}: use \`$<BUILD_INTERFACE:…>\`, and stage with \`DESTDIR\`.`,
+    },
+    'build-interpreter': {
+      when: "For the builder's interpreter",
+      message,
+      remedy: ({ files = ['the script'] }) =>
+        `Start ${listed(files, 2)} with \`#!/usr/bin/env\` and the interpreter's name.`,
+    },
+  },
   reference: 'https://cmake.org/cmake/help/latest/manual/cmake-packages.7.html#creating-relocatable-packages',
   inspect(stack) {
     const faults = faultsIn(stack).filter(({ fault }) => fault === 'build' || fault === 'absent')
@@ -79,7 +110,8 @@ export const brokenPath: StateCheck = {
       const paths = sortedDistinct(own.map(({ path }) => path))
       return {
         subject: packageSubject(build),
-        message: `In ${build.name}, ${listed(files, 2)} ${files.length > 1 ? 'name' : 'names'} ${listed(paths, 2)}, which the release does not hold.`,
+        kind: kindOf(own),
+        fields: { name: build.name, files },
         items: paths,
         details: own.map(
           ({ file, path, fault }) => `${file} names ${fault === 'build' ? 'the build path ' : ''}${path}`,

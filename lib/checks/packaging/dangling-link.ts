@@ -3,14 +3,22 @@ import { linksIn } from '../../release/installing/links'
 import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named } from '../wording'
 
-export const danglingLink: StateCheck = {
+export const danglingLink: StateCheck<{ dangling: Named }> = {
   id: 'dangling-link',
   title: 'Link leads nowhere',
   severity: 'blocker',
   explanation:
     'A symbolic link among the programs, libraries or headers leads to a path that no package of the release holds, and that the rest of the system does not give. A link into a build directory counts too.',
-  remedy: "Write the target relative to the link's own folder, and ship what it leads to. Otherwise drop the link.",
+  kinds: {
+    dangling: {
+      message: ({ name, items }) =>
+        `${name} has ${counted(items.length, 'link')} to nothing in the release: ${listed(items, 3)}.`,
+      remedy: ({ items = ['the link'] }) =>
+        `Point ${listed(items, 2)} at a file that the release ships, by a relative path.`,
+    },
+  },
   reference: 'https://man7.org/linux/man-pages/man7/symlink.7.html',
   inspect: (stack) =>
     stack.builds.flatMap((build) => {
@@ -21,7 +29,8 @@ export const danglingLink: StateCheck = {
       const paths = dangling.map(({ path }) => path)
       return {
         subject: packageSubject(build),
-        message: `${build.name} has ${counted(paths.length, 'link')} to nothing in the release: ${listed(paths, 3)}.`,
+        kind: 'dangling',
+        fields: { name: build.name },
         items: paths,
         details: dangling.map(({ path, target }) => `${path} → ${target}`),
       }

@@ -8,6 +8,7 @@ import { groupBy, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
+import type { Named } from '../wording'
 
 /** Something of a package that takes a file from elsewhere, with the packages that could give it. */
 interface Use {
@@ -112,13 +113,22 @@ const unmetIn = oncePer((stack: Stack) =>
   ),
 )
 
-export const dependencyUndeclared: StateCheck = {
+type Kinds = { undeclared: Named & Pick<Use, 'user' | 'verb' | 'taken'> }
+
+export const dependencyUndeclared: StateCheck<Kinds> = {
   id: 'dependency-undeclared',
   title: 'Dependency not declared',
   severity: 'blocker',
   explanation:
     'The package links to a library, or includes a header, of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
-  remedy: "Add the package to the dependencies. For libraries, let `dpkg-shlibdeps` or RPM's generator find them.",
+  kinds: {
+    undeclared: {
+      message: ({ name, items, user, verb, taken }) =>
+        `${name} does not depend on ${listed(items)}, though ${user} ${verb} ${taken}.`,
+      remedy: ({ name = 'the package', items = ['the other package'] }) =>
+        `Add ${listed(items)} to the dependencies of ${name}.`,
+    },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-binary.html#dependencies',
   onApplications: 'blocker',
   inspect: (stack) =>
@@ -133,7 +143,8 @@ export const dependencyUndeclared: StateCheck = {
       return {
         subject: packageSubject(build),
         severity: uses.every(({ isWished, isOptional }) => isWished || isOptional) ? 'warning' : 'blocker',
-        message: `${build.name} does not depend on ${listed(packages)}, though ${user} ${verb} ${taken}.`,
+        kind: 'undeclared',
+        fields: { name: build.name, user, verb, taken },
         items: packages,
         details: uses.map((use) => `${use.user} ${use.verb} ${use.taken} of ${use.giver.name}`),
       }

@@ -6,6 +6,7 @@ import type { Stack } from '../../release/stack'
 import { groupBy } from '../../collections'
 import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 interface Claim {
   build: AttributedBuild
@@ -56,13 +57,20 @@ function collide({ build: a, content }: Claim, { build: b, content: other }: Cla
   return !areOnePackage(a, b) && isOneSystem && !(a.format === 'rpm' && content === other)
 }
 
-export const fileConflict: StateCheck = {
+export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> = {
   id: 'file-conflict',
   title: 'Two packages ship one path',
   severity: 'blocker',
   explanation:
     'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. It is a warning for conda, which lets the second overwrite the first.',
-  remedy: 'Ship the file in one package. If it moved, declare `Breaks` and `Replaces`, or `Conflicts` or `Obsoletes`.',
+  kinds: {
+    conflict: {
+      message: ({ name, other, items }) =>
+        `${name} and ${other} both ship ${items.length > 1 ? `${counted(items.length, 'path')}: ` : ''}${listed(items, 2)}.`,
+      remedy: ({ name = 'the two packages', other }) =>
+        `Ship each path in only one of ${name}${other ? ` and ${other}` : ''}. If it moved, declare that the new package replaces the old.`,
+    },
+  },
   reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html#overwriting-files-in-other-packages',
   inspect(stack) {
     const clashes = [...groupBy(claimsIn(stack), ({ path }) => path).values()].flatMap((claims) =>
@@ -80,7 +88,8 @@ export const fileConflict: StateCheck = {
         return {
           subject: packageSubject(first.build),
           severity: first.build.format === 'conda' ? 'warning' : 'blocker',
-          message: `${first.build.name} and ${second.build.name} both ship ${paths.length > 1 ? `${counted(paths.length, 'path')}: ` : ''}${listed(paths, 2)}.`,
+          kind: 'conflict',
+          fields: { name: first.build.name, other: second.build.name },
           items: paths,
           details: paths.length > 2 ? paths : [],
         }

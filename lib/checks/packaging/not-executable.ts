@@ -4,6 +4,7 @@ import { isScripted } from '../../release/installing/presence'
 import { programsOf } from '../../facts'
 import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 const COMMAND = /(^|\/)s?bin\/[^/]+$/
 /** A module or a fragment that lies beside the commands can have a `#!` line too. */
@@ -11,12 +12,19 @@ const SOURCE_FILE = /\.(py|pm|pl|sh|bash|in)$/
 
 const ROCM_COMMAND = /^(hip|roc|amd|hsa)/
 
-export const notExecutable: StateCheck = {
+export const notExecutable: StateCheck<{ 'no-execute-bit': Named }> = {
   id: 'not-executable',
   title: 'Program cannot be run',
   severity: 'blocker',
   explanation: 'A program, or a script that a `bin` folder offers as a command, lacks its execute bit.',
-  remedy: 'Install it with mode 755: `install(PROGRAMS …)` in CMake, not `install(FILES …)`.',
+  kinds: {
+    'no-execute-bit': {
+      message: ({ name, items }) =>
+        `${name} ships ${counted(items.length, 'program')} without the execute bit: ${listed(items, 3)}.`,
+      remedy: ({ items = ['the program'] }) =>
+        `Install ${listed(items, 3)} with mode 755, as \`install(PROGRAMS …)\` does in CMake.`,
+    },
+  },
   reference: 'https://man7.org/linux/man-pages/man2/execve.2.html',
   inspect: (stack) =>
     stack.builds.flatMap((build) => {
@@ -45,7 +53,8 @@ export const notExecutable: StateCheck = {
       if (paths.length === 0) return []
       return {
         subject: packageSubject(build),
-        message: `${build.name} ships ${counted(paths.length, 'program')} without the execute bit: ${listed(paths, 3)}.`,
+        kind: 'no-execute-bit',
+        fields: { name: build.name },
         items: paths,
         details: paths.length > 3 ? paths : [],
       }

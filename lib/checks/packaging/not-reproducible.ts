@@ -1,26 +1,54 @@
 import { knownComponent, sonameStem } from '../../rocm/components'
-import type { Rebuild, RebuildDifference } from '../../facts'
+import type { Rebuild, RebuildCause, RebuildDifference } from '../../facts'
 import type { Stack } from '../../release/stack'
 import { sortedDistinct } from '../../collections'
 import { counted } from '../../words'
-import { subjectOf, type StateCheck, type Subject } from '../check'
+import { subjectOf, type Cause, type StateCheck, type Subject } from '../check'
 import { skipped } from '../not-checked'
+import type { Named, Wording } from '../wording'
 
-export const notReproducible: StateCheck = {
+type Kinds = Record<RebuildCause, Difference>
+
+/** `inContent` and `inOrder` count targets. */
+type Difference = Named & { inContent: number; inOrder: number; inHost: boolean }
+
+function message({ name, inContent, inOrder, inHost }: Difference): string {
+  const places = [
+    inContent > 0 && `in content on ${counted(inContent, 'target')}`,
+    inOrder > 0 && `in order only on ${counted(inOrder, 'target')}`,
+    inHost && 'outside its GPU code',
+  ]
+  return `Two builds of ${name} differ ${places.filter(Boolean).join(', and ')}.`
+}
+
+function wording(when: string, how: string): Wording<Difference> {
+  return { when, message, remedy: ({ name = 'the library' }) => `Build ${name} ${how}.` }
+}
+
+export const notReproducible: StateCheck<Kinds> = {
   id: 'not-reproducible',
   title: 'Rebuild differs',
   severity: 'warning',
   explanation:
     'Two builds of one source differ. Where only the order of symbols differs, the ABI is the same, but no one can verify the binary against its source.',
-  remedy:
-    'Go by the likely cause: use a compiler that emits device symbols in a fixed order, pass `-fuse-cuid=hash` and `-ffile-prefix-map`, and set `SOURCE_DATE_EPOCH`.',
+  kinds: {
+    'symbol-order': wording('For the order of symbols', 'with a compiler that emits device symbols in a fixed order'),
+    'hip-cuid': wording("For HIP's unit IDs", 'with `-fuse-cuid=hash`'),
+    'build-path': wording('For a build path', 'with `-ffile-prefix-map`'),
+    timestamp: wording('For a timestamp', 'with `SOURCE_DATE_EPOCH` set'),
+    unexplained: {
+      when: 'Otherwise',
+      message,
+      remedy: ({ name = 'the library' }) => `Compare the two builds of ${name} with diffoscope.`,
+    },
+  },
   reference: 'https://reproducible-builds.org/docs/definition/',
   inspect: (stack) =>
     stack.rebuilds
       .filter(({ targets, host }) => targets.length > 0 || host)
       .map((rebuild) => ({
         subject: rebuildSubject(stack, rebuild),
-        message: summary(rebuild),
+        ...causeOf(rebuild),
         targets: rebuild.targets.map(({ id }) => id),
         symbols: sortedDistinct(rebuild.targets.flatMap(({ added, removed }) => [...added, ...removed])),
         details: [
@@ -52,14 +80,14 @@ function rebuildSubject(stack: Stack, { library, component, evidence }: Rebuild)
       }
 }
 
-function summary({ library, targets, host }: Rebuild): string {
+/** The first cause that is known gives the kind. */
+function causeOf({ library, targets, host }: Rebuild): Cause<Kinds> {
+  const causes = [...targets, ...(host ? [host] : [])].flatMap((each) => each.causes)
   const inContent = targets.filter(({ difference }) => difference === 'content').length
-  const places = [
-    inContent > 0 && `in content on ${counted(inContent, 'target')}`,
-    targets.length > inContent && `in order only on ${counted(targets.length - inContent, 'target')}`,
-    host && 'outside its GPU code',
-  ]
-  return `Two builds of ${library} differ ${places.filter(Boolean).join(', and ')}.`
+  return {
+    kind: causes.find((cause) => cause !== 'unexplained') ?? 'unexplained',
+    fields: { name: library, inContent, inOrder: targets.length - inContent, inHost: Boolean(host) },
+  }
 }
 
 function line(place: string, { difference, causes }: RebuildDifference): string {

@@ -4,6 +4,7 @@ import { satisfying } from '../../release/installing/relations'
 import { distinct, oncePer } from '../../collections'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 /** AMD's `opt/rocm-6.4.1`, and TheRock's `opt/rocm/core-7.11`. */
 const VERSIONED_PREFIX = /^opt\/rocm(\/core-|[^/\d]*)\d[^/]*/
@@ -12,13 +13,21 @@ const prefixesOf = oncePer((build: AttributedBuild) =>
   distinct((build.installation?.files.names() ?? []).flatMap((path) => VERSIONED_PREFIX.exec(path)?.[0] ?? [])),
 )
 
-export const oldPrefix: StateCheck = {
+type Kinds = { 'other-prefix': Named & { others: string[]; prefix: string } }
+
+export const oldPrefix: StateCheck<Kinds> = {
   id: 'old-prefix',
   title: 'Package under another prefix',
   severity: 'blocker',
   explanation:
     'The package installs under a versioned prefix, such as /opt/rocm-6.4.0, and the packages that it depends on under another. It finds neither their libraries nor their headers, and /opt/rocm leads to only one of the two.',
-  remedy: "Rebuild the package for the release's prefix.",
+  kinds: {
+    'other-prefix': {
+      message: ({ name, items, others, prefix }) =>
+        `${name} installs under /${listed(items)}, and ${listed(others, 3)} under ${prefix}.`,
+      remedy: ({ name = 'the package', prefix = "the release's prefix" }) => `Rebuild ${name} for ${prefix}.`,
+    },
+  },
   reference: 'https://rocm.docs.amd.com/en/latest/conceptual/file-reorg.html',
   inspect(stack) {
     const packages = stack.builds.filter(isSystemPackage)
@@ -50,10 +59,8 @@ export const oldPrefix: StateCheck = {
       if (own.length === 0 || isUsual(build) || tied.length === 0 || hasOwnKind) return []
       return {
         subject: packageSubject(build),
-        message: `${build.name} installs under /${listed(own)}, and ${listed(
-          tied.map(({ name }) => name),
-          3,
-        )} under /${usual}.`,
+        kind: 'other-prefix',
+        fields: { name: build.name, others: tied.map(({ name }) => name), prefix: `/${usual}` },
         items: own,
       }
     })

@@ -4,6 +4,7 @@ import type { Consumer, Stack } from '../../release/stack'
 import { compareDebianVersions } from '../../ecosystems/version-order'
 import { distinct, groupBy, oncePer } from '../../collections'
 import { subjectOf, type Observation, type StateCheck } from '../check'
+import type { Named } from '../wording'
 
 /** The first GCC whose libstdc++ has GLIBCXX_3.4.N and CXXABI_1.3.N, from its manual's "ABI Policy and Guidelines". */
 const FIRST_GCC: Record<string, Record<number, number>> = {
@@ -67,35 +68,45 @@ function floorOf(stack: Stack, build: AttributedBuild, { asked, releaseOf }: Run
   return newest(askedBy(build)) && newest([...closureOf(stack, build).builds].flatMap(askedBy))
 }
 
-function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string | undefined): Observation[] {
+function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string | undefined): Observation<Kinds>[] {
   if (floor === undefined) return []
   const imports = consumer.file.imports
     .items()
     .filter(({ version, from }) => version !== null && !stack.resolve(from ?? '', consumer))
-  const beyond = [...groupBy(imports, ({ version }) => version)].flatMap(([version, same]) => {
+  const tooNew = [...groupBy(imports, ({ version }) => version)].flatMap(([version, same]) => {
     const release = version === null ? undefined : runtime.releaseOf(version)
-    const isBeyond = release && compareDebianVersions(release, floor) > 0
-    return isBeyond ? same.map(({ name }) => ({ symbol: `${name}@${version}`, release })) : []
+    const isTooNew = release && compareDebianVersions(release, floor) > 0
+    return isTooNew ? same.map(({ name }) => ({ symbol: `${name}@${version}`, release })) : []
   })
-  if (beyond.length === 0) return []
-  const needed = newest(beyond.map(({ release }) => release))
+  const needed = newest(tooNew.map(({ release }) => release))
+  if (needed === undefined) return []
   return [
     {
       subject: subjectOf(consumer),
-      message: `${consumer.name} needs ${runtime.name} ${needed}, and ${consumer.build.name} accepts ${floor}.`,
-      symbols: beyond.map(({ symbol }) => symbol),
+      kind: 'too-new',
+      fields: { name: consumer.name, package: consumer.build.name, runtime: runtime.name, needed, accepted: floor },
+      symbols: tooNew.map(({ symbol }) => symbol),
       items: [runtime.name],
     },
   ]
 }
 
-export const runtimeTooNew: StateCheck = {
+type Kinds = { 'too-new': Named & Record<'package' | 'runtime' | 'needed' | 'accepted', string> }
+
+export const runtimeTooNew: StateCheck<Kinds> = {
   id: 'runtime-too-new',
   title: 'Needs a newer glibc or libstdc++ than it asks for',
   severity: 'blocker',
   explanation:
     "A binary uses symbol versions of glibc or libstdc++ that are newer than the least version that its package's dependencies accept. It installs on such a system, and does not load.",
-  remedy: 'Build on the oldest system that the package is for, or raise the version in its dependencies.',
+  kinds: {
+    'too-new': {
+      message: ({ name, runtime, needed, accepted, package: owner }) =>
+        `${name} needs ${runtime} ${needed}, and ${owner} accepts ${accepted}.`,
+      remedy: ({ runtime, needed, package: owner = 'the package' }) =>
+        `Make ${owner} depend on ${runtime ? `${runtime} ${needed} or later` : 'the version that it needs'}.`,
+    },
+  },
   reference: 'https://gcc.gnu.org/onlinedocs/libstdc++/manual/abi.html',
   inspect(stack) {
     const floorsOf = oncePer((build: AttributedBuild) => RUNTIMES.map((runtime) => floorOf(stack, build, runtime)))
