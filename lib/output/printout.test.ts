@@ -16,6 +16,18 @@ test.each([textPrintout, markdownPrintout])('%o has a "not checked" heading only
   expect(whole).toContain('No check was skipped.')
 })
 
+test.each(['text', 'markdown', 'sarif', 'junit'])("%s gives a finding's own remedy", async (format) => {
+  const found = judge(assess(release([library('librocfft.so.0', { execStack: true })]), null))
+  expect(await PRINTERS[format]({ ...printout, ...found })).toContain('Link librocfft.so.0 with `-Wl,-z,noexecstack`.')
+})
+
+test('a name in a remedy makes no markup in Markdown', async () => {
+  const found = judge(assess(release([library('lib<b>`@all.so.0', { execStack: true })]), null))
+  expect(await markdownPrintout({ ...printout, ...found })).toContain(
+    '> Link lib\\<b\\>\\`@\u2060all.so.0 with `-Wl,-z,noexecstack`.',
+  )
+})
+
 describe('a change that fixes one fault, keeps one and brings one', () => {
   const stack = (...faulty) =>
     release(

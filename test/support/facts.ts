@@ -31,7 +31,7 @@ export function code(target: string, kernels: Named<Kernel>[] = ['scale'], more:
   }
 }
 
-interface LibraryOptions extends Partial<Omit<Library, 'exports' | 'imports' | 'targets'>> {
+export interface LibraryOptions extends Partial<Omit<Library, 'exports' | 'imports' | 'targets'>> {
   exports?: Named<Export>[]
   imports?: Named<Import>[]
   targets?: (string | TargetCode)[]

@@ -21,7 +21,7 @@ const deb = (name: string, version: string, files: Files, fields = {}): Files =>
   [`${name}.deb`]: debPackage({ name, version, files, fields }),
 })
 
-interface Changes {
+export interface Changes {
   depends?: string[]
   fft?: string
   hip?: string

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { at, BLAS, remedies } from '@/test/support/checks'
+import { build, findings, library } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+
+test('fires on strong symbols of different components only', () => {
+  const shared = ['helper', 'OnLoad', '_init', { name: '_Z4weakv', binding: 'weak' }]
+  const [blas, solver] = ['librocblas.so.4', 'librocsolver.so.0'].map((soname) => library(soname, { exports: shared }))
+  expect(findings('duplicate-export', [blas, solver])).toMatchObject([{ symbols: ['helper'] }])
+  expect(findings('duplicate-export', [blas, build('old', [library('librocblas.so.0', { exports: shared })])])).toEqual(
+    [],
+  )
+})
+
+test("leaves other projects' libraries in an environment alone", async () => {
+  const shared = async (second) => {
+    const binaries = ['libncurses.so.6', second].map((soname) => at('lib', soname, { exports: ['run'] }))
+    const files = { 'conda-meta/history': 'text' }
+    return findings('duplicate-export', [await packed('env', { format: 'folder', binaries, files })])
+  }
+  expect(await shared('libtinfo.so.6')).toEqual([])
+  expect(await shared(BLAS)).toHaveLength(1)
+})
+
+test('says what to do', () => {
+  const twins = [BLAS, 'librocsolver.so.0'].map((soname) => library(soname, { exports: ['helper'] }))
+  expect(remedies(findings('duplicate-export', twins))).toEqual({
+    shared:
+      'Hide the symbols in each library that only uses them internally, with `-fvisibility=hidden` or a version script.',
+  })
+})

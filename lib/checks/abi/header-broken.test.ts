@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest'
+import { remedies } from '@/test/support/checks'
+import { typedFindings } from '@/test/support/typed-diff'
+
+const extra = (text) => ({ headers: { 'usr/include/rocfft/extra.h': text } })
+const BROKEN = extra('unknown_t rocfft_extra(void);\n')
+const brokenSince = (before) => typedFindings('header-broken', BROKEN, before)
+
+test('warns of a header that compiled before, and not of one that never did', async () => {
+  expect(await brokenSince(extra(''))).toMatchObject([{ severity: 'warning', items: ['rocfft/extra.h'] }])
+  expect(await brokenSince(BROKEN)).toEqual([])
+})
+
+test('says what to do', async () => {
+  expect(remedies(await brokenSince(extra('')))).toEqual({
+    broken: 'Compile a file that includes only rocfft/extra.h, and fix the error.',
+  })
+})

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest'
+import { emptyManifest } from '@/lib/facts'
+import { remedies } from '@/test/support/checks'
+import { build, findings, library } from '@/test/support/facts'
+
+const blas = (version) => build(`librocblas${version}`, [library(`librocblas.so.${version}`)])
+const solver = library('librocsolver.so.0', { needed: ['librocblas.so.0'] })
+const hipblas = library('libhipblas.so.0', { needed: ['librocblas.so.0', 'librocsolver.so.0'] })
+const solverOf = (major, needed) =>
+  build(`librocsolver${major}`, [library(`librocsolver.so.${major}`, { needed: [needed] })], {
+    version: `${major}.0-1`,
+    manifest: { ...emptyManifest(), source: 'rocsolver' },
+  })
+
+test('lists the rebuilds in dependency order, also while the old soname is still there', () => {
+  for (const kept of [[], [blas(0)]]) {
+    expect(findings('soname-changed', [blas(4), ...kept, hipblas, solver], [blas(0), hipblas, solver])).toMatchObject([
+      { severity: 'info', library: 'librocblas.so.4', rebuild: ['rocsolver', 'hipblas'] },
+    ])
+  }
+})
+
+test('names a leftover that still links to the old soname, and does not ask for its rebuild', () => {
+  const old = solverOf(0, 'librocblas.so.0')
+  expect(findings('soname-changed', [blas(4), old, solverOf(1, 'librocblas.so.4')], [blas(0), old])[0]).toMatchObject({
+    message: 'librocblas.so.0 became librocblas.so.4. The leftover librocsolver0 still links to the old soname.',
+    rebuild: [],
+  })
+})
+
+test('is silent when only the package is renamed', () => {
+  expect(findings('soname-changed', [build('rocblas', [library('librocblas.so.0')])], [blas(0)])).toEqual([])
+})
+
+test('gives the remedy that fits each cause', () => {
+  const old = solverOf(0, 'librocblas.so.0')
+  const linked = build('librocblas4', [library('librocblas.so.4')], {
+    links: [{ name: 'librocblas.so.0', library: 'usr/lib/librocblas.so.4' }],
+  })
+  const changed = (...after) => findings('soname-changed', after, [blas(0)])
+  expect(
+    remedies(
+      changed(blas(4), solver),
+      changed(blas(4), old, solverOf(1, 'librocblas.so.4')),
+      changed(linked, solver),
+      changed(blas(4)),
+    ),
+  ).toEqual({
+    'rebuilds-due': 'Rebuild rocsolver against librocblas.so.4.',
+    leftovers: 'Remove librocsolver0 from the release.',
+    'compatibility-link': 'Rebuild rocsolver against librocblas.so.4 before the link is dropped.',
+    complete: 'Nothing is needed.',
+  })
+})

@@ -1,0 +1,82 @@
+import { describe, expect, test } from 'vitest'
+import { at, BLAS, partial, remedies, unchecked } from '@/test/support/checks'
+import { findings } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+
+const CMAKE = 'opt/rocm/lib/cmake/rocblas/rocblas-targets.cmake'
+const PC = 'opt/rocm/lib/pkgconfig/rocblas.pc'
+const naming = async (file, text) => [
+  await packed('rocblas', { files: { [file]: `${text}\n`, 'opt/rocm/include/rocblas/rocblas.h': '' } }),
+]
+
+test.each([
+  [CMAKE, 'INTERFACE_INCLUDE_DIRECTORIES "/src/build/include;${_IMPORT_PREFIX}/include"', ['/src/build/include']],
+  [CMAKE, 'IMPORTED_LOCATION_RELEASE "${_IMPORT_PREFIX}/lib/librocblas.a"', ['opt/rocm/lib/librocblas.a']],
+  [CMAKE, 'INTERFACE_LINK_LIBRARIES "/usr/lib/libnuma.so;hip::host"', []],
+  [CMAKE, 'if(WIN32)\nIMPORTED_LOCATION "${_IMPORT_PREFIX}/bin/rocblas.dll"\nendif()', []],
+  [PC, 'prefix=/tmp/stage\nCflags: -I${prefix}/include', ['/tmp/stage/include']],
+  [PC, 'prefix=${pcfiledir}/../..\nCflags: -I${prefix}/include', []],
+  ['opt/rocm/bin/tool', '#!/home/ci/venv/bin/python3', ['/home/ci/venv/bin/python3']],
+  ['opt/rocm/bin/tool', '#!/usr/bin/env python3', []],
+  ['opt/rocm/share/doc/examples/bin/tool', '#!/home/ci/venv/bin/python3', []],
+])('%s with %j', async (file, text, paths) => {
+  expect(findings('broken-path', await naming(file, text)).flatMap(({ items }) => items)).toEqual(paths)
+})
+
+test('is not checked for a file that a package which was not ingested may hold', async () => {
+  const facts = partial(await naming(CMAKE, 'IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"'))
+  expect([findings('broken-path', facts), unchecked(facts, 'paths')]).toEqual([[], [CMAKE]])
+})
+
+describe('a Spack store', () => {
+  const naming = (path) => ({
+    'rocprim-abc/lib/cmake/rocprim/rocprim-targets.cmake': `INTERFACE_INCLUDE_DIRECTORIES "${path}"\n`,
+    'rocprim-abc/include/rocprim.hpp': '',
+  })
+
+  test('may be padded with placeholders, which are not those of conda', async () => {
+    const store = 'home/spack/__spack_path_placeholder__/linux'
+    const broken = async (folder) => {
+      const files = Object.entries(naming(`/${store}/${folder}`)).map(([path, text]) => [`${store}/${path}`, text])
+      const binaries = [at(`${store}/rocblas-abc/lib`, BLAS, { runpath: [`/${store}/rocblas-abc/lib`] })]
+      const builds = [await packed('store', { format: 'tarball', binaries, files: Object.fromEntries(files) })]
+      return ['broken-path', 'bad-runpath'].flatMap((check) => findings(check, builds))
+    }
+    expect(await broken('rocprim-abc/include')).toEqual([])
+    expect(await broken('../../../../tmp/stage/include')).toHaveLength(1)
+  })
+
+  test('holds a tarball of headers where it holds those with libraries', async () => {
+    const binaries = [at('rocblas-abc/lib', BLAS, { runpath: ['/home/me/store/rocblas-abc/lib'] })]
+    const broken = async (path) =>
+      findings('broken-path', [
+        await packed('rocblas', { format: 'tarball', binaries }),
+        await packed('rocprim', { format: 'tarball', files: naming(path) }),
+      ])
+    expect(await broken('/home/me/store/rocprim-abc/include')).toEqual([])
+    expect(await broken('/home/me/stage/rocprim-abc/include')).toHaveLength(1)
+  })
+})
+
+test.each([
+  ['/opt/python/cp312-cp312/bin/python', 1],
+  ['/opt/rh/rh-python38/root/usr/bin/python', 0],
+])('for a script that starts %s', async (interpreter, count) => {
+  const build = await packed('rocminfo', { files: { 'opt/rocm/bin/tool': `#!${interpreter}\n` } })
+  expect(findings('broken-path', [build])).toHaveLength(count)
+})
+
+test('gives the remedy that fits each cause', async () => {
+  const broken = async (file, text) => findings('broken-path', await naming(file, text))
+  expect(
+    remedies(
+      await broken(CMAKE, 'IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"'),
+      await broken(PC, 'Cflags: -I/tmp/stage/include'),
+      await broken('opt/rocm/bin/tool', '#!/home/ci/venv/bin/python3'),
+    ),
+  ).toEqual({
+    absent: 'Ship opt/rocm/lib/librocblas.a, or correct rocblas-targets.cmake.',
+    'build-path': "Keep the build's folders out of rocblas.pc: use `$<BUILD_INTERFACE:…>`, and stage with `DESTDIR`.",
+    'build-interpreter': "Start tool with `#!/usr/bin/env` and the interpreter's name.",
+  })
+})

@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest'
+import { BLAS, remedies, unchecked } from '@/test/support/checks'
+import { findings, library, program, release } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+
+const undeclared = (builds) => findings('dependency-undeclared', builds)
+const linking = async (fields) => [
+  await packed('librocblas4', { binaries: [library(BLAS)], fields: { Provides: 'blas' } }),
+  await packed('middle', { fields: { Depends: 'librocblas4' } }),
+  await packed('librocsolver0', { binaries: [library('librocsolver.so.0', { needed: [BLAS] })], fields }),
+]
+
+test.each([
+  [{ Depends: 'libc6' }, ['blocker']],
+  [{ Recommends: 'librocblas4' }, ['warning']],
+  [{ Depends: 'librocblas4 (>= 6)' }, []],
+  [{ Depends: 'middle' }, []],
+  [{ Depends: 'other | blas' }, []],
+])('for a library, with %o', async (fields, severities) => {
+  expect(undeclared(await linking(fields)).map(({ severity }) => severity)).toEqual(severities)
+})
+
+test('is not checked behind a ROCm package that was not ingested', async () => {
+  const builds = await linking({ Depends: 'librocsparse1' })
+  expect([undeclared(builds), unchecked(release(builds), 'dependencies')]).toEqual([[], ['librocsolver0']])
+})
+
+test.each([
+  ['#include <hip/hip_runtime.h>', 'libc6', 1],
+  ['#include <hip/hip_runtime.h>', 'hip-dev', 0],
+  ['#ifdef WITH_HIP\n#include <hip/hip_runtime.h>\n#endif', 'libc6', 0],
+  ['#include <CL/cl.h>', 'opencl-headers', 0],
+])('for a header with %j that depends on %s', async (text, Depends, count) => {
+  const builds = [
+    await packed('hip-dev', { files: { 'opt/rocm/include/hip/hip_runtime.h': '', 'opt/rocm/include/CL/cl.h': '' } }),
+    await packed('miopen-dev', { files: { 'opt/rocm/include/miopen/miopen.h': `${text}\n` }, fields: { Depends } }),
+  ]
+  expect(undeclared(builds)).toHaveLength(count)
+})
+
+test("takes no compiler's own headers for the ones that are meant", async () => {
+  const beside = async (folder) => [
+    await packed('rocm-llvm', { files: { [`${folder}/stddef.h`]: '' } }),
+    await packed('miopen-dev', { files: { 'usr/include/miopen/miopen.h': '#include <stddef.h>\n' } }),
+  ]
+  expect(undeclared(await beside('usr/share/tool/clang/include'))).toEqual([])
+  expect(undeclared(await beside('usr/include'))).toHaveLength(1)
+})
+
+test("is not checked for another project's library, which an unseen dependency may bring", async () => {
+  const depending = async (Depends) => [
+    await packed('libgcc', { binaries: [library('libgcc_s.so.1')] }),
+    await packed('rocblas', { binaries: [library(BLAS, { needed: ['libgcc_s.so.1'] })], fields: { Depends } }),
+  ]
+  expect(undeclared(await depending('libgcc-ng'))).toEqual([])
+  expect(undeclared(await depending('libc6'))).toHaveLength(1)
+})
+
+test('for a development link', async () => {
+  const withLink = async (fields) => [
+    await packed('librocblas4', { binaries: [library(BLAS)] }),
+    await packed('librocblas-dev', { files: { 'usr/lib/librocblas.so': { symlink: BLAS } }, fields }),
+  ]
+  expect(undeclared(await withLink({}))).toMatchObject([{ items: ['librocblas4'] }])
+  expect(undeclared(await withLink({ Depends: 'librocblas4' }))).toEqual([])
+})
+
+test.each([
+  ['rocm-core', 1],
+  ['rocm-hip-libraries', 0],
+])('behind %s, which the release does not hold', async (Depends, count) => {
+  const builds = [
+    await packed('rocblas', { binaries: [library(BLAS)] }),
+    await packed('tool', { binaries: [program('usr/bin/tool', { needed: [BLAS] })], fields: { Depends } }),
+  ]
+  expect(findings('dependency-undeclared', builds)).toHaveLength(count)
+})
+
+test('says what to do', async () => {
+  expect(remedies(undeclared(await linking({ Depends: 'libc6' })))).toEqual({
+    undeclared: 'Add librocblas4 to the dependencies of librocsolver0.',
+  })
+})
