@@ -54,6 +54,11 @@ export default {
       { path: '^lib/checks/[^/]+/', pathNot: '^lib/checks/$1/' },
     ),
     error('one-module-knows-the-queue', { pathNot: '^lib/queue/' }, { path: 'node_modules/graphile-worker/' }),
+    error(
+      'only-storage-knows-the-database-client',
+      { pathNot: '^lib/(db|queue)/' },
+      { path: ['^lib/db/generated/', 'node_modules/(pg|@types/pg|@prisma)/'] },
+    ),
     error('no-test-code-in-the-product', {}, { path: '^(test|e2e|scripts)/' }),
     error(
       'pages-take-only-types-from-the-server',
@@ -65,8 +70,8 @@ export default {
     ),
   ],
   options: {
-    exclude: '\\.test\\.ts$|^(lib/db|app/_api)/generated/',
-    doNotFollow: 'node_modules',
+    exclude: '\\.test\\.ts$|^app/_api/generated/',
+    doNotFollow: 'node_modules|^lib/db/generated/',
     tsConfig: { fileName: 'tsconfig.json' },
     tsPreCompilationDeps: true,
   },

@@ -1,17 +1,18 @@
 import { realpath } from 'node:fs/promises'
-import { areRivals, onePerPackage, withoutStaleReports, type PassedOver } from '@/lib/release/inputs'
-import type { Build, Unreadable } from '@/lib/facts'
-import { isNewer, slotOf } from '@/lib/ecosystems/version-order'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
-import { followUp } from '@/lib/db/write'
-import { MANUAL } from '@/lib/use-cases/next-snapshot'
-import { publish, type Published } from '@/lib/use-cases/publish'
 import { checkName, findRelease } from '@/lib/db/releases'
+import { isSample } from '@/lib/db/sample'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { currentBuild } from '@/lib/db/snapshots'
-import { currentVerdict } from '@/lib/use-cases/verdict-log'
 import type { Store } from '@/lib/db/store'
+import { followUp } from '@/lib/db/write'
+import { isNewer, slotOf } from '@/lib/ecosystems/version-order'
 import { InputError } from '@/lib/errors'
+import type { Build, Unreadable } from '@/lib/facts'
+import { areRivals, onePerPackage, withoutStaleReports, type PassedOver } from '@/lib/release/inputs'
+import { MANUAL } from '@/lib/use-cases/next-snapshot'
+import { publish, type Published } from '@/lib/use-cases/publish'
+import { currentVerdict } from '@/lib/use-cases/verdict-log'
 import type { Verdict } from '@/lib/verdict/verdict'
 import type { Scan } from './candidate'
 import { knownBuild } from './known-build'
@@ -86,8 +87,7 @@ async function scanAndPublish(
   if (library) contents.exportLists = contents.exportLists.map((list) => ({ ...list, library }))
 
   progress?.('Storing and judging the snapshot')
-  const wasSample =
-    (await db.snapshot.count({ where: { sample: true, currentOf: { name: release, distro: { name: distro } } } })) > 0
+  const wasSample = await isSample(db, target)
   const reread = await Promise.all(target.paths?.map((path) => realpath(path)) ?? [])
   const withTypes = storedTypeReader(db, progress)
   const published = await publish(store, { distro, release, source: MANUAL, contents, complete, reread, withTypes })

@@ -1,8 +1,9 @@
 import type { Command } from 'commander'
 import { readPolicy } from '@/ingest/policy'
-import { setPolicy } from '@/lib/use-cases/decisions'
+import { lookUpDistro } from '@/lib/db/distros'
 import { NotFoundError } from '@/lib/errors'
 import { log, print, printDocument } from '@/lib/output/terminal'
+import { setPolicy } from '@/lib/use-cases/decisions'
 import { withStore } from '../with-store'
 
 export function define(program: Command): void {
@@ -20,7 +21,7 @@ export function define(program: Command): void {
   )
   forDistro('show', 'print the stored policy').action(({ distro }: { distro: string }) =>
     withStore(async ({ db }) => {
-      const text = (await db.distro.findUnique({ where: { name: distro } }))?.policyText
+      const text = (await lookUpDistro(db, distro))?.policyText
       if (typeof text !== 'string') throw new NotFoundError(`${distro} has no policy`)
       await printDocument(text.replaceAll('\r\n', '\n').trimEnd())
     }),

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import { distinct } from '@/lib/collections'
-import { createToken, revokeToken, SCOPES, tokenState, type Scope } from '@/lib/db/tokens'
+import { createToken, listTokens, revokeToken, SCOPES, tokenState, type Scope } from '@/lib/db/tokens'
 import { write } from '@/lib/db/write'
-import { NewWaiver } from '@/lib/resources/findings'
 import { log, print, printDocument, table } from '@/lib/output/terminal'
+import { NewWaiver } from '@/lib/resources/findings'
 import { withStore } from '../with-store'
 
 function scopeList(text: string, earlier: Scope[] = []): Scope[] {
@@ -43,7 +43,7 @@ export function define(program: Command): void {
     .description('list the tokens')
     .action(() =>
       withStore(async ({ db }) => {
-        const tokens = await db.token.findMany({ orderBy: { id: 'asc' } })
+        const tokens = await listTokens(db)
         const rows = tokens.map((token) => [
           token.name,
           token.createdAt.toISOString(),

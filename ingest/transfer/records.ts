@@ -3,7 +3,7 @@ import { DistroPolicy } from '@/lib/policy/schema'
 import { Attachments, SET_ITEMS, SourcedAttachments } from '@/lib/facts/schema'
 import { AnyStoredBuild } from '@/lib/facts/upgrade'
 import { Extent } from '@/lib/verdict/extent'
-import { LogEntry } from '@/lib/use-cases/backup'
+import { LogEntry } from '@/lib/db/backup/read'
 import { CandidateReport, CandidateTypeChanges } from '@/lib/use-cases/candidates'
 
 const text = z.string()

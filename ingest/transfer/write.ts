@@ -1,6 +1,6 @@
 import type { Inputs } from '@/lib/release/inputs'
 import type { Attachments, Build, Contents } from '@/lib/facts'
-import { readBackup, type BackupFilter } from '@/lib/use-cases/backup'
+import { readBackup, type BackupFilter } from '@/lib/db/backup/read'
 import { candidateBackups } from '@/lib/use-cases/candidate-backup'
 import { ALL_ROLES, loadBuilds } from '@/lib/db/builds'
 import type { Store } from '@/lib/db/store'

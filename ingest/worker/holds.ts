@@ -1,7 +1,7 @@
 import { entryOf } from '@/lib/collections'
-import type { PullState } from '@/lib/db/generated/client'
 import { counted, listed } from '@/lib/words'
 import { Edition, type Listing, type Revision, type Source } from '../sources/source'
+import type { PullState } from '@/lib/db/pulls/state'
 
 function revisionText({ version, release }: Revision): string {
   return release === undefined ? version : `${version}-${release}`
@@ -33,7 +33,7 @@ export function selectedCount({ items }: Listing): number {
 }
 
 /** Why a listing must not be published, or null. Accepting covers what was shown, and nothing worse. */
-export function objectionTo(listing: Listing, source: Source, state: PullState): string | null {
+export function reasonToHold(listing: Listing, source: Source, state: PullState): string | null {
   const { items, edition } = listing
   const count = selectedCount(listing)
   const besides = count < items.length ? ' besides its applications' : ''

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { databaseTime } from '@/lib/db/instance'
+import { reserveReleases } from '@/lib/db/release-order'
 import type { Store } from '@/lib/db/store'
 import { InputError } from '@/lib/errors'
 import { jobsOf, type QueuedJob } from '@/lib/queue/jobs'
@@ -6,7 +8,7 @@ import { listed } from '@/lib/words'
 import type { Config, Webhook } from '../config'
 import type { Source } from '../sources/source'
 import { pullSource, type Outcome } from './pull'
-import { dropUnconfigured, register, reserveReleases } from './register'
+import { dropUnconfigured, register } from './register'
 import { scanTasks } from './scan-jobs'
 import { inSessions, type Reporter, type Session } from './session'
 import { queueDeliveries, webhookTask, webhookTasks } from './webhooks'
@@ -55,8 +57,8 @@ export async function pullOnce(store: Store, options: PullOptions): Promise<void
 async function deliverOnce(session: Session, hooks: Webhook[]): Promise<void> {
   const { db } = session.store
   for (const hook of hooks) await queueDeliveries(db, hook)
-  const [clock] = await db.$queryRaw<{ now: Date }[]>`SELECT now()`
+  const now = await databaseTime(db)
   session.serve(webhookTasks(session, hooks), 2)
-  const isDue = ({ state, runAt }: QueuedJob): boolean => state !== 'failed' && runAt <= (clock?.now ?? new Date())
+  const isDue = ({ state, runAt }: QueuedJob): boolean => state !== 'failed' && runAt <= now
   while ((await jobsOf(db, hooks.map(webhookTask))).some(isDue)) await sleep(100, undefined, { signal: session.signal })
 }

@@ -1,25 +1,25 @@
 import { z } from 'zod'
-import { mergedInputs, onePerPackage, passedOverLines, type Inputs } from '@/lib/release/inputs'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
-import type { PullState } from '@/lib/db/generated/client'
-import { publish } from '@/lib/use-cases/publish'
+import { withLocks } from '@/lib/db/pulls/named-locks'
+import { forgetRetryableScans, keepScanRecords } from '@/lib/db/pulls/scan-records'
+import { staleBuilds, type StaleBuild } from '@/lib/db/pulls/stale-builds'
+import { findPullState, updatePullState, updateStatus, type PullState } from '@/lib/db/pulls/state'
 import type { Store } from '@/lib/db/store'
-import { keepScanRecords } from '@/lib/db/unused'
-import { asJson } from '@/lib/db/values'
 import { InputError } from '@/lib/errors'
 import { pullTask } from '@/lib/queue/pulls'
+import { mergedInputs, onePerPackage, passedOverLines, type Inputs } from '@/lib/release/inputs'
+import { publish } from '@/lib/use-cases/publish'
 import { describeOversized } from '@/lib/verdict/oversized'
 import { counted, figure } from '@/lib/words'
 import type { FetchContext, Item, Listing, Source } from '../sources/source'
 import { storedTypeReader } from '../stored-types'
 import { failureOf } from './failure'
-import { objectionTo, selectedCount } from './holds'
-import { withLocks } from './locks'
-import { countRescanned, rescanNotice, staleBuilds, type StaleBuild } from './rescans'
+import { reasonToHold, selectedCount } from './holds'
+import { countRescanned, rescanNotice } from './rescans'
 import { scanThroughQueue } from './scan-jobs'
-import { forgetWhatMayPassNow, recorded } from './scan-records'
+import { recorded } from './scan-records'
 import type { Session } from './session'
-import { markFailed, markHeld, markPublished, markSucceeded, progressReporter, setStatus } from './status'
+import { markFailed, markHeld, markPublished, markSucceeded, progressReporter } from './status'
 
 export type Outcome =
   | {
@@ -65,16 +65,20 @@ export function pullSource(outer: Session, source: Source, accept: boolean = fal
     const { signal } = locks
     const session = { ...outer, signal }
     await locks.take(pullTask(source.name))
-    const stored = await db.pullState.findUniqueOrThrow({ where: { name: source.name } })
+    const stored = await findPullState(db, source.name)
     const state = { ...stored, accepted: stored.accepted || accept }
     const stale = await staleBuilds(db, source, state.keptStale)
     const rescanning = stale.length
     const start = { lastPullAt: new Date(), packagesDone: 0, packagesTotal: 0, rescanning }
-    await setStatus(db, source, { ...start, status: 'pulling', progress: rescanning ? rescanNotice(rescanning) : null })
+    await updateStatus(db, source.name, {
+      ...start,
+      status: 'pulling',
+      progress: rescanning ? rescanNotice(rescanning) : null,
+    })
     if (rescanning > 0) session.log(`${source.name}: ${rescanNotice(rescanning)}`)
     try {
       const progress = progressReporter(session, source, signal, rescanning)
-      return await carryOut({ session, source, state, stale, signal, progress })
+      return await runPull({ session, source, state, stale, signal, progress })
     } catch (error) {
       await locks.confirm()
       const failure = failureOf(error)
@@ -84,12 +88,12 @@ export function pullSource(outer: Session, source: Source, accept: boolean = fal
   })
 }
 
-async function carryOut(pull: Pull): Promise<Outcome> {
+async function runPull(pull: Pull): Promise<Outcome> {
   const { session, source, state } = pull
-  await forgetWhatMayPassNow(session.store.db, source, session.scanners.limits)
+  await forgetRetryableScans(session.store.db, source.name, session.scanners.limits)
   const listings = await list(pull)
   const present: Listing = listings.at(-1) ?? { items: [] }
-  const cause = objectionTo(present, source, state)
+  const cause = reasonToHold(present, source, state)
   if (cause) {
     await markHeld(session, source, cause, present)
     return { status: 'held', cause }
@@ -117,7 +121,7 @@ async function list({ session, source, state, signal, progress }: Pull): Promise
   const { listings, notes } = source.scansToList
     ? await session.scanners.run(source, { kind: 'list', ...known }, { signal, progress })
     : { listings: await source.list({ ...known, signal, progress, keep }), notes: known.notes.next }
-  await setStatus(session.store.db, source, { state: { update: { settings: source.digest, indexes: asJson(notes) } } })
+  await updatePullState(session.store.db, source.name, { settings: source.digest, indexes: notes })
   return listings
 }
 
@@ -128,7 +132,7 @@ async function scanWhatIsNew(pull: Pull, listings: Listing[]): Promise<void> {
   const unknown: Item[] = []
   for (const item of all.values()) if (!(await recorded(db, item))) unknown.push(item)
   const count = (left: number): Promise<void> =>
-    setStatus(db, source, { packagesDone: all.size - left, packagesTotal: all.size })
+    updateStatus(db, source.name, { packagesDone: all.size - left, packagesTotal: all.size })
   await count(unknown.length)
   if (!source.isLocal) return scanThroughQueue(session, source, unknown, count)
   for (const [at, item] of unknown.entries()) {
@@ -164,7 +168,7 @@ async function publishAll(pull: Pull, listings: Listing[]): Promise<Outcome> {
       async alongside(transaction) {
         // Without its lock, this pull could overwrite a later one.
         signal.throwIfAborted()
-        await setStatus(transaction, source, { state: { update: { cursor } } })
+        await updatePullState(transaction, source.name, { cursor })
         if (index === listings.length - 1) await markPublished(transaction, source, state, listing)
       },
     })

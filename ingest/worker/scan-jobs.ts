@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { withLocks } from '@/lib/db/pulls/named-locks'
+import { storedFetchFailure, updatePullState } from '@/lib/db/pulls/state'
+import { sourceRows } from '@/lib/db/sources'
+import { messageOf, NotFoundError } from '@/lib/errors'
 import { SCANNER_VERSION } from '@/lib/facts'
-import { Prisma } from '@/lib/db/generated/client'
-import { asJson } from '@/lib/db/values'
-import { messageOf } from '@/lib/errors'
 import { addJob, dropJobs, jobsOf } from '@/lib/queue/jobs'
 import type { Tasks } from '@/lib/queue/runner'
 import type { Item, Source } from '../sources/source'
 import { HttpError } from '../sources/transport/http'
 import { failureOf, Failure } from './failure'
-import { withLocks } from './locks'
 import { recorded } from './scan-records'
 import type { Session } from './session'
 import { progressReporter } from './status'
@@ -38,20 +38,20 @@ async function runScanJob(session: Session, source: Source, item: Item): Promise
     await locks.take(item.key)
     if ((await fetchFailure(session, source)) || (await recorded(db, item))) return
     const { signal } = locks
-    const { rescanning } = await db.source.findUniqueOrThrow({ where: { name: source.name } })
-    const progress = progressReporter(session, source, signal, rescanning)
+    const [status] = await sourceRows(db, { name: source.name })
+    if (!status) throw new NotFoundError(`There is no source "${source.name}"`)
+    const progress = progressReporter(session, source, signal, status.rescanning)
     try {
       await session.scanners.run(source, { kind: 'fetch', item }, { signal, progress })
     } catch (error) {
       await locks.confirm()
-      await db.pullState.updateMany({ where: { name: source.name }, data: { fetchFailure: asJson(failureOf(error)) } })
+      await updatePullState(db, source.name, { fetchFailure: failureOf(error) })
     }
   })
 }
 
 async function fetchFailure({ store }: Session, { name }: Source): Promise<Failure | null> {
-  const state = await store.db.pullState.findUnique({ where: { name }, select: { fetchFailure: true } })
-  return Failure.nullable().parse(state?.fetchFailure ?? null)
+  return Failure.nullable().parse(await storedFetchFailure(store.db, name))
 }
 
 /** Has every worker that knows the source scan the items, and waits until all are recorded or one cannot be fetched. */
@@ -64,7 +64,7 @@ export async function scanThroughQueue(
   const { db } = session.store
   const task = scanTask(source)
   const jobKey = (item: Item): string => `${task}:${item.key}`
-  await db.pullState.update({ where: { name: source.name }, data: { fetchFailure: Prisma.DbNull } })
+  await updatePullState(db, source.name, { fetchFailure: null })
   for (let pending = items; pending.length > 0; await sleep(POLL_MS, undefined, { signal: session.signal })) {
     const jobs = new Map((await jobsOf(db, [task])).map(({ key, state }) => [key, state]))
     const fatal = pending.find((item) => jobs.get(jobKey(item)) === 'failed')

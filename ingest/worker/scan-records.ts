@@ -1,13 +1,12 @@
 import { z } from 'zod'
-import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
+import { distinct } from '@/lib/collections'
+import { storeBuild, storedBuild } from '@/lib/db/builds'
+import { baseOfPatch, lookUpScanRecord, storeScanRecord, type Retry } from '@/lib/db/pulls/scan-records'
+import type { Database } from '@/lib/db/store'
+import { InputError } from '@/lib/errors'
 import { SCANNER_VERSION, type Build } from '@/lib/facts'
 import { Attachments } from '@/lib/facts/schema'
-import { distinct } from '@/lib/collections'
-import { ALL_ROLES, loadBuilds, storeBuild, storedBuild } from '@/lib/db/builds'
-import type { PrismaClient, ScanRecord } from '@/lib/db/generated/client'
-import { currentBuild } from '@/lib/db/snapshots'
-import { asJson } from '@/lib/db/values'
-import { InputError } from '@/lib/errors'
+import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
 import type { ScanLimits } from '../config'
 import { isWorthScanningAgain, knownBuild } from '../known-build'
 import { inputFault } from '../located'
@@ -20,11 +19,9 @@ const Recorded = Attachments.extend({
   passedOver: z.array(z.object({ file: z.string(), reason: z.string() })),
 }).partial()
 
-type Retry = Pick<ScanRecord, 'retryFor' | 'limits'>
-
 /** What this scanner version found in an item, or null if it must be scanned. */
-export async function recorded(db: PrismaClient, { key, file }: Item): Promise<Inputs | null> {
-  const record = await db.scanRecord.findUnique({ where: { key_scanner: { key, scanner: SCANNER_VERSION } } })
+export async function recorded(db: Database, { key, file }: Item): Promise<Inputs | null> {
+  const record = await lookUpScanRecord(db, key)
   if (!record) {
     // A package that was uploaded or ingested by hand has no record, but its build goes by the same SHA-256.
     const build = key.startsWith('sha256:') && (await knownBuild(db, key.slice('sha256:'.length)))
@@ -39,20 +36,9 @@ export async function recorded(db: PrismaClient, { key, file }: Item): Promise<I
   return foundIn(file, { ...Recorded.parse(record.attachments), builds })
 }
 
-function limitsText({ memory, timeout }: ScanLimits): string {
-  return `${memory} MiB, ${timeout} s`
-}
-
-/** Forgets patches that did not apply, and packages that were too much for a scanner with other limits. */
-export async function forgetWhatMayPassNow(db: PrismaClient, source: Source, limits: ScanLimits): Promise<void> {
-  await db.scanRecord.deleteMany({
-    where: { retryFor: source.name, OR: [{ limits: null }, { limits: { not: limitsText(limits) } }] },
-  })
-}
-
 /** A file that arrived whole and cannot be read is a result like any other. A fault of this machine is thrown. */
 export async function scanAndRecord(
-  db: PrismaClient,
+  db: Database,
   source: Source,
   arrival: Arrival,
   scan: (options: Required<Pick<ScanOptions, 'knownBuild' | 'baseBuild'>>) => Promise<Partial<Inputs>>,
@@ -64,7 +50,7 @@ export async function scanAndRecord(
       knownBuild: (hash) => knownBuild(db, hash),
       baseBuild(name) {
         isPatch = true
-        return baseOfPatch(db, source, arrival.item, name)
+        return baseOfPatch(db, source, arrival.item.key, name)
       },
     })
     for (const build of found.builds ?? []) await storeBuild(db, build)
@@ -74,51 +60,25 @@ export async function scanAndRecord(
     await withTemporaryFile(async () => undefined)
     found = unreadable(arrival, inputFault(error.cause ?? error))
   }
-  await record(db, arrival, found, { retryFor: isPatch && found.unreadable?.length ? source.name : null, limits: null })
+  await record(db, arrival, found, isPatch && found.unreadable?.length ? { source: source.name } : null)
 }
 
 /** Records an item that the scanner did not survive. */
 export function recordFatal(
-  db: PrismaClient,
+  db: Database,
   source: Source,
   arrival: Arrival,
   cause: string,
   limits: ScanLimits,
 ): Promise<void> {
-  return record(db, arrival, unreadable(arrival, cause), { retryFor: source.name, limits: limitsText(limits) })
+  return record(db, arrival, unreadable(arrival, cause), { source: source.name, limits })
 }
 
 function unreadable({ item: { name, file } }: Arrival, cause: string): Partial<Inputs> {
   return { unreadable: [{ name, file, cause }] }
 }
 
-async function record(db: PrismaClient, arrival: Arrival, found: Partial<Inputs>, retry: Retry): Promise<void> {
+async function record(db: Database, arrival: Arrival, found: Partial<Inputs>, retry: Retry | null): Promise<void> {
   const { builds, files, ...attachments } = mergedInputs([found])
-  const keys = distinct([arrival.item.key, ...arrival.otherKeys])
-  const row = {
-    ...retry,
-    scanner: SCANNER_VERSION,
-    buildHashes: builds.map(({ id }) => id),
-    buildScanners: builds.some(({ scanner }) => scanner !== SCANNER_VERSION)
-      ? builds.map(({ scanner }) => scanner)
-      : [],
-    attachments: asJson(attachments),
-  }
-  await db.$transaction([
-    db.scanRecord.deleteMany({ where: { key: { in: keys }, scanner: { lte: SCANNER_VERSION } } }),
-    db.scanRecord.createMany({ data: keys.map((key) => ({ key, ...row })), skipDuplicates: true }),
-  ])
-}
-
-/** The release's build of a package. At a rescan that can be the patch's own result, and then it is the one before. */
-async function baseOfPatch(db: PrismaClient, source: Source, { key }: Item, name: string): Promise<Build | null> {
-  const current = await currentBuild(db, source.distro, source.release, name)
-  const results = (await db.scanRecord.findMany({ where: { key } })).flatMap(({ buildHashes }) => buildHashes)
-  if (!current || !results.includes(current.id)) return current
-  const release = { name: source.release, distro: { name: source.distro } }
-  const before = await db.snapshotBuild.findFirst({
-    where: { build: { name, hash: { notIn: results } }, snapshot: { release } },
-    orderBy: [{ snapshotId: 'desc' }, { buildId: 'desc' }],
-  })
-  return before && ((await loadBuilds(db, [before.buildId], ALL_ROLES))[0] ?? null)
+  await storeScanRecord(db, distinct([arrival.item.key, ...arrival.otherKeys]), builds, attachments, retry)
 }

@@ -1,6 +1,7 @@
+import { queueRescans } from '@/lib/db/pulls/stale-builds'
+import { markDuePullsQueued } from '@/lib/db/pulls/state'
 import { requestPull, unattendedPulls } from '@/lib/queue/pulls'
 import type { Source } from '../sources/source'
-import { queueRescans } from './rescans'
 import type { Session } from './session'
 
 const CHECK_EVERY_MS = 1_000
@@ -17,10 +18,7 @@ export function schedulePulls(session: Session, sources: Source[]): void {
 /** Also takes up a pull that no one is at any more, such as that of a `rocm-health pull` that was killed. */
 async function queueDuePulls({ store: { db } }: Session, sources: Source[]): Promise<void> {
   const names = sources.map(({ name }) => name)
-  await db.source.updateMany({
-    where: { name: { in: names }, nextPullAt: { lte: new Date() }, status: { notIn: ['queued', 'pulling'] } },
-    data: { status: 'queued' },
-  })
+  await markDuePullsQueued(db, names)
   for (const name of await unattendedPulls(db, names)) await requestPull(db, name)
 }
 

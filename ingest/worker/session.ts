@@ -5,7 +5,7 @@ import type { Store } from '@/lib/db/store'
 import { InputError, messageOf } from '@/lib/errors'
 import { freeJobsOfTheDead, prepareQueue, runTasks, type Runner, type Tasks } from '@/lib/queue/runner'
 import type { ScanLimits } from '../config'
-import { withLocks, type Locks } from './locks'
+import { withLocks, type Locks } from '@/lib/db/pulls/named-locks'
 import { Scanners } from './scanner'
 
 const RECONNECT_MS = 1_000

@@ -1,7 +1,14 @@
-import { Prisma, type PullState } from '@/lib/db/generated/client'
+import {
+  storeProgress,
+  updatePullState,
+  updateStatus,
+  type PullState,
+  type StateChange,
+  type StatusChange,
+} from '@/lib/db/pulls/state'
 import { FAILURES_THAT_TROUBLE } from '@/lib/db/sources'
 import type { Db } from '@/lib/db/store'
-import { asJson, storable } from '@/lib/db/values'
+import { storable } from '@/lib/db/values'
 import { write } from '@/lib/db/write'
 import { reassessAfterChange } from '@/lib/use-cases/verdict-log'
 import { nextRun, retryTime, staleTime } from '../sources/schedule'
@@ -13,25 +20,25 @@ import type { Session } from './session'
 
 const PROGRESS_EVERY_MS = 500
 
-export async function setStatus(db: Db, { name }: Source, data: Prisma.SourceUpdateInput): Promise<void> {
-  await db.source.update({ where: { name }, data })
-}
-
 /** How a pull ended bears on its release's verdict, so it is a change that readers can see. */
-async function markEnd({ store }: Session, source: Source, data: Prisma.SourceUpdateInput): Promise<void> {
-  await write(store.db, (transaction) => setStatus(transaction, source, { ...data, progress: null }))
+async function markEnd(
+  { store }: Session,
+  source: Source,
+  { state, ...status }: StatusChange & { state: StateChange },
+): Promise<void> {
+  await write(store.db, async (transaction) => {
+    await updateStatus(transaction, source.name, { ...status, progress: null })
+    await updatePullState(transaction, source.name, state)
+  })
   await reassessAfterChange(store, source.distro)
 }
 
-const UNTROUBLED = { failures: 0, heldPackages: null, heldEdition: Prisma.DbNull, accepted: false }
+const UNTROUBLED = { failures: 0, heldPackages: null, heldEdition: null, accepted: false }
 
 /** For the transaction that publishes a source's present, so that its verdict is never logged with the old trouble. */
 export function markPublished(db: Db, source: Source, state: PullState, listing: Listing): Promise<void> {
-  const { edition } = listing
   const mostPackages = Math.max(selectedCount(listing), state.accepted ? 0 : state.mostPackages)
-  return setStatus(db, source, {
-    state: { update: { ...UNTROUBLED, mostPackages, edition: edition && asJson(edition) } },
-  })
+  return updatePullState(db, source.name, { ...UNTROUBLED, mostPackages, edition: listing.edition })
 }
 
 export function markSucceeded(session: Session, source: Source, keptStale: number[]): Promise<void> {
@@ -42,19 +49,18 @@ export function markSucceeded(session: Session, source: Source, keptStale: numbe
     error: null,
     rescanning: 0,
     lastSuccessAt: now,
-    nextPullAt: schedule && nextRun(schedule, now),
-    staleAt: schedule && staleTime(schedule, now),
-    state: { update: { ...UNTROUBLED, keptStale } },
+    nextPullAt: schedule ? nextRun(schedule, now) : null,
+    staleAt: schedule ? staleTime(schedule, now) : null,
+    state: { ...UNTROUBLED, keptStale },
   })
 }
 
 export function markHeld(session: Session, source: Source, cause: string, listing: Listing): Promise<void> {
-  const { edition } = listing
   return markEnd(session, source, {
     status: 'held',
     error: storable(cause),
-    nextPullAt: source.schedule && nextRun(source.schedule),
-    state: { update: { ...UNTROUBLED, heldPackages: selectedCount(listing), heldEdition: edition && asJson(edition) } },
+    nextPullAt: source.schedule ? nextRun(source.schedule) : null,
+    state: { ...UNTROUBLED, heldPackages: selectedCount(listing), heldEdition: listing.edition },
   })
 }
 
@@ -71,7 +77,7 @@ export function markFailed(
     status: 'failed',
     error: cause,
     nextPullAt: retryTime(schedule, failures, notBefore),
-    state: { update: { failures } },
+    state: { failures },
   })
 }
 
@@ -89,8 +95,6 @@ export function progressReporter(
     session.progress?.(`${name}: ${message}`)
     if (Date.now() - storedAt < PROGRESS_EVERY_MS) return
     storedAt = Date.now()
-    session.store.db.source
-      .updateMany({ where: { name, status: 'pulling' }, data: { progress: storable(message) } })
-      .catch(() => undefined)
+    storeProgress(session.store.db, name, message).catch(() => undefined)
   }
 }

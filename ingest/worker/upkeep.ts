@@ -2,12 +2,13 @@ import { copyFile, lstat, readdir, rm, truncate } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { logFile } from '@/lib/db/postgres/cluster'
+import { storeRetention } from '@/lib/db/retention'
+import { sourceRows } from '@/lib/db/sources'
 import type { Store } from '@/lib/db/store'
 import { dataFolder } from '@/lib/paths'
 import { prunedInWords } from '@/lib/pruning-words'
 import type { RetentionSetting } from '@/lib/resources/retention'
 import { prune } from '@/lib/use-cases/prune'
-import { storeRetention } from '@/lib/use-cases/retention'
 import type { Session } from './session'
 
 const HOUR_MS = 3_600_000
@@ -29,7 +30,7 @@ export async function sweepFolders(
   data: string = dataFolder(),
   temporary: string = tmpdir(),
 ): Promise<void> {
-  const sources = (await db.source.findMany({ select: { name: true } })).map(({ name }) => name)
+  const sources = (await sourceRows(db)).map(({ name }) => name)
   await sweep(join(data, 'git'), 30 * DAY_MS, (name) => !sources.includes(name))
   await sweep(join(data, 'uploads'), DAY_MS, () => true)
   await sweep(temporary, DAY_MS, (name) => /^rocm-health-(headers|dwarf|candidate)-(\w{6}|[\w-]{36})$/.test(name))

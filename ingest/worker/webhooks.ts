@@ -1,7 +1,9 @@
 import { createHmac } from 'node:crypto'
 import { z } from 'zod'
-import type { Event, PrismaClient } from '@/lib/db/generated/client'
-import type { Db, Store } from '@/lib/db/store'
+import type { Event } from '@/lib/db/events'
+import { isSample } from '@/lib/db/sample'
+import type { Database, Db, Store } from '@/lib/db/store'
+import { consumeEvents } from '@/lib/db/webhooks'
 import { messageOf } from '@/lib/errors'
 import { addJob } from '@/lib/queue/jobs'
 import { RetryLater, type Tasks } from '@/lib/queue/runner'
@@ -11,32 +13,15 @@ import { HttpError, send } from '../sources/transport/http'
 import type { Session } from './session'
 
 const TIMEOUT_SECONDS = 15
-const BATCH = 500
 
 export function webhookTask({ name }: Webhook): string {
   return `webhook:${name}`
 }
 
-/** Turns new events into delivery jobs. The jobs and the cursor move in one transaction, so none is lost or doubled. */
-export async function queueDeliveries(db: PrismaClient, hook: Webhook): Promise<void> {
-  const count = await db.$transaction(async (transaction) => {
-    const [cursor] = await transaction.$queryRaw<{ lastEventId: number }[]>`
-      SELECT "lastEventId" FROM "Webhook"
-      WHERE name = ${hook.name} AND "lastEventId" < (SELECT max(id) FROM "Event") FOR UPDATE`
-    if (!cursor) return 0
-    const events = await transaction.event.findMany({
-      where: { id: { gt: cursor.lastEventId } },
-      orderBy: { id: 'asc' },
-      take: BATCH,
-    })
-    for (const event of events) {
-      if (await isWanted(transaction, hook, event))
-        await addJob(transaction, { task: webhookTask(hook), payload: event })
-    }
-    await transaction.webhook.update({ where: { name: hook.name }, data: { lastEventId: events.at(-1)?.id } })
-    return events.length
+export function queueDeliveries(db: Database, hook: Webhook): Promise<void> {
+  return consumeEvents(db, hook.name, async (transaction, event) => {
+    if (await isWanted(transaction, hook, event)) await addJob(transaction, { task: webhookTask(hook), payload: event })
   })
-  if (count === BATCH) await queueDeliveries(db, hook)
 }
 
 function snapshotOf({ data }: Event): number {
@@ -47,7 +32,7 @@ function snapshotOf({ data }: Event): number {
 async function isWanted(db: Db, { events, distros }: Webhook, event: Event): Promise<boolean> {
   const { type, distro } = event
   if (!events.some((each) => each === type) || (distros && !distros.includes(distro))) return false
-  return (await db.snapshot.count({ where: { id: snapshotOf(event), sample: true } })) === 0
+  return !(await isSample(db, snapshotOf(event)))
 }
 
 /** A delivery that throws is tried again by the queue, with a growing pause. */

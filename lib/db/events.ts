@@ -1,5 +1,4 @@
 import type { Event } from './generated/client'
-import type { ReleaseScope } from './releases'
 import type { Db } from './store'
 import { asJson, storable } from './values'
 
@@ -30,7 +29,9 @@ export async function recordEvents(transaction: Db, ...events: NewEvent[]): Prom
   })
 }
 
-interface EventFilter extends ReleaseScope {
+interface EventFilter {
+  distro?: string
+  release?: string
   types?: string[]
   after?: number
   take: number

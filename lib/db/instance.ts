@@ -1,4 +1,4 @@
-import type { Store } from './store'
+import type { Db, Store } from './store'
 
 const STATE = {
   name: 'state',
@@ -14,4 +14,8 @@ export async function currentRevision({ pool }: Store): Promise<string | undefin
 
 export async function ping({ pool }: Store): Promise<void> {
   await pool.query('SELECT 1')
+}
+
+export async function databaseTime(db: Db): Promise<Date> {
+  return (await db.$queryRaw<{ now: Date }[]>`SELECT now()`)[0]?.now ?? new Date()
 }

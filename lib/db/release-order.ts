@@ -1,7 +1,8 @@
-import { z } from 'zod'
 import { groupBy } from '../collections'
+import { ensureDistro } from './distros'
 import type { Release } from './generated/client'
-import type { Db } from './store'
+import type { Database, Db } from './store'
+import { write } from './write'
 
 const OLDEST_FIRST = [{ position: 'asc' as const }, { id: 'asc' as const }]
 
@@ -14,11 +15,7 @@ export async function releaseOrders(db: Db): Promise<Map<number, string[]>> {
 
 /** A new release goes after all others of its distro. */
 export async function ensureRelease(transaction: Db, distroName: string, name: string): Promise<Release> {
-  const { id: distroId } = await transaction.distro.upsert({
-    where: { name: distroName },
-    create: { name: distroName },
-    update: {},
-  })
+  const { id: distroId } = await ensureDistro(transaction, distroName)
   const known = await transaction.release.findUnique({ where: { distroId_name: { distroId, name } } })
   if (known) return known
   const { _max } = await transaction.release.aggregate({ where: { distroId }, _max: { position: true } })
@@ -39,37 +36,14 @@ export async function placeRelease(
     UPDATE "Release" SET position = array_position(${ids}::int[], id) WHERE "distroId" = ${distroId}`
 }
 
-/** The order that a distro had when this release was last removed from it. */
-async function orderAtRemoval(db: Db, distro: string, release: string): Promise<string[]> {
-  const event = await db.event.findFirst({
-    where: { distro, release, type: 'release.removed' },
-    orderBy: { id: 'desc' },
+/** Releases are ordered by their first ingest, and pulls end in any order, so each gets its place beforehand. */
+export async function reserveReleases(db: Database, releases: { distro: string; release: string }[]): Promise<void> {
+  const known = await db.release.findMany({ select: { name: true, distro: { select: { name: true } } } })
+  const absent = releases.filter(
+    ({ distro, release }) => !known.some((row) => row.name === release && row.distro.name === distro),
+  )
+  if (absent.length === 0) return
+  await write(db, async (transaction) => {
+    for (const { distro, release } of absent) await ensureRelease(transaction, distro, release)
   })
-  return z.object({ order: z.array(z.string()) }).safeParse(event?.data).data?.order ?? []
-}
-
-/**
- * Makes a release in the place that it had, so that its successor keeps its baseline. That is the place from which it
- * was removed here, or else the one in `exported`, the order of the distro that it was exported from.
- */
-export async function restoreRelease(
-  transaction: Db,
-  distro: string,
-  name: string,
-  exported: string[],
-): Promise<Release> {
-  const orders = [await orderAtRemoval(transaction, distro, name), exported]
-  const release = await ensureRelease(transaction, distro, name)
-  await placeRelease(transaction, release, (others) => {
-    const places = orders.flatMap((order) => {
-      const at = order.indexOf(name)
-      const next = order.slice(at + 1).find((each) => others.includes(each))
-      const previous = order.slice(0, at).findLast((each) => others.includes(each))
-      if (at < 0) return []
-      if (next !== undefined) return others.indexOf(next)
-      return previous === undefined ? [] : others.indexOf(previous) + 1
-    })
-    return places[0] ?? others.length
-  })
-  return release
 }

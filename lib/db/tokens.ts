@@ -44,6 +44,10 @@ export async function revokeToken(db: Db, name: string): Promise<void> {
   if (count === 0) throw new NotFoundError(`There is no active token named "${name}"`)
 }
 
+export function listTokens(db: Db): Promise<Token[]> {
+  return db.token.findMany({ orderBy: { id: 'asc' } })
+}
+
 export function tokenState({ revokedAt, expiresAt }: Token): 'active' | 'expired' | 'revoked' {
   return revokedAt ? 'revoked' : expiresAt && expiresAt <= new Date() ? 'expired' : 'active'
 }

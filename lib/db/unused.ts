@@ -46,11 +46,6 @@ export function unusedScanRecords(droppedSnapshots: number[]): Prisma.Sql {
     SELECT FROM (${heldBuilds(droppedSnapshots)}) AS held WHERE held.hash = ANY (r."buildHashes"))`
 }
 
-/** Marks the records of what a source lists as still in use. */
-export async function keepScanRecords(db: Db, keys: string[]): Promise<void> {
-  await db.$executeRaw`UPDATE "ScanRecord" SET "recordedAt" = ${new Date()} WHERE key = ANY (${keys}::text[])`
-}
-
 /** What the facts that only these builds use take in the database, without indexes. */
 export async function bytesOnlyOf(db: Db, buildIds: number[]): Promise<number> {
   if (buildIds.length === 0) return 0

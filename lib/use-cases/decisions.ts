@@ -1,9 +1,7 @@
-import { recordEvents } from '../db/events'
-import { Prisma } from '../db/generated/client'
+import { storePolicy } from '../db/distros'
 import { placeRelease } from '../db/release-order'
 import { checkName, findRelease } from '../db/releases'
 import type { Store } from '../db/store'
-import { asJson, storable } from '../db/values'
 import { write } from '../db/write'
 import type { DistroPolicy } from '../policy'
 import { reassessAfterChange } from './verdict-log'
@@ -15,22 +13,7 @@ export async function setPolicy(
   file: { text: string; policy: DistroPolicy } | null,
 ): Promise<void> {
   checkName('distro', distro)
-  const data = { policyText: file && storable(file.text), policy: file ? asJson(file.policy) : Prisma.DbNull }
-  const known = await store.db.distro.findFirst({
-    where: { name: distro, policyText: data.policyText, policy: { equals: data.policy } },
-  })
-  if (known) return
-  await write(store.db, async (transaction) => {
-    await transaction.distro.upsert({ where: { name: distro }, create: { name: distro, ...data }, update: data })
-    await recordEvents(transaction, {
-      type: 'policy.changed',
-      distro,
-      release: null,
-      message: `The policy of ${distro} changed.`,
-      data: {},
-    })
-  })
-  await reassessAfterChange(store, distro)
+  if (await storePolicy(store.db, distro, file)) await reassessAfterChange(store, distro)
 }
 
 /** Moves a release to a position in its distro, counted from 1. */

@@ -1,28 +1,17 @@
 import { deletingBuilds } from '../db/builds-in-use'
-import { Prisma } from '../db/generated/client'
+import { dropSnapshots, expiredRows, retentionJson, snapshotsToDrop, type Action } from '../db/retention'
 import type { Db, Store } from '../db/store'
-import { bytesOnlyOf, deleteBuilds, unusedBuilds, unusedScanRecords } from '../db/unused'
+import { bytesOnlyOf, deleteBuilds, unusedBuilds } from '../db/unused'
 import { write } from '../db/write'
 import { prunedInWords } from '../pruning-words'
 import { abandonedJobs, completeJobs } from '../queue/jobs'
 import { holdOffPulls } from '../queue/pulls'
-import type { Pruning, RetentionSetting } from '../resources/retention'
-import { snapshotsToDrop } from './retention'
+import { RetentionSetting, type Pruning } from '../resources/retention'
 
-export const KEPT_EVENTS = 100_000
-
-/** Each is a table with the condition under which its rows go. */
-const SPENT = {
-  candidates: Prisma.sql`"Candidate" WHERE "expiresAt" <= now()`,
-  // For a while, a refusal can still say that the token expired.
-  tokens: Prisma.sql`"Token" WHERE least("revokedAt", "expiresAt") < now() - interval '90 days'`,
-  // A webhook may not have read an event yet, and an import finds a release's place in the event of its removal.
-  events: Prisma.sql`"Event" WHERE id <= (SELECT id FROM "Event" ORDER BY id DESC OFFSET ${KEPT_EVENTS} LIMIT 1)
-    AND id <= ALL (SELECT "lastEventId" FROM "Webhook")
-    AND id NOT IN (SELECT max(id) FROM "Event" WHERE type = 'release.removed' GROUP BY distro, release)`,
+/** The setting that the workers go by. */
+export async function storedRetention(db: Db): Promise<RetentionSetting | null> {
+  return RetentionSetting.nullable().parse(await retentionJson(db))
 }
-
-type Rows = (rows: Prisma.Sql) => Promise<number>
 
 interface Plan {
   pruning: Pruning
@@ -31,8 +20,7 @@ interface Plan {
   jobIds: number[]
 }
 
-/** `rows` counts spent rows or deletes them, so that a dry run and a real one cannot disagree. */
-async function planOf(db: Db, retention: RetentionSetting | null, rows: Rows, withBuilds: boolean): Promise<Plan> {
+async function planOf(db: Db, retention: RetentionSetting | null, action: Action, withBuilds: boolean): Promise<Plan> {
   const releases = await snapshotsToDrop(db, retention)
   const snapshotIds = releases.flatMap(({ dropped }) => dropped)
   const buildIds = withBuilds ? await unusedBuilds(db, snapshotIds) : []
@@ -42,10 +30,7 @@ async function planOf(db: Db, retention: RetentionSetting | null, rows: Rows, wi
     releases,
     builds: buildIds.length,
     bytes: await bytesOnlyOf(db, buildIds),
-    scanRecords: withBuilds ? await rows(unusedScanRecords(snapshotIds)) : 0,
-    candidates: await rows(SPENT.candidates),
-    tokens: await rows(SPENT.tokens),
-    events: await rows(SPENT.events),
+    ...(await expiredRows(db, action, withBuilds ? snapshotIds : null)),
     jobs: jobIds.length,
   }
   return { pruning, snapshotIds, buildIds, jobIds }
@@ -53,13 +38,11 @@ async function planOf(db: Db, retention: RetentionSetting | null, rows: Rows, wi
 
 /** What `prune` would delete now. */
 export async function dryRun(db: Db, retention: RetentionSetting | null): Promise<Pruning> {
-  const count: Rows = async (rows) =>
-    (await db.$queryRaw<{ count: number }[]>`SELECT count(*)::int FROM ${rows}`)[0]?.count ?? 0
-  return (await planOf(db, retention, count, true)).pruning
+  return (await planOf(db, retention, 'count', true)).pruning
 }
 
 /**
- * Drops the snapshots that the setting does not keep, and whatever else is spent. A pull uses builds that no snapshot
+ * Drops the snapshots that the setting does not keep, and whatever else has expired. A pull uses builds that no snapshot
  * holds yet, so while one runs they are `postponed` to the next time.
  */
 export async function prune(
@@ -71,9 +54,8 @@ export async function prune(
   return deletingBuilds(store, () =>
     write(store.db, async (transaction) => {
       const isQuiet = await holdOffPulls(transaction)
-      const remove: Rows = (rows) => transaction.$executeRaw`DELETE FROM ${rows}`
-      const { pruning, snapshotIds, buildIds, jobIds } = await planOf(transaction, retention, remove, isQuiet)
-      await transaction.$executeRaw`DELETE FROM "Snapshot" WHERE id = ANY (${snapshotIds}::int[])`
+      const { pruning, snapshotIds, buildIds, jobIds } = await planOf(transaction, retention, 'delete', isQuiet)
+      await dropSnapshots(transaction, snapshotIds)
       if (buildIds.length > 0) await deleteBuilds(transaction, buildIds)
       if (jobIds.length > 0) await completeJobs(transaction, jobIds)
       return { ...pruning, postponed: !isQuiet }

@@ -1,24 +1,15 @@
 import { distinct } from '../collections'
+import { restoreCandidates, type PackedCandidate } from '../db/backup/candidates'
+import type { DistroBackup } from '../db/backup/read'
+import { refuseExisting, restoreDistro, restoreLog, restoreRelease } from '../db/backup/restore'
 import { storeBuild } from '../db/builds'
 import { keepingBuilds } from '../db/builds-in-use'
 import { checkName } from '../db/releases'
-import type { Db, Store } from '../db/store'
-import { asJson, storable } from '../db/values'
+import type { Store } from '../db/store'
 import { write } from '../db/write'
 import { InputError } from '../errors'
 import type { Build } from '../facts'
-import type { DistroBackup } from './backup'
-import { restoreCandidates, type PackedCandidate } from './candidate-backup'
 import { createSnapshot, entriesOf } from './publish'
-import { restoreRelease } from '../db/release-order'
-
-async function refuseExisting(db: Db, distro: string, release: string): Promise<void> {
-  if (await db.release.findFirst({ where: { name: release, distro: { name: distro }, currentId: { not: null } } })) {
-    throw new InputError(
-      `${distro} ${release} is already stored. Remove it first: rocm-health remove --distro ${distro} --release ${release}`,
-    )
-  }
-}
 
 /** All releases appear in one transaction. Nothing stored is replaced, a distro's policy included. */
 export const restoreBackup: typeof restore = (store, ...rest) => keepingBuilds(store, () => restore(store, ...rest))
@@ -50,35 +41,17 @@ async function restore(
   const entries = await entriesOf(store.db, buildIds)
 
   await write(store.db, async (transaction) => {
-    for (const { name, policy, policyText } of distros) {
-      await transaction.distro.upsert({ where: { name }, create: { name }, update: {} })
-      if (policy)
-        await transaction.distro.updateMany({
-          where: { name, policyText: null },
-          data: { policyText: storable(policyText), policy: asJson(policy) },
-        })
-    }
+    for (const distro of distros) await restoreDistro(transaction, distro)
     for (const { distro, order, release } of releases) {
-      await refuseExisting(transaction, distro, release.name)
-      const { id: releaseId } = await restoreRelease(transaction, distro, release.name, order)
-      await transaction.release.update({ where: { id: releaseId }, data: { checkedAt: release.checkedAt } })
-      await transaction.waiver.createMany({
-        data: release.waivers.map((waiver) => ({ ...waiver, releaseId, extent: asJson(waiver.extent) })),
-      })
+      const releaseId = await restoreRelease(transaction, distro, release, order)
       for (const { createdAt, sample, builds: held, verdictsBefore, verdicts, ...rest } of release.snapshots) {
         const state = {
           ...rest,
           entries: held.flatMap(({ build, source }) => (entries[build] ? { ...entries[build], source } : [])),
         }
         const snapshotId = await createSnapshot(transaction, releaseId, state, createdAt, sample)
-        await transaction.verdictEntry.createMany({
-          data: [...verdictsBefore, ...verdicts].map(({ detail, ...entry }, at) => ({
-            ...entry,
-            detail: detail ? asJson(detail) : undefined,
-            releaseId,
-            snapshotId: at < verdictsBefore.length ? null : snapshotId,
-          })),
-        })
+        await restoreLog(transaction, releaseId, null, verdictsBefore)
+        await restoreLog(transaction, releaseId, snapshotId, verdicts)
       }
     }
     await restoreCandidates(transaction, candidates)

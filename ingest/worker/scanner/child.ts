@@ -1,7 +1,6 @@
 import { on } from 'node:events'
-import type { PrismaClient } from '@/lib/db/generated/client'
-import { openStore } from '@/lib/db/store'
 import { once } from '@/lib/collections'
+import { openStore, type Database } from '@/lib/db/store'
 import { SCANNER_VERSION } from '@/lib/facts'
 import { reopenSource } from '../../sources'
 import { killGroup } from '../../sources/process-group'
@@ -29,14 +28,14 @@ export async function serveParent(): Promise<void> {
   for await (const [request] of on(process, 'message') as AsyncIterable<[Request]>) {
     try {
       if (request.scanner !== SCANNER_VERSION) throw new Error('rocm-health was updated. Start the worker again.')
-      report({ kind: 'done', result: await carryOut((await connect()).db, request) })
+      report({ kind: 'done', result: await handleRequest((await connect()).db, request) })
     } catch (error) {
       reportFault(error)
     }
   }
 }
 
-async function carryOut(db: PrismaClient, { origin, work }: Request): Promise<Result> {
+async function handleRequest(db: Database, { origin, work }: Request): Promise<Result> {
   const source = reopenSource(origin)
   let reportedAt = 0
   const progress = (message: string): void => {

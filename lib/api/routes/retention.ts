@@ -1,7 +1,6 @@
 import { z } from '@hono/zod-openapi'
 import { Days, Pruning, RetentionSetting, THINNINGS } from '../../resources/retention'
-import { dryRun } from '../../use-cases/prune'
-import { storedRetention } from '../../use-cases/retention'
+import { dryRun, storedRetention } from '../../use-cases/prune'
 import { ParameterError } from '../problem'
 import type { Routes } from '../route'
 

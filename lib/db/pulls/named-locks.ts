@@ -1,6 +1,6 @@
 import pg from 'pg'
-import { unlessAborted } from '@/lib/abort'
-import { CONNECTION } from '@/lib/db/store'
+import { unlessAborted } from '../../abort'
+import { CONNECTION } from '../store'
 
 /** The server then notices within a minute that a machine is gone, and drops its locks. */
 const KEEPALIVES = 'SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3'

@@ -1,15 +1,16 @@
 import { z } from 'zod'
-import { compareText, distinct } from '../collections'
-import { storedPolicy } from '../db/distros'
-import type { PrismaClient, VerdictEntry, Waiver } from '../db/generated/client'
-import { releaseOrders } from '../db/release-order'
-import { troubleLookup, type TroubledSource } from '../db/sources'
-import { NotFoundError } from '../errors'
-import { SourcedAttachments } from '../facts/schema'
-import type { DistroPolicy } from '../policy'
-import { componentOf } from '../release/attribution'
-import { Extent } from '../verdict/extent'
-import { VERDICT_CAUSES, VERDICTS } from '../verdict/verdict'
+import { compareText, distinct } from '../../collections'
+import { NotFoundError } from '../../errors'
+import { SourcedAttachments } from '../../facts/schema'
+import type { DistroPolicy } from '../../policy'
+import { componentOf } from '../../release/attribution'
+import { Extent } from '../../verdict/extent'
+import { VERDICT_CAUSES, VERDICTS } from '../../verdict/verdict'
+import { storedPolicy } from '../distros'
+import type { VerdictEntry, Waiver } from '../generated/client'
+import { releaseOrders } from '../release-order'
+import { troubleLookup, type TroubledSource } from '../sources'
+import type { Database } from '../store'
 
 const count = z.int32().nonnegative()
 
@@ -23,7 +24,7 @@ export const LogEntry = z.object({
   cause: z.enum(VERDICT_CAUSES),
   detail: z.record(z.string(), z.unknown()).nullable().default(null),
 })
-type LogEntry = z.infer<typeof LogEntry>
+export type LogEntry = z.infer<typeof LogEntry>
 
 interface SnapshotBackup extends SourcedAttachments {
   createdAt: Date
@@ -36,7 +37,7 @@ interface SnapshotBackup extends SourcedAttachments {
   verdicts: LogEntry[]
 }
 
-interface ReleaseBackup {
+export interface ReleaseBackup {
   name: string
   checkedAt: Date
   snapshots: SnapshotBackup[]
@@ -84,7 +85,7 @@ function historyOf(
 
 /** Builds come by component, so that a compressor meets each library's versions together. */
 export async function readBackup(
-  db: PrismaClient,
+  db: Database,
   filter: BackupFilter,
 ): Promise<{ buildIds: number[]; distros: DistroBackup[] }> {
   const byId = { orderBy: { id: 'asc' } } as const
