@@ -16,7 +16,7 @@ export interface Waived {
   entries: string[]
 }
 
-export function applyWaivers(assessment: Omit<Assessment, 'drift'>, waivers: ActiveWaiver[], failOn: FailOn): Waived {
+export function applyWaivers(assessment: Assessment, waivers: ActiveWaiver[], failOn: FailOn): Waived {
   const now = new Date()
   const readiness = judge(assessment, inForce(waivers, now))
   const failing = readiness.findings.filter((finding) => failsGate(finding, failOn))

@@ -1,15 +1,16 @@
 import { realpath, stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import { sonameStem } from '@/lib/rocm/components'
-import { linkedLibraries } from '@/lib/release/loading/dependencies'
-import type { Consumer, Stack } from '@/lib/release/stack'
-import { provides } from '@/lib/release/symbols'
+import { located } from '@/ingest/located'
 import { entryOf } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import type { Binary } from '@/lib/facts'
 import type { Problem } from '@/lib/output/doctor'
+import type { Consumer } from '@/lib/release/binaries'
+import { loadOf } from '@/lib/release/loading/graph'
+import type { Stack } from '@/lib/release/stack'
+import { provides } from '@/lib/release/symbols'
+import { sonameStem } from '@/lib/rocm/components'
 import { counted, listed } from '@/lib/words'
-import { located } from '@/ingest/located'
 import { identityOf, type Copy } from './copies'
 import { isBelow, type Item } from './disk'
 import type { Machine } from './places'
@@ -58,7 +59,7 @@ export function hostProblems({ stack, app }: { stack: Stack; app: Consumer | und
   if (app?.file.kind !== 'library') return []
   return stack.members.flatMap((host): Problem | [] => {
     const functions = entryOf(GIVEN_BY_HOST, host.stem)
-    if (!functions || linkedLibraries(stack, app).includes(host)) return []
+    if (!functions || loadOf(stack, app).linked.includes(host)) return []
     const lacking = app.file.imports
       .items()
       .filter((wanted) => !wanted.weak && functions.test(wanted.name))

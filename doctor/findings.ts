@@ -1,10 +1,10 @@
-import { processorsIn } from '@/lib/rocm/runs-on'
-import { processorOf } from '@/lib/rocm/targets'
 import { checkById } from '@/lib/checks'
 import { dependencyUnresolved } from '@/lib/checks/loading/dependency-unresolved'
 import { notCheckedForOwner } from '@/lib/checks/not-checked'
 import type { Problem } from '@/lib/output/doctor'
-import { assess } from '@/lib/verdict/assess'
+import { processorsIn } from '@/lib/rocm/runs-on'
+import { processorOf } from '@/lib/rocm/targets'
+import { assessStack } from '@/lib/verdict/assess'
 import type { Finding } from '@/lib/verdict/findings'
 import type { Install } from './install'
 
@@ -13,7 +13,7 @@ export function findingsIn(
   install: Install,
   targets: string[],
 ): { problems: Problem[]; notChecked: string[]; unloadable: string[] } {
-  const { findings, notChecked } = assess(install.facts, null)
+  const { findings, notChecked } = assessStack(install.stack, null)
   const bearsOnGpus = (finding: Finding): boolean =>
     targets.length === 0 ||
     processorsIn(finding.targets).length === 0 ||

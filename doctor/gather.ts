@@ -1,8 +1,9 @@
 import { basename, posix } from 'node:path'
-import type { SearchPath } from '@/lib/release/loading/loader'
-import { stackOf, type Consumer, type ReleaseFacts, type Stack } from '@/lib/release/stack'
-import type { Build } from '@/lib/facts'
 import { inputFault } from '@/ingest/located'
+import type { Build } from '@/lib/facts'
+import type { Consumer } from '@/lib/release/binaries'
+import { pathsTried, runpathOf, systemFolders } from '@/lib/release/loading/loader'
+import { stackOf, type ReleaseFacts, type SearchPath, type Stack } from '@/lib/release/stack'
 import { identityOf, type Copy } from './copies'
 import { thisMachine, type Item } from './disk'
 import { isLeaf, POLICY } from './names'
@@ -70,9 +71,9 @@ export class Gatherer {
       const item = loaded.get(request.name) ?? (await this.lookUp(stack, request))
       loaded.set(request.name, item)
       if (item && !isLeaf(request.name)) await this.read(item)
-      if (item && request.how !== 'linked') roots.add(item.path)
+      if (item && request.kind !== 'linked') roots.add(item.path)
       const damaged = item && this.damaged.has(item.path) ? item.path : null
-      if (damaged || (!item && request.how !== 'optional')) misses.push({ ...request, damaged })
+      if (damaged || (!item && request.kind !== 'optional')) misses.push({ ...request, damaged })
       const lacking = item ? await this.versions.lacking(request, item) : []
       if (item && lacking.length > 0) misses.push({ ...request, damaged, outdated: { path: item.path, lacking } })
     }
@@ -95,13 +96,13 @@ export class Gatherer {
   private readonly readBinary = (item: Item): Promise<Build> => readBinary(this.machine.disk, item, this.env)
 
   /** The first file that the loader tries and takes. It passes over one of another architecture. */
-  private async lookUp({ loader }: Stack, { name, chain }: Request): Promise<Item | null> {
+  private async lookUp(stack: Stack, { name, chain }: Request): Promise<Item | null> {
     const { disk } = this.machine
     const unlinked = this.copies.filter(
-      (copy) => copy.name === name && loader.systemFolders.includes(copy.place.folder),
+      (copy) => copy.name === name && systemFolders(stack).includes(copy.place.folder),
     )
-    const paths = [...loader.candidatesFor(name, chain), ...unlinked.map(({ item }) => item.path)]
-    this.showOwnFolders(chain.flatMap((each) => (this.isOutside(each) ? loader.runpathOf(each) : [])))
+    const paths = [...pathsTried(stack, name, chain), ...unlinked.map(({ item }) => item.path)]
+    this.showOwnFolders(chain.flatMap((each) => (this.isOutside(each) ? runpathOf(stack, each) : [])))
     for (const item of paths.flatMap((path) => disk.file(path) ?? [])) {
       if (!this.architectures.has(item.path)) this.architectures.set(item.path, (await identityOf(item))?.architecture)
       const architecture = this.architectures.get(item.path)

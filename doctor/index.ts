@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
-import { compilesAtRunTime } from '@/lib/release/coverage/coverage'
-import { allDependencies } from '@/lib/release/loading/dependencies'
-import { allCode, targetsOf } from '@/lib/release/gpu-code'
-import type { Member } from '@/lib/release/stack'
 import { compareText, distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import type { Diagnosis, Problem } from '@/lib/output/doctor'
+import type { Member } from '@/lib/release/binaries'
+import { compilesAtRunTime } from '@/lib/release/coverage/coverage'
+import { allCode, targetsOf } from '@/lib/release/gpu-code'
+import { loadOf } from '@/lib/release/loading/graph'
 import { supportIn } from '@/lib/views/support'
 import { listed } from '@/lib/words'
 import { hostProblems } from './app'
@@ -128,7 +128,7 @@ function filesIn(
   const stopped = new Set([...misses.flatMap(({ chain }) => chain.map(({ name }) => name)), ...unloadable])
   const libraries = loaded.map((library) => ({
     ...describe(library.name, library.file.path),
-    loads: ![library, ...allDependencies(stack, library)].some(({ name }) => stopped.has(name)),
+    loads: ![library, ...loadOf(stack, library).libraries].some(({ name }) => stopped.has(name)),
     targets: targetsOf(allCode(library)),
   }))
   const otherCopies = copies.flatMap((copy) => {

@@ -1,10 +1,11 @@
 import { basename } from 'node:path'
-import { isRocmPackage } from '@/lib/rocm/components'
-import { stackOf, type Consumer, type ReleaseFacts, type Stack } from '@/lib/release/stack'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import type { Build } from '@/lib/facts'
 import type { LibraryFile } from '@/lib/output/doctor'
+import type { Consumer } from '@/lib/release/binaries'
+import { stackOf, type Stack } from '@/lib/release/stack'
+import { isRocmPackage } from '@/lib/rocm/components'
 import { appOn, hostedLibraries } from './app'
 import { firstCopies, surveyOf, type Copy } from './copies'
 import type { Item } from './disk'
@@ -17,7 +18,6 @@ import { searchPathOf, type Environment, type Machine } from './places'
 /** What would load on a machine, as a release that the checks can judge. */
 export interface Install {
   machine: Machine
-  facts: ReleaseFacts
   stack: Stack
   app: Consumer | undefined
   /** ROCm's libraries that would load. */
@@ -74,7 +74,6 @@ export async function installOn(
   )
   return {
     machine,
-    facts,
     stack,
     app,
     loaded,

@@ -1,8 +1,8 @@
 import { basename } from 'node:path'
-import { componentNames, sonameStem } from '@/lib/rocm/components'
-import { isSystemLibrary } from '@/lib/release/loading/dependencies'
-import { isRocmName } from '@/lib/release/installing/places'
 import { policyFor } from '@/lib/policy'
+import { isRocmName } from '@/lib/release/installing/places'
+import { isSystemLibrary } from '@/lib/release/loading/origins'
+import { componentNames, sonameStem } from '@/lib/rocm/components'
 
 export const POLICY = policyFor(null)
 

@@ -1,39 +1,32 @@
+import type { Consumer } from '@/lib/release/binaries'
+import type { Edge } from '@/lib/release/loading/edges'
+import { loadOf } from '@/lib/release/loading/graph'
+import type { Stack } from '@/lib/release/stack'
 import { sonameStem } from '@/lib/rocm/components'
-import type { Consumer, Stack } from '@/lib/release/stack'
 import { isRocmLibrary } from './names'
 
-/** A name that is asked for while a binary is loaded. */
-export interface Request {
-  /** From the binary that is being loaded to the one that asks. */
+/** An edge of the load graph, with who asked for whom from the binary that is being loaded. */
+export interface Request extends Pick<Edge, 'name' | 'kind'> {
   chain: Consumer[]
-  name: string
-  /** `opened` and `optional` ones go through `dlopen`, and the asker does without an optional one. */
-  how: 'linked' | 'opened' | 'optional'
 }
 
-const COMGR = /^libamd_comgr\.so\.\d+$/
-
-/** The loader's own steps, and then what is opened at run time. */
-export function requestsOf({ loader }: Stack, root: Consumer): Request[] {
-  const steps = loader.load(root)
-  const chains = new Map([[root, [root]]])
-  for (const { chain, found } of steps) if (found && !chains.has(found)) chains.set(found, [...chain, found])
-  const linked = steps.map(({ name }) => name)
-  return [
-    ...steps.map(({ chain, name }): Request => ({ chain, name, how: 'linked' })),
-    ...[...chains].flatMap(([opener, chain]) => openedBy(opener, linked).map((opened) => ({ chain, ...opened }))),
-  ]
-}
-
-/** HIP does not start without its comgr. An application may open any library of ROCm's whose name it holds. */
-function openedBy({ stem, name: opener, file }: Consumer, linked: string[]): Omit<Request, 'chain'>[] {
-  const names = (file.opens ?? []).filter(isRocmLibrary)
-  if (stem === 'libamdhip64') {
-    const comgrs = names.filter((name) => COMGR.test(name))
-    return comgrs.flatMap((name) =>
-      file.needed.includes(name) ? [] : { name, how: comgrs.length > 1 ? 'optional' : 'opened' },
-    )
-  }
-  const isLinked = (name: string): boolean => [opener, ...linked].some((each) => sonameStem(each) === sonameStem(name))
-  return isRocmLibrary(opener) ? [] : names.flatMap((name) => (isLinked(name) ? [] : { name, how: 'optional' }))
+/** The loader's own steps, and then what is opened. An application may open any library of ROCm's that it names. */
+export function requestsOf(stack: Stack, root: Consumer): Request[] {
+  const { steps, chains } = loadOf(stack, root)
+  const linked = steps.filter(({ kind }) => kind === 'linked')
+  const stems = new Set(linked.map(({ name }) => sonameStem(name)))
+  const isWorthReading = ({ asker, name, kind }: Edge): boolean =>
+    kind === 'opened' ||
+    (kind === 'optional' &&
+      isRocmLibrary(name) &&
+      (isRocmLibrary(asker.name)
+        ? steps.some(
+            (other) => other.asker === asker && other.kind === 'opened' && sonameStem(other.name) === sonameStem(name),
+          )
+        : !stems.has(sonameStem(name))))
+  return [...linked, ...steps.filter(isWorthReading)].map(({ asker, name, kind }) => ({
+    chain: chains.get(asker) ?? [],
+    name,
+    kind,
+  }))
 }

@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
 import { typeReader } from '@/ingest/types'
 import { policyFor } from '@/lib/policy'
+import { stackOfBuilds } from '@/lib/release/stack'
 import { assess } from '@/lib/verdict/assess'
 import { corpusPath } from '@/test/support/corpus'
 
@@ -44,7 +45,7 @@ test("trixie's rocm-smi breaks bookworm's slurm plug-in, which has no NEEDED ent
       debs('debian-dev', suite, /^librocm-smi/),
       debs('applications', 'bookworm'),
     )
-    return { ...facts, builds: await typeReader({ progress() {} })(facts.builds) }
+    return { ...facts, builds: await typeReader({ progress() {} })(stackOfBuilds(facts.builds)) }
   }
   const { findings } = assess(await smi('trixie'), await smi('bookworm'))
   const changed = findings.find(({ check }) => check === 'type-changed')

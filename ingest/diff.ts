@@ -1,18 +1,20 @@
-import { componentOf } from '@/lib/release/attribution'
-import { componentNames } from '@/lib/rocm/components'
-import { onePerPackage, type Inputs } from '@/lib/release/inputs'
-import { notCheckedFrom, skipped } from '@/lib/checks/not-checked'
-import { emptyContents, type Build, type Rebuild } from '@/lib/facts'
-import { overlay, renamed } from '@/lib/release/overlay'
-import type { Policy } from '@/lib/policy'
-import type { ReleaseFacts } from '@/lib/release/stack'
+import { driftOf, type LibraryDrift } from '@/lib/drift/drift'
+import { ecosystemOf } from '@/lib/ecosystems'
 import { slotOf } from '@/lib/ecosystems/version-order'
-import { assess, type Assessment } from '@/lib/verdict/assess'
+import type { Build, Rebuild } from '@/lib/facts'
+import type { Policy } from '@/lib/policy'
+import { componentOf } from '@/lib/release/attribution'
+import { typedStack } from '@/lib/release/headers/typed-stack'
+import { onePerPackage, type Inputs } from '@/lib/release/inputs'
+import { isBundle } from '@/lib/release/installing/places'
+import { overlay, renamed } from '@/lib/release/overlay'
+import type { ReleaseFacts, Stack } from '@/lib/release/stack'
+import { componentNames } from '@/lib/rocm/components'
+import { assessStack, type Assessment } from '@/lib/verdict/assess'
+import { judgeChange } from '@/lib/verdict/change'
 import type { ScanCache } from './cache'
 import { scanPaths } from './scan'
 import { typeReader } from './types'
-import { ecosystemOf } from '@/lib/ecosystems'
-import { isBundle } from '@/lib/release/installing/places'
 
 export interface DiffSide {
   path: string
@@ -20,6 +22,7 @@ export interface DiffSide {
 }
 
 export interface DiffOptions {
+  /** The sides are whole releases. With `upload`, OLD is. */
   complete?: boolean
   /** NEW would be installed among the packages of OLD that it does not replace. */
   upload?: boolean
@@ -29,12 +32,14 @@ export interface DiffOptions {
   progress(message: string): void
 }
 
+type DiffReport = Assessment & { drift: LibraryDrift[]; rebuilds: Rebuild[] }
+
+function reportOn(after: Stack, before: Stack | null, assessment = assessStack(after, before)): DiffReport {
+  return { ...assessment, drift: before ? driftOf({ before, after }) : [], rebuilds: after.rebuilds }
+}
+
 /** Judges one input against another, or by itself. */
-export async function diffPaths(
-  older: DiffSide | null,
-  newer: DiffSide,
-  options: DiffOptions,
-): Promise<Assessment & { rebuilds: Rebuild[] }> {
+export async function diffPaths(older: DiffSide | null, newer: DiffSide, options: DiffOptions): Promise<DiffReport> {
   const { progress, cache, complete = false } = options
   const scanning = { progress, ...cache?.lookups }
   const scanningOld = older && scanPaths([older.path], scanning).then(onePerPackage)
@@ -50,61 +55,40 @@ export async function diffPaths(
   const facts = (inputs: Inputs, { policy }: DiffSide): ReleaseFacts => ({ ...inputs, complete, policy })
   const withTypes =
     cache?.typeReader([...(before?.builds ?? []), ...scanned.builds], progress) ?? typeReader({ progress })
-  const addTypes = async (side: ReleaseFacts): Promise<ReleaseFacts> =>
-    Object.assign(side, { builds: await withTypes(side.builds, side.policy) })
-  if (!older || !before) return { ...assess(await addTypes(facts(scanned, newer)), null), rebuilds: scanned.rebuilds }
+  if (!older || !before) return reportOn(await typedStack(facts(scanned, newer), withTypes), null)
 
   // An export list or a rebuild diff on either side applies to the other side's packages, and is no baseline.
   const hasBothSides = [before, scanned].every(({ builds, unreadable }) => builds.length + unreadable.length > 0)
+  if (!hasBothSides) return reportOn(await typedStack(facts(overlay(before, scanned), newer), withTypes), null)
+
   const isOnlyPatches = isPatch && scanned.builds.every((build) => ecosystemOf(build).isSourcePackage?.(build))
-  const after = isOnlyPatches || !hasBothSides ? overlay(before, scanned) : scanned
-  const oldFacts = facts(before, older)
-  const newFacts = facts(after, newer)
-  const rebuilt = newFacts.builds.some((build) =>
-    oldFacts.builds.some((old) => isRebuild(old, build, options.rebuild ?? false)),
+  const rebuilt = scanned.builds.some((build) =>
+    before.builds.some((old) => isRebuild(old, build, options.rebuild ?? false)),
   )
   if (rebuilt && !isOnlyPatches) {
     const { compareRebuilds } = await import('./rebuilds/from-binaries')
-    newFacts.rebuilds = [...newFacts.rebuilds, ...(await compareRebuilds(older.path, newer.path, { progress }))]
+    scanned.rebuilds.push(...(await compareRebuilds(older.path, newer.path, { progress })))
   }
-  const sides = hasBothSides ? [oldFacts, newFacts] : [newFacts]
-  const counterparts = [
-    ...counterpartsIn(oldFacts.builds, newFacts.builds, newer.policy),
-    ...renamed(oldFacts.builds, newFacts.builds).flat(),
-  ]
-  const { beside, foreign } = restOf(options.upload && after === scanned ? before.builds : [], scanned, counterparts)
-  if (beside.length > 0) {
-    // The packages that NEW updates tell a new name from an alternative that OLD already had.
-    const updated = before.builds.filter((old) => scanned.builds.some((build) => slotOf(build) === slotOf(old)))
-    newFacts.builds = overlay(
-      { ...emptyContents(), builds: [...beside, ...updated], policy: newer.policy },
-      scanned,
-    ).builds
-    newFacts.borrowed = new Set(beside.map(({ id }) => id))
-  }
-  await Promise.all(sides.map(addTypes))
-  const assessment = assess(newFacts, hasBothSides ? oldFacts : null, counterparts)
-  const apart = skipped(
-    'other-format',
-    foreign.map(({ name }) => name),
-  )
-  assessment.notChecked.push(...notCheckedFrom(apart))
-  // Both sides are inputs of this run, and two files that fail alike may still differ.
-  return { ...assessment, changeDoubt: assessment.doubt, rebuilds: newFacts.rebuilds }
-}
 
-/**
- * The packages of OLD that NEW does not replace. Those of a format that NEW has would be installed beside it. Those of
- * another could be the same software, and their files would then stand in for NEW's.
- */
-function restOf(older: Build[], newer: Inputs, counterparts: Build[]): Record<'beside' | 'foreign', Build[]> {
-  const isReplaced = (old: Build): boolean =>
-    counterparts.includes(old) ||
-    newer.builds.some((build) => slotOf(build) === slotOf(old)) ||
-    newer.unreadable.some(({ name }) => name === old.name)
-  const rest = older.filter((old) => !isReplaced(old))
-  const beside = rest.filter((old) => newer.builds.some(({ format }) => format === old.format))
-  return { beside, foreign: rest.filter((old) => !beside.includes(old)) }
+  if (options.upload) {
+    // A stricter policy for NEW finds more in OLD's packages too, and that is no doing of the upload.
+    const release = await typedStack(facts(before, newer), withTypes)
+    const { assessment, after } = await judgeChange({ release, baseline: null }, scanned, withTypes)
+    return reportOn(after, release, assessment)
+  }
+
+  const after = isOnlyPatches ? overlay(before, scanned) : scanned
+  const counterparts = [
+    ...counterpartsIn(before.builds, after.builds, newer.policy),
+    ...renamed(before.builds, after.builds).flat(),
+  ].map(({ id }) => id)
+  const [baseline, release] = await Promise.all([
+    typedStack({ ...facts(before, older), counterparts }, withTypes),
+    typedStack({ ...facts(after, newer), counterparts }, withTypes),
+  ])
+  const report = reportOn(release, baseline)
+  // Both sides are inputs of this run, and two files that fail alike may still differ.
+  return { ...report, changeDoubt: report.doubt }
 }
 
 /** One package on two sides, whatever its names: each side's one tree, or else two single inputs of one component. */

@@ -1,7 +1,7 @@
 import { storedApi } from '@/lib/db/builds'
 import { loadHeaderTexts } from '@/lib/db/header-texts'
 import type { Db } from '@/lib/db/store'
-import type { WithTypes } from '@/lib/use-cases/publish'
+import type { WithTypes } from '@/lib/release/headers/typed-stack'
 import { typeReader } from './types'
 
 /** A reader of types that parses only the sets of headers that the database has not seen. */

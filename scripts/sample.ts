@@ -7,6 +7,7 @@ import { writeBackup, writeScan } from '@/ingest/transfer/write'
 import { typeReader } from '@/ingest/types'
 import { SCANNER_VERSION, type Contents } from '@/lib/facts'
 import { packagePath } from '@/lib/paths'
+import { stackOfBuilds } from '@/lib/release/stack'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
 import { publish } from '@/lib/use-cases/publish'
 import { downloadCondaForge } from './conda-packages'
@@ -36,7 +37,7 @@ async function contentsOf({ distro, release, files }: Downloaded): Promise<Conte
   for (const [id, { headers }] of known) if (headers.count > 0) known.delete(id)
   const progress = console.error
   const found = await scanPaths(files, { progress, knownBuild: async (id) => known.get(id) ?? null })
-  const contents = { ...found, builds: await typeReader({ progress })(found.builds) }
+  const contents = { ...found, builds: await typeReader({ progress })(stackOfBuilds(found.builds)) }
   await writeScan(path, contents)
   return contents
 }

@@ -36,12 +36,8 @@ export function define(program: Command): void {
     .option('--policy <file>', 'a policy file')
     .option('--old-release <name>', "use the policy's overrides of this release for OLD")
     .option('--new-release <name>', "use the policy's overrides of this release for NEW")
-    .option('--complete', 'NEW is a whole release, so a package that it lacks was removed')
-    .addOption(
-      new Option('--upload', 'NEW is an upload into OLD, so judge it among the packages that it leaves').conflicts(
-        'complete',
-      ),
-    )
+    .option('--complete', 'NEW is a whole release, so a package that it lacks was removed; with --upload, OLD is one')
+    .option('--upload', 'NEW is an upload into the release OLD: judge it as `check --with` does')
     .option('--rebuild', 'the two are builds of one source, even though they state no version')
     .option('--cache <folder>', 'keep what was read there, by content, so that a later run need not read it again')
     .option('--waivers <file>', 'a waivers file')
@@ -93,7 +89,7 @@ export function define(program: Command): void {
         subject: second ?? first,
         baseline: older && first,
         cautions,
-        partial: readiness.notChecked.some(({ what }) => what === 'absent'),
+        partial: options.upload ? !options.complete : readiness.notChecked.some(({ what }) => what === 'absent'),
         // NEW is left out, since its name may hold a version that the next push changes.
         key: JSON.stringify(['diff', older?.path, options.newRelease]),
         waiverEntries: isLong ? [] : entries,

@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import { scanPaths } from '@/ingest/scan'
 import { typeReader } from '@/ingest/types'
-import { passedOverLines } from '@/lib/release/inputs'
 import { scanJson } from '@/lib/output/scan'
-import { installed, installedText } from '../installed-text'
 import { endProgress, EXIT, log, print, printJson, progress } from '@/lib/output/terminal'
+import { passedOverLines } from '@/lib/release/inputs'
+import { stackOfBuilds } from '@/lib/release/stack'
+import { installed, installedText } from '../installed-text'
 import { scanText } from '../scan-text'
 
 interface Options {
@@ -35,7 +36,7 @@ export function define(program: Command): void {
     .action(async (paths: string[], options: Options) => {
       const contents = await scanPaths(paths, { progress })
       if (options.export || options.types)
-        contents.builds = await typeReader({ everyPackage: true, progress })(contents.builds)
+        contents.builds = await typeReader({ everyPackage: true, progress })(stackOfBuilds(contents.builds))
       endProgress()
       if (options.export) await (await import('@/ingest/transfer/write')).writeScan(options.export, contents)
       const packages = options.files ? installed(contents, options.complete ?? false) : undefined

@@ -1,8 +1,9 @@
 import { afterAll, expect, test } from 'vitest'
 import { diffPaths } from '@/ingest/diff'
 import { writeScan } from '@/ingest/transfer/write'
-import { policyFor } from '@/lib/policy'
 import { emptyContents } from '@/lib/facts'
+import { policyFor } from '@/lib/policy'
+import { gateOf } from '@/lib/verdict/gate'
 import { judge } from '@/lib/verdict/verdict'
 import { debPackage } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
@@ -46,13 +47,12 @@ test('a lone development package is judged against the library that only OLD hol
   const broken = await diff(typedRelease('6.1-1'), lone('6.1-2', grown(FFT_HEADER)))
   expect(broken.brief).toEqual(['new blocker type-changed librocfft0'])
   expect(broken.drift.map(({ component, status }) => `${component} ${status}`)).toEqual([
-    'hip not-checked',
+    'hip compared',
     'rocfft compared',
   ])
   expect((await diff(typedRelease('6.1-1'), lone('6.1-2', FFT_HEADER))).verdict).toBe('ready')
   const ahead = await diff(typedRelease('6.1-1'), lone('6.4-1', grown(FFT_HEADER)))
   expect([ahead.brief, ahead.unchecked('type-layouts')]).toEqual([[], ['librocfft.so.0']])
-  expect(ahead.unchecked('absent')).toEqual(['libamdhip64.so.6'])
 })
 
 test("dropping a library or a soname that OLD's other packages need blocks", async () => {
@@ -96,30 +96,30 @@ test('a renamed package answers for the libraries that it had under its old name
   expect(await after(fft, { Replaces: 'librocfft0' })).toEqual([])
   const alternative = deb('librocfft0-lite', fft, renamed)
   const update = await diff({ ...before, ...alternative }, alternative)
-  expect([update.brief, update.unchecked('absent')]).toEqual([[], expect.arrayContaining(['libfoo.so.1'])])
+  expect(update.brief.filter((each) => each.includes('library-removed'))).toEqual([])
 })
 
-test("OLD's own faults are named as not checked, and NEW's stay findings", async () => {
+test("OLD's own faults are carried, and fail only a gate on any blocker", async () => {
   const faulty = [RELEASE[0], pack('librocblas4', [blas({ execStack: true })])]
   const elsewhere = await diff(faulty, [pack('libamdhip64-6', [hip(), hiprtc])])
-  expect([elsewhere.brief, elsewhere.fixed, elsewhere.unchecked('untouched')]).toEqual([[], [], ['librocblas4']])
-  expect(elsewhere.unchecked('absent')).toEqual(['librocblas.so.4'])
+  expect([elsewhere.brief, elsewhere.fixed]).toEqual([['carried blocker exec-stack librocblas4'], []])
+  expect([gateOf(elsewhere, 'any').outcome, gateOf(elsewhere, 'new').outcome]).toEqual(['fail', 'pass'])
   const again = await diff(faulty, [pack('librocblas4', [blas({ execStack: true })])])
   expect(again.brief).toEqual(['carried blocker exec-stack librocblas4'])
   const next = async (options) => (await diff(faulty, [pack('librocblas5', [blas(options, 'librocblas.so.5')])])).brief
-  expect(await next({})).toEqual(['new info soname-changed librocblas5'])
-  expect(await next({ execStack: true })).toContain('new blocker exec-stack librocblas5')
+  expect(await next({})).toEqual(['carried blocker exec-stack librocblas4', 'new info soname-changed librocblas5'])
+  expect((await next({ execStack: true }))[0]).toMatch(/^new blocker exec-stack/)
 })
 
-test("a stricter policy for NEW finds nothing in OLD's packages", async () => {
+test("a stricter policy for NEW finds nothing new in OLD's packages", async () => {
   const before = [RELEASE[0], pack('librocblas4', [blas({ targets: ['gfx900'] })])]
   const result = await diff(before, [pack('libamdhip64-6', [hip(), hiprtc])], { targets: ['gfx1100'] })
-  expect([result.brief, result.unchecked('untouched')]).toEqual([[], ['librocblas4']])
+  expect(result.brief).toEqual(['carried blocker target-missing librocblas4'])
 })
 
-test('packages of another format are not put beside NEW, and the report says so', async () => {
-  const result = await diff(RELEASE, [pack('hip', [hip()], { format: 'conda' })])
-  expect([result.brief, result.unchecked('other-format')]).toEqual([[], ['libamdhip64-6', 'librocblas4']])
+test('a package of another format takes the place of the library that it holds', async () => {
+  const result = await diff(RELEASE, [pack('hip', [hip({ exports: [] })], { format: 'conda' })])
+  expect(result.brief).toEqual(['new blocker symbol-removed hip'])
 })
 
 test('unless NEW is an upload, a package that it lacks may be newer too, and so is not checked', async () => {

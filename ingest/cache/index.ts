@@ -73,8 +73,8 @@ export class ScanCache {
       return null
     }
     const read = typeReader({ progress, memory: { apiFor, textsOf: async () => null } })
-    return async (builds, policy) => {
-      const typed = await read(builds, policy)
+    return async (stack) => {
+      const typed = await read(stack)
       // A reading that lacked a program or ran out of time has another key than the one that was asked for.
       for (const build of typed)
         if (build.api && missed.has(build.api.key)) this.keep(pathOf(build.api.key), carrierOf(build))

@@ -12,6 +12,10 @@ export interface HeaderSummary {
 /** A package with one of these is a libc, a compiler or the kernel's headers, for which the machine's stand. */
 const TOOLCHAIN = new Set(['stdio.h', 'stddef.h', 'linux/types.h'])
 
+export function isToolchain(entries: readonly { path: string }[]): boolean {
+  return entries.some(({ path }) => TOOLCHAIN.has(includeName(path)))
+}
+
 /**
  * The headers and links of other packages that one package's headers can reach, sorted by path. They are the very
  * objects passed in, and depend neither on the order of the packages nor on headers out of reach.
@@ -22,7 +26,7 @@ export function reachableHeaders<Entry extends HeaderSummary | HeaderLink>(
 ): Entry[] {
   const content = (entry: HeaderSummary | HeaderLink): string => (isLink(entry) ? entry.target : entry.hash)
   const others = otherPackages
-    .filter((entries) => !entries.some(({ path }) => TOOLCHAIN.has(includeName(path))))
+    .filter((entries) => !isToolchain(entries))
     .flat()
     .sort((a, b) => byPath(a, b) || compareText(content(a), content(b)))
   const tree = new HeaderTree<HeaderSummary>(own, others)

@@ -1,8 +1,9 @@
-import type { AttributedBuild } from '../release/attribution'
 import type { Comparison } from '../drift/comparison'
 import type { Evidence } from '../facts'
 import type { Severity } from '../policy'
-import type { Consumer, Member, Stack } from '../release/stack'
+import type { AttributedBuild } from '../release/attribution'
+import type { Consumer, Member } from '../release/binaries'
+import type { Stack } from '../release/stack'
 import type { Skipped } from './not-checked'
 import type { Kinds, Wording } from './wording'
 
@@ -65,13 +66,19 @@ interface Description<K extends Kinds = Kinds> {
   onApplications?: Severity
 }
 
-/** Judges one release by itself. */
+/** Judges each package within its release. */
 export interface StateCheck<K extends Kinds = Kinds> extends Description<K> {
-  inspect(stack: Stack): Observation<K>[]
-  notChecked?(stack: Stack): Skipped[]
+  inspect(stack: Stack, build: AttributedBuild): Observation<K>[]
+  notChecked?(stack: Stack, build: AttributedBuild): Skipped[]
 }
 
-/** Judges a release against its baseline. */
+/** Judges what belongs to no one package. */
+export interface ReleaseCheck<K extends Kinds = Kinds> extends Description<K> {
+  inspectRelease(stack: Stack): Observation<K>[]
+  notChecked(stack: Stack): Skipped[]
+}
+
+/** Judges each package against the baseline. The lists of its comparison hold that one package. */
 export interface DriftCheck<K extends Kinds = Kinds> extends Description<K> {
   compare(comparison: Comparison): Observation<K>[]
 }
@@ -79,7 +86,7 @@ export interface DriftCheck<K extends Kinds = Kinds> extends Description<K> {
 /** Compared member by member, a check with kinds of its own fits where any kinds would. */
 type Erased<T> = { [P in keyof T]: T[P] }
 
-export type Check = Erased<StateCheck> | Erased<DriftCheck>
+export type Check = Erased<StateCheck> | Erased<ReleaseCheck> | Erased<DriftCheck>
 
 /** An application can hold dozens of programs that fail alike, so they are one subject. */
 export function subjectOf(consumer: Consumer | Member): Subject {

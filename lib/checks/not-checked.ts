@@ -297,15 +297,6 @@ const CATALOGUE = {
   'rebuild-remark': wording<{ remark: string }>('rebuild', (_, { remark }) => remark),
   disabled: wording('disabled', (items) => `${were(items, 'check')} turned off by the policy.`),
 
-  untouched: wording(
-    'untouched',
-    (items) => `Old findings in ${some(items, 'package')} are not listed: this change does not touch ${them(items)}.`,
-  ),
-  'other-format': wording(
-    'other-format',
-    (items) =>
-      `The effect on ${some(items, 'package')} of the baseline was not checked: this change is in another package format.`,
-  ),
   /** An entry that was stored before there were kinds. */
   unclassified: wording<{ what: Topic; message: string }>(
     ({ what }) => what,

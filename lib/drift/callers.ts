@@ -1,23 +1,23 @@
 import type { Export } from '../facts'
-import type { Consumer, Member, Stack } from '../release/stack'
+import { whyPackageAbsent } from '../release/absence'
+import type { Consumer } from '../release/binaries'
+import { buildsNamed, buildsOfComponent, type Stack } from '../release/stack'
 import { brokenImporters, importersOf, unlinkedImporters } from '../release/symbols'
+import type { Pair, Sides } from './pair'
 
-type Sides<T> = Record<'before' | 'after', T>
-
-/** Whether a binary of the baseline may still be out there, since a partial release does not hold its package. */
+/** Whether a binary of the baseline may still be out there, since the release was not given its package. */
 export function isUnseen(after: Stack, { build }: Consumer): boolean {
   return (
-    !after.complete &&
-    !after.builds.some(
-      ({ name, component }) => name === build.name || (build.role === 'rocm' && component === build.component),
-    )
+    ['not-ingested', 'oversized'].includes(whyPackageAbsent(after, build)) &&
+    !buildsNamed(after, build.name)[0] &&
+    !(build.role === 'rocm' && buildsOfComponent(after, build.component)[0])
   )
 }
 
 /** Who calls these exports: in the release, and in the baseline where a partial release does not hold the package. */
 export function callersOf(
-  { before, after }: Sides<Stack>,
-  pair: Sides<Member>,
+  { before, after }: Sides,
+  pair: Pair,
   symbols: string[],
 ): { consumer: Consumer; names: string[] }[] {
   return [
@@ -27,7 +27,7 @@ export function callersOf(
 }
 
 /** Who would now find a removed export nowhere: by a link, as a plug-in, or in a package that was not ingested. */
-export function usersOfRemoved({ before, after }: Sides<Stack>, pair: Sides<Member>, symbol: Export): Consumer[] {
+export function usersOfRemoved({ before, after }: Sides, pair: Pair, symbol: Export): Consumer[] {
   return [
     ...brokenImporters(after, pair.after, symbol),
     ...unlinkedImporters(after, pair.after, symbol),

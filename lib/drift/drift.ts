@@ -1,11 +1,13 @@
 import { compareText, sortedGroups, sum } from '../collections'
-import type { CodeScope } from './kernels/code-comparison'
-import type { Comparison, Pair } from './comparison'
-import { newHomeOf, wholeExports, type ExportChange } from './exports/export-drift'
+import type { Member } from '../release/binaries'
 import { allCode, targetsOf } from '../release/gpu-code'
-import { familyDrift, kernelDrift, type CodeSummary } from './kernels/kernel-drift'
-import type { Member } from '../release/stack'
 import { processorOf, sortedTargets } from '../rocm/targets'
+import { comparePackage, packageNames, type Comparison } from './comparison'
+import { newHomeOf, wholeExports, type ExportChange } from './exports/export-drift'
+import type { CodeScope } from './kernels/code-comparison'
+import { familyDrift, kernelDrift, type CodeSummary } from './kernels/kernel-drift'
+import { derivedAgainst, type Pair, type Sides } from './pair'
+import { typeDrift } from './types/type-drift'
 
 export interface ExportCounts {
   added: number
@@ -96,6 +98,7 @@ function targetDrift(pair: Pair): TargetDrift[] | null {
   return sortedTargets([...rows.keys(), ...lost, ...gained]).map((target) => {
     // A processor that came or went with a generic target has no code of its own on either side.
     const drift = rows.get(target) ?? kernelDrift(before, after, target, kernelsKnown)
+    const summaries = drift.summaries()
     const changed = (...aspects: string[]): number =>
       sum(drift.changed, (kernel) => Number(kernel.aspects.some((aspect) => aspects.includes(aspect))))
     return {
@@ -106,11 +109,10 @@ function targetDrift(pair: Pair): TargetDrift[] | null {
       kernelsAdded: drift.added.length,
       kernelsRemoved: drift.removed.length,
       layoutsCompared:
-        kernelsKnown && [drift.before, drift.after].every((side) => side?.codeObjectVersions.length !== 0),
+        kernelsKnown && [summaries.before, summaries.after].every((side) => side?.codeObjectVersions.length !== 0),
       kernelsChanged: changed('layout', 'wavefront'),
       kernelsRegressed: changed('spills', 'scratch'),
-      before: drift.before,
-      after: drift.after,
+      ...summaries,
     }
   })
 }
@@ -140,7 +142,7 @@ export function exportsIn({ before, after, pairs, added, removed }: Comparison):
 function exportSummary(
   changes: ExportChange[] | null,
   member: Member,
-  { after }: Comparison,
+  { after }: Sides,
 ): Pick<LibraryDrift, 'exports' | 'movedTo'> {
   const homes = (changes ?? []).flatMap((change) => newHomeOf(change, member, after) ?? [])
   return {
@@ -149,7 +151,7 @@ function exportSummary(
   }
 }
 
-export function removedDrift(comparison: Comparison, member: Member): LibraryDrift {
+export function removedDrift(comparison: Sides, member: Member): LibraryDrift {
   const changes = wholeExports(comparison.before, member, 'removed')
   return { ...uncompared(member, 'removed', false), ...exportSummary(changes, member, comparison) }
 }
@@ -159,9 +161,10 @@ function addedDrift(comparison: Comparison, member: Member): LibraryDrift {
   return { ...uncompared(member, 'added', true), ...exportSummary(changes, member, comparison) }
 }
 
-export function driftOf(comparison: Comparison): LibraryDrift[] {
+const driftIn = derivedAgainst((sides, name: string): LibraryDrift[] => {
+  const comparison = comparePackage(sides, name)
   const compared = comparison.pairs.map((pair): LibraryDrift => {
-    const types = pair.types()
+    const types = typeDrift(sides, pair)
     const breaking = sum(types ?? [], ({ breaks, doubtful }) => Number(breaks && !doubtful))
     const isRenamed = pair.kernels().some((drift) => drift.added.length + drift.removed.length > 0)
     return {
@@ -178,8 +181,13 @@ export function driftOf(comparison: Comparison): LibraryDrift[] {
     ...compared,
     ...comparison.added.map((member) => addedDrift(comparison, member)),
     ...comparison.removed.map((member) => removedDrift(comparison, member)),
-    ...comparison.unmatched.map((member) =>
-      uncompared(member, 'not-checked', comparison.after.members.includes(member)),
-    ),
-  ].sort((a, b) => compareText(a.component, b.component) || compareText(a.key, b.key))
+    ...comparison.onlyInBaseline.map((member) => uncompared(member, 'not-checked', false)),
+    ...comparison.onlyInRelease.map((member) => uncompared(member, 'not-checked', true)),
+  ]
+})
+
+export function driftOf(sides: Sides): LibraryDrift[] {
+  return packageNames(sides)
+    .flatMap((name) => driftIn(sides, name))
+    .sort((a, b) => compareText(a.component, b.component) || compareText(a.key, b.key))
 }

@@ -18,8 +18,8 @@ export interface Ecosystem {
   isSourcePackage?(build: Formatted): boolean
   /** Whether a report knows of all the files of its package, and not only of its libraries. */
   reportsAllFiles?(build: Build): boolean
-  /** Whether a build has taken the place of one that has another name, and that the release still lists. */
-  supersedes?(newer: Build, older: Build): boolean
+  /** The builds that a release still lists, though one of another name has taken their place. */
+  superseded?(builds: Build[]): { build: Build; by: Build }[]
 }
 
 /** Versions are spelled as in `Build.version`. */

@@ -27,6 +27,6 @@ export function placementOf({ format }: Formatted): Placement {
 }
 
 /** Each ecosystem's rule goes by facts that only its own builds have. */
-export function supersedes(newer: Build, older: Build): boolean {
-  return ECOSYSTEMS.some((ecosystem) => ecosystem.supersedes?.(newer, older))
+export function supersededAmong(builds: Build[]): { build: Build; by: Build }[] {
+  return ECOSYSTEMS.flatMap((ecosystem) => ecosystem.superseded?.(builds) ?? [])
 }

@@ -3,8 +3,6 @@ import { compareText, groupBy, oncePer } from '../collections'
 import type { Build } from '../facts'
 import type { VersionOrder, Versions } from './ecosystem'
 
-export { compareDebianVersions } from './deb/version-order'
-
 export type Versioned = Pick<Build, 'name' | 'architecture' | 'version' | 'format'>
 
 /** A release holds one build of each package and architecture. */

@@ -1,14 +1,18 @@
 // A package as it lies once installed, for the API and for `scan --files`.
-import type { AttributedBuild } from '../release/attribution'
-import { isProvidedElsewhere, isSystemLibrary, needsOf, type Need } from '../release/loading/dependencies'
-import { isBuildPath } from '../release/installing/places'
-import { isLinkedTo } from '../release/loading/plug-ins'
-import { isWhole, presenceOf, type Presence } from '../release/installing/presence'
-import type { Consumer, Member, Stack } from '../release/stack'
-import { danglingLink } from '../checks/packaging/dangling-link'
-import { byPath, groupBy, oncePer } from '../collections'
-import type { Build } from '../facts'
+import { byPath } from '../collections'
 import { placementOf } from '../ecosystems'
+import type { Build } from '../facts'
+import { whyAbsent, whyPathAbsent } from '../release/absence'
+import type { AttributedBuild } from '../release/attribution'
+import type { Consumer } from '../release/binaries'
+import { linksIn } from '../release/installing/links'
+import { isBuildPath } from '../release/installing/places'
+import { presenceOf, type Presence } from '../release/installing/presence'
+import { needsOf, type Edge } from '../release/loading/edges'
+import { loadOf } from '../release/loading/graph'
+import { outermostIn, packagesLoading } from '../release/loading/misses'
+import { isProvidedElsewhere, isSystemLibrary } from '../release/loading/origins'
+import type { Stack } from '../release/stack'
 
 export interface ListedFile {
   path: string
@@ -34,20 +38,10 @@ export function filesOf(build: Build): ListedFile[] | null {
   ].sort(byPath)
 }
 
-/** The check also knows a link into a build directory for what it is. */
-const reportedIn = oncePer(
-  (stack: Stack) =>
-    new Set(
-      danglingLink
-        .inspect(stack)
-        .flatMap(({ subject, items = [] }) => items.map((path) => `${subject.package}\0${path}`)),
-    ),
-)
-
-/** Whether a link's target is there. It reads the files of the whole release. */
+/** Whether a link's target is there. */
 export function targetState(stack: Stack, build: AttributedBuild, { kind, path }: ListedFile): Presence | null {
   if (kind !== 'link') return null
-  return reportedIn(stack).has(`${build.name}\0${path}`) ? 'absent' : presenceOf(stack, build, path, true)
+  return linksIn(stack, build).find((link) => link.path === path)?.presence ?? presenceOf(stack, build, path, true)
 }
 
 export interface Resolution {
@@ -60,43 +54,45 @@ export interface Resolution {
   through: string | null
 }
 
-/** The entries that are found as each program or outermost library loads, by the binary that has them. */
-const foundIn = oncePer((stack: Stack) =>
-  groupBy(
-    stack.consumers
-      .filter((root) => root.build.installation && !isLinkedTo(stack, root))
-      .flatMap((root) => stack.loader.load(root).filter(({ found }) => found)),
-    ({ chain }) => chain.at(-1),
-  ),
-)
+/** The first outermost binary with which the loader finds an entry, and what it finds. */
+function foundThrough(stack: Stack, { asker, name }: Edge): { root: Consumer; edge: Edge } | undefined {
+  return packagesLoading(stack, asker)
+    .flatMap((build) => outermostIn(stack, build))
+    .flatMap((root) => {
+      const edge = loadOf(stack, root).steps.find((each) => each.asker === asker && each.name === name && each.isFound)
+      return edge ? { root, edge } : []
+    })[0]
+}
 
 function statusOfMiss(
   stack: Stack,
   consumer: Consumer,
-  { name, status, providers: [held] }: Need,
+  { name, status, providers: [held] }: Edge,
 ): Resolution['status'] {
   if (name.includes('/') && (!name.startsWith('/') || isBuildPath(name))) return 'not-found'
   if (status === 'external' || isProvidedElsewhere(stack, name)) return 'system'
   if (status === 'other-version') return 'not-found'
-  if (!held) return stack.complete && stack.unreadable.length === 0 ? 'not-found' : 'unknown'
+  if (!held) return whyAbsent(stack) === 'absent' ? 'not-found' : 'unknown'
   if (isSystemLibrary(held.stem) && held.build !== consumer.build) return 'system'
-  return held.build.installation && (isWhole(stack) || name.includes('/')) ? 'not-found' : 'unknown'
+  return held.build.installation && (whyPathAbsent(stack) === 'absent' || name.includes('/')) ? 'not-found' : 'unknown'
 }
 
 /** What each NEEDED entry of a binary leads to. Null where the package's files are not known. */
 export function resolutionsOf(stack: Stack, consumer: Consumer): Resolution[] | null {
   if (!consumer.build.installation) return null
-  const alone = stack.loader.load(consumer).filter(({ chain }) => chain.length === 1)
-  const place = (library: Member | undefined): Pick<Resolution, 'path' | 'package'> => ({
-    path: library?.file.path ?? null,
-    package: library?.build.name ?? null,
-  })
   return needsOf(stack, consumer).map((need) => {
-    const { name, providers } = need
-    const steps = need.status === 'resolved' ? [...alone, ...(foundIn(stack).get(consumer) ?? [])] : alone
-    const step = steps.find((each) => each.name === name && each.found)
-    if (!step) return { name, status: statusOfMiss(stack, consumer, need), ...place(providers[0]), through: null }
-    const [root = consumer] = step.chain
-    return { name, status: 'found', ...place(step.found), through: root === consumer ? null : root.name }
+    const through = need.library && !need.isFound ? foundThrough(stack, need) : undefined
+    const {
+      name,
+      isFound,
+      providers: [library],
+    } = through?.edge ?? need
+    return {
+      name,
+      status: isFound ? 'found' : statusOfMiss(stack, consumer, need),
+      path: library?.file.path ?? null,
+      package: library?.build.name ?? null,
+      through: through && through.root !== consumer ? through.root.name : null,
+    }
   })
 }

@@ -1,7 +1,7 @@
 import { ascendingDistinct, distinct, groupBy, oncePer, sum } from '../collections'
 import type { SideFile, TargetCode } from '../facts'
-import type { Consumer } from './stack'
 import { sortedTargets } from '../rocm/targets'
+import type { Consumer } from './binaries'
 
 /** A binary's own kernels: its fat binary, or the kpacks that replace it. */
 export function ownCode(member: Consumer): TargetCode[] {

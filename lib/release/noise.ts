@@ -1,10 +1,10 @@
 import { once, oncePer } from '../collections'
-import { baseName, isMangled } from '../facts/cxx-names'
 import type { Export } from '../facts'
-import { kernelNames, ownCode } from './gpu-code'
+import { baseName, isMangled } from '../facts/cxx-names'
 import { globsMatcher, orEverything } from '../glob'
 import type { Policy } from '../policy'
-import type { Member } from './stack'
+import type { Member } from './binaries'
+import { kernelNames, ownCode } from './gpu-code'
 import { exportBaseName, isCxx, isWeak } from './symbols'
 
 export const NOISE_KINDS = [

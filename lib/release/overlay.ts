@@ -60,8 +60,8 @@ export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy
   const stays = (held: Held): boolean => (arriving.get(identity(held)) ?? []).every((other) => areApart(held, other))
   const withoutTakenOver = (build: Build): Build => {
     const binaries = build.binaries.filter((library) => library.kind !== 'library' || stays({ build, library }))
-    const isOverwritten = binaries.length < build.binaries.length && builds.some(({ sideCode }) => sideCode.length > 0)
-    return { ...build, binaries, sideCode: isOverwritten ? [] : build.sideCode }
+    if (binaries.length === build.binaries.length) return build
+    return { ...build, binaries, sideCode: builds.some(({ sideCode }) => sideCode.length > 0) ? [] : build.sideCode }
   }
   return {
     ...base,

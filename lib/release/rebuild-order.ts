@@ -1,10 +1,11 @@
-import { closure, compareText, distinct, groupBy, oncePer, sortedGroups } from '../collections'
-import { librariesOf } from '../facts'
-import type { AttributedBuild } from './attribution'
-import { packageDependencies } from './loading/dependencies'
-import type { Stack } from './stack'
-import { isNewer } from '../ecosystems/version-order'
+import { closure, compareText, distinct, groupBy, once, oncePer, oncePerText, sortedGroups } from '../collections'
 import { ecosystemOf } from '../ecosystems'
+import { isNewer } from '../ecosystems/version-order'
+import { derived } from '../memo'
+import { whyAbsent } from './absence'
+import type { AttributedBuild } from './attribution'
+import { neededPackages } from './loading/dependencies'
+import { buildsBy, buildsNamed, buildsOfComponent, librariesIn, librariesOfStem, type Stack } from './stack'
 
 export interface SourceRebuild {
   source: string
@@ -16,40 +17,49 @@ export function sourceOf(build: AttributedBuild): string {
   return ecosystemOf(build).isSourcePackage?.(build) ? build.name : (build.manifest.source ?? build.name)
 }
 
-const successors = oncePer((stack: Stack) =>
-  oncePer((build: AttributedBuild): AttributedBuild | undefined => {
-    const own = stack.libraries.filter((library) => library.build === build && library.isLibrary)
-    const newer = stack.libraries.filter(
-      (library) => sourceOf(library.build) === sourceOf(build) && isNewer(library.build, build),
-    )
-    const replacements = own.map(({ stem, file }) =>
-      newer.find((library) => library.stem === stem && library.file.architecture === file.architecture),
-    )
-    const isReplaced = replacements.every((each, at) => each && each.name !== own[at]?.name)
-    return isReplaced && librariesOf(build).length > 0 ? replacements[0]?.build : undefined
-  }),
-)
-
 /** For a leftover of an old soname, which its source no longer builds: the package that took its place. */
-export function successorOf(stack: Stack, build: AttributedBuild): AttributedBuild | undefined {
-  return successors(stack)(build)
+export const successorOf = derived((stack: Stack, build: AttributedBuild): AttributedBuild | undefined => {
+  const own = librariesIn(stack, build).filter(({ isLibrary }) => isLibrary)
+  const replacements = own.map(({ stem, file }) =>
+    librariesOfStem(stack, stem).find(
+      (library) =>
+        library.file.architecture === file.architecture &&
+        sourceOf(library.build) === sourceOf(build) &&
+        isNewer(library.build, build),
+    ),
+  )
+  return replacements.every((each, at) => each && each.name !== own[at]?.name) ? replacements[0]?.build : undefined
+})
+
+const buildsOfSource = buildsBy((build) => [sourceOf(build)])
+
+interface SourceGraph {
+  sourceNamed(packageName: string): string
+  neededBy(source: string): string[]
 }
 
 /** A partial release may not hold a package that must be rebuilt, and then the baseline says what that one needs. */
-function sourceGraph(stack: Stack, baseline?: Stack): { sources: Map<string, string>; needs: Map<string, string[]> } {
-  const present = new Map(stack.builds.map((build) => [build.component, sourceOf(build)]))
-  const sources = new Map([
-    ...(baseline?.builds ?? []).map((build) => [build.name, present.get(build.component) ?? sourceOf(build)] as const),
-    ...stack.builds.map((build) => [build.name, sourceOf(build)] as const),
-  ])
-  const held = packageDependencies(stack)
-  const unseen =
-    baseline && !stack.complete ? [...packageDependencies(baseline)].filter(([name]) => !held.has(name)) : []
-  const edges = [...held, ...unseen].flatMap(([user, needed]) =>
-    [...needed].map((name) => ({ from: sources.get(user) ?? user, to: sources.get(name) ?? name })),
+function sourceGraph(stack: Stack, baseline?: Stack): SourceGraph {
+  const sourceNamed = oncePerText((name) => {
+    const old = baseline && buildsNamed(baseline, name).at(-1)
+    const build = buildsNamed(stack, name).at(-1) ?? (old && (buildsOfComponent(stack, old.component).at(-1) ?? old))
+    return build ? sourceOf(build) : name
+  })
+  const notIngested = once(() =>
+    groupBy(
+      whyAbsent(stack) === 'not-ingested'
+        ? (baseline?.builds ?? []).filter(({ name }) => !buildsNamed(stack, name)[0])
+        : [],
+      ({ name }) => sourceNamed(name),
+    ),
   )
-  const needs = [...groupBy(edges, ({ from }) => from)].map(([from, own]) => [from, own.map(({ to }) => to)] as const)
-  return { sources, needs: new Map(needs) }
+  const neededBy = oncePerText((source) =>
+    [
+      ...buildsOfSource(stack, source).flatMap((build) => neededPackages(stack, build)),
+      ...(notIngested().get(source) ?? []).flatMap((build) => neededPackages(baseline as Stack, build)),
+    ].map(sourceNamed),
+  )
+  return { sourceNamed, neededBy }
 }
 
 /**
@@ -57,9 +67,9 @@ function sourceGraph(stack: Stack, baseline?: Stack): { sources: Map<string, str
  * rebuilt, so those of one level can build side by side. Sources that need each other share a level.
  */
 export function rebuildLevels(stack: Stack, packages: Iterable<string>, baseline?: Stack): SourceRebuild[][] {
-  const { sources, needs } = sourceGraph(stack, baseline)
-  const rebuilds = sortedGroups(distinct(packages), (name) => sources.get(name) ?? name).map(([source, names]) => {
-    const reached = closure(needs.get(source) ?? [], (each) => needs.get(each) ?? [])
+  const { sourceNamed, neededBy } = sourceGraph(stack, baseline)
+  const rebuilds = sortedGroups(distinct(packages), sourceNamed).map(([source, names], _, all) => {
+    const reached = closure(all.length > 1 ? neededBy(source) : [], neededBy)
     return { source, packages: names.sort(compareText), reached }
   })
   const levelOf = oncePer(({ source, reached }: (typeof rebuilds)[number]): number => {

@@ -1,13 +1,13 @@
 // Which packages are ROCm, and which only use it. docs/applications.md gives the rules.
-import { closure, groupBy, oncePer } from '../collections'
+import { closure, distinct, oncePer } from '../collections'
+import { ecosystemOf } from '../ecosystems'
 import { librariesOf, binaryName, type Build } from '../facts'
 import { globMatcher } from '../glob'
-import { isNamedByFile } from './attribution'
-import { isRocmPackage, knownComponent, type ComponentNames } from '../rocm/components'
-import { isRocmName, rocmPrefixOf } from './installing/places'
 import type { Policy } from '../policy'
 import type { Role } from '../policy/role'
-import { ecosystemOf } from '../ecosystems'
+import { isRocmPackage, knownComponent, type ComponentNames } from '../rocm/components'
+import { isNamedByFile } from './attribution'
+import { isRocmName, rocmPrefixOf } from './installing/places'
 
 const AMD_HOMEPAGE =
   /^https?:\/\/(github\.com\/(ROCm[\w-]*|RadeonOpenCompute|GPUOpen-ProfessionalCompute-Libraries)\/|([\w-]+\.)*amd\.com(\/|$))/i
@@ -47,60 +47,57 @@ function isPartOfRocm(build: Build, names: ComponentNames): boolean {
   )
 }
 
-function librariesAskedFor({ binaries }: Build): string[] {
-  return binaries.flatMap(({ needed }) => needed)
-}
+const librariesAskedFor = oncePer(({ binaries }: Build): string[] => distinct(binaries.flatMap(({ needed }) => needed)))
 
-export function packagesAskedFor(build: Build): string[] {
-  return build.manifest.dependencies.flatMap(ecosystemOf(build).relations.plainNamesIn)
-}
+export const packagesAskedFor = oncePer((build: Build): string[] =>
+  build.manifest.dependencies.flatMap(ecosystemOf(build).relations.plainNamesIn),
+)
 
-/** `virtual` holds the names that ROCm's packages provide, such as `opencl-icd`. */
-function usesRocm(build: Build, names: ComponentNames, virtual: Set<string>): boolean {
-  const opened = build.binaries.flatMap(({ opens }) => opens)
-  const packages = packagesAskedFor(build)
-  return (
-    [...librariesAskedFor(build), ...opened, ...packages].some((name) => isRocmName(name, names)) ||
-    packages.some((name) => virtual.has(name))
-  )
-}
-
-function sonamesOf(build: Build): string[] {
-  return librariesOf(build).map(binaryName)
-}
+/** What follows from a package alone. */
+const traitsUnder = oncePer((names: ComponentNames) =>
+  oncePer((build: Build) => {
+    const asked = [...librariesAskedFor(build), ...packagesAskedFor(build)]
+    const sonames = librariesOf(build).map(binaryName)
+    const provided = build.installation?.provides.flatMap(ecosystemOf(build).relations.plainNamesIn) ?? []
+    return {
+      asked,
+      sonames,
+      isPartOfRocm: isPartOfRocm(build, names),
+      namesRocm: [...asked, ...build.binaries.flatMap(({ opens }) => opens)].some((name) => isRocmName(name, names)),
+      otherSonames: sonames.filter((soname) => !isRocmName(soname, names)),
+      // RPM also lists each soname as provided, those of the system's libraries that a package carries too.
+      virtual: provided.filter((name) => name !== '' && !name.includes('.so')),
+    }
+  }),
+)
 
 function indexed(builds: Build[], keysOf: (build: Build) => string[]): (keys: string[]) => Build[] {
-  const byKey = groupBy(
-    builds.flatMap((build) => keysOf(build).map((key) => ({ key, build }))),
-    ({ key }) => key,
-  )
-  return (keys) => keys.flatMap((key) => byKey.get(key) ?? []).map(({ build }) => build)
+  const byKey = new Map<string, Build[]>()
+  for (const build of builds) for (const key of keysOf(build)) if (!byKey.get(key)?.push(build)) byKey.set(key, [build])
+  return (keys) => keys.flatMap((key) => byKey.get(key) ?? [])
 }
 
 /** A package counts as ROCm unless it is shown to be an application, since ROCm's are judged on more. */
 export function rolesIn(builds: Build[], policy: Policy, names: ComponentNames): (build: Build) => Role {
+  const traits = traitsUnder(names)
   const stated = new Map(builds.map((build) => [build, statedRole(policy, build)]))
   const unstated = builds.filter((build) => !stated.get(build))
-  const core = builds.filter((build) => (stated.get(build) ?? (isPartOfRocm(build, names) && 'rocm')) === 'rocm')
-  // RPM also lists each soname as provided, those of the system's libraries that a package carries too.
-  const provided = core.flatMap(
-    (build) => build.installation?.provides.flatMap(ecosystemOf(build).relations.plainNamesIn) ?? [],
-  )
-  const virtual = new Set(provided.filter((name) => name !== '' && !name.includes('.so')))
+  const core = builds.filter((build) => (stated.get(build) ?? (traits(build).isPartOfRocm && 'rocm')) === 'rocm')
+  // Such as `opencl-icd`.
+  const virtual = new Set(core.flatMap((build) => traits(build).virtual))
+  const usesRocm = (build: Build): boolean =>
+    traits(build).namesRocm || packagesAskedFor(build).some((name) => virtual.has(name))
   // ROCm links to UCX and to MPI, which stay applications.
-  const helpers = unstated.filter((build) => !(hasOtherMaker(build) && usesRocm(build, names, virtual)))
-  const giving = indexed(helpers, (build) => sonamesOf(build).filter((soname) => !isRocmName(soname, names)))
+  const helpers = unstated.filter((build) => !(hasOtherMaker(build) && usesRocm(build)))
+  const giving = indexed(helpers, (build) => traits(build).otherSonames)
   const rocm = closure(core, (build) => giving(librariesAskedFor(build)))
   const open = unstated.filter((build) => !rocm.has(build) && !isNamedByFile(build))
   const sourceOf = ({ manifest, name }: Build): string[] => [manifest.source ?? name]
   const siblings = indexed(open, sourceOf)
-  const askingFor = indexed(open, (build) => [...librariesAskedFor(build), ...packagesAskedFor(build)])
+  const askingFor = indexed(open, (build) => traits(build).asked)
   const applications = closure(
-    [
-      ...open.filter((build) => usesRocm(build, names, virtual)),
-      ...builds.filter((each) => stated.get(each) === 'application'),
-    ],
-    (build) => [...siblings(sourceOf(build)), ...askingFor([build.name, ...sonamesOf(build)])],
+    [...open.filter(usesRocm), ...builds.filter((each) => stated.get(each) === 'application')],
+    (build) => [...siblings(sourceOf(build)), ...askingFor([build.name, ...traits(build).sonames])],
   )
   return (build) =>
     stated.get(build) ?? (applications.has(build) ? 'application' : TESTS.test(build.name) ? 'test' : 'rocm')

@@ -1,10 +1,13 @@
-import { groupBy, oncePer } from '../collections'
-import { sonameStem } from '../rocm/components'
-import { baseName, isMangled, sourceBaseName } from '../facts/cxx-names'
-import { allDependencies } from './loading/dependencies'
-import type { FactSet } from '../facts/fact-set'
+import { distinct, groupBy, oncePer } from '../collections'
 import type { Export, Import } from '../facts'
-import type { Consumer, Member, Stack } from './stack'
+import { baseName, isMangled, sourceBaseName } from '../facts/cxx-names'
+import type { FactSet } from '../facts/fact-set'
+import { sonameStem } from '../rocm/components'
+import { inBinaryOrder, type Consumer, type Member } from './binaries'
+import { resolveName } from './loading/edges'
+import { loadOf } from './loading/graph'
+import { lookup } from './lookup'
+import { consumersIn, librariesIn, membersIn, type Stack } from './stack'
 
 export function symbolKey(symbol: Export | Import): string {
   return symbol.version === null ? symbol.name : `${symbol.name}@${symbol.version}`
@@ -33,6 +36,15 @@ export const cxxExportsByBaseName = oncePer((set: FactSet<Export>) =>
   groupBy(set.items().filter(isCxx), exportBaseName),
 )
 
+const exportedNames = ({ file }: Member): readonly string[] => file.exports.names()
+export const librariesExporting = lookup(librariesIn, exportedNames)
+export const membersExporting = lookup(membersIn, exportedNames)
+const importing = lookup(consumersIn, ({ file }) => file.imports.names())
+
+function importingAny(stack: Stack, names: string[]): Consumer[] {
+  return distinct(names.flatMap((name) => importing(stack, name))).sort(inBinaryOrder)
+}
+
 const versionsOf = oncePer((set: FactSet<Export>) => new Set(set.items().flatMap(({ version }) => version ?? [])))
 
 /**
@@ -49,14 +61,14 @@ export function provides({ file }: Member, wanted: Import): boolean {
 
 /** The consumers in other packages that take a symbol from `library` and would now find it nowhere. */
 export function brokenImporters(stack: Stack, library: Member, symbol: Export): Consumer[] {
-  return stack.consumers.filter((consumer) => {
+  return importingAny(stack, [symbol.name]).filter((consumer) => {
     if (consumer.build === library.build) return false
-    const chain = allDependencies(stack, consumer)
+    const chain = loadOf(stack, consumer).libraries
     if (!chain.includes(library)) return false
     return (importsByName(consumer.file.imports).get(symbol.name) ?? []).some(
       (wanted) =>
         !wanted.weak &&
-        (wanted.from === null || wanted.from === 'UNKNOWN' || stack.resolve(wanted.from, consumer) === library) &&
+        (wanted.from === null || wanted.from === 'UNKNOWN' || resolveName(stack, wanted.from, consumer) === library) &&
         (wanted.version === null || symbol.version === null || wanted.version === symbol.version) &&
         !chain.some((member) => provides(member, wanted)),
     )
@@ -65,10 +77,10 @@ export function brokenImporters(stack: Stack, library: Member, symbol: Export): 
 
 /** The consumers in other packages that take some of a library's exports. A plug-in does so without naming the library. */
 export function importersOf(stack: Stack, library: Member, names: string[]): { consumer: Consumer; names: string[] }[] {
-  return stack.consumers.flatMap((consumer) => {
+  return importingAny(stack, names).flatMap((consumer) => {
     const { build, file } = consumer
     if (build === library.build || file.architecture !== library.file.architecture) return []
-    const chain = allDependencies(stack, consumer)
+    const chain = loadOf(stack, consumer).libraries
     const isFromLibrary = (wanted: Import): boolean =>
       (chain.find((member) => provides(member, wanted)) ?? library) === library
     const taken = names.filter((name) => importsByName(file.imports).get(name)?.some(isFromLibrary))
@@ -82,10 +94,10 @@ export function importersOf(stack: Stack, library: Member, names: string[]): { c
 export function unlinkedImporters(stack: Stack, library: Member, { name }: Export): Consumer[] {
   return importersOf(stack, library, [name])
     .map(({ consumer }) => consumer)
-    .filter((consumer) => !allDependencies(stack, consumer).includes(library))
+    .filter((consumer) => !loadOf(stack, consumer).libraries.includes(library))
     .filter(({ file }) =>
       importsByName(file.imports)
         .get(name)
-        ?.some((wanted) => !wanted.weak && !stack.members.some((member) => provides(member, wanted))),
+        ?.some((wanted) => !wanted.weak && !membersExporting(stack, name).some((member) => provides(member, wanted))),
     )
 }

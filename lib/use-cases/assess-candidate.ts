@@ -1,20 +1,19 @@
 import { z } from 'zod'
-import type { Inputs } from '../release/inputs'
-import { overlay } from '../release/overlay'
-import type { ReleaseFacts } from '../release/stack'
-import { isNewer, slotOf } from '../ecosystems/version-order'
 import { compareText } from '../collections'
 import type { StoredSnapshot } from '../db/releases'
 import type { Selection } from '../db/selection'
-import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
+import { JUDGED_ROLES } from '../db/snapshots'
+import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
+import { isNewer, slotOf } from '../ecosystems/version-order'
 import type { Build } from '../facts'
 import { contentHash } from '../facts/fact-set'
+import type { WithTypes } from '../release/headers/typed-stack'
+import type { Inputs } from '../release/inputs'
 import { CandidatePackage } from '../resources/candidates'
-import { assess, RULES_VERSION } from '../verdict/assess'
-import { withReleaseDrift } from '../verdict/candidate'
-import { findingsFor, StoredFindings } from './assess'
-import type { WithTypes } from './publish'
+import { RULES_VERSION } from '../verdict/assess'
+import { judgeChange, type JudgedChange } from '../verdict/change'
+import { StoredFindings } from './assess'
 
 /** A candidate's findings before waivers. */
 export const CandidateAssessment = StoredFindings.extend({
@@ -29,12 +28,8 @@ export interface CandidateSelection extends Selection {
   baselineChosen: boolean
 }
 
-export interface AssessedCandidate {
+export interface AssessedCandidate extends JudgedChange {
   assessment: CandidateAssessment
-  /** The release with the candidate. */
-  after: ReleaseFacts
-  /** What its findings are new against. */
-  before: ReleaseFacts | null
 }
 
 export function basisOf(snapshot: StoredSnapshot, baseline: StoredSnapshot | null): string {
@@ -55,18 +50,15 @@ export async function assessCandidate(
   candidate: Inputs,
   withTypes: WithTypes,
 ): Promise<AssessedCandidate> {
-  const stored = await loadFacts(store.db, snapshot, JUDGED_ROLES)
-  const earlier = baseline && (await loadFacts(store.db, baseline, JUDGED_ROLES))
-  const overlaid = overlay(stored, candidate)
-  const after = { ...overlaid, builds: await withTypes(overlaid.builds, overlaid.policy) }
-  const before = baselineChosen ? earlier : stored
-  const { drift, ...change } = assess(after, before)
-  const findings =
-    earlier && !baselineChosen
-      ? withReleaseDrift(change, assess(after, earlier), await findingsFor(store, { snapshot, baseline }))
-      : change
+  const release = await loadStack(store.db, snapshot, JUDGED_ROLES)
+  const earlier = baseline && (await loadStack(store.db, baseline, JUDGED_ROLES))
+  const judged = await judgeChange(
+    { release, baseline: earlier, isBaselineChosen: baselineChosen },
+    candidate,
+    withTypes,
+  )
   const packages = candidate.builds
-    .map((build) => packageOf(build, stored.builds))
+    .map((build) => packageOf(build, release.facts.builds))
     .sort((a, b) => compareText(a.name, b.name))
-  return { assessment: { ...findings, packages, basis: basisOf(snapshot, baseline) }, after, before }
+  return { ...judged, assessment: { ...judged.assessment, packages, basis: basisOf(snapshot, baseline) } }
 }

@@ -3,11 +3,13 @@ import { oncePer } from '../collections'
 import { assessmentKey, storeAssessment, storedDrift, storedFindings } from '../db/assessments'
 import { fromBlob, toBlob } from '../db/blobs'
 import { findSnapshot } from '../db/releases'
-import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
+import { JUDGED_ROLES } from '../db/snapshots'
+import { loadStack } from '../db/stacks'
 import type { AssessmentRequest, Database, PackedAssessment, Store } from '../db/store'
+import { driftOf } from '../drift/drift'
 import { LibraryDrift } from '../resources/drift'
 import { Finding, FixedFinding, NotChecked } from '../resources/findings'
-import { assess, type Assessment } from '../verdict/assess'
+import { assessStack, type Assessment } from '../verdict/assess'
 
 export const StoredFindings = z.object({
   findings: z.array(Finding.omit({ symbolCount: true, extent: true, waiver: true })),
@@ -21,11 +23,11 @@ export const StoredFindings = z.object({
 export async function computeAssessment(db: Database, request: AssessmentRequest): Promise<PackedAssessment> {
   const { snapshot, baseline } = request
   try {
-    const { drift, ...rest } = assess(
-      await loadFacts(db, snapshot, JUDGED_ROLES),
-      baseline && (await loadFacts(db, baseline, JUDGED_ROLES)),
-    )
-    const [findings, libraries] = await Promise.all([toBlob(JSON.stringify(rest)), toBlob(JSON.stringify(drift))])
+    const before = baseline && (await loadStack(db, baseline, JUDGED_ROLES))
+    const after = await loadStack(db, snapshot, JUDGED_ROLES)
+    const assessment = assessStack(after, before)
+    const drift = before ? driftOf({ before, after }) : []
+    const [findings, libraries] = await Promise.all([toBlob(JSON.stringify(assessment)), toBlob(JSON.stringify(drift))])
     await storeAssessment(db, request, { findings, libraries })
     return { findings, libraries }
   } catch (error) {
@@ -49,7 +51,7 @@ function computeShared(store: Store, { snapshot, baseline }: AssessmentRequest):
   return work
 }
 
-export async function findingsFor(store: Store, request: AssessmentRequest): Promise<Omit<Assessment, 'drift'>> {
+export async function findingsFor(store: Store, request: AssessmentRequest): Promise<Assessment> {
   const findings = (await storedFindings(store.db, request)) ?? (await computeShared(store, request)).findings
   return StoredFindings.parse(JSON.parse(fromBlob(findings)))
 }

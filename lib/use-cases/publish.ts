@@ -9,10 +9,12 @@ import type { Db, Store } from '../db/store'
 import { storable } from '../db/values'
 import { write } from '../db/write'
 import { ConflictError, NotFoundError } from '../errors'
-import type { Build, Contents } from '../facts'
+import type { Contents } from '../facts'
 import { SourcedAttachments, type Oversized } from '../facts/schema'
-import { policyFor, type Policy } from '../policy'
+import { policyFor } from '../policy'
 import { componentOf } from '../release/attribution'
+import type { WithTypes } from '../release/headers/typed-stack'
+import { stackOfBuilds } from '../release/stack'
 import { counted } from '../words'
 import {
   applyChange,
@@ -23,9 +25,6 @@ import {
   type SnapshotState,
 } from './next-snapshot'
 import { reassessAfterChange } from './verdict-log'
-
-/** Gives each build the types that its headers declare among these builds. One that has them already comes back as it is. */
-export type WithTypes = (builds: Build[], policy: Policy) => Promise<Build[]>
 
 export interface Publication {
   distro: string
@@ -98,7 +97,8 @@ async function typedEntries(
     ['headers'],
   )
   const distro = await lookUpDistro(db, publication.distro)
-  const typed = await publication.withTypes(builds, policyFor(distro && storedPolicy(distro), publication.release))
+  const policy = policyFor(distro && storedPolicy(distro), publication.release)
+  const typed = await publication.withTypes(stackOfBuilds(builds, policy))
   const retyped = new Map<SnapshotEntry | undefined, number>()
   for (const [at, build] of typed.entries())
     if (build !== builds[at]) retyped.set(visible[at], await storeBuild(db, build))

@@ -1,11 +1,12 @@
-import { applicationsHit } from '../release/applications'
-import { SEVERITIES, type Severity } from '../policy'
-import type { Stack } from '../release/stack'
-import { sortedTargets } from '../rocm/targets'
 import { CHECKS } from '../checks'
 import type { Check, Importer, Observation, Subject } from '../checks/check'
 import type { Fields, Wording } from '../checks/wording'
-import { compareText, distinct, entryOf, groupBy } from '../collections'
+import { compareText, distinct, entryOf, groupBy, oncePer, sortedDistinct } from '../collections'
+import { derived } from '../memo'
+import { SEVERITIES, type Severity } from '../policy'
+import { applicationsHit } from '../release/applications'
+import { librariesOfStem, type Stack } from '../release/stack'
+import { sortedTargets } from '../rocm/targets'
 import { LISTS, uncovered, type Extent } from './extent'
 
 export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
@@ -49,16 +50,19 @@ function milder(a: Severity, b: Severity): Severity {
 }
 
 /** An application is judged on its ROCm edges alone. */
-function judged({ severity, onApplications }: Check, observation: Observation): Observation[] {
-  if (!observation.subject.isApplication) return [observation]
-  return onApplications ? [{ ...observation, severity: milder(observation.severity ?? severity, onApplications) }] : []
-}
+const judgedBy = oncePer(({ severity, onApplications }: Check) =>
+  oncePer((observation: Observation): Observation[] => {
+    if (!observation.subject.isApplication) return [observation]
+    return onApplications
+      ? [{ ...observation, severity: milder(observation.severity ?? severity, onApplications) }]
+      : []
+  }),
+)
 
 /** The soname at fault, where another of its stem shares the finding's ID and must not share its waiver. */
-function sonameAmongSiblings({ libraries }: Stack, { library, stem, component, architecture }: Subject): string[] {
-  const hasSibling = libraries.some(
+function sonameAmongSiblings(stack: Stack, { library, stem, component, architecture }: Subject): string[] {
+  const hasSibling = librariesOfStem(stack, stem).some(
     (other) =>
-      other.stem === stem &&
       other.name !== library &&
       other.isLibrary &&
       other.component === component &&
@@ -75,13 +79,17 @@ function wordsFor(check: Check, observation: Observation): Pick<Finding, 'messag
   return { message: message(finding), remedy: remedy(finding) }
 }
 
+const applicationsHitBy = derived((stack: Stack, { hurts = [], targets }: Observation) =>
+  applicationsHit(stack, hurts, targets),
+)
+
 /** Observations about one stem, such as two versions of a library in one release, make one finding. */
 export function findingsOf(check: Check, observations: Observation[], stack: Stack): Finding[] {
   const override = entryOf(stack.policy.severity, check.id)
   if (override === 'off') return []
   const rank = (observation: Observation): number => SEVERITIES.indexOf(observation.severity ?? check.severity)
   const groups = groupBy(
-    observations.flatMap((each) => judged(check, each)).sort((a, b) => rank(a) - rank(b)),
+    observations.flatMap(judgedBy(check)).sort((a, b) => rank(a) - rank(b)),
     ({ subject }) => idOf(check.id, subject),
   )
   return [...groups].map(([id, all]) => {
@@ -110,11 +118,7 @@ export function findingsOf(check: Check, observations: Observation[], stack: Sta
       ]),
       importers: group.flatMap(({ importers = [] }) => importers),
       rebuild: distinct(group.flatMap(({ rebuild = [] }) => rebuild)),
-      applications: applicationsHit(
-        stack,
-        group.flatMap(({ hurts = [] }) => hurts),
-        group.flatMap(({ targets = [] }) => targets),
-      ),
+      applications: sortedDistinct(group.flatMap((each) => applicationsHitBy(stack, each))),
       causes: group.every((each) => each.causes) ? distinct(causes).filter((cause) => cause !== id) : [],
       status: 'new',
     }

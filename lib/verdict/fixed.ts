@@ -1,9 +1,13 @@
-import type { Comparison } from '../drift/comparison'
-import { overlay } from '../release/overlay'
-import type { ReleaseFacts } from '../release/stack'
+import { CHECKS } from '../checks'
+import { groupBy } from '../collections'
+import type { Sides } from '../drift/pair'
 import { slotOf } from '../ecosystems/version-order'
 import type { Build } from '../facts'
-import type { Finding } from './findings'
+import { whyPackageAbsent } from '../release/absence'
+import { overlay } from '../release/overlay'
+import { siblingOf, type ReleaseFacts } from '../release/stack'
+import { worstFirst, type Finding } from './findings'
+import { stateFindings } from './inspections'
 
 /** A finding of the baseline that is gone, as the baseline had it. */
 export type FixedFinding = Pick<
@@ -20,23 +24,39 @@ function showsAsMuch(build: Build, old: Build): boolean {
  * The baseline with only those changes that the newer side proves. A fault also leaves the findings when its package,
  * or one that it rests on, is absent, unreadable or known by a report alone, and here it stays.
  */
-export function provenChanges(
-  baseline: ReleaseFacts,
-  facts: ReleaseFacts,
-  { before, after }: Comparison,
-  counterparts: Build[],
-): ReleaseFacts {
-  const isCounterpart = (build: Build): boolean => counterparts.some(({ id }) => id === build.id)
-  const isSame = (a: Build, b: Build): boolean => slotOf(a) === slotOf(b) || (isCounterpart(a) && isCounterpart(b))
+function provenChanges({ before, after }: Sides): ReleaseFacts {
+  const { facts } = after
+  const placeOf = (build: Build): string => (facts.counterparts?.includes(build.id) ? '' : slotOf(build))
+  const older = groupBy(before.builds, placeOf)
   const builds = facts.builds.filter((build) =>
-    before.builds.every((old) => !isSame(old, build) || showsAsMuch(build, old)),
+    (older.get(placeOf(build)) ?? []).every((old) => showsAsMuch(build, old)),
   )
+  const held = new Set(facts.builds.map(placeOf))
+  const shown = new Set(builds.map(placeOf))
   const isProven = (old: Build): boolean =>
-    facts.builds.some((build) => isSame(old, build))
-      ? builds.some((build) => isSame(old, build))
-      : after.complete && after.unreadable.length === 0
-  const unproven = { ...baseline, builds: baseline.builds.filter((old) => !isProven(old)), policy: facts.policy }
+    held.has(placeOf(old)) ? shown.has(placeOf(old)) : whyPackageAbsent(after, old) === 'absent'
+  const unproven = {
+    ...before.facts,
+    builds: before.facts.builds.filter((old) => !isProven(old)),
+    policy: facts.policy,
+  }
   return overlay(unproven, { ...facts, builds, unreadable: [], passedOver: [], files: new Map() })
+}
+
+function without(findings: Finding[], others: Finding[]): Finding[] {
+  const ids = new Set(others.map(({ id }) => id))
+  return findings.filter(({ id }) => !ids.has(id))
+}
+
+/** The baseline's own findings that the release, which has `present`, is known to be without. */
+export function fixedFindings(sides: Sides, present: Finding[]): FixedFinding[] {
+  const { before, after } = sides
+  const gone = without(stateFindings(before), present).filter(({ check }) => after.policy.severity[check] !== 'off')
+  if (gone.length === 0) return []
+  const checks = CHECKS.filter(({ id }) => gone.some(({ check }) => check === id))
+  return without(gone, stateFindings(siblingOf(after, provenChanges(sides)), checks))
+    .sort(worstFirst)
+    .map(asFixed)
 }
 
 export function asFixed({ id, check, severity, component, version, library, message, ...rest }: Finding): FixedFinding {

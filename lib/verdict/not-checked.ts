@@ -1,40 +1,40 @@
-import type { Comparison } from '../drift/comparison'
-import { knowsOwnCode } from '../release/gpu-code'
-import { passedOverByReason } from '../release/inputs'
-import type { Member, Stack } from '../release/stack'
 import { CHECKS } from '../checks'
+import type { Check } from '../checks/check'
 import { skipped, type Side, type Skipped } from '../checks/not-checked'
 import { groupBy } from '../collections'
+import { comparePackage, packageNames } from '../drift/comparison'
+import { derivedAgainst, type Pair, type Sides } from '../drift/pair'
+import { placementOf } from '../ecosystems'
 import { FACT_KIND_NAMES, programsOf, type Build, type FactKind } from '../facts'
+import type { Member } from '../release/binaries'
+import { knowsOwnCode } from '../release/gpu-code'
+import { passedOverByReason } from '../release/inputs'
+import { gathered, librariesIn, membersIn, type Stack } from '../release/stack'
 import { oversizedIn } from './oversized'
 import { uncheckedTypes } from './unchecked-types'
-import { unknownTargets } from './unknown-targets'
+import { undecidedLosses, unknownTargets } from './unknown-targets'
 
 const NO_BASELINE: Skipped = { kind: 'no-baseline', fields: {}, items: [] }
 
-export function notCheckedIn(stack: Stack, comparison: Comparison | null): Skipped[] {
+const isOn = ({ policy }: Stack, { id }: Check): boolean => policy.severity[id] !== 'off'
+
+const inPackages = gathered((stack, build): Skipped[] => {
   const libraries = (test: (member: Member) => boolean): string[] =>
-    stack.libraries.filter((member) => member.isLibrary && test(member)).map(({ name }) => name)
-  const off = CHECKS.filter(({ id }) => stack.policy.severity[id] === 'off')
+    librariesIn(stack, build)
+      .filter((member) => member.isLibrary && test(member))
+      .map(({ name }) => name)
+  const isMeasured = build.evidence === 'measured'
   return [
-    ...stack.unreadable.flatMap(({ name, file, cause }) => skipped('unreadable', [name], { file, cause })),
-    ...uncheckedTypes(stack, comparison),
-    ...unknownTargets(stack, comparison),
-    ...lackingFacts(stack.builds, 'release'),
-    ...passedOver(stack),
-    ...skipped(
-      'applications',
-      stack.builds.flatMap(({ role, name }) => (role === 'application' ? name : [])),
-    ),
-    ...oversizedIn(stack),
-    ...(comparison ? notCompared(comparison) : [NO_BASELINE]),
+    ...unknownTargets(stack, build),
+    ...lackingFacts(build, 'release'),
+    ...skipped('applications', build.role === 'application' ? [build.name] : []),
     ...skipped(
       'report-only',
-      libraries(({ build }) => build.evidence !== 'measured'),
+      libraries(() => !isMeasured),
     ),
     ...skipped(
       'unread-gpu-code',
-      libraries(({ build, file }) => build.evidence === 'measured' && !file.knows.gpuCode),
+      libraries(({ file }) => isMeasured && !file.knows.gpuCode),
     ),
     ...skipped(
       'absent-kpacks',
@@ -44,42 +44,47 @@ export function notCheckedIn(stack: Stack, comparison: Comparison | null): Skipp
       'no-exports',
       libraries(({ file, isApplication }) => !file.knows.exports && !isApplication),
     ),
+    ...build.unchecked.flatMap((remark) => skipped('scanner-remark', [build.name], { remark })),
+    ...CHECKS.flatMap((check) => ('inspect' in check && isOn(stack, check) && check.notChecked?.(stack, build)) || []),
+  ]
+})
+
+const typesWithoutBaseline = gathered((stack, build) => uncheckedTypes(stack, membersIn(stack, build), null))
+
+export function notCheckedIn(after: Stack, before: Stack | null): Skipped[] {
+  return [
+    ...after.unreadable.flatMap(({ name, file, cause }) => skipped('unreadable', [name], { file, cause })),
+    ...passedOver(after),
+    ...oversizedIn(after),
     ...skipped(
       'superseded-report',
-      stack.outranked.map(({ name }) => name),
+      after.outranked.map(({ name }) => name),
     ),
-    ...stack.superseded.flatMap(({ build, by }) => skipped('leftover', [build.name], { successor: by.name })),
-    ...stack.builds.flatMap((build) =>
-      build.unchecked.flatMap((remark) => skipped('scanner-remark', [build.name], { remark })),
-    ),
-    ...CHECKS.flatMap((check) => ('inspect' in check && !off.includes(check) ? (check.notChecked?.(stack) ?? []) : [])),
+    ...after.superseded.flatMap(({ build, by }) => skipped('leftover', [build.name], { successor: by.name })),
     ...skipped(
       'disabled',
-      off.map(({ id }) => id),
+      CHECKS.flatMap((check) => (isOn(after, check) ? [] : check.id)),
     ),
+    ...CHECKS.flatMap((check) => ('inspectRelease' in check && isOn(after, check) ? check.notChecked(after) : [])),
+    ...inPackages(after),
+    ...(before ? notCompared({ before, after }) : [NO_BASELINE, ...typesWithoutBaseline(after)]),
   ]
 }
-
-const SPLITS_HEADERS_OFF = ['deb', 'rpm', 'eopkg', 'elf', 'code-object', 'kpack']
 
 /** The kinds of fact that only some builds would have had. */
 const APPLIES: Partial<Record<FactKind, (build: Build) => boolean>> = {
   'program-code': (build) => build.evidence === 'measured' && programsOf(build).length > 0,
   headers: ({ evidence, format, name }) =>
-    evidence === 'measured' && (/-dev(el)?\b/.test(name) || !SPLITS_HEADERS_OFF.includes(format)),
+    evidence === 'measured' && (/-dev(el)?\b/.test(name) || !placementOf({ format }).splitsHeaders),
   files: ({ evidence }) => evidence === 'measured',
   // They come from headers, which are named in their place.
   types: () => false,
   dwarf: ({ name }) => /-(dbg|dbgsym|dbginfo|debug|debuginfo)[\d.]*$/.test(name),
 }
 
-function lackingFacts(builds: Build[], side: Side): Skipped[] {
-  return FACT_KIND_NAMES.flatMap((facts) =>
-    skipped(
-      'old-scan',
-      builds.filter((build) => !(facts in build.versions) && (APPLIES[facts]?.(build) ?? true)).map(({ name }) => name),
-      { facts, side },
-    ),
+function lackingFacts(build: Build, side: Side): Skipped[] {
+  return FACT_KIND_NAMES.filter((facts) => !(facts in build.versions) && (APPLIES[facts]?.(build) ?? true)).flatMap(
+    (facts) => skipped('old-scan', [build.name], { facts, side }),
   )
 }
 
@@ -91,28 +96,39 @@ function passedOver(stack: Stack): Skipped[] {
   }))
 }
 
-function notCompared({ before, after, pairs, unmatched }: Comparison): Skipped[] {
-  const names = (members: Member[]): string[] => members.map(({ name }) => name)
+const notComparedIn = derivedAgainst((sides, name: string): Skipped[] => {
+  const comparison = comparePackage(sides, name)
+  const { oldBuilds, builds, pairs, onlyInBaseline, onlyInRelease } = comparison
+  const names = (members: Member[]): string[] => members.map((member) => member.name)
+  const paired = (test: (pair: Pair) => boolean): string[] => pairs.filter(test).map(({ after }) => after.name)
   return [
-    ...skipped('absent', names(unmatched.filter((member) => before.members.includes(member)))),
-    ...skipped('absent-from-baseline', names(unmatched.filter((member) => after.members.includes(member)))),
-    ...skipped(
-      'unreadable-in-baseline',
-      before.unreadable.map(({ name }) => name),
+    ...uncheckedTypes(
+      sides.after,
+      builds.flatMap((build) => membersIn(sides.after, build)),
+      comparison,
     ),
-    ...lackingFacts(before.builds, 'baseline'),
-    ...passedOver(before),
+    ...undecidedLosses(comparison),
+    ...skipped('absent', names(onlyInBaseline)),
+    ...skipped('absent-from-baseline', names(onlyInRelease)),
+    ...oldBuilds.flatMap((build) => lackingFacts(build, 'baseline')),
     ...skipped(
       'no-baseline-exports',
-      names(pairs.filter((pair) => pair.after.isLibrary && !pair.before.file.knows.exports).map((pair) => pair.after)),
+      paired(({ before, after }) => after.isLibrary && !before.file.knows.exports),
     ),
     ...skipped(
       'partial-gpu-code',
-      names(
-        pairs
-          .filter((pair) => (pair.code ? !pair.code.kernelsKnown : pair.after.file.knows.gpuCode))
-          .map((pair) => pair.after),
-      ),
+      paired(({ code, after }) => (code ? !code.kernelsKnown : after.file.knows.gpuCode)),
     ),
+  ]
+})
+
+function notCompared(sides: Sides): Skipped[] {
+  return [
+    ...skipped(
+      'unreadable-in-baseline',
+      sides.before.unreadable.map(({ name }) => name),
+    ),
+    ...passedOver(sides.before),
+    ...packageNames(sides).flatMap((name) => notComparedIn(sides, name)),
   ]
 }

@@ -1,13 +1,18 @@
+import { skipped, type Side, type Skipped } from '../checks/not-checked'
 import type { Comparison } from '../drift/comparison'
-import { knownComponent } from '../rocm/components'
 import { dwarfDrift } from '../drift/types/dwarf-drift'
-import { headerPackages, untiedHeaderPackages } from '../release/headers/header-packages'
+import { headerDrift, typeDrift } from '../drift/types/type-drift'
+import type { Member } from '../release/binaries'
+import { headerPackages, isUntied } from '../release/headers/header-packages'
 import { apiOf } from '../release/headers/library-api'
 import { dwarfOf } from '../release/headers/library-dwarf'
-import type { Member, Stack } from '../release/stack'
-import { headerDrift } from '../drift/types/type-drift'
-import { skipped, type Side, type Skipped } from '../checks/not-checked'
+import { gathered, type Stack } from '../release/stack'
+import { knownComponent } from '../rocm/components'
 import { counted } from '../words'
+
+const strayHeaders = gathered((stack, build) =>
+  isUntied(stack, build) && build.links.length === 0 && knownComponent(build.component) === null ? [build.name] : [],
+)
 
 /** Why a side has no types for a library. Empty if it has them. */
 function whyNoTypes(stack: Stack, member: Member, side: Side, items: string[] = [member.name]): Skipped[] {
@@ -18,17 +23,8 @@ function whyNoTypes(stack: Stack, member: Member, side: Side, items: string[] = 
   if (fitting.some(({ api }) => !api)) return skipped('types-unparsed-headers', items, { side })
   if (fitting.length > 0) return skipped('types-undeclared', items, { side })
   if (stale.length > 0) return skipped('types-other-version', items, { side })
-  const strays = untiedHeaderPackages(stack).filter(
-    ({ component, links }) => links.length === 0 && knownComponent(component) === null,
-  )
-  return [
-    ...skipped('types-no-headers', items, { side }),
-    ...skipped(
-      'untied-headers',
-      strays.map(({ name }) => name),
-      { side },
-    ),
-  ]
+
+  return [...skipped('types-no-headers', items, { side }), ...skipped('untied-headers', strayHeaders(stack), { side })]
 }
 
 /** Headers that failed while others of the library were read. */
@@ -46,15 +42,16 @@ function failedDwarf(stack: Stack, members: Member[], side: Side): Skipped[] {
   })
 }
 
-function leftOutOf({ before, after, pairs }: Comparison): Skipped[] {
+function leftOutOf(comparison: Comparison): Skipped[] {
+  const { before, pairs } = comparison
   const members = pairs.map((pair) => pair.before)
   const undescribed = pairs.flatMap((pair) => {
-    const count = dwarfDrift(before, pair.before, after, pair.after)?.undescribed.length
+    const count = dwarfDrift(comparison, pair)?.undescribed.length
     return count ? `${pair.after.name} (${counted(count, 'export')})` : []
   })
   const undeclared = pairs.flatMap((pair) => {
-    const byDwarf = dwarfDrift(before, pair.before, after, pair.after)
-    return headerDrift(before, pair.before, after, pair.after)
+    const byDwarf = dwarfDrift(comparison, pair)
+    return headerDrift(comparison, pair)
       .undescribed.filter((name) => !byDwarf || byDwarf.undescribed.includes(name))
       .map((name) => `${pair.after.name}: ${name}`)
   })
@@ -67,8 +64,8 @@ function leftOutOf({ before, after, pairs }: Comparison): Skipped[] {
 }
 
 /** The libraries whose types were not compared, by reason, and the headers and DWARF that were left out. */
-export function uncheckedTypes(stack: Stack, comparison: Comparison | null): Skipped[] {
-  const libraries = stack.members.filter(({ isLibrary }) => isLibrary)
+export function uncheckedTypes(stack: Stack, members: Member[], comparison: Comparison | null): Skipped[] {
+  const libraries = members.filter(({ isLibrary }) => isLibrary)
   const reasonFor = (member: Member): Skipped[] => {
     const pair = comparison?.pairs.find(({ after }) => after === member)
     // Headers are parsed only for a comparison. Without one, all drift is listed as not checked.
@@ -76,9 +73,9 @@ export function uncheckedTypes(stack: Stack, comparison: Comparison | null): Ski
       const hasTypes = headerPackages(stack, member).fitting.length > 0 || dwarfOf(stack, member)?.failure === null
       return hasTypes ? [] : whyNoTypes(stack, member, 'release')
     }
-    const { failure } = headerDrift(comparison.before, pair.before, stack, member)
+    const { failure } = headerDrift(comparison, pair)
     if (failure) return skipped('types-given-up', [member.name], { cause: failure })
-    if (pair.types()) return []
+    if (typeDrift(comparison, pair)) return []
     const own = whyNoTypes(stack, member, 'release')
     return own.length > 0 ? own : whyNoTypes(comparison.before, pair.before, 'baseline', [member.name])
   }

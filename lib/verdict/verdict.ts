@@ -51,7 +51,7 @@ export interface Readiness {
 }
 
 export function judge(
-  { findings, fixed, notChecked, doubt, changeDoubt }: Omit<Assessment, 'drift'>,
+  { findings, fixed, notChecked, doubt, changeDoubt }: Assessment,
   waivers: ActiveWaiver[] = [],
 ): Readiness {
   const judged = findings.map((finding): JudgedFinding => {

@@ -1,21 +1,22 @@
-import { applicationBuilds, applicationCoverage, chainStarts, type ApplicationCoverage } from '../release/applications'
-import type { AttributedBuild } from '../release/attribution'
-import { isShipped, type CoverageState } from '../release/coverage/coverage'
-import { allDependencies, isRocmLibrary } from '../release/loading/dependencies'
-import { allCode, targetsOf } from '../release/gpu-code'
-import { gpuOf, isKnownGpu } from '../rocm/gpus'
-import { overrideAdvice, overrideFor } from '../rocm/gpus/override'
-import { sourceOf } from '../release/rebuild-order'
-import { processorsIn } from '../rocm/runs-on'
-import type { Stack } from '../release/stack'
-import { processorOf } from '../rocm/targets'
 import { dependencyUnresolved } from '../checks/loading/dependency-unresolved'
 import { libraryUnreachable } from '../checks/loading/library-unreachable'
 import { sortedDistinct } from '../collections'
 import type { Selection } from '../db/selection'
-import { loadStack } from '../db/snapshots'
+import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
+import { applicationBuilds, applicationCoverage, chainStarts, type ApplicationCoverage } from '../release/applications'
+import type { AttributedBuild } from '../release/attribution'
+import { isShipped, type CoverageState } from '../release/coverage/coverage'
+import { allCode, targetsOf } from '../release/gpu-code'
+import { loadOf } from '../release/loading/graph'
+import { isRocmLibrary } from '../release/loading/origins'
+import { sourceOf } from '../release/rebuild-order'
+import type { Stack } from '../release/stack'
 import type { Application, ApplicationCell, Applications } from '../resources'
+import { gpuOf, isKnownGpu } from '../rocm/gpus'
+import { overrideAdvice, overrideFor } from '../rocm/gpus/override'
+import { processorsIn } from '../rocm/runs-on'
+import { processorOf } from '../rocm/targets'
 import { judgeSelection } from '../use-cases/verdict-log'
 import type { JudgedFinding } from '../verdict/verdict'
 import { freshnessOf, snapshotJson } from './releases'
@@ -73,7 +74,7 @@ function rowOf(stack: Stack, build: AttributedBuild, targets: string[], all: Jud
       [build, ...starts.map((start) => start.build)].some(({ name }) => name === finding.package),
   )
   const loaded = stack.libraries.filter((library) =>
-    starts.some((start) => start === library || allDependencies(stack, start).includes(library)),
+    starts.some((start) => start === library || loadOf(stack, start).libraries.includes(library)),
   )
   return {
     package: build.name,
@@ -101,7 +102,7 @@ export function applicationsIn(
   findings: JudgedFinding[],
   target?: string,
 ): Pick<Applications, 'targets' | 'rows'> {
-  const shipped = targetsOf([...stack.libraries, ...stack.programs].flatMap(allCode))
+  const shipped = targetsOf(stack.consumers.flatMap(allCode))
   const promised = processorsIn(stack.policy.targets)
   const targets = target ? [target] : processorsIn([...shipped, ...promised, ...Object.keys(stack.policy.aliases)])
   const rows = applicationBuilds(stack).map((build) => rowOf(stack, build, targets, findings))

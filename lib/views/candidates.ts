@@ -1,13 +1,12 @@
-import { compare } from '../drift/comparison'
-import { stackOf } from '../release/stack'
 import type { Store } from '../db/store'
 import { waiversOf } from '../db/waivers'
+import { compare } from '../drift/comparison'
 import type { CandidateReadiness, CandidateResult, LibraryTypeChanges } from '../resources'
 import { basisOf, type AssessedCandidate, type CandidateSelection } from '../use-cases/assess-candidate'
 import type { CandidateReport, StoredCandidate } from '../use-cases/candidates'
 import { currentVerdict, withSources } from '../use-cases/verdict-log'
-import { candidateHeadline } from '../verdict/candidate'
 import { gateOf } from '../verdict/gate'
+import { candidateHeadline } from '../verdict/headline'
 import { judge } from '../verdict/verdict'
 import { typeChangesIn } from './changes'
 import { readinessJson, rocmVersionsOf } from './readiness'
@@ -19,7 +18,7 @@ export function reportOf({ assessment, after }: AssessedCandidate): CandidateRep
 
 export function changedTypes({ before, after }: AssessedCandidate): LibraryTypeChanges[] {
   if (!before) return []
-  const comparison = compare(stackOf(before), stackOf(after))
+  const comparison = compare(before, after)
   return comparison.pairs.flatMap((pair) => {
     const changes = typeChangesIn(pair, comparison) ?? []
     return changes.length > 0

@@ -7,10 +7,12 @@ import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
 import type { Db } from '../db/store'
 import { withDemangled } from '../demangle'
 import { callersOf } from '../drift/callers'
-import { compare, type Comparison, type Pair } from '../drift/comparison'
+import { compare, type Comparison } from '../drift/comparison'
 import { exportsIn, libraryKey } from '../drift/drift'
 import { newHomeOf, type ExportChange } from '../drift/exports/export-drift'
 import { kernelDrift } from '../drift/kernels/kernel-drift'
+import type { Pair } from '../drift/pair'
+import { typeDrift } from '../drift/types/type-drift'
 import { NotFoundError } from '../errors'
 import type { Kernel } from '../facts'
 import { baseName } from '../facts/cxx-names'
@@ -134,7 +136,7 @@ export function kernelChanges(db: Db, request: ChangesRequest, processor: string
 
 /** Breaks first. Null where a side lacks the library's headers. */
 export function typeChangesIn(pair: Pair, comparison: Comparison): TypeChange[] | null {
-  const changes = pair.types()
+  const changes = typeDrift(comparison, pair)
   if (!changes) return null
   const symbols = distinct(changes.flatMap(({ reachedBy }) => reachedBy.map(({ symbol }) => symbol)))
   const callers = callersOf(comparison, pair, symbols)

@@ -1,10 +1,11 @@
-import { needsOf, packageDependencies, packageDepths } from '../release/loading/dependencies'
+import type { Selection } from '../db/selection'
+import { loadStack } from '../db/stacks'
+import type { Store } from '../db/store'
+import { packageDependencies, packageDepths } from '../release/loading/dependencies'
+import { needsOf } from '../release/loading/edges'
 import { rebuildLevels, successorOf } from '../release/rebuild-order'
 import type { Graph } from '../resources'
 import { findingsFor } from '../use-cases/assess'
-import type { Selection } from '../db/selection'
-import { loadStack } from '../db/snapshots'
-import type { Store } from '../db/store'
 import { snapshotJson } from './releases'
 
 export async function graphOf(store: Store, selection: Selection): Promise<Graph> {

@@ -1,9 +1,10 @@
-import { sonameStem } from '../rocm/components'
 import { distinct } from '../collections'
 import { listReleases } from '../db/releases'
-import { loadStack } from '../db/snapshots'
+import { loadStack } from '../db/stacks'
 import type { Db } from '../db/store'
+import { resolveName } from '../release/loading/edges'
 import type { LibraryHit } from '../resources'
+import { sonameStem } from '../rocm/components'
 import type { Sought } from '../search-text'
 import { snapshotJson } from './releases'
 
@@ -23,7 +24,7 @@ export async function libraryHits(db: Db, { library, version }: Sought): Promise
         architecture: file.architecture,
         package: build.name,
         version: build.version,
-        hasName: name === library || stack.resolve(library, member) === member,
+        hasName: name === library || resolveName(stack, library, member) === member,
         hasSymbolVersion: version && file.knows.symbolVersions ? file.symbolVersions.includes(version) : null,
       })
     }

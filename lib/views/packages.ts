@@ -1,14 +1,16 @@
-import type { AttributedBuild } from '../release/attribution'
-import { needsOf, packageDependencies } from '../release/loading/dependencies'
-import { libraryKey } from '../drift/drift'
-import { librariesOf, type TargetCode } from '../facts'
-import { knowsOwnCode, loadedCode, ownCode, targetsOf } from '../release/gpu-code'
-import type { Consumer, Member, Stack } from '../release/stack'
-import type { Library, Package, PackageDetail } from '../resources'
 import { sum } from '../collections'
+import { libraryKey } from '../drift/drift'
 import { NotFoundError } from '../errors'
+import { librariesOf, type TargetCode } from '../facts'
 import { resolutionsOf, targetState, type ListedFile } from '../output/installed'
 import { summariseTargets, type TargetSummary } from '../output/scan'
+import type { AttributedBuild } from '../release/attribution'
+import { isMember, type Consumer, type Member } from '../release/binaries'
+import { knowsOwnCode, loadedCode, ownCode, targetsOf } from '../release/gpu-code'
+import { packageDependencies } from '../release/loading/dependencies'
+import { needsOf } from '../release/loading/edges'
+import { consumersIn, librariesIn, type Stack } from '../release/stack'
+import type { Library, Package, PackageDetail } from '../resources'
 
 /** The lists of names are not loaded here. Separate groups of side files hold separate kernels, so their counts add up. */
 function targetRows(code: TargetCode[]): TargetSummary[] {
@@ -88,11 +90,11 @@ export function packageDetail(stack: Stack, build: AttributedBuild): Omit<Packag
   return {
     ...packageJson(build),
     manifest: build.manifest,
-    libraries: stack.libraries
-      .filter((member) => member.build === build && member.isLibrary)
+    libraries: librariesIn(stack, build)
+      .filter(({ isLibrary }) => isLibrary)
       .map((member) => libraryJson(stack, member)),
-    programs: stack.programs
-      .filter((program) => program.build === build)
+    programs: consumersIn(stack, build)
+      .filter((each) => !isMember(each))
       .map((program) => ({
         path: program.file.path,
         needed: program.file.needed,

@@ -1,24 +1,21 @@
-import { attributed } from '../release/attribution'
-import { componentNames } from '../rocm/components'
-import { compareRocmVersions, rocmVersionOf } from '../release/rocm-version'
-import type { ReleaseFacts } from '../release/stack'
-import type { CandidateResult, SnapshotRef } from '../resources'
-import { ReleaseReadiness } from '../resources/findings'
-import type { Past } from '../db/past'
 import { groupBy } from '../collections'
+import type { Past } from '../db/past'
 import { select, type Selection, type ReleaseQuery } from '../db/selection'
-import { loadFacts } from '../db/snapshots'
-import { judgeSelection } from '../use-cases/verdict-log'
+import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
 import type { Printout } from '../output/printout'
+import { compareRocmVersions, rocmVersionOf } from '../release/rocm-version'
+import type { Stack } from '../release/stack'
+import type { CandidateResult, SnapshotRef } from '../resources'
+import { ReleaseReadiness } from '../resources/findings'
+import { judgeSelection } from '../use-cases/verdict-log'
 import type { Readiness } from '../verdict/verdict'
 import { listed } from '../words'
 import { findingJson } from './findings'
 import { freshnessOf, snapshotJson } from './releases'
 
-export function rocmVersionsOf({ builds, policy }: ReleaseFacts): ReleaseReadiness['rocmVersions'] {
-  const names = componentNames(policy.components)
-  return [...groupBy(builds, (build) => rocmVersionOf(attributed(build, names)))]
+export function rocmVersionsOf({ builds }: Stack): ReleaseReadiness['rocmVersions'] {
+  return [...groupBy(builds, rocmVersionOf)]
     .flatMap(([version, same]) => (version ? { version, packages: same.map(({ name }) => name).sort() } : []))
     .sort((a, b) => compareRocmVersions(b.version, a.version))
 }
@@ -53,11 +50,11 @@ export async function readinessJson(
 
 export async function readinessOf(store: Store, query: ReleaseQuery): Promise<ReleaseReadiness> {
   const selection = await select(store.db, query)
-  const [readiness, facts] = await Promise.all([
+  const [readiness, stack] = await Promise.all([
     judgeSelection(store, selection),
-    loadFacts(store.db, selection.snapshot),
+    loadStack(store.db, selection.snapshot),
   ])
-  return readinessJson(store, selection, readiness, rocmVersionsOf(facts))
+  return readinessJson(store, selection, readiness, rocmVersionsOf(stack))
 }
 
 function label({ distro, release, id }: SnapshotRef): string {

@@ -1,3 +1,7 @@
+import type { StoredSnapshot } from '../db/releases'
+import { loadStack } from '../db/stacks'
+import type { Db } from '../db/store'
+import { whyAbsent } from '../release/absence'
 import { applicationBuilds } from '../release/applications'
 import {
   chainCoverage,
@@ -7,23 +11,20 @@ import {
   ownCoverage,
   worstCoverage,
 } from '../release/coverage/coverage'
-import { allDependencies } from '../release/loading/dependencies'
+import { loadOf } from '../release/loading/graph'
+import type { Stack } from '../release/stack'
+import type { Freshness, Support } from '../resources'
 import { isKnownGpu } from '../rocm/gpus'
 import { overrideAdvice, overrideFor } from '../rocm/gpus/override'
 import { processorsIn } from '../rocm/runs-on'
-import type { Stack } from '../release/stack'
 import { processorOf } from '../rocm/targets'
-import type { Freshness, Support } from '../resources'
-import type { StoredSnapshot } from '../db/releases'
-import { loadStack } from '../db/snapshots'
-import type { Db } from '../db/store'
 import { counted, figure, listed } from '../words'
 import { libraryIdentity } from './matrix'
 import { snapshotJson } from './releases'
 
 type Libraries = Support['libraries']
 
-function librariesIn(stack: Stack, target: string): Libraries {
+function coverageByLibrary(stack: Stack, target: string): Libraries {
   return stack.members.flatMap((member) => {
     const worst = isRuntime(member) ? undefined : worstCoverage(chainCoverage(stack, member, target))
     if (!worst || worst.state === 'host-only') return []
@@ -36,7 +37,7 @@ function gapsIn(stack: Stack, target: string): Support['gaps'] {
   const gaps = members.flatMap((member) => {
     const { state, note } = ownCoverage(stack, member, target)
     if (!isLackingCode(state)) return []
-    const affects = members.filter((user) => allDependencies(stack, user).includes(member)).map(({ name }) => name)
+    const affects = members.filter((user) => loadOf(stack, user).libraries.includes(member)).map(({ name }) => name)
     return { library: member.name, package: member.build.name, state, note, affects }
   })
   return gaps.sort((a, b) => b.affects.length - a.affects.length)
@@ -46,7 +47,7 @@ function gapsIn(stack: Stack, target: string): Support['gaps'] {
 function overrideIn(stack: Stack, target: string, libraries: Libraries): Support['override'] {
   const lacking = libraries.filter(({ state }) => state === 'missing' || state === 'excluded')
   const served = (processor: string): Set<string> =>
-    new Set(librariesIn(stack, processor).flatMap(({ key, state }) => (isShipped(state) ? key : [])))
+    new Set(coverageByLibrary(stack, processor).flatMap(({ key, state }) => (isShipped(state) ? key : [])))
   const override = overrideFor(target, (processor) => {
     const keys = served(processor)
     return (
@@ -87,7 +88,7 @@ function summaryOf(answer: Support['answer'], target: string, libraries: Librari
 
 /** Whether a release ships code for a target. Every page, badge and picture takes its answer from here. */
 export function supportIn(stack: Stack, target: string): Omit<Support, 'snapshot' | 'freshness'> {
-  const libraries = librariesIn(stack, target)
+  const libraries = coverageByLibrary(stack, target)
   const promised = processorsIn(stack.policy.targets).includes(processorOf(target))
   const applications = applicationBuilds(stack).length
   if (!isKnownGpu(target) && !promised && !libraries.some(({ own }) => own === 'native' || own === 'partial')) {
@@ -102,7 +103,7 @@ export function supportIn(stack: Stack, target: string): Omit<Support, 'snapshot
   const sentences = [
     answer === 'unknown' && unread.length > 0 ? '' : summaryOf(answer, target, libraries),
     unread.length > 0 ? `Could not read ${listed(unread)}.` : '',
-    stack.complete ? '' : 'Only part of the release was ingested.',
+    whyAbsent(stack) === 'not-ingested' ? 'Only part of the release was ingested.' : '',
   ]
   const summary = sentences.filter(Boolean).join(' ')
   return {

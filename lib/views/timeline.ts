@@ -3,8 +3,8 @@ import { loadBuilds } from '../db/builds'
 import { loadComponents } from '../db/components'
 import { listReleases } from '../db/releases'
 import { isIndexing, usesOfNames, type NameRow, type NameUse } from '../db/search'
-import { snapshotsSeenWhole } from '../db/seen-whole'
 import { snapshotsWithBuilds } from '../db/snapshot-contents'
+import { absenceTestOfSnapshots } from '../db/snapshots'
 import type { Database } from '../db/store'
 import { binaryName, librariesOf, type Build } from '../facts'
 import { componentOf } from '../release/attribution'
@@ -66,7 +66,7 @@ export async function timelineOf(db: Database, { id, name, demangled }: NameRow)
   const buildIds = distinct(snapshots.flatMap(({ builds }) => builds.map(({ buildId }) => buildId)))
   const [builds, isWitness] = await Promise.all([loadBuilds(db, buildIds), witnessTest(db, name, providers)])
   const buildsById = new Map(buildIds.map((id, at) => [id, builds[at]]))
-  const seenWhole = await snapshotsSeenWhole(db)
+  const provesAbsence = await absenceTestOfSnapshots(db)
   /** A test of whether a snapshot that has no use of the name shows that the name is absent. */
   const absenceTest = (distro: string, everHeld: Set<number>): ((snapshotId: number, held: number[]) => boolean) => {
     const providing = providingIn(distro)
@@ -77,7 +77,7 @@ export async function timelineOf(db: Database, { id, name, demangled }: NameRow)
     return (snapshotId, held) => {
       const related = held.flatMap((id) => buildsById.get(id) ?? []).filter(isRelated)
       const witnesses = related.filter(isWitness)
-      if (seenWhole.has(snapshotId)) return witnesses.length > 0 || (related.length === 0 && own.length > 0)
+      if (provesAbsence(snapshotId)) return witnesses.length > 0 || (related.length === 0 && own.length > 0)
       const isReplaced = (provider: NameUse): boolean => witnesses.some((build) => standsFor(build, provider))
       return witnesses.length > 0 && (own.length > 0 ? own : providers).every(isReplaced)
     }

@@ -1,16 +1,16 @@
-import { componentOfFolder } from '../rocm/components'
-import { fieldsOf } from '../drift/types/fields'
-import { Scope, spell } from '../release/headers/scope'
 import { distinct, groupBy, sortedDistinct } from '../collections'
 import { loadBuilds } from '../db/builds'
 import { loadComponents } from '../db/components'
 import { listReleases } from '../db/releases'
-import { snapshotsSeenWhole } from '../db/seen-whole'
+import { absenceTestOfSnapshots } from '../db/snapshots'
 import type { Db } from '../db/store'
 import { findTypes, typePlaces, type TypePlace } from '../db/type-search'
+import { fieldsOf } from '../drift/types/fields'
 import { NotFoundError } from '../errors'
 import { declarationsOf, type Build } from '../facts'
+import { Scope, spell } from '../release/headers/scope'
 import type { TypeTimeline } from '../resources'
+import { componentOfFolder } from '../rocm/components'
 import { snapshotJson } from './releases'
 
 type Entry = TypeTimeline['releases'][number]
@@ -69,7 +69,7 @@ export async function typeTimeline(db: Db, name: string): Promise<TypeTimeline> 
     for (const build of await loadBuilds(db, [id], ['types', 'declarations']))
       definitions.set(id, definitionIn(build, name))
   }
-  const seenWhole = await snapshotsSeenWhole(db)
+  const provesAbsence = await absenceTestOfSnapshots(db)
   const ids = distinct(places.map(({ buildId }) => buildId))
   const builds = new Map((await loadBuilds(db, ids)).map((build, at) => [ids[at], build]))
 
@@ -89,7 +89,7 @@ export async function typeTimeline(db: Db, name: string): Promise<TypeTimeline> 
       })
       // A partial release may hold one of a component's header packages and not another.
       const witnesses = buildsAt(here).filter((build) =>
-        seenWhole.has(release.current.id) ? owners.has(componentOf(build)) : names.has(build.name),
+        provesAbsence(release.current.id) ? owners.has(componentOf(build)) : names.has(build.name),
       )
       const isSure = witnesses.length > 0 && witnesses.every(({ api }) => api?.failures.length === 0)
       return {

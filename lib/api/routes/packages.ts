@@ -1,8 +1,10 @@
 import { z } from '@hono/zod-openapi'
 import { releasesIn } from '../../db/releases'
 import { select } from '../../db/selection'
-import { loadStack } from '../../db/snapshots'
+import { loadStack } from '../../db/stacks'
 import { filesOf, targetState } from '../../output/installed'
+import { countedPageOf, pageOf } from '../../resources/common'
+import { Graph, Library, Package, PackageDetail, PackageFile, Rebuild } from '../../resources/packages'
 import { graphOf } from '../../views/graph'
 import { fileFilter, libraryJson, packageDetail, packageIn, packageJson } from '../../views/packages'
 import { rebuildsOf } from '../../views/rebuilds'
@@ -10,8 +12,6 @@ import { freshnessOf, snapshotJson } from '../../views/releases'
 import { pageByKey, pageOfSnapshots, pageParameters, selectPinned } from '../paging'
 import { component, name, ofRelease, RELEASE, releaseScope, selection, snapshot, text } from '../parameters'
 import type { Routes } from '../route'
-import { countedPageOf, pageOf } from '../../resources/common'
-import { Graph, Library, Package, PackageDetail, PackageFile, Rebuild } from '../../resources/packages'
 
 const filters = {
   snapshot,

@@ -1,17 +1,18 @@
-import { sonameStem } from '../../rocm/components'
-import { sourceBaseName } from '../../facts/cxx-names'
 import type { ExportList } from '../../facts'
+import { sourceBaseName } from '../../facts/cxx-names'
 import { globMatcher } from '../../glob'
-import type { Member, Stack } from '../../release/stack'
+import type { Member } from '../../release/binaries'
+import type { Stack } from '../../release/stack'
 import { cxxExportsByBaseName, exportsByName } from '../../release/symbols'
+import { sonameStem } from '../../rocm/components'
 import { counted, figure } from '../../words'
-import { subjectOf, type StateCheck } from '../check'
+import { subjectOf, type ReleaseCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
 
 type Kinds = { incomplete: Named & { list: string; entries: number } }
 
-export const apiIncomplete: StateCheck<Kinds> = {
+export const apiIncomplete: ReleaseCheck<Kinds> = {
   id: 'api-incomplete',
   title: 'Entry points missing',
   severity: 'warning',
@@ -24,7 +25,7 @@ export const apiIncomplete: StateCheck<Kinds> = {
     },
   },
   reference: 'https://sourceware.org/binutils/docs/ld/VERSION.html',
-  inspect: (stack) =>
+  inspectRelease: (stack) =>
     listsOf(stack).flatMap((list) =>
       heldTo(stack, list).flatMap((member) => {
         const symbols = lacking(member, list)

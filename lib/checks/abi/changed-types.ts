@@ -2,8 +2,9 @@ import { distinct, sortedDistinct } from '../../collections'
 import { callersOf } from '../../drift/callers'
 import type { Comparison } from '../../drift/comparison'
 import type { TypeChange } from '../../drift/types/change'
-import type { TypeDrift } from '../../drift/types/type-drift'
+import { typeDrift, type TypeDrift } from '../../drift/types/type-drift'
 import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
+import { buildsNamed } from '../../release/stack'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
 import type { Named } from '../wording'
@@ -42,7 +43,7 @@ export function changedTypes(
   describe: (changes: TypeChange[]) => string,
 ): Observation<TypeKinds>[] {
   return comparison.pairs.flatMap((pair) => {
-    const changes = (pair.types() ?? []).filter((change) => change.breaks && isWanted(change))
+    const changes = (typeDrift(comparison, pair) ?? []).filter((change) => change.breaks && isWanted(change))
     if (changes.length === 0) return []
     const symbols = sortedDistinct(changes.flatMap(({ reachedBy }) => reachedBy.map(({ symbol }) => symbol)))
     const listing = {
@@ -67,7 +68,7 @@ export function changedTypes(
     )
     // Only a build that the baseline held too is known to predate the change.
     const unchanged = callers.filter(({ consumer }) =>
-      comparison.before.builds.some(({ id }) => id === consumer.build.id),
+      buildsNamed(comparison.before, consumer.build.name).some(({ id }) => id === consumer.build.id),
     )
     return {
       ...listing,

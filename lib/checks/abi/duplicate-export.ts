@@ -1,8 +1,9 @@
+import { distinct, groupBy, sortedDistinct } from '../../collections'
+import type { Member } from '../../release/binaries'
 import { isEnvironment, isRocmName } from '../../release/installing/places'
 import { noiseKind } from '../../release/noise'
-import type { Member } from '../../release/stack'
-import { isWeak, symbolKey } from '../../release/symbols'
-import { groupBy, sortedDistinct } from '../../collections'
+import { membersIn, type Stack } from '../../release/stack'
+import { exportsByName, isWeak, membersExporting, symbolKey } from '../../release/symbols'
 import { counted, listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -11,17 +12,23 @@ import type { Named } from '../wording'
 const PLUG_IN_HOOK =
   /^(OnLoad|OnUnload|OnLoadTool(Prop)?|OnUnloadTool|HSA_AMD_TOOL_PRIORITY|rocprofiler_configure|rocprofiler_register_import_\w+)$/
 
-/** The few names that two components export, found without grouping all the others. */
-function sharedNames(members: Member[]): Set<string> {
-  const owners = new Map<string, string>()
-  const shared = new Set<string>()
-  for (const { component, file } of members) {
-    for (const name of file.exports.names()) {
-      if ((owners.get(name) ?? component) === component) owners.set(name, component)
-      else shared.add(name)
-    }
-  }
-  return shared
+/** The libraries that a member's strong exports clash with. A clash is reported once, for the first library that has it. */
+function clashesOf(stack: Stack, member: Member): { other: Member; key: string }[] {
+  const isGuest = ({ build, name }: Member): boolean => isEnvironment(build) && !isRocmName(name, stack.componentNames)
+  const isRival = (other: Member): boolean =>
+    other.component !== member.component && other.stem !== member.stem && !(isGuest(other) && isGuest(member))
+  const shared = member.file.exports
+    .names()
+    .filter((name) => membersExporting(stack, name).some(isRival) && !PLUG_IN_HOOK.test(name))
+  return distinct(shared).flatMap((name) => {
+    const strong = membersExporting(stack, name)
+      .filter(({ file }) => file.architecture === member.file.architecture)
+      .flatMap((owner) => (exportsByName(owner.file.exports).get(name) ?? []).map((symbol) => ({ owner, symbol })))
+      .filter(({ owner, symbol }) => !isWeak(symbol) && !noiseKind(stack.policy, owner, symbol))
+    return [...groupBy(strong, ({ symbol }) => symbolKey(symbol))].flatMap(([key, [first, ...rest]]) =>
+      first.owner === member ? rest.flatMap(({ owner }) => (isRival(owner) ? { other: owner, key } : [])) : [],
+    )
+  })
 }
 
 export const duplicateExport: StateCheck<{ shared: Named & { others: string[] } }> = {
@@ -39,30 +46,10 @@ export const duplicateExport: StateCheck<{ shared: Named & { others: string[] } 
     },
   },
   reference: 'https://gcc.gnu.org/wiki/Visibility',
-  inspect(stack) {
-    const shared = sharedNames(stack.members)
-    const strong = stack.members.flatMap((member) =>
-      member.file.exports
-        .items()
-        .filter((symbol) => shared.has(symbol.name) && !isWeak(symbol) && !PLUG_IN_HOOK.test(symbol.name))
-        .map((symbol) => ({ member, symbol })),
-    )
-    const isGuest = ({ build, name }: Member): boolean =>
-      isEnvironment(build) && !isRocmName(name, stack.componentNames)
-    const clashes: { first: Member; other: Member; key: string }[] = []
-    for (const all of groupBy(
-      strong,
-      ({ member, symbol }) => `${member.file.architecture} ${symbolKey(symbol)}`,
-    ).values()) {
-      const [first, ...rest] =
-        all.length > 1 ? all.filter(({ member, symbol }) => !noiseKind(stack.policy, member, symbol)) : []
-      for (const { member, symbol } of rest) {
-        const isRival = first && member.component !== first.member.component && member.stem !== first.member.stem
-        if (isRival && !(isGuest(member) && isGuest(first.member)))
-          clashes.push({ first: first.member, other: member, key: symbolKey(symbol) })
-      }
-    }
-    return [...groupBy(clashes, ({ first }) => first)].map(([member, own]) => {
+  inspect(stack, build) {
+    return membersIn(stack, build).flatMap((member) => {
+      const own = clashesOf(stack, member)
+      if (own.length === 0) return []
       const symbols = sortedDistinct(own.map(({ key }) => key))
       const others = groupBy(own, ({ other }) => other.name)
       return {

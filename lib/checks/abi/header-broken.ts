@@ -1,7 +1,9 @@
-import type { Comparison } from '../../drift/comparison'
-import { includeName, isInternal } from '../../facts/header-paths'
-import { isAllSeen, type Stack } from '../../release/stack'
 import { distinct } from '../../collections'
+import type { Comparison } from '../../drift/comparison'
+import { isInternal } from '../../facts/header-paths'
+import { whyAbsent } from '../../release/absence'
+import { headersNamed } from '../../release/headers/header-packages'
+import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
 import { packageSubject, type DriftCheck } from '../check'
 import type { Named } from '../wording'
@@ -10,18 +12,10 @@ import type { Named } from '../wording'
 const COMPILER_ERROR = /^[^:]+:\d+: /
 const MISSING_INCLUDE = /'([^']+)' file not found/
 
-function includeNamesIn({ builds }: Stack): Set<string> {
-  return new Set(builds.flatMap(({ headers }) => headers.names().map(includeName)))
-}
-
-/** The headers that were given to the parser and did not fail, each with its architecture. */
-function soundHeadersIn({ builds }: Stack): Set<string> {
-  return new Set(
-    builds.flatMap(({ api, headers, architecture }) => {
-      const failed = new Set(api?.failures.map(({ header }) => header))
-      const names = api ? headers.names().map(includeName) : []
-      return names.filter((name) => !failed.has(name)).map((name) => `${architecture} ${name}`)
-    }),
+/** Whether a header was given to the parser for an architecture, and did not fail. */
+function parsesIn(stack: Stack, header: string, architecture: string): boolean {
+  return headersNamed(stack, header).some(
+    ({ build }) => build.architecture === architecture && build.api?.failures.every((each) => each.header !== header),
   )
 }
 
@@ -29,7 +23,11 @@ function soundHeadersIn({ builds }: Stack): Set<string> {
 function isFaultOfRelease(error: string, { before, after }: Comparison): boolean {
   const missing = MISSING_INCLUDE.exec(error)?.[1]
   if (missing === undefined) return COMPILER_ERROR.test(error)
-  return isAllSeen(after) && includeNamesIn(before).has(missing) && !includeNamesIn(after).has(missing)
+  return (
+    whyAbsent(after) === 'absent' &&
+    headersNamed(before, missing).length > 0 &&
+    headersNamed(after, missing).length === 0
+  )
 }
 
 export const headerBroken: DriftCheck<{ broken: Named }> = {
@@ -47,12 +45,12 @@ export const headerBroken: DriftCheck<{ broken: Named }> = {
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
   compare(comparison) {
-    const failing = comparison.after.builds.filter(({ api }) => api?.failures.length)
-    const sound = failing.length > 0 ? soundHeadersIn(comparison.before) : new Set()
-    return failing.flatMap((build) => {
+    return comparison.builds.flatMap((build) => {
       const broken = (build.api?.failures ?? []).filter(
         ({ header, error }) =>
-          sound.has(`${build.architecture} ${header}`) && !isInternal(header) && isFaultOfRelease(error, comparison),
+          parsesIn(comparison.before, header, build.architecture) &&
+          !isInternal(header) &&
+          isFaultOfRelease(error, comparison),
       )
       if (broken.length === 0) return []
       const headers = broken.map(({ header }) => header)

@@ -1,9 +1,12 @@
-import type { AttributedBuild } from '../../release/attribution'
-import type { Pair } from '../../drift/comparison'
-import { headerPackages } from '../../release/headers/header-packages'
+import { sortedDistinct } from '../../collections'
+import type { Pair } from '../../drift/pair'
+import { isOfRocm, pairsWith } from '../../drift/pairing'
 import { includeName, isFragment, isInternal } from '../../facts/header-paths'
+import { whyAbsent } from '../../release/absence'
+import type { AttributedBuild } from '../../release/attribution'
+import { headerPackages, membersFitting } from '../../release/headers/header-packages'
 import { apiOf } from '../../release/headers/library-api'
-import { groupBy, sortedDistinct } from '../../collections'
+import { buildsBy } from '../../release/stack'
 import { counted, listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Named } from '../wording'
@@ -21,6 +24,8 @@ function includeNames({ headers }: AttributedBuild): string[] {
   return [...paths, ...linked].filter((path) => !isFragment(path)).map(includeName)
 }
 
+const packagesWithHeader = buildsBy(includeNames)
+
 export const headerRemoved: DriftCheck<{ removed: Named }> = {
   id: 'header-removed',
   title: 'Header removed',
@@ -36,27 +41,28 @@ export const headerRemoved: DriftCheck<{ removed: Named }> = {
     },
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
-  compare({ pairs, before, after }) {
-    const present = new Set(after.builds.flatMap(includeNames))
-    const uses = pairs
-      .filter((pair) => headerPackages(after, pair.after).fitting.length > 0)
-      .flatMap((pair) => headerPackages(before, pair.before).fitting.map((build) => ({ build, pair })))
-    return [...groupBy(uses, ({ build }) => build)].flatMap(([build, same]) => {
+  compare(comparison) {
+    const { oldBuilds, builds, before, after } = comparison
+    return oldBuilds.flatMap((build) => {
+      const gone = sortedDistinct(includeNames(build)).filter(
+        (name) => !packagesWithHeader(after, name)[0] && !isInternal(name),
+      )
+      if (gone.length === 0) return []
       // One source can build two projects, so a library must declare, or share a name with, the headers that it loses.
       const fit = ({ before: library }: Pair): number =>
         Number(apiOf(before, library).packages.includes(build)) * 2 +
         Number(library.component === build.component || library.build === build)
-      const [pair] = same
-        .map((use) => use.pair)
-        .filter(fit)
+      const [pair] = membersFitting(before, build)
+        .flatMap((library) => pairsWith(comparison, 'before', library))
+        .filter((each) => isOfRocm(each) && headerPackages(after, each.after).fitting.length > 0 && fit(each))
         .sort((a, b) => fit(b) - fit(a) || b.before.file.exports.count - a.before.file.exports.count)
       // A partial release may hold one of a library's header packages and not another.
       const isIngested =
-        after.complete ||
-        after.builds.some(({ name, headers }) => name === build.name && headers.count > 0) ||
+        whyAbsent(after) !== 'not-ingested' ||
+        builds.some(({ headers }) => headers.count > 0) ||
         pair?.before.build === build
-      const gone = sortedDistinct(includeNames(build)).filter((name) => !present.has(name) && !isInternal(name))
-      if (!pair?.sameSoname || !isIngested || gone.length === 0) return []
+
+      if (!pair?.sameSoname || !isIngested) return []
       return {
         subject: subjectOf(pair.after),
         kind: 'removed',

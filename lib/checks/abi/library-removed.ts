@@ -1,7 +1,10 @@
-import { consumersOf, isProvidedElsewhere } from '../../release/loading/dependencies'
-import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
-import { departures } from '../../drift/exports/departures'
 import { removedDrift } from '../../drift/drift'
+import { departures } from '../../drift/exports/departures'
+import { consumersOf } from '../../release/loading/dependencies'
+import { resolveName } from '../../release/loading/edges'
+import { isProvidedElsewhere } from '../../release/loading/origins'
+import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
+import { membersLike } from '../../release/stack'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Named } from '../wording'
@@ -35,10 +38,8 @@ export const libraryRemoved: DriftCheck<Kinds> = {
   compare: (comparison) =>
     comparison.removed.flatMap((library) => {
       const { after } = comparison
-      const hasSuccessor = after.members.some(
-        (member) => member.stem === library.stem && member.file.architecture === library.file.architecture,
-      )
-      if (!library.isLibrary || hasSuccessor || after.resolve(library.name, library)) return []
+      const hasSuccessor = membersLike(after, library.stem, library).length > 0
+      if (!library.isLibrary || hasSuccessor || resolveName(after, library.name, library)) return []
       const fields = { name: library.name }
       if (isProvidedElsewhere(after, library.name))
         return { subject: subjectOf(library), severity: 'warning', kind: 'provided', fields }

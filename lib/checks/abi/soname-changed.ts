@@ -1,9 +1,10 @@
-import { isUnseen } from '../../drift/callers'
-import { consumersOf } from '../../release/loading/dependencies'
-import { inBuildOrder, successorOf, toRebuild } from '../../release/rebuild-order'
-import type { Consumer } from '../../release/stack'
-import { symbolKey } from '../../release/symbols'
 import { distinct } from '../../collections'
+import { isUnseen } from '../../drift/callers'
+import type { Consumer } from '../../release/binaries'
+import { consumersOf } from '../../release/loading/dependencies'
+import { resolveName } from '../../release/loading/edges'
+import { inBuildOrder, successorOf, toRebuild } from '../../release/rebuild-order'
+import { symbolKey } from '../../release/symbols'
 import { counted, listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Lists, Named } from '../wording'
@@ -67,7 +68,7 @@ export const sonameChanged: DriftCheck<Kinds> = {
           .filter(isOther)
           .map(({ build }) => build.name)
         const users = consumersOf(after, pair.before).filter(isOther)
-        const linked = users.filter((user) => after.resolve(pair.before.name, user) === pair.after)
+        const linked = users.filter((user) => resolveName(after, pair.before.name, user) === pair.after)
         const waiting = [
           ...users.filter((user) => !linked.includes(user)),
           ...consumersOf(before, pair.before).filter((user) => isUnseen(after, user)),

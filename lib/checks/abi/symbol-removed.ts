@@ -1,14 +1,16 @@
+import { groupBy } from '../../collections'
 import { usersOfRemoved } from '../../drift/callers'
-import type { Comparison, Pair } from '../../drift/comparison'
-import { linkedLibraries } from '../../release/loading/dependencies'
+import type { Comparison } from '../../drift/comparison'
 import type { ExportChange } from '../../drift/exports/export-drift'
+import type { Pair } from '../../drift/pair'
+import type { Export } from '../../facts'
+import type { Consumer, Member } from '../../release/binaries'
 import { apiOf, isDeclared, type LibraryApi } from '../../release/headers/library-api'
+import { loadOf } from '../../release/loading/graph'
 import { isPublic } from '../../release/noise'
 import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
-import type { Consumer, Member, Stack } from '../../release/stack'
+import type { Stack } from '../../release/stack'
 import { brokenImporters, exportBaseName, isCxx, provides, symbolKey } from '../../release/symbols'
-import type { Export } from '../../facts'
-import { groupBy } from '../../collections'
 import { counted, figure, listed } from '../../words'
 import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
 import type { Lists, Named } from '../wording'
@@ -102,7 +104,7 @@ function hasMoved(stack: Stack, library: Member, { name, version }: Export): boo
   const hasVersion = version === null || library.file.symbolVersions.includes(version)
   return (
     hasVersion &&
-    linkedLibraries(stack, library).some((other) => provides(other, { name, version, weak: false, from: null }))
+    loadOf(stack, library).linked.some((other) => provides(other, { name, version, weak: false, from: null }))
   )
 }
 

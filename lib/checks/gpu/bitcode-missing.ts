@@ -1,22 +1,34 @@
 import { basename } from 'node:path'
+import { entryOf, sortedDistinct } from '../../collections'
+import { derived } from '../../memo'
+import { whyPathAbsent } from '../../release/absence'
 import type { AttributedBuild } from '../../release/attribution'
-import { knownComponent } from '../../rocm/components'
 import { isExcluded } from '../../release/coverage/coverage'
-import { allCode } from '../../release/gpu-code'
-import { parentOf } from '../../release/installing/file-system'
-import { isWhole } from '../../release/installing/presence'
 import { filesMatching } from '../../release/coverage/kernel-data/surroundings'
+import { allCode } from '../../release/gpu-code'
+import { holdersOf, parentOf } from '../../release/installing/file-system'
+import { gathered, membersIn, type Stack } from '../../release/stack'
+import { knownComponent } from '../../rocm/components'
 import { isKnownProcessor } from '../../rocm/processors'
 import { coversAll } from '../../rocm/runs-on'
-import type { Stack } from '../../release/stack'
 import { processorOf, processorsOf, sortedTargets, SPIRV } from '../../rocm/targets'
-import { entryOf, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
-import { packageSubject, type StateCheck } from '../check'
+import { packageSubject, type ReleaseCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
 
 const ISA_FILE = /(?:^|\/)oclc_isa_version_([\w-]+?)(?:\.amdgcn)?\.bc$/
+
+const isaFiles = filesMatching(ISA_FILE)
+
+/** An application, or AOTriton's images, may come from another compiler. */
+const shippedProcessors = gathered((stack, build) =>
+  membersIn(stack, build)
+    .filter(({ component }) => component !== 'aotriton' && knownComponent(component, stack.componentNames) !== null)
+    .flatMap((member) =>
+      allCode(member).flatMap(({ target }) => (isExcluded(stack, member, target) ? [] : processorOf(target))),
+    ),
+)
 
 interface Bitcode {
   build: AttributedBuild
@@ -27,28 +39,23 @@ interface Bitcode {
 }
 
 /** Null where the release has no device libraries with a file for each processor. */
-const bitcodeIn = oncePer((stack: Stack): Bitcode | null => {
-  const paths = filesMatching(stack, ISA_FILE)
-  const [holder] = paths.flatMap((path) => stack.fileSystem.holders(path))
+const bitcodeIn = derived((stack: Stack): Bitcode | null => {
+  const paths = isaFiles(stack)
+  const [holder] = paths.flatMap((path) => holdersOf(stack, path))
   if (!holder) return null
   const held = new Set(paths.map((path) => `gfx${ISA_FILE.exec(basename(path))?.[1]?.replaceAll('_', '-')}`))
   const excluded = ['rocm-device-libs', holder.build.component].flatMap(
     (each) => entryOf(stack.policy.exclude, each) ?? [],
   )
-  // An application, or AOTriton's images, may come from another compiler.
-  const shipped = stack.members
-    .filter(({ component }) => component !== 'aotriton' && knownComponent(component, stack.componentNames) !== null)
-    .flatMap((member) =>
-      allCode(member).flatMap(({ target }) => (isExcluded(stack, member, target) ? [] : processorOf(target))),
-    )
-  const lacking = sortedTargets(shipped).filter(
+
+  const lacking = sortedTargets(shippedProcessors(stack)).filter(
     (target) =>
       target !== SPIRV &&
       ![target, ...processorsOf(target)].some((each) => held.has(each)) &&
       !coversAll(excluded, target),
   )
   const isCertain = (target: string): boolean =>
-    isWhole(stack) && isKnownProcessor(target) && !target.endsWith('-strict')
+    whyPathAbsent(stack) === 'absent' && isKnownProcessor(target) && !target.endsWith('-strict')
   return {
     build: holder.build,
     folders: sortedDistinct(paths.map(parentOf)),
@@ -57,7 +64,7 @@ const bitcodeIn = oncePer((stack: Stack): Bitcode | null => {
   }
 })
 
-export const bitcodeMissing: StateCheck<{ missing: Named }> = {
+export const bitcodeMissing: ReleaseCheck<{ missing: Named }> = {
   id: 'bitcode-missing',
   title: 'Device libraries lack a target',
   severity: 'blocker',
@@ -72,7 +79,7 @@ export const bitcodeMissing: StateCheck<{ missing: Named }> = {
     },
   },
   reference: 'https://github.com/ROCm/llvm-project/tree/amd-staging/amd/device-libs',
-  inspect: (stack) => {
+  inspectRelease: (stack) => {
     const bitcode = bitcodeIn(stack)
     if (!bitcode?.certain.length) return []
     const { build, certain: targets, folders } = bitcode

@@ -1,6 +1,6 @@
-import type { Pair } from '../../drift/comparison'
-import type { ChangedKernel, KernelAspect } from '../../drift/kernels/kernel-drift'
 import { groupBy } from '../../collections'
+import type { ChangedKernel, KernelAspect } from '../../drift/kernels/kernel-drift'
+import type { Pair } from '../../drift/pair'
 
 const EXAMPLES = 20
 

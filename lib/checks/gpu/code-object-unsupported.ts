@@ -1,13 +1,15 @@
-import { isExcluded } from '../../release/coverage/coverage'
-import { allCode, targetsOf } from '../../release/gpu-code'
-import { bestCode, processorsIn } from '../../rocm/runs-on'
-import { CODE_FORMS, supportFor, type CodeForm, type Support } from '../../release/coverage/runtime-support'
-import type { Consumer, Stack } from '../../release/stack'
-import { SPIRV } from '../../rocm/targets'
 import { entryOf } from '../../collections'
+import type { AttributedBuild } from '../../release/attribution'
+import type { Consumer } from '../../release/binaries'
+import { isExcluded } from '../../release/coverage/coverage'
+import { CODE_FORMS, supportFor, type CodeForm, type Support } from '../../release/coverage/runtime-support'
+import { allCode, targetsOf } from '../../release/gpu-code'
+import { consumersIn, type Stack } from '../../release/stack'
+import { bestCode, processorsIn } from '../../rocm/runs-on'
+import { SPIRV } from '../../rocm/targets'
 import { subjectOf, type Observation, type StateCheck } from '../check'
-import { skipped } from '../not-checked'
 import { defectsOf, type DefectFields } from '../defects'
+import { skipped } from '../not-checked'
 import type { Named } from '../wording'
 
 interface Demand {
@@ -58,9 +60,9 @@ export const codeObjectUnsupported: StateCheck<Kinds> = {
   },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#elf-code-object',
   onApplications: 'blocker',
-  inspect: (stack) => [
-    ...defectsOf(stack, 'damaged-gpu-code'),
-    ...demands(stack).flatMap((demand): Observation<Kinds>[] => {
+  inspect: (stack, build) => [
+    ...defectsOf(stack, build, 'damaged-gpu-code'),
+    ...demands(stack, build).flatMap((demand): Observation<Kinds>[] => {
       const { consumer, form, targets, support } = demand
       if (support.state !== 'refused') return []
       const isFallback = form.isPassedOver && !targets.some((target) => isReliedOn(stack, consumer, target))
@@ -84,8 +86,8 @@ export const codeObjectUnsupported: StateCheck<Kinds> = {
       ]
     }),
   ],
-  notChecked: (stack) => {
-    const all = demands(stack)
+  notChecked: (stack, build) => {
+    const all = demands(stack, build)
     const names = (state: Support['state'], form?: CodeForm): string[] =>
       all.flatMap((each) =>
         each.support.state === state && each.form === (form ?? each.form) ? each.consumer.name : [],
@@ -99,8 +101,8 @@ export const codeObjectUnsupported: StateCheck<Kinds> = {
   },
 }
 
-function demands(stack: Stack): Demand[] {
-  return stack.consumers.flatMap((consumer) =>
+function demands(stack: Stack, build: AttributedBuild): Demand[] {
+  return consumersIn(stack, build).flatMap((consumer) =>
     CODE_FORMS.flatMap((form) => {
       const targets = targetsOf(allCode(consumer).filter(form.isUsedBy))
       return targets.length > 0 ? { consumer, form, targets, support: supportFor(stack, consumer, form) } : []

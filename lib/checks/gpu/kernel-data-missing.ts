@@ -1,11 +1,12 @@
+import { groupBy } from '../../collections'
+import type { Member } from '../../release/binaries'
 import { isExcluded } from '../../release/coverage/coverage'
 import { gapsOf } from '../../release/coverage/gaps'
-import { ownCode, targetsOf } from '../../release/gpu-code'
 import { mayLoadTensileData, tensileDataOf, type DataFault } from '../../release/coverage/kernel-data/tensile'
+import { ownCode, targetsOf } from '../../release/gpu-code'
+import { membersIn, type Stack } from '../../release/stack'
 import { processorsIn } from '../../rocm/runs-on'
-import type { Member, Stack } from '../../release/stack'
 import { sortedTargets } from '../../rocm/targets'
-import { groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
@@ -66,8 +67,8 @@ export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = 
     },
   },
   reference: 'https://github.com/ROCm/rocm-libraries/blob/develop/projects/rocblas/library/src/tensile_host.cpp',
-  inspect: (stack) =>
-    stack.members.flatMap((member) => {
+  inspect: (stack, build) =>
+    membersIn(stack, build).flatMap((member) => {
       const data = tensileDataOf(stack, member)
       const faults = faultsOf(stack, member)
       if (!data?.isCertain || !faults[0]) return []
@@ -91,8 +92,8 @@ export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = 
         ],
       }
     }),
-  notChecked: (stack) => {
-    const loaders = stack.members.filter((member) => mayLoadTensileData(stack, member))
+  notChecked: (stack, build) => {
+    const loaders = membersIn(stack, build).filter((member) => mayLoadTensileData(stack, member))
     const names = (test: (member: Member) => boolean): string[] => loaders.filter(test).map(({ name }) => name)
     return [
       ...skipped(

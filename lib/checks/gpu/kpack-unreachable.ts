@@ -1,26 +1,26 @@
+import { sortedDistinct } from '../../collections'
+import { placementOf } from '../../ecosystems'
+import { whyPathAbsent } from '../../release/absence'
+import { isMember, type Consumer } from '../../release/binaries'
 import { isExcluded } from '../../release/coverage/coverage'
 import { gapsOf } from '../../release/coverage/gaps'
-import { damageIn, ownCode } from '../../release/gpu-code'
-import { isBundle } from '../../release/installing/places'
-import { isScripted, isWhole } from '../../release/installing/presence'
 import { packedBundlesOf, searchedKpacks } from '../../release/coverage/kernel-data/kpacks'
 import { isRedirected } from '../../release/coverage/kernel-data/surroundings'
+import { damageIn, ownCode } from '../../release/gpu-code'
+import { isScripted } from '../../release/installing/presence'
+import { consumersIn, gathered, type Stack } from '../../release/stack'
 import { lacksCode, processorsIn } from '../../rocm/runs-on'
-import type { Consumer, Stack } from '../../release/stack'
-import { oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named, OwnerWords } from '../wording'
 
 /** One entry for each binary and target in each kpack. */
-const packedIn = oncePer((stack: Stack) =>
-  stack.builds.flatMap((build) =>
-    build.sideCode.flatMap(({ kernelName, files }) =>
-      kernelName === null
-        ? []
-        : files.flatMap(({ path, targets }) => targets.map((target) => ({ build, kernelName, path, target }))),
-    ),
+const packedIn = gathered((_, build) =>
+  build.sideCode.flatMap(({ kernelName, files }) =>
+    kernelName === null
+      ? []
+      : files.flatMap(({ path, targets }) => targets.map((target) => ({ build, kernelName, path, target }))),
   ),
 )
 
@@ -44,23 +44,24 @@ function missOf(stack: Stack, consumer: Consumer): Miss | null {
   const isForeign = !packedIn(stack).some(isOwn)
   const usable = reached.filter(isOwn).map(({ target }) => target)
   const wanted = isForeign ? reached : packedIn(stack).filter(isOwn)
-  const member = stack.members.find((each) => each === consumer)
-  const reported = member && isForeign ? gapsOf(stack, member).map(({ target }) => target) : []
+  const reported =
+    isMember(consumer) && !consumer.isApplication && isForeign
+      ? gapsOf(stack, consumer).map(({ target }) => target)
+      : []
   const targets = processorsIn(wanted.map(({ target }) => target)).filter(
     (each) => lacksCode(usable, each) && !isExcluded(stack, consumer, each) && !reported.includes(each),
   )
   if (targets.length === 0) return null
   const missed = wanted.filter(({ target }) => targets.some((each) => !lacksCode([target], each)))
   const isCertain =
-    isWhole(stack) &&
+    whyPathAbsent(stack) === 'absent' &&
     !damageIn(consumer).own &&
     !isRedirected(stack, ['ROCM_KPACK_PATH']) &&
     // Another kind of file is a manifest that lists kpacks.
     kpack.searchPaths.every((path) => path.endsWith('.kpack')) &&
     ![...searched.values()].flat().some((path) => isScripted(stack, path)) &&
     // Its user decides where a separate archive is unpacked.
-    (isForeign ||
-      missed.every(({ build }) => build === consumer.build || !(isBundle(build) || build.format === 'kpack')))
+    (isForeign || missed.every(({ build }) => build === consumer.build || !placementOf(build).unpackaged))
   return { targets, paths: sortedDistinct(missed.map(({ path }) => path)), isForeign, isCertain }
 }
 
@@ -92,8 +93,8 @@ export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>
   },
   reference: 'https://github.com/ROCm/rocm-systems/blob/develop/shared/kpack/runtime/src/loader.cpp',
   onApplications: 'blocker',
-  inspect: (stack) =>
-    stack.consumers.flatMap((consumer) => {
+  inspect: (stack, build) =>
+    consumersIn(stack, build).flatMap((consumer) => {
       const miss = missOf(stack, consumer)
       if (!miss?.isCertain) return []
       const { targets, paths, isForeign } = miss
@@ -110,9 +111,11 @@ export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>
         ],
       }
     }),
-  notChecked: (stack) => {
+  notChecked: (stack, build) => {
     const names = (test: (consumer: Consumer) => boolean): string[] =>
-      stack.consumers.filter((each) => each.file.kpack && test(each)).map(({ name }) => name)
+      consumersIn(stack, build)
+        .filter((each) => each.file.kpack && test(each))
+        .map(({ name }) => name)
     return [
       ...skipped(
         'unfound-kpacks',

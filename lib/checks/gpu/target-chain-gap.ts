@@ -1,8 +1,9 @@
+import { groupBy } from '../../collections'
 import { chainCoverage, isExcluded } from '../../release/coverage/coverage'
 import { allCode, targetsOf } from '../../release/gpu-code'
+import { librariesAndApplications } from '../../release/stack'
 import { bestCode, processorsIn } from '../../rocm/runs-on'
 import { isGeneric, processorsOf, sortedTargets } from '../../rocm/targets'
-import { groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -41,8 +42,8 @@ export const targetChainGap: StateCheck<Kinds> = {
   },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'warning',
-  inspect: (stack) =>
-    [...stack.members, ...stack.applications].flatMap((member) => {
+  inspect: (stack, build) =>
+    librariesAndApplications(stack, build).flatMap((member) => {
       const built = targetsOf(allCode(member))
       const gaps = processorsIn(built)
         .filter((processor) => !isExcluded(stack, member, processor))

@@ -1,9 +1,14 @@
-import type { Loss } from '../../drift/kernels/code-comparison'
 import type { Comparison } from '../../drift/comparison'
+import type { Loss } from '../../drift/kernels/code-comparison'
+import type { Sides } from '../../drift/pair'
+import { isOfRocm, pairsWith } from '../../drift/pairing'
+import { whyAbsent } from '../../release/absence'
+import type { Consumer } from '../../release/binaries'
 import { aliasIn, isExcluded } from '../../release/coverage/coverage'
 import { allCode, knowsOwnCode, targetsOf } from '../../release/gpu-code'
+import { lookup } from '../../release/lookup'
+import { consumersIn } from '../../release/stack'
 import { bestCode, uncovered } from '../../rocm/runs-on'
-import { isAllSeen } from '../../release/stack'
 import { processorOf } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck, type Observation } from '../check'
@@ -75,26 +80,37 @@ function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observ
   })
 }
 
+const consumersOfComponent = lookup(consumersIn, ({ component }) => [component])
+
 /** An application may drop a binary while another has code for each GPU. One with a new name must have it all itself. */
-function droppedBinaries({ programs, before, after }: Comparison): Observation<Kinds>[] {
-  return before.applications.flatMap((old): Observation<Kinds> | [] => {
-    const build = after.builds.find(({ name }) => name === old.build.name)
-    if (!build || programs.some((pair) => pair.before === old)) return []
-    const kin = [...after.libraries, ...after.programs].filter(({ component }) => component === old.component)
-    const newcomers = kin.filter((each) => allCode(each).length > 0 && !programs.some((pair) => pair.after === each))
-    const heirs = newcomers.length > 0 ? newcomers : kin
-    const lost = uncovered(targetsOf(allCode(old)), targetsOf(heirs.flatMap(allCode)))
-    if (lost.length === 0 || !heirs.every(knowsOwnCode)) return []
-    return {
-      subject: { ...subjectOf(old), version: build.version },
-      severity: lost.every((target) => isExcluded(after, old, target)) ? 'warning' : 'blocker',
-      kind: 'binary-dropped',
-      fields: { name: build.name, binary: old.name },
-      targets: lost,
-      details: isAllSeen(after) ? [] : ['If it moved to another package, give that one too'],
-      hurts: [old],
-    }
-  })
+function droppedBinaries(comparison: Comparison): Observation<Kinds>[] {
+  const {
+    oldBuilds,
+    builds: [build],
+    before,
+    after,
+  } = comparison
+  const isPaired = (side: keyof Sides, binary: Consumer): boolean =>
+    !pairsWith(comparison, side, binary).every(isOfRocm)
+  return oldBuilds
+    .flatMap((each) => consumersIn(before, each))
+    .flatMap((old): Observation<Kinds> | [] => {
+      if (!build || !old.isApplication || allCode(old).length === 0 || isPaired('before', old)) return []
+      const kin = consumersOfComponent(after, old.component)
+      const newcomers = kin.filter((each) => allCode(each).length > 0 && !isPaired('after', each))
+      const heirs = newcomers.length > 0 ? newcomers : kin
+      const lost = uncovered(targetsOf(allCode(old)), targetsOf(heirs.flatMap(allCode)))
+      if (lost.length === 0 || !heirs.every(knowsOwnCode)) return []
+      return {
+        subject: { ...subjectOf(old), version: build.version },
+        severity: lost.every((target) => isExcluded(after, old, target)) ? 'warning' : 'blocker',
+        kind: 'binary-dropped',
+        fields: { name: build.name, binary: old.name },
+        targets: lost,
+        details: whyAbsent(after) === 'absent' ? [] : ['If it moved to another package, give that one too'],
+        hurts: [old],
+      }
+    })
 }
 
 function beforeAndNow({ part, before, now }: Loss): string[] {

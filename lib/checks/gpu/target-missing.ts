@@ -1,10 +1,11 @@
-import { isExcluded, ownCoverage } from '../../release/coverage/coverage'
-import { allCode, targetsOf } from '../../release/gpu-code'
-import { hasNoTensileData } from '../../release/coverage/kernel-data/tensile'
-import { uncovered } from '../../rocm/runs-on'
-import type { Consumer, Stack } from '../../release/stack'
-import { processorOf, sortedTargets } from '../../rocm/targets'
 import { entryOf } from '../../collections'
+import type { Consumer } from '../../release/binaries'
+import { isExcluded, ownCoverage } from '../../release/coverage/coverage'
+import { hasNoTensileData } from '../../release/coverage/kernel-data/tensile'
+import { allCode, targetsOf } from '../../release/gpu-code'
+import { librariesAndApplications, membersIn, type Stack } from '../../release/stack'
+import { uncovered } from '../../rocm/runs-on'
+import { processorOf, sortedTargets } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
@@ -36,8 +37,8 @@ export const targetMissing: StateCheck<Record<'no-code' | 'no-data', Missing>> =
   },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'warning',
-  inspect: (stack) =>
-    [...stack.members, ...stack.applications].flatMap((member) => {
+  inspect: (stack, build) =>
+    librariesAndApplications(stack, build).flatMap((member) => {
       const promised = lacking(stack, member, stack.policy.targets)
       const declared = lacking(stack, member, declaredTargets(stack, member))
       const targets = sortedTargets([...promised, ...declared])
@@ -52,10 +53,10 @@ export const targetMissing: StateCheck<Record<'no-code' | 'no-data', Missing>> =
         details: isWithoutData ? [] : [`It has: ${targetsOf(allCode(member)).join(', ')}`],
       }
     }),
-  notChecked: (stack) =>
+  notChecked: (stack, build) =>
     skipped(
       'target-macro',
-      stack.members
+      membersIn(stack, build)
         .filter(
           ({ build: { manifest } }) => manifest.targetMacro && !entryOf(stack.policy.macros, manifest.targetMacro),
         )

@@ -1,7 +1,8 @@
+import { groupBy } from '../../collections'
 import { isExcluded } from '../../release/coverage/coverage'
 import { gapsOf } from '../../release/coverage/gaps'
+import { librariesAndApplications } from '../../release/stack'
 import { sortedTargets } from '../../rocm/targets'
-import { groupBy } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -21,8 +22,8 @@ export const targetPartial: StateCheck<{ partial: Named & { reason: string } }> 
   },
   reference: 'https://clang.llvm.org/docs/ClangOffloadBundler.html',
   onApplications: 'warning',
-  inspect: (stack) =>
-    [...stack.members, ...stack.applications].flatMap((member) => {
+  inspect: (stack, build) =>
+    librariesAndApplications(stack, build).flatMap((member) => {
       const gaps = gapsOf(stack, member).filter(({ target }) => !isExcluded(stack, member, target))
       const fatal = gaps.filter((gap) => gap.fatal)
       const worst = fatal.length > 0 ? fatal : gaps

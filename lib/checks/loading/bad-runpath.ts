@@ -1,13 +1,15 @@
-import { isBuildPath } from '../../release/installing/places'
-import type { Consumer, Stack } from '../../release/stack'
 import { distinct } from '../../collections'
+import type { Consumer } from '../../release/binaries'
+import { isInInstallPrefix } from '../../release/installing/file-system'
+import { isBuildPath } from '../../release/installing/places'
+import { consumersIn, type Stack } from '../../release/stack'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
 
 function isUnsafe(stack: Stack, { build }: Consumer, element: string): boolean {
   if (/^\$(ORIGIN|\{ORIGIN\})(\/|$)/.test(element)) return false
-  return !element.startsWith('/') || (isBuildPath(element) && !stack.fileSystem.isOwnGround(element, build))
+  return !element.startsWith('/') || (isBuildPath(element) && !isInInstallPrefix(stack, element, build))
 }
 
 function described(element: string): string {
@@ -29,8 +31,8 @@ export const badRunpath: StateCheck<{ unsafe: Named }> = {
     },
   },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
-  inspect: (stack) =>
-    stack.consumers.flatMap((member) => {
+  inspect: (stack, build) =>
+    consumersIn(stack, build).flatMap((member) => {
       const runpath = member.file.runpath ?? []
       // glibc ignores a RUNPATH that is empty as a whole.
       const bad =

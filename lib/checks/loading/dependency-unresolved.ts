@@ -1,15 +1,18 @@
-import { isLacking, isProvidedElsewhere, needsOf, type Need } from '../../release/loading/dependencies'
+import { distinct, groupBy } from '../../collections'
+import type { AttributedBuild } from '../../release/attribution'
+import type { Consumer } from '../../release/binaries'
+import { isLacking, needsOf, type Edge } from '../../release/loading/edges'
 import { breaksOf, ownFaultOf, type Break, type OwnFault } from '../../release/loading/load-faults'
-import { sourceOf, successorOf, toRebuild } from '../../release/rebuild-order'
-import type { Consumer, Stack } from '../../release/stack'
-import { symbolKey } from '../../release/symbols'
+import { isProvidedElsewhere } from '../../release/loading/origins'
 import { isMeasured, unlinkedProvider } from '../../release/loading/unresolved-imports'
-import { distinct } from '../../collections'
+import { sourceOf, successorOf, toRebuild } from '../../release/rebuild-order'
+import { consumersIn, librariesIn, type Stack } from '../../release/stack'
+import { symbolKey } from '../../release/symbols'
 import { counted, listed } from '../../words'
 import { subjectOf, type Cause, type Observation, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
-import { libraryUnreachable } from './library-unreachable'
 import type { Lists, Named, OwnerWords } from '../wording'
+import { libraryUnreachable } from './library-unreachable'
 
 type Kinds = {
   leftover: Fault & { package: string; successor: string }
@@ -114,17 +117,20 @@ export const dependencyUnresolved: StateCheck<Kinds> = {
   },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
   onApplications: 'blocker',
-  inspect: (stack) =>
-    distinctConsumers(stack).flatMap((consumer) => [...ownFault(stack, consumer), ...inheritedFault(stack, consumer)]),
-  notChecked(stack) {
-    const needs = stack.consumers.flatMap((consumer) =>
+  inspect: (stack, build) =>
+    distinctConsumers(stack, build).flatMap((consumer) => [
+      ...ownFault(stack, consumer),
+      ...inheritedFault(stack, consumer),
+    ]),
+  notChecked(stack, build) {
+    const needs = consumersIn(stack, build).flatMap((consumer) =>
       needsOf(stack, consumer).filter(({ status }) => status !== 'external' || !consumer.isApplication),
     )
-    const named = (status: Need['status']): string[] =>
+    const named = (status: Edge['status']): string[] =>
       needs.filter((need) => need.status === status && !isLacking(stack, need)).map(({ name }) => name)
     const absent = named('not-ingested')
     const reports = needs.filter((need) => need.status === 'resolved' && !need.providers.every(isMeasured))
-    const unattributed = distinctConsumers(stack).flatMap(({ build, file, isApplication }) =>
+    const unattributed = distinctConsumers(stack, build).flatMap(({ file, isApplication }) =>
       build.evidence === 'measured' || isApplication
         ? []
         : file.imports.items().flatMap(({ name, from }) => (from === 'UNKNOWN' ? `${build.name}: ${name}` : [])),
@@ -149,15 +155,11 @@ export const dependencyUnresolved: StateCheck<Kinds> = {
 }
 
 /** A report states what a whole package needs, so one of its files speaks for all. */
-function distinctConsumers(stack: Stack): Consumer[] {
-  return stack.consumers.filter(
-    (consumer) =>
-      consumer.build.evidence === 'measured' ||
-      consumer ===
-        stack.consumers.find(
-          ({ build, file }) => build === consumer.build && file.architecture === consumer.file.architecture,
-        ),
-  )
+function distinctConsumers(stack: Stack, build: AttributedBuild): Consumer[] {
+  const all = consumersIn(stack, build)
+  return build.evidence === 'measured'
+    ? all
+    : [...groupBy(all, ({ file }) => file.architecture).values()].map(([first]) => first)
 }
 
 function nameOf({ build, name }: Consumer): string {
@@ -223,7 +225,7 @@ function chainLines({ chain, stale, lacking, unreachable, imports }: Break): str
 function successorsOf(stack: Stack, { build, stem }: Consumer): string[] {
   const successor = successorOf(stack, build)
   if (!successor) return []
-  return [(stack.libraries.find((each) => each.build === successor && each.stem === stem) ?? successor).name]
+  return [(librariesIn(stack, successor).find((each) => each.stem === stem) ?? successor).name]
 }
 
 function inheritedFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] {

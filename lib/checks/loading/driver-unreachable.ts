@@ -1,40 +1,44 @@
 import { basename } from 'node:path'
-import { isProvidedElsewhere } from '../../release/loading/dependencies'
-import { parentOf } from '../../release/installing/file-system'
-import { isRocmName, isSystemPackage } from '../../release/installing/places'
-import { isScripted, isWhole } from '../../release/installing/presence'
-import type { Stack } from '../../release/stack'
-import { oncePer } from '../../collections'
+import { placementOf } from '../../ecosystems'
+import { derived } from '../../memo'
+import { whyPathAbsent } from '../../release/absence'
+import type { AttributedBuild } from '../../release/attribution'
+import { linksNamed, locate, parentOf, pathExists } from '../../release/installing/file-system'
+import { isRocmName } from '../../release/installing/places'
+import { isScripted } from '../../release/installing/presence'
+import { isLoaderConfigKnown, searchFor, systemFolders } from '../../release/loading/loader'
+import { isProvidedElsewhere } from '../../release/loading/origins'
+import { lookup } from '../../release/lookup'
+import { librariesOfStem, membersIn, type Stack } from '../../release/stack'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
 
+const membersNamed = lookup(membersIn, ({ name, file }) => [name, basename(file.path)])
+
 /** The OpenCL loader passes the file's text to `dlopen`. Only one that the release ships has a run path that leads to ROCm. */
-const lostDrivers = oncePer((stack: Stack) =>
-  stack.builds.flatMap((build) =>
-    (build.installation?.references ?? []).flatMap(({ role, file, path }) => {
-      const { fileSystem, loader } = stack
-      if (role !== 'opencl-driver' || isProvidedElsewhere(stack, basename(path))) return []
-      const places = path.includes('/')
-        ? [fileSystem.locate(path, build)]
-        : loader.systemFolders.map((folder) => `${folder}/${path}`)
-      const held = stack.members.filter((member) => [member.name, basename(member.file.path)].includes(basename(path)))
-      const isCached =
-        !path.includes('/') && held.some(({ file }) => loader.systemFolders.includes(parentOf(file.path)))
-      if (isCached || places.some((place) => fileSystem.exists(place) || isScripted(stack, place))) return []
-      if (stack.members.some((member) => member.stem === 'libOpenCL' && loader.search(path, [member]))) return []
-      const others = [...fileSystem.links.keys()].filter((link) => basename(link) === basename(path))
-      const [elsewhere] = [...held.map((member) => member.file.path), ...others]
-      // Its user decides where a bundle lies, so it is at fault only if it lacks ROCm's driver altogether.
-      const isPlaced = isSystemPackage(build) || build.format === 'conda'
-      const isLacking = elsewhere === undefined && isRocmName(basename(path), stack.componentNames)
-      return isPlaced || isLacking ? { build, file, path, elsewhere } : []
-    }),
-  ),
+const lostDrivers = derived((stack: Stack, build: AttributedBuild) =>
+  (build.installation?.references ?? []).flatMap(({ role, file, path }) => {
+    if (role !== 'opencl-driver' || isProvidedElsewhere(stack, basename(path))) return []
+    const places = path.includes('/')
+      ? [locate(stack, path, build)]
+      : systemFolders(stack).map((folder) => `${folder}/${path}`)
+    const held = membersNamed(stack, basename(path))
+    const isCached = !path.includes('/') && held.some(({ file }) => systemFolders(stack).includes(parentOf(file.path)))
+    if (isCached || places.some((place) => pathExists(stack, place) || isScripted(stack, place))) return []
+    if (librariesOfStem(stack, 'libOpenCL').some((member) => !member.isApplication && searchFor(stack, path, [member])))
+      return []
+    const others = linksNamed(stack, basename(path)).map((link) => link.path)
+    const [elsewhere] = [...held.map((member) => member.file.path), ...others]
+    // Its user decides where a bundle lies, so it is at fault only if it lacks ROCm's driver altogether.
+    const isPlaced = placementOf(build).root !== 'anywhere'
+    const isLacking = elsewhere === undefined && isRocmName(basename(path), stack.componentNames)
+    return isPlaced || isLacking ? { file, path, elsewhere } : []
+  }),
 )
 
 function isSure(stack: Stack): boolean {
-  return isWhole(stack) && !stack.builds.some(({ installation }) => installation?.libraryFolders.includes('?'))
+  return whyPathAbsent(stack) === 'absent' && isLoaderConfigKnown(stack)
 }
 
 type Kinds = { misplaced: Driver & { elsewhere: string }; absent: Driver }
@@ -64,8 +68,8 @@ export const driverUnreachable: StateCheck<Kinds> = {
     },
   },
   reference: 'https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html',
-  inspect: (stack) =>
-    (isSure(stack) ? lostDrivers(stack) : []).map(({ build, file, path, elsewhere }) => {
+  inspect: (stack, build) =>
+    (isSure(stack) ? lostDrivers(stack, build) : []).map(({ file, path, elsewhere }) => {
       const fields = { name: build.name, file: basename(file), driver: path }
       return {
         subject: packageSubject(build),
@@ -77,5 +81,6 @@ export const driverUnreachable: StateCheck<Kinds> = {
         ],
       }
     }),
-  notChecked: (stack) => skipped('driver-search', isSure(stack) ? [] : lostDrivers(stack).map(({ path }) => path)),
+  notChecked: (stack, build) =>
+    skipped('driver-search', isSure(stack) ? [] : lostDrivers(stack, build).map(({ path }) => path)),
 }

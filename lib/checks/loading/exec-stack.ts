@@ -1,3 +1,4 @@
+import { consumersIn } from '../../release/stack'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named, Wording } from '../wording'
 
@@ -24,8 +25,8 @@ export const execStack: StateCheck<Record<'library' | 'program', Named>> = {
     program: wording,
   },
   reference: 'https://sourceware.org/glibc/manual/latest/html_node/Dynamic-Linking-Tunables.html',
-  inspect: (stack) =>
-    stack.consumers
+  inspect: (stack, build) =>
+    consumersIn(stack, build)
       .filter(({ file }) => file.execStack)
       .map((member) => ({
         subject: subjectOf(member),

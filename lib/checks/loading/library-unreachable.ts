@@ -1,7 +1,10 @@
 import { basename } from 'node:path'
-import { doubtfulMisses, sureMisses } from '../../release/loading/misses'
-import type { Consumer, Stack } from '../../release/stack'
 import { distinct, groupBy } from '../../collections'
+import type { Consumer } from '../../release/binaries'
+import { realPath } from '../../release/installing/file-system'
+import { runpathsOf } from '../../release/loading/loader'
+import { isSureMiss, missesFrom, missesThrough } from '../../release/loading/misses'
+import { consumersIn, type Stack } from '../../release/stack'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
@@ -32,8 +35,10 @@ export const libraryUnreachable: StateCheck<Record<'not-searched' | 'needed-by-p
   },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
   onApplications: 'blocker',
-  inspect: (stack) =>
-    [...groupBy(sureMisses(stack), ({ asker }) => asker)].map(([asker, misses]) => {
+  inspect: (stack, build) =>
+    consumersIn(stack, build).flatMap((asker) => {
+      const misses = missesThrough(stack, asker).filter((miss) => miss.asker === asker)
+      if (misses.length === 0) return []
       const each = [...groupBy(misses, ({ name }) => name).values()].map(([first]) => first)
       const names = each.map(({ name }) => name)
       return {
@@ -49,14 +54,14 @@ export const libraryUnreachable: StateCheck<Record<'not-searched' | 'needed-by-p
         ]),
       }
     }),
-  notChecked: (stack) =>
+  notChecked: (stack, build) =>
     skipped(
       'library-search',
-      doubtfulMisses(stack).map(({ name }) => basename(name)),
+      missesFrom(stack, build).flatMap((miss) => (isSureMiss(stack, miss) ? [] : basename(miss.name))),
     ),
 }
 
-function searched({ loader, fileSystem }: Stack, chain: Consumer[]): string {
-  const folders = loader.runpathsOf(chain).map((folder) => fileSystem.follow(folder)?.path ?? folder)
+function searched(stack: Stack, chain: Consumer[]): string {
+  const folders = runpathsOf(stack, chain).map((folder) => realPath(stack, folder) ?? folder)
   return [...distinct(folders), "the system's folders"].join(', ')
 }

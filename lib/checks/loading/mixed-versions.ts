@@ -1,7 +1,9 @@
+import { distinct, groupBy, sortedDistinct } from '../../collections'
+import { derived } from '../../memo'
+import type { Consumer } from '../../release/binaries'
+import { directDependencies, loadOf } from '../../release/loading/graph'
+import { consumersIn, type Stack } from '../../release/stack'
 import { sonameStem } from '../../rocm/components'
-import { allDependencies, directDependencies } from '../../release/loading/dependencies'
-import type { Consumer, Stack } from '../../release/stack'
-import { distinct, groupBy, oncePer, sortedDistinct } from '../../collections'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -26,16 +28,16 @@ export const mixedVersions: StateCheck<Kinds> = {
   },
   reference: 'https://man7.org/linux/man-pages/man8/ld.so.8.html',
   onApplications: 'warning',
-  inspect(stack) {
-    const mixesOf = oncePer((consumer: Consumer) => mixesIn(stack, consumer))
-    return stack.consumers.flatMap((consumer) => {
+  inspect(stack, build) {
+    return consumersIn(stack, build).flatMap((consumer) => {
+      if (mixesIn(stack, consumer).length === 0) return []
       // Only the library in which the two versions meet is named, not everything above it.
       const inherited = directDependencies(stack, consumer)
-        .filter((member) => !allDependencies(stack, member).some((each) => each === consumer))
-        .flatMap((member) => mixesOf(member).map(String))
-      const mixes = mixesOf(consumer).filter((names) => !inherited.includes(String(names)))
+        .filter((member) => !loadOf(stack, member).libraries.some((each) => each === consumer))
+        .flatMap((member) => mixesIn(stack, member).map(String))
+      const mixes = mixesIn(stack, consumer).filter((names) => !inherited.includes(String(names)))
       if (mixes.length === 0) return []
-      const chain = [consumer, ...allDependencies(stack, consumer)]
+      const chain = [consumer, ...loadOf(stack, consumer).libraries]
       const usersOf = (name: string): string[] =>
         chain.filter(({ file }) => file.needed.includes(name)).map((user) => user.name)
       return {
@@ -50,14 +52,12 @@ export const mixedVersions: StateCheck<Kinds> = {
 }
 
 /** Groups of sonames of one stem on a consumer's chain. A compatibility symlink counts as the library that it leads to. */
-function mixesIn(stack: Stack, consumer: Consumer): string[][] {
-  const loaded = [consumer, ...allDependencies(stack, consumer)].flatMap((each) =>
-    each.file.needed.map((name) => stack.resolve(name, each)?.name ?? name),
-  )
-  const ofRocm = allDependencies(stack, consumer).flatMap(({ isApplication, name, file }) =>
-    isApplication ? [] : [name, ...file.needed],
-  )
+const mixesIn = derived((stack: Stack, consumer: Consumer): string[][] => {
+  const { edges, libraries } = loadOf(stack, consumer)
+  const loaded = edges.flatMap(({ kind, library, name }) => (kind === 'linked' ? (library?.name ?? name) : []))
+  const isOfRocm = (soname: string): boolean =>
+    libraries.some(({ isApplication, name, file }) => !isApplication && [name, ...file.needed].includes(soname))
   return [...groupBy(sortedDistinct(loaded), sonameStem).values()].filter(
-    (names) => names.length > 1 && (!consumer.isApplication || names.some((name) => ofRocm.includes(name))),
+    (names) => names.length > 1 && (!consumer.isApplication || names.some(isOfRocm)),
   )
-}
+})

@@ -1,7 +1,9 @@
-import { sonameStem } from '../../rocm/components'
+import { whyAbsent } from '../../release/absence'
+import { linksNamed } from '../../release/installing/file-system'
 import { isRocmName } from '../../release/installing/places'
 import { lacksDependency } from '../../release/installing/relations'
-import { isAllSeen } from '../../release/stack'
+import { consumersIn } from '../../release/stack'
+import { sonameStem } from '../../rocm/components'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -23,19 +25,20 @@ export const opensDevelopmentLink: StateCheck<{ unversioned: Named }> = {
   },
   reference: 'https://man7.org/linux/man-pages/man3/dlopen.3.html',
   onApplications: 'warning',
-  inspect: (stack) =>
-    stack.consumers.flatMap((consumer) => {
+  inspect: (stack, build) =>
+    consumersIn(stack, build).flatMap((consumer) => {
       const { opens, needed } = consumer.file
       const hasOtherWay = (name: string): boolean =>
         sonameStem(name) === consumer.stem || [...opens, ...needed].some((other) => other.startsWith(`${name}.`))
       const found = opens
         .filter((name) => name.endsWith('.so') && isRocmName(name, stack.componentNames) && !hasOtherWay(name))
         .flatMap((name) => {
-          const shipping = [...stack.fileSystem.links.values()].flat().filter(({ path }) => path.endsWith(`/${name}`))
+          const shipping = linksNamed(stack, name).filter(({ path }) => path !== name)
           // A dependency that a whole release lacks cannot be installed, and so brings no development package.
           const isOnlyThere = shipping.every(
-            ({ build }) =>
-              DEVELOPMENT.test(build.name) && (lacksDependency(stack, consumer.build, build) ?? isAllSeen(stack)),
+            (link) =>
+              DEVELOPMENT.test(link.build.name) &&
+              (lacksDependency(stack, build, link.build) ?? whyAbsent(stack) === 'absent'),
           )
           return shipping[0] && isOnlyThere ? { name, link: shipping[0] } : []
         })

@@ -1,11 +1,14 @@
+import { sortedDistinct } from '../../collections'
+import { placementOf } from '../../ecosystems'
+import type { Reference } from '../../facts'
+import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
-import { isOfLackingLibrary } from '../../release/loading/dependencies'
+import { holdersOf, isInInstallPrefix, locate, realPath } from '../../release/installing/file-system'
 import { linksIn } from '../../release/installing/links'
 import { isBuildPath, isBundle, isInLayout } from '../../release/installing/places'
 import { presenceOf } from '../../release/installing/presence'
-import type { Stack } from '../../release/stack'
-import { groupBy, oncePer, sortedDistinct } from '../../collections'
-import type { Reference } from '../../facts'
+import { isOfLackingLibrary } from '../../release/loading/dependencies'
+import { buildsDerivedBy, type Stack } from '../../release/stack'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
@@ -19,49 +22,47 @@ const SYSTEM_PATH = /^\/(usr|s?bin|lib(32|64)?|etc|opt|nix|gnu|run)(\/|$)/
 /** A virtual environment, or a Python of the manylinux images or of GitHub's runners. */
 const BUILDERS_PYTHON = /\/\.?venv\/|^\/opt\/(python\/[cp]p\d+-|_internal\/|hostedtoolcache\/)/
 
-/** Where the dangling links end. What is absent there is their finding. */
-const looseEndsIn = oncePer(
-  (stack: Stack) =>
-    new Set(
-      stack.builds
-        .flatMap(linksIn(stack))
-        .flatMap(({ path, presence }) => (presence === 'absent' ? (stack.fileSystem.follow(path)?.path ?? []) : [])),
-    ),
+function withoutVersion(path: string): string {
+  return path.replace(/\.so(\.\d+)*$/, '.so')
+}
+
+/** By where their dangling links end. What is absent there is those links' finding. */
+const danglingAt = buildsDerivedBy((stack, build) =>
+  linksIn(stack, build)
+    .flatMap(({ path, presence }) => (presence === 'absent' && realPath(stack, path)) || [])
+    .map(withoutVersion),
 )
 
 function isReportedOtherwise(stack: Stack, path: string): boolean {
-  const end = stack.fileSystem.follow(path)?.path ?? path
-  const library = (each: string): string => each.replace(/\.so(\.\d+)*$/, '.so')
-  return isOfLackingLibrary(stack, end) || [...looseEndsIn(stack)].some((other) => library(other) === library(end))
+  const end = realPath(stack, path) ?? path
+  return isOfLackingLibrary(stack, end) || danglingAt(stack, withoutVersion(end)).length > 0
 }
 
 function faultOf(stack: Stack, build: AttributedBuild, { path, role }: Reference): Fault | null {
   const isAbsolute = path.startsWith('/')
-  const place = isAbsolute ? stack.fileSystem.locate(path, build) : path
+  const place = isAbsolute ? locate(stack, path, build) : path
   const isRelocated = isAbsolute && `/${place}` !== path
   const presence = presenceOf(stack, build, place, !isAbsolute || isRelocated)
   if (presence === 'present') return null
   const isForeign =
     isAbsolute && !isRelocated && (isBuildPath(path) || !SYSTEM_PATH.test(path) || BUILDERS_PYTHON.test(path))
-  if (isForeign && !stack.fileSystem.isOwnGround(path, build)) {
+  if (isForeign && !isInInstallPrefix(stack, path, build)) {
     // A folder may be an environment in use, whose files rightly name the place where it lies.
-    return build.format === 'folder' ? 'unknown' : 'build'
+    return placementOf(build).isReadInPlace ? 'unknown' : 'build'
   }
   // A bundle carries no interpreter of its own.
   if (presence === 'outside' || (role === 'interpreter' && isBundle(build))) return null
   return presence === 'absent' && isReportedOtherwise(stack, place) ? null : presence
 }
 
-const faultsIn = oncePer((stack: Stack) =>
-  stack.builds.flatMap((build) =>
-    (build.installation?.references ?? [])
-      .filter(({ role, file }) => role !== 'opencl-driver' && isInLayout(file))
-      .filter(
-        ({ role, file }) =>
-          role !== 'interpreter' || stack.fileSystem.holders(file).some((each) => each.file.isExecutable !== false),
-      )
-      .map((reference) => ({ ...reference, build, fault: faultOf(stack, build, reference) })),
-  ),
+const faultsIn = derived((stack: Stack, build: AttributedBuild) =>
+  (build.installation?.references ?? [])
+    .filter(({ role, file }) => role !== 'opencl-driver' && isInLayout(file))
+    .filter(
+      ({ role, file }) =>
+        role !== 'interpreter' || holdersOf(stack, file).some((each) => each.file.isExecutable !== false),
+    )
+    .map((reference) => ({ ...reference, fault: faultOf(stack, build, reference) })),
 )
 
 type Kinds = Record<'build-path' | 'build-interpreter' | 'absent', Broken>
@@ -103,12 +104,13 @@ export const brokenPath: StateCheck<Kinds> = {
     },
   },
   reference: 'https://cmake.org/cmake/help/latest/manual/cmake-packages.7.html#creating-relocatable-packages',
-  inspect(stack) {
-    const faults = faultsIn(stack).filter(({ fault }) => fault === 'build' || fault === 'absent')
-    return [...groupBy(faults, ({ build }) => build)].map(([build, own]) => {
-      const files = sortedDistinct(own.map(({ file }) => file.replace(/.*\//, '')))
-      const paths = sortedDistinct(own.map(({ path }) => path))
-      return {
+  inspect(stack, build) {
+    const own = faultsIn(stack, build).filter(({ fault }) => fault === 'build' || fault === 'absent')
+    if (own.length === 0) return []
+    const files = sortedDistinct(own.map(({ file }) => file.replace(/.*\//, '')))
+    const paths = sortedDistinct(own.map(({ path }) => path))
+    return [
+      {
         subject: packageSubject(build),
         kind: kindOf(own),
         fields: { name: build.name, files },
@@ -116,12 +118,12 @@ export const brokenPath: StateCheck<Kinds> = {
         details: own.map(
           ({ file, path, fault }) => `${file} names ${fault === 'build' ? 'the build path ' : ''}${path}`,
         ),
-      }
-    })
+      },
+    ]
   },
-  notChecked: (stack) =>
+  notChecked: (stack, build) =>
     skipped(
       'paths',
-      faultsIn(stack).flatMap(({ fault, file }) => (fault === 'unknown' ? file : [])),
+      faultsIn(stack, build).flatMap(({ fault, file }) => (fault === 'unknown' ? file : [])),
     ),
 }

@@ -20,26 +20,25 @@ export const danglingLink: StateCheck<{ dangling: Named }> = {
     },
   },
   reference: 'https://man7.org/linux/man-pages/man7/symlink.7.html',
-  inspect: (stack) =>
-    stack.builds.flatMap((build) => {
-      const dangling = linksIn(stack)(build).filter(
-        ({ path, presence }) => presence === 'absent' && !isOfLackingLibrary(stack, path),
-      )
-      if (dangling.length === 0) return []
-      const paths = dangling.map(({ path }) => path)
-      return {
+  inspect(stack, build) {
+    const dangling = linksIn(stack, build).filter(
+      ({ path, presence }) => presence === 'absent' && !isOfLackingLibrary(stack, path),
+    )
+    if (dangling.length === 0) return []
+    const paths = dangling.map(({ path }) => path)
+    return [
+      {
         subject: packageSubject(build),
         kind: 'dangling',
         fields: { name: build.name },
         items: paths,
         details: dangling.map(({ path, target }) => `${path} → ${target}`),
-      }
-    }),
-  notChecked: (stack) =>
+      },
+    ]
+  },
+  notChecked: (stack, build) =>
     skipped(
       'links',
-      stack.builds.flatMap((build) =>
-        linksIn(stack)(build).flatMap(({ path, presence }) => (presence === 'unknown' ? path : [])),
-      ),
+      linksIn(stack, build).flatMap(({ path, presence }) => (presence === 'unknown' ? path : [])),
     ),
 }

@@ -1,10 +1,14 @@
-import type { AttributedBuild } from '../../release/attribution'
-import { isRocmLibrary, isSystemLibrary } from '../../release/loading/dependencies'
+import { sortedDistinct } from '../../collections'
 import { includeName, includeRoot, isInternal } from '../../facts/header-paths'
-import { isPlugIn } from '../../release/loading/plug-ins'
+import { derived } from '../../memo'
+import type { AttributedBuild } from '../../release/attribution'
+import { headersNamed } from '../../release/headers/header-packages'
+import { holdersOf, realPath } from '../../release/installing/file-system'
 import { closureOf, declaresDependencies, lacksDependency, recommends } from '../../release/installing/relations'
-import type { Stack } from '../../release/stack'
-import { groupBy, oncePer, sortedDistinct } from '../../collections'
+import { needsOf } from '../../release/loading/edges'
+import { isRocmLibrary, isSystemLibrary } from '../../release/loading/origins'
+import { isPlugIn } from '../../release/loading/plug-ins'
+import { consumersIn, librariesOfStem, type Stack } from '../../release/stack'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
@@ -21,33 +25,30 @@ interface Use {
 }
 
 function linkUses(stack: Stack, build: AttributedBuild): Use[] {
-  return stack.consumers
-    .filter((consumer) => consumer.build === build)
-    .flatMap((consumer) =>
-      consumer.file.needed.flatMap((name) => {
-        const library = stack.resolve(name, consumer)
-        // The system has such a library too, unless the binary's own run path leads to this one.
-        if (!library || (isSystemLibrary(library.stem) && library !== stack.loader.search(name, [consumer]))) return []
-        if (consumer.isApplication && !isRocmLibrary(stack, library)) return []
-        const twins = stack.libraries.filter(
-          (other) => other.name === library.name && other.file.architecture === library.file.architecture,
-        )
-        const givers = [library, ...twins].map((each) => each.build)
-        return { user: consumer.name, verb: 'links to', taken: name, givers, isOptional: isPlugIn(stack, consumer) }
-      }),
-    )
+  return consumersIn(stack, build).flatMap((consumer) =>
+    needsOf(stack, consumer).flatMap(({ name, library, isFound }) => {
+      // The system has such a library too, unless the binary's own run path leads to this one.
+      if (!library || (isSystemLibrary(library.stem) && !isFound)) return []
+      if (consumer.isApplication && !isRocmLibrary(stack, library)) return []
+      const twins = librariesOfStem(stack, library.stem).filter(
+        (other) => other.name === library.name && other.file.architecture === library.file.architecture,
+      )
+      const givers = [library, ...twins].map((each) => each.build)
+      return { user: consumer.name, verb: 'links to', taken: name, givers, isOptional: isPlugIn(stack, consumer) }
+    }),
+  )
 }
 
-function symlinkUses({ fileSystem }: Stack, build: AttributedBuild): Use[] {
+function symlinkUses(stack: Stack, build: AttributedBuild): Use[] {
   return (build.installation?.symlinks ?? [])
     .filter(({ path }) => path.endsWith('.so'))
     .map(({ path }) => {
-      const taken = fileSystem.follow(path)?.path ?? ''
+      const taken = realPath(stack, path) ?? ''
       return {
         user: path,
         verb: 'leads to',
         taken,
-        givers: fileSystem.holders(taken).map((each) => each.build),
+        givers: holdersOf(stack, taken).map((each) => each.build),
         isOptional: false,
       }
     })
@@ -60,13 +61,6 @@ const SYSTEM_HEADER =
 /** Any other folder of headers is private to a tool, as a compiler's own is, or is named by whoever wants it. */
 const SHARED_ROOT = /^(usr\/(local\/)?|opt\/rocm[^/]*\/(core[^/]*\/)?)?include(\/|$)/
 
-const headersByName = oncePer((stack: Stack) =>
-  groupBy(
-    stack.builds.flatMap((build) => build.headers.names().map((path) => ({ build, path }))),
-    ({ path }) => includeName(path),
-  ),
-)
-
 /** Includes under no condition, and those that the compiler followed. */
 function includeUses(stack: Stack, build: AttributedBuild): Use[] {
   const opened = new Set(build.api?.included.map(includeName))
@@ -77,7 +71,7 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
       .split('\n')
       .filter((name) => (sure.includes(name) || opened.has(name)) && !SYSTEM_HEADER.test(name))
       .map((name) => {
-        const givers = (headersByName(stack).get(name) ?? [])
+        const givers = headersNamed(stack, name)
           .filter((each) => SHARED_ROOT.test(each.path) || includeRoot(each.path) === includeRoot(path))
           .map((each) => each.build)
         const isBeside = own.has(path.replace(/[^/]*$/, () => name))
@@ -98,19 +92,17 @@ function usesOf(stack: Stack, build: AttributedBuild): Use[] {
   return [...linkUses(stack, build), ...forBuilding]
 }
 
-const unmetIn = oncePer((stack: Stack) =>
-  stack.builds.filter(declaresDependencies).flatMap((build) =>
-    usesOf(stack, build).flatMap((use) => {
-      const answers = use.givers.map((giver) => lacksDependency(stack, build, giver))
-      const [giver] = use.givers
-      if (!giver || answers.includes(false)) return []
-      // A part that is only ever installed through the package that it uses cannot be without it.
-      const isPartOfGiver = closureOf(stack, giver).builds.has(build) && giver.component === build.component
-      const isWished = recommends(stack, build, giver)
-      if (isPartOfGiver || (use.isOptional && isWished)) return []
-      return { ...use, build, giver, isSure: !answers.includes(null), isWished }
-    }),
-  ),
+const unmetIn = derived((stack: Stack, build: AttributedBuild) =>
+  (declaresDependencies(build) ? usesOf(stack, build) : []).flatMap((use) => {
+    const answers = use.givers.map((giver) => lacksDependency(stack, build, giver))
+    const [giver] = use.givers
+    if (!giver || answers.includes(false)) return []
+    // A part that is only ever installed through the package that it uses cannot be without it.
+    const isPartOfGiver = closureOf(stack, giver).builds.has(build) && giver.component === build.component
+    const isWished = recommends(stack, build, giver)
+    if (isPartOfGiver || (use.isOptional && isWished)) return []
+    return { ...use, giver, isSure: !answers.includes(null), isWished }
+  }),
 )
 
 type Kinds = { undeclared: Named & Pick<Use, 'user' | 'verb' | 'taken'> }
@@ -131,27 +123,25 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-binary.html#dependencies',
   onApplications: 'blocker',
-  inspect: (stack) =>
-    [
-      ...groupBy(
-        unmetIn(stack).filter(({ isSure }) => isSure),
-        ({ build }) => build,
-      ),
-    ].map(([build, uses]) => {
-      const packages = sortedDistinct(uses.map(({ giver }) => giver.name))
-      const [{ user, verb, taken }] = uses
-      return {
+  inspect(stack, build) {
+    const uses = unmetIn(stack, build).filter(({ isSure }) => isSure)
+    if (!uses[0]) return []
+    const packages = sortedDistinct(uses.map(({ giver }) => giver.name))
+    const { user, verb, taken } = uses[0]
+    return [
+      {
         subject: packageSubject(build),
         severity: uses.every(({ isWished, isOptional }) => isWished || isOptional) ? 'warning' : 'blocker',
         kind: 'undeclared',
         fields: { name: build.name, user, verb, taken },
         items: packages,
         details: uses.map((use) => `${use.user} ${use.verb} ${use.taken} of ${use.giver.name}`),
-      }
-    }),
-  notChecked: (stack) =>
+      },
+    ]
+  },
+  notChecked: (stack, build) =>
     skipped(
       'dependencies',
-      unmetIn(stack).flatMap(({ isSure, build }) => (isSure ? [] : build.name)),
+      unmetIn(stack, build).flatMap(({ isSure }) => (isSure ? [] : build.name)),
     ),
 }

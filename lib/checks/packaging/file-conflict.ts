@@ -1,9 +1,12 @@
+import { groupBy, oncePer } from '../../collections'
+import { ecosystemOf, placementOf } from '../../ecosystems'
+import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
+import { filesHeldBy, holdersOf, linksOf, realPath } from '../../release/installing/file-system'
 import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies, namesOf } from '../../release/installing/relations'
-import { namesIn } from '../../ecosystems/relation-names'
+import { lookup } from '../../release/lookup'
 import type { Stack } from '../../release/stack'
-import { groupBy } from '../../collections'
 import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -13,20 +16,30 @@ interface Claim {
   path: string
   /** As much as is known of it. */
   content: string
+  isLink: boolean
 }
 
-function claimsIn({ fileSystem }: Stack): Claim[] {
-  const files = [...fileSystem.files().values()].flat().filter(({ file }) => file.size !== null)
-  // Packages may share a link to a folder.
-  const links = [...fileSystem.links.values()]
-    .flat()
-    .filter(({ path }) =>
-      fileSystem.holders(fileSystem.follow(path)?.path ?? '').some(({ file }) => file.size !== null),
-    )
-  return [
-    ...files.map(({ build, file }) => ({ build, path: file.name, content: `${file.size} ${file.isExecutable}` })),
-    ...links.map(({ build, path, target }) => ({ build, path, content: target })),
-  ].filter(({ build }) => declaresDependencies(build))
+const fileClaims = oncePer((build: AttributedBuild): Claim[] =>
+  filesHeldBy(build).flatMap(({ file }) =>
+    file.size === null ? [] : { build, path: file.name, content: `${file.size} ${file.isExecutable}`, isLink: false },
+  ),
+)
+
+/** Packages may share a link to a folder. */
+const claimsOf = derived((stack: Stack, build: AttributedBuild): Claim[] => {
+  if (!declaresDependencies(build)) return []
+  const links = linksOf(build).filter(({ path }) =>
+    holdersOf(stack, realPath(stack, path) ?? '').some(({ file }) => file.size !== null),
+  )
+  return [...fileClaims(build), ...links.map(({ path, target }) => ({ build, path, content: target, isLink: true }))]
+})
+
+const claimsOn = lookup(claimsOf, ({ path }) => [path])
+
+/** A clash is reported once: for a file before a link, and else for the first package. */
+function laterClaims(stack: Stack, claim: Claim): Claim[] {
+  const claims = claimsOn(stack, claim.path).toSorted((a, b) => Number(a.isLink) - Number(b.isLink))
+  return claims.slice(claims.indexOf(claim) + 1)
 }
 
 /** Whether one of two packages, or of those that come with them, rules the other out. */
@@ -38,7 +51,11 @@ function areKeptApart(stack: Stack, a: AttributedBuild, b: AttributedBuild): boo
     )
     const objectors = [one, ...[...own].filter((each) => !closureOf(stack, other).builds.has(each))]
     return objectors.some(({ installation, format }) =>
-      installation?.excludes.some((relation) => namesIn(relation, format).some((name) => names.has(name))),
+      installation?.excludes.some((relation) =>
+        ecosystemOf({ format })
+          .relations.namesIn(relation)
+          .some((name) => names.has(name)),
+      ),
     )
   }
   return excludes(a, b) || excludes(b, a)
@@ -54,7 +71,9 @@ function collide({ build: a, content }: Claim, { build: b, content: other }: Cla
   const isOneSystem =
     a.format === b.format && (a.architecture === b.architecture || [a, b].some((each) => each.architecture === 'all'))
   // RPM lets packages share a file that is the same in both.
-  return !areOnePackage(a, b) && isOneSystem && !(a.format === 'rpm' && content === other)
+  return (
+    !areOnePackage(a, b) && isOneSystem && !(placementOf(a).sharedPath === 'allowed-if-identical' && content === other)
+  )
 }
 
 export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> = {
@@ -72,28 +91,21 @@ export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> =
     },
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html#overwriting-files-in-other-packages',
-  inspect(stack) {
-    const clashes = [...groupBy(claimsIn(stack), ({ path }) => path).values()].flatMap((claims) =>
-      claims.flatMap((first, at) =>
-        claims
-          .slice(at + 1)
-          .flatMap((second) => (collide(first, second) && !isScripted(stack, first.path) ? { first, second } : [])),
-      ),
+  inspect(stack, build) {
+    const clashes = claimsOf(stack, build).flatMap((own) =>
+      laterClaims(stack, own).filter((other) => collide(own, other) && !isScripted(stack, own.path)),
     )
-    return [...groupBy(clashes, ({ first, second }) => `${first.build.id} ${second.build.id}`).values()].flatMap(
-      (same) => {
-        const [{ first, second }] = same
-        if (areKeptApart(stack, first.build, second.build)) return []
-        const paths = same.map((clash) => clash.first.path)
-        return {
-          subject: packageSubject(first.build),
-          severity: first.build.format === 'conda' ? 'warning' : 'blocker',
-          kind: 'conflict',
-          fields: { name: first.build.name, other: second.build.name },
-          items: paths,
-          details: paths.length > 2 ? paths : [],
-        }
-      },
-    )
+    return [...groupBy(clashes, (claim) => claim.build)].flatMap(([other, same]) => {
+      if (areKeptApart(stack, build, other)) return []
+      const paths = same.map(({ path }) => path)
+      return {
+        subject: packageSubject(build),
+        severity: placementOf(build).sharedPath === 'overwritten' ? 'warning' : 'blocker',
+        kind: 'conflict',
+        fields: { name: build.name, other: other.name },
+        items: paths,
+        details: paths.length > 2 ? paths : [],
+      }
+    })
   },
 }

@@ -3,7 +3,7 @@ import type { Rebuild, RebuildCause, RebuildDifference } from '../../facts'
 import type { Stack } from '../../release/stack'
 import { sortedDistinct } from '../../collections'
 import { counted } from '../../words'
-import { subjectOf, type Cause, type StateCheck, type Subject } from '../check'
+import { subjectOf, type Cause, type ReleaseCheck, type Subject } from '../check'
 import { skipped } from '../not-checked'
 import type { Named, Wording } from '../wording'
 
@@ -25,7 +25,7 @@ function wording(when: string, how: string): Wording<Difference> {
   return { when, message, remedy: ({ name = 'the library' }) => `Build ${name} ${how}.` }
 }
 
-export const notReproducible: StateCheck<Kinds> = {
+export const notReproducible: ReleaseCheck<Kinds> = {
   id: 'not-reproducible',
   title: 'Rebuild differs',
   severity: 'warning',
@@ -43,7 +43,7 @@ export const notReproducible: StateCheck<Kinds> = {
     },
   },
   reference: 'https://reproducible-builds.org/docs/definition/',
-  inspect: (stack) =>
+  inspectRelease: (stack) =>
     stack.rebuilds
       .filter(({ targets, host }) => targets.length > 0 || host)
       .map((rebuild) => ({

@@ -1,7 +1,9 @@
+import { distinct, oncePer, sum } from '../../collections'
+import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
 import { isSystemPackage } from '../../release/installing/places'
 import { satisfying } from '../../release/installing/relations'
-import { distinct, oncePer } from '../../collections'
+import { gathered, type Stack } from '../../release/stack'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import type { Named } from '../wording'
@@ -11,6 +13,31 @@ const VERSIONED_PREFIX = /^opt\/rocm(\/core-|[^/\d]*)\d[^/]*/
 
 const prefixesOf = oncePer((build: AttributedBuild) =>
   distinct((build.installation?.files.names() ?? []).flatMap((path) => VERSIONED_PREFIX.exec(path)?.[0] ?? [])),
+)
+
+const prefixed = gathered((_, build) => (isSystemPackage(build) && prefixesOf(build)[0] ? [build] : []))
+
+/** That of rocm-core, or else of most packages. */
+const usualPrefix = derived((stack: Stack): string | undefined => {
+  const packages = prefixed(stack)
+  const share = (prefix: string): number =>
+    sum(packages, (build) =>
+      prefixesOf(build).includes(prefix) ? (build.component === 'rocm-core' ? packages.length : 1) : 0,
+    )
+  return distinct(packages.flatMap(prefixesOf)).sort(
+    (a, b) => share(b) - share(a) || b.localeCompare(a, 'en', { numeric: true }),
+  )[0]
+})
+
+function choicesOf(stack: Stack, build: AttributedBuild): AttributedBuild[][] {
+  return build.manifest.dependencies.map((relation) => satisfying(stack, relation, build))
+}
+
+/** Versions that stand side by side can provide the same name, and then each is content with its own. */
+const needsElsewhere = derived((stack: Stack, build: AttributedBuild): AttributedBuild[] =>
+  choicesOf(stack, build)
+    .filter((choices) => !choices.some((each) => prefixesOf(each).some((prefix) => prefixesOf(build).includes(prefix))))
+    .flat(),
 )
 
 type Kinds = { 'other-prefix': Named & { others: string[]; prefix: string } }
@@ -29,40 +56,20 @@ export const oldPrefix: StateCheck<Kinds> = {
     },
   },
   reference: 'https://rocm.docs.amd.com/en/latest/conceptual/file-reorg.html',
-  inspect(stack) {
-    const packages = stack.builds.filter(isSystemPackage)
-    const share = (prefix: string): number =>
-      packages
-        .filter((build) => prefixesOf(build).includes(prefix))
-        .reduce((total, { component }) => total + (component === 'rocm-core' ? packages.length : 1), 0)
-    const [usual] = distinct(packages.flatMap(prefixesOf)).sort(
-      (a, b) => share(b) - share(a) || b.localeCompare(a, 'en', { numeric: true }),
+  inspect(stack, build) {
+    const own = isSystemPackage(build) ? prefixesOf(build) : []
+    const isUsual = (each: AttributedBuild): boolean => prefixesOf(each).some((prefix) => prefix === usualPrefix(stack))
+    if (own.length === 0 || isUsual(build)) return []
+    const tied = prefixed(stack).filter(
+      (other) =>
+        isUsual(other) &&
+        (needsElsewhere(stack, build).includes(other) || needsElsewhere(stack, other).includes(build)),
     )
-    const needs = (build: AttributedBuild): AttributedBuild[] =>
-      build.manifest.dependencies.flatMap((relation) => satisfying(stack, relation, build.format))
-    // Versions that stand side by side can provide the same name, and then each is content with its own.
-    const needsElsewhere = oncePer((build: AttributedBuild): AttributedBuild[] =>
-      build.manifest.dependencies
-        .map((relation) => satisfying(stack, relation, build.format))
-        .filter(
-          (choices) => !choices.some((each) => prefixesOf(each).some((prefix) => prefixesOf(build).includes(prefix))),
-        )
-        .flat(),
-    )
-    const isUsual = (build: AttributedBuild): boolean => prefixesOf(build).some((prefix) => prefix === usual)
-    return packages.flatMap((build) => {
-      const own = prefixesOf(build)
-      const tied = packages.filter(
-        (other) => isUsual(other) && (needsElsewhere(build).includes(other) || needsElsewhere(other).includes(build)),
-      )
-      const hasOwnKind = needs(build).some((other) => other.component === 'rocm-core' && !isUsual(other))
-      if (own.length === 0 || isUsual(build) || tied.length === 0 || hasOwnKind) return []
-      return {
-        subject: packageSubject(build),
-        kind: 'other-prefix',
-        fields: { name: build.name, others: tied.map(({ name }) => name), prefix: `/${usual}` },
-        items: own,
-      }
-    })
+    const hasOwnKind = choicesOf(stack, build)
+      .flat()
+      .some((other) => other.component === 'rocm-core' && !isUsual(other))
+    if (tied.length === 0 || hasOwnKind) return []
+    const fields = { name: build.name, others: tied.map(({ name }) => name), prefix: `/${usualPrefix(stack)}` }
+    return [{ subject: packageSubject(build), kind: 'other-prefix', fields, items: own }]
   },
 }

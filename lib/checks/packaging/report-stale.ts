@@ -16,5 +16,5 @@ export const reportStale: StateCheck<{ 'stale-report': DefectFields }> = {
   },
   reference: 'https://github.com/getsolus/abi-wizard',
   onApplications: 'warning',
-  inspect: (stack) => defectsOf(stack, 'stale-report'),
+  inspect: (stack, build) => defectsOf(stack, build, 'stale-report'),
 }

@@ -1,8 +1,11 @@
+import { distinct, groupBy } from '../../collections'
+import { ecosystemOf } from '../../ecosystems'
+import { comparePep440Versions } from '../../ecosystems/wheel/version-order'
 import type { AttributedBuild } from '../../release/attribution'
+import type { Consumer } from '../../release/binaries'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
-import type { Consumer, Stack } from '../../release/stack'
-import { compareDebianVersions } from '../../ecosystems/version-order'
-import { distinct, groupBy, oncePer } from '../../collections'
+import { resolveName } from '../../release/loading/edges'
+import { consumersIn, type Stack } from '../../release/stack'
 import { subjectOf, type Observation, type StateCheck } from '../check'
 import type { Named } from '../wording'
 
@@ -28,18 +31,15 @@ const FIRST_GCC: Record<string, Record<number, number>> = {
 }
 
 interface Runtime {
-  name: string
+  name: 'glibc' | 'libstdc++'
   /** The release that first has a symbol version. */
   releaseOf(version: string): string | undefined
-  /** Finds the least release in a dependency of deb, conda or pacman, or the symbol version in one of RPM. */
-  asked: RegExp
 }
 
 const RUNTIMES: Runtime[] = [
   {
     name: 'glibc',
     releaseOf: (version) => /^GLIBC_(\d+\.\d+)/.exec(version)?.[1],
-    asked: /^(?:libc6(?:\.1)?|(?:__)?glibc) ?\(?>[=>]? ?(\d+\.\d+)|^[\w.-]+\((GLIBC_[\d.]+)\)/,
   },
   {
     name: 'libstdc++',
@@ -47,36 +47,33 @@ const RUNTIMES: Runtime[] = [
       const [, series = '', step] = /^(GLIBCXX_3\.4|CXXABI_1\.3)\.(\d+)$/.exec(version) ?? []
       return FIRST_GCC[series]?.[Number(step)]?.toString()
     },
-    asked: /^(?:libstdc\+\+6?|libstdcxx(?:-ng)?|gcc-libs) ?\(?>[=>]? ?(\d+)|^libstdc\+\+\.so\.6\((\w+_[\d.]+)\)/,
   },
 ]
 
 function newest(releases: (string | undefined)[]): string | undefined {
   return distinct(releases)
     .filter((each) => each !== undefined)
-    .sort(compareDebianVersions)
+    .sort(comparePep440Versions)
     .at(-1)
 }
 
 /** The oldest release that a package can be installed with. One that names no version makes no claim. */
-function floorOf(stack: Stack, build: AttributedBuild, { asked, releaseOf }: Runtime): string | undefined {
-  const askedBy = ({ manifest }: AttributedBuild): (string | undefined)[] =>
+function floorOf(stack: Stack, build: AttributedBuild, { name, releaseOf }: Runtime): string | undefined {
+  const askedBy = ({ manifest, format }: AttributedBuild): (string | undefined)[] =>
     manifest.dependencies.map((relation) => {
-      const [, release, version] = asked.exec(relation) ?? []
-      return release ?? (version && releaseOf(version))
+      const floor = ecosystemOf({ format }).relations.floorOf(relation, name)
+      return floor ? ('release' in floor ? floor.release : releaseOf(floor.symbolVersion)) : undefined
     })
   return newest(askedBy(build)) && newest([...closureOf(stack, build).builds].flatMap(askedBy))
 }
 
-function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string | undefined): Observation<Kinds>[] {
-  if (floor === undefined) return []
-  const imports = consumer.file.imports
-    .items()
-    .filter(({ version, from }) => version !== null && !stack.resolve(from ?? '', consumer))
-  const tooNew = [...groupBy(imports, ({ version }) => version)].flatMap(([version, same]) => {
+function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string): Observation<Kinds>[] {
+  const tooNew = [...groupBy(consumer.file.imports.items(), ({ version }) => version)].flatMap(([version, same]) => {
     const release = version === null ? undefined : runtime.releaseOf(version)
-    const isTooNew = release && compareDebianVersions(release, floor) > 0
-    return isTooNew ? same.map(({ name }) => ({ symbol: `${name}@${version}`, release })) : []
+    const isTooNew = release && comparePep440Versions(release, floor) > 0
+    if (!isTooNew) return []
+    const fromSystem = same.filter(({ from }) => !resolveName(stack, from ?? '', consumer))
+    return fromSystem.map(({ name }) => ({ symbol: `${name}@${version}`, release }))
   })
   const needed = newest(tooNew.map(({ release }) => release))
   if (needed === undefined) return []
@@ -108,12 +105,11 @@ export const runtimeTooNew: StateCheck<Kinds> = {
     },
   },
   reference: 'https://gcc.gnu.org/onlinedocs/libstdc++/manual/abi.html',
-  inspect(stack) {
-    const floorsOf = oncePer((build: AttributedBuild) => RUNTIMES.map((runtime) => floorOf(stack, build, runtime)))
-    return stack.consumers
-      .filter(({ build }) => declaresDependencies(build))
-      .flatMap((consumer) =>
-        RUNTIMES.flatMap((runtime, at) => observe(stack, consumer, runtime, floorsOf(consumer.build)[at])),
-      )
-  },
+  inspect: (stack, build) =>
+    (declaresDependencies(build) ? RUNTIMES : []).flatMap((runtime) => {
+      const floor = floorOf(stack, build, runtime)
+      return floor === undefined
+        ? []
+        : consumersIn(stack, build).flatMap((each) => observe(stack, each, runtime, floor))
+    }),
 }

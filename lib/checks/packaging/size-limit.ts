@@ -1,3 +1,4 @@
+import { membersIn } from '../../release/stack'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
 
@@ -19,8 +20,8 @@ export const sizeLimit: StateCheck<{ 'near-limit': Named & { bytes: number } }> 
     },
   },
   reference: 'https://github.com/ROCm/rocBLAS/issues/1448',
-  inspect: (stack) =>
-    stack.members.flatMap((member) => {
+  inspect: (stack, build) =>
+    membersIn(stack, build).flatMap((member) => {
       const bytes = member.file.bytes ?? 0
       if (bytes < RELOCATION_REACH * NEAR) return []
       return {

@@ -1,8 +1,17 @@
 import type { Export } from '../../facts'
-import { noiseKind, type NoiseKind } from '../../release/noise'
 import type { Policy } from '../../policy'
-import type { Member, Stack } from '../../release/stack'
-import { cxxExportsByBaseName, exportBaseName, exportsByName, isCxx, isData, isWeak } from '../../release/symbols'
+import type { Member } from '../../release/binaries'
+import { noiseKind, type NoiseKind } from '../../release/noise'
+import type { Stack } from '../../release/stack'
+import {
+  cxxExportsByBaseName,
+  exportBaseName,
+  exportsByName,
+  isCxx,
+  isData,
+  isWeak,
+  membersExporting,
+} from '../../release/symbols'
 
 export interface ExportChange {
   change: 'added' | 'removed' | 'changed'
@@ -96,10 +105,7 @@ export function wholeExports(stack: Stack, member: Member, change: 'added' | 're
  */
 export function newHomeOf({ change, symbol, noise }: ExportChange, left: Member, after: Stack): Member | undefined {
   if (change !== 'removed' || noise) return undefined
-  return after.members.find(
-    ({ file, stem }) =>
-      stem !== left.stem &&
-      file.architecture === left.file.architecture &&
-      exportsByName(file.exports).has(symbol.name),
+  return membersExporting(after, symbol.name).find(
+    ({ file, stem }) => stem !== left.stem && file.architecture === left.file.architecture,
   )
 }

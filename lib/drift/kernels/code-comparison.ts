@@ -1,4 +1,6 @@
+import { ecosystemOf } from '../../ecosystems'
 import type { TargetCode } from '../../facts'
+import type { Consumer } from '../../release/binaries'
 import {
   damageIn,
   hasTensileCode,
@@ -11,9 +13,7 @@ import {
   targetsOfFiles,
 } from '../../release/gpu-code'
 import { coversAll, uncovered } from '../../rocm/runs-on'
-import type { Consumer } from '../../release/stack'
 import { sortedTargets } from '../../rocm/targets'
-import { ecosystemOf } from '../../ecosystems'
 
 /** Targets that a binary lost, as a whole or in one part that it cannot do without. */
 export interface Loss {

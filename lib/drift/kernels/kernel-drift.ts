@@ -1,7 +1,7 @@
-import { compareText, distinct, sum } from '../../collections'
+import { compareText, distinct, once, sum } from '../../collections'
+import type { Kernel, TargetCode } from '../../facts'
 import { baseName } from '../../facts/cxx-names'
 import type { FactSet } from '../../facts/fact-set'
-import type { Kernel, TargetCode } from '../../facts'
 import { bytesOf, codeObjectVersionsOf, kernelNames, listsKernels, targetsOf } from '../../release/gpu-code'
 import { serving } from '../../rocm/serving'
 import { processorOf, sortedTargets } from '../../rocm/targets'
@@ -25,8 +25,8 @@ export interface CodeSummary {
 /** What became of one library's kernels on one processor. */
 export interface KernelDrift {
   processor: string
-  before: CodeSummary | null
-  after: CodeSummary | null
+  /** Counting the kernels of several modes reads all their names, which no check needs. */
+  summaries(): Record<'before' | 'after', CodeSummary | null>
   added: Kernel[]
   removed: Kernel[]
   changed: ChangedKernel[]
@@ -91,9 +91,12 @@ export function kernelDrift(
   const isSame =
     oldCode.length === newCode.length && oldCode.every((each, at) => isSameSet(each.kernels, newCode[at]?.kernels))
   const [before, after] = kernelsKnown && !isSame ? [kernelsByName(oldCode), kernelsByName(newCode)] : []
-  const oldSummary = summarise(oldCode, before?.length)
-  const newSummary = summarise(newCode, isSame ? oldSummary?.kernels : after?.length)
-  return { processor, before: oldSummary, after: newSummary, ...differences(before ?? [], after ?? []) }
+  const [oldCount, newCount] = [before, after].map((kernels) => kernels?.length)
+  const summaries = once(() => {
+    const old = summarise(oldCode, oldCount)
+    return { before: old, after: summarise(newCode, isSame ? old?.kernels : newCount) }
+  })
+  return { processor, summaries, ...differences(before ?? [], after ?? []) }
 }
 
 /** Both lists are in the order of their names. */

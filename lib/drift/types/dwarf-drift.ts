@@ -1,17 +1,16 @@
-import { oncePer } from '../../collections'
 import { InputError } from '../../errors'
 import type { Export } from '../../facts'
-import { callersOf } from '../callers'
-import { knownToBoth } from './dwarf-common'
-import { withOpaqueHandles, type IsDefined } from './dwarf-handles'
 import { apiOf, isDeclared, type LibraryApi } from '../../release/headers/library-api'
 import { dwarfDeclarations } from '../../release/headers/library-dwarf'
-import { isPublic, noiseKind } from '../../release/noise'
-import type { Member, Stack } from '../../release/stack'
-import { isCxx } from '../../release/symbols'
 import { declaresSymbol, sharedSymbols } from '../../release/headers/symbols'
+import { isPublic, noiseKind } from '../../release/noise'
+import { isCxx } from '../../release/symbols'
+import { callersOf } from '../callers'
+import { derivedAgainst, type Pair } from '../pair'
 import type { TypeChange } from './change'
 import { compareTypes } from './compare'
+import { knownToBoth } from './dwarf-common'
+import { withOpaqueHandles, type IsDefined } from './dwarf-handles'
 
 export interface DwarfChange extends TypeChange {
   evidence: 'dwarf'
@@ -25,16 +24,10 @@ export interface DwarfDrift {
   undescribed: string[]
 }
 
-const remembered = oncePer<Member, WeakMap<Member, DwarfDrift | null>>(() => new WeakMap())
-
 /** What DWARF shows of the exports that headers do not. Null unless both sides have DWARF that could be read. */
-export function dwarfDrift(older: Stack, before: Member, newer: Stack, after: Member): DwarfDrift | null {
-  const known = remembered(before)
-  if (!known.has(after)) known.set(after, compared(older, before, newer, after))
-  return known.get(after) ?? null
-}
-
-function compared(older: Stack, before: Member, newer: Stack, after: Member): DwarfDrift | null {
+export const dwarfDrift = derivedAgainst((sides, pair: Pair): DwarfDrift | null => {
+  const { before: older, after: newer } = sides
+  const { before, after } = pair
   const oldTypes = dwarfDeclarations(older, before)
   const newTypes = oldTypes && dwarfDeclarations(newer, after)
   if (!oldTypes || !newTypes) return null
@@ -50,7 +43,7 @@ function compared(older: Stack, before: Member, newer: Stack, after: Member): Dw
     isPublic(newer.policy, symbol) || (isDeclared(api, symbol.name) ?? (!isCxx(symbol) || symbol.version !== null))
   const used = new Set([
     ...exports.filter(isInterface).map(({ name }) => name),
-    ...callersOf({ before: older, after: newer }, { before, after }, symbols).flatMap(({ names }) => names),
+    ...callersOf(sides, pair, symbols).flatMap(({ names }) => names),
   ])
   const a = knownToBoth(oldTypes, newTypes)
   const b = knownToBoth(newTypes, oldTypes)
@@ -76,7 +69,7 @@ function compared(older: Stack, before: Member, newer: Stack, after: Member): Dw
     if (error instanceof InputError) return { changes: [], undescribed: symbols }
     throw error
   }
-}
+})
 
 export function identityOf({ kind, name, reachedBy }: TypeChange): string {
   return kind === 'function' ? `${kind} ${reachedBy[0]?.symbol}` : `${kind} ${name}`

@@ -1,13 +1,13 @@
-import { oncePer } from '../../collections'
 import { InputError } from '../../errors'
 import type { Export } from '../../facts'
-import { dwarfDrift, identityOf, type DwarfChange } from './dwarf-drift'
-import { apiOf, isMentioned } from '../../release/headers/library-api'
-import { noiseKind } from '../../release/noise'
-import type { Member, Stack } from '../../release/stack'
+import { isSameList } from '../../memo'
+import { apiOf, isMentioned, type LibraryApi } from '../../release/headers/library-api'
 import { declaresSymbol, sharedSymbols } from '../../release/headers/symbols'
+import { noiseKind } from '../../release/noise'
+import { derivedAgainst, type Pair, type Sides } from '../pair'
 import type { TypeChange } from './change'
 import { compareTypes } from './compare'
+import { dwarfDrift, identityOf, type DwarfChange } from './dwarf-drift'
 
 /** A change without `evidence` is one that headers show. */
 export type TypeDrift = TypeChange & Partial<DwarfChange>
@@ -16,9 +16,9 @@ export type TypeDrift = TypeChange & Partial<DwarfChange>
  * What changed in the types and signatures that a library's exports reach, breaks first. Null unless both sides have
  * its headers, or both its DWARF. Where both speak of one type, the headers decide.
  */
-export function typeDrift(older: Stack, before: Member, newer: Stack, after: Member): TypeDrift[] | null {
-  const declared = headerDrift(older, before, newer, after).changes
-  const dwarf = dwarfDrift(older, before, newer, after)
+export function typeDrift(sides: Sides, pair: Pair): TypeDrift[] | null {
+  const declared = headerDrift(sides, pair).changes
+  const dwarf = dwarfDrift(sides, pair)
   if (!dwarf) return declared
   const judged = new Set(declared?.map(identityOf))
   const added = dwarf.changes.filter((change) => !judged.has(identityOf(change)))
@@ -34,15 +34,13 @@ export interface HeaderDrift {
   undescribed: string[]
 }
 
-const remembered = oncePer<Member, WeakMap<Member, HeaderDrift>>(() => new WeakMap())
-
-export function headerDrift(older: Stack, before: Member, newer: Stack, after: Member): HeaderDrift {
-  const drift = remembered(before).get(after) ?? compared(older, before, newer, after)
-  remembered(before).set(after, drift)
-  return drift
+function isSameApi(a: LibraryApi, b: LibraryApi): boolean {
+  const keysOf = ({ packages }: LibraryApi): unknown[] =>
+    packages.map(({ api }) => `${api?.types.hash} ${api?.declarations.hash}`)
+  return isSameList(keysOf(a), keysOf(b))
 }
 
-function compared(older: Stack, before: Member, newer: Stack, after: Member): HeaderDrift {
+export const headerDrift = derivedAgainst(({ before: older, after: newer }, { before, after }: Pair): HeaderDrift => {
   const oldApi = apiOf(older, before)
   const newApi = apiOf(newer, after)
   const uncompared = { changes: null, failure: null, undescribed: [] }
@@ -55,7 +53,7 @@ function compared(older: Stack, before: Member, newer: Stack, after: Member): He
     declaresSymbol(oldApi.declarations, name) ? !declaresSymbol(newApi.declarations, name) : isMentioned(oldApi, name)
   try {
     return {
-      changes: compareTypes(oldApi.declarations, newApi.declarations, symbols),
+      changes: isSameApi(oldApi, newApi) ? [] : compareTypes(oldApi.declarations, newApi.declarations, symbols),
       failure: null,
       undescribed: symbols.filter((name) => !noise.has(name) && isUndescribed(name)),
     }
@@ -63,4 +61,4 @@ function compared(older: Stack, before: Member, newer: Stack, after: Member): He
     if (error instanceof InputError) return { ...uncompared, failure: error.message }
     throw error
   }
-}
+})

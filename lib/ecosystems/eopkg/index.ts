@@ -23,5 +23,11 @@ export const eopkg: Ecosystem = {
   isSourcePackage: ({ format }) => format === 'solus',
   // The pspec names the subpackages, and lists the files of each.
   reportsAllFiles: ({ manifest }) => manifest.subpackages.length > 0,
-  supersedes,
+  superseded(builds) {
+    const sources = builds.filter(({ manifest }) => manifest.subpackages.length > 0)
+    return builds.flatMap((build) => {
+      const by = sources.find((other) => supersedes(other, build))
+      return by ? { build, by } : []
+    })
+  },
 }

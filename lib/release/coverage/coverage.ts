@@ -1,11 +1,13 @@
-import { entryOf, oncePer, oncePerText } from '../../collections'
+import { entryOf } from '../../collections'
+import { derived, derivedPerText } from '../../memo'
 import { knownComponent } from '../../rocm/components'
-import { allDependencies, needsOf } from '../loading/dependencies'
-import { gapsOf } from './gaps'
-import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
 import { bestCode, coversAll, isUndecided } from '../../rocm/runs-on'
-import type { Consumer, Stack } from '../stack'
 import { processorOf } from '../../rocm/targets'
+import type { Consumer } from '../binaries'
+import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
+import { loadOf } from '../loading/graph'
+import type { Stack } from '../stack'
+import { gapsOf } from './gaps'
 
 /** Worst first: a chain of libraries is as good as its first state in this list. */
 export const COVERAGE_STATES = [
@@ -35,18 +37,22 @@ const RUNTIME_COMPONENTS = new Set(
   ),
 )
 
-/** What a library's coverage rests on, which is the same for every processor of a matrix. */
-const groundsOf = oncePer((stack: Stack) =>
-  oncePer((member: Consumer) => {
-    const needed = allDependencies(stack, member).filter((each) => !isRuntime(each))
-    const absent = [member, ...needed]
-      .flatMap((each) => needsOf(stack, each))
-      .filter((need) => need.status === 'not-ingested' || need.status === 'other-version')
-      .filter((need) => !RUNTIME_COMPONENTS.has(knownComponent(need.name, stack.componentNames) ?? ''))
-    const isDamaged = Object.values(damageIn(member)).includes(true)
-    return { targets: targetsOf(allCode(member)), gaps: gapsOf(stack, member), isDamaged, needed, absent }
-  }),
-)
+/** What a library's own coverage rests on, which is the same for every processor of a matrix. */
+const codeOf = derived((stack: Stack, member: Consumer) => ({
+  targets: targetsOf(allCode(member)),
+  gaps: gapsOf(stack, member),
+  isDamaged: Object.values(damageIn(member)).includes(true),
+}))
+
+/** The libraries that may hold GPU code on its chain, and the names of those that the release lacks. */
+const chainOf = derived((stack: Stack, member: Consumer) => {
+  const { libraries, edges } = loadOf(stack, member)
+  const absent = edges
+    .filter(({ kind, status }) => kind === 'linked' && (status === 'not-ingested' || status === 'other-version'))
+    .filter(({ asker }) => asker === member || !isRuntime(asker))
+    .filter(({ name }) => !RUNTIME_COMPONENTS.has(knownComponent(name, stack.componentNames) ?? ''))
+  return { needed: libraries.filter((each) => !isRuntime(each)), absent }
+})
 
 export function isExcluded(stack: Stack, member: Consumer, target: string): boolean {
   const excluded = entryOf(stack.policy.exclude, member.component)
@@ -72,20 +78,11 @@ export function isLackingCode(state: CoverageState): boolean {
   return ['missing', 'excluded', 'partial'].includes(state)
 }
 
-/** One library can be on the chains of hundreds of programs. */
-const ownCoverages = oncePer((stack: Stack) =>
-  oncePer((member: Consumer) => oncePerText((target) => coverageByOwnFiles(stack, member, target))),
-)
-
 /** Coverage by a binary's own files, whatever it needs. A full target ID such as `gfx90a:xnack+` asks for that mode. */
-export function ownCoverage(stack: Stack, member: Consumer, target: string): Coverage {
-  return ownCoverages(stack)(member)(target)
-}
-
-function coverageByOwnFiles(stack: Stack, member: Consumer, target: string): Coverage {
+export const ownCoverage = derivedPerText((stack: Stack, member: Consumer, target): Coverage => {
   const processor = processorOf(target)
   const own = (state: CoverageState, note: string | null = null): Coverage => ({ state, via: null, note })
-  const { targets, gaps: allGaps, isDamaged } = groundsOf(stack)(member)
+  const { targets, gaps: allGaps, isDamaged } = codeOf(stack, member)
   const kind = bestCode(targets, processor)
   if (!kind && isDamaged) return own('unknown', 'Some of its GPU code is damaged and could not be read.')
   if (targets.length === 0) return knowsOwnCode(member) ? own('host-only') : own('unknown', whyUnknown(member))
@@ -103,7 +100,7 @@ function coverageByOwnFiles(stack: Stack, member: Consumer, target: string): Cov
   if (isUndecided(targets, processor)) return own('unknown', 'It is not known whether its code runs on this processor.')
   const alias = aliasIn(stack, targets, processor)
   return alias ? own('alias', `The distro's patches run the code for ${alias}.`) : own('missing')
-}
+})
 
 function whyUnknown(member: Consumer): string {
   if (member.file.kpack) return 'Its GPU code is in kpack files that the release does not hold.'
@@ -114,7 +111,7 @@ function whyUnknown(member: Consumer): string {
 
 /** The coverage of a library and of each that it needs, itself first. A ROCm library that is not there counts as unknown. */
 export function chainCoverage(stack: Stack, member: Consumer, target: string): Coverage[] {
-  const { needed, absent } = groundsOf(stack)(member)
+  const { needed, absent } = chainOf(stack, member)
   return [
     ownCoverage(stack, member, target),
     ...needed.map((each) => ({ ...ownCoverage(stack, each, target), via: each.name })),

@@ -1,7 +1,11 @@
 import { basename } from 'node:path'
 import { sum } from '../../collections'
 import type { Binary } from '../../facts'
+import { bestCode, coversAll, lacksCode, processorsIn } from '../../rocm/runs-on'
+import { parseTarget, processorOf, sortedTargets } from '../../rocm/targets'
 import { counted } from '../../words'
+import { whyAbsent } from '../absence'
+import type { Consumer } from '../binaries'
 import {
   allCode,
   damageIn,
@@ -13,10 +17,9 @@ import {
   targetsOf,
   targetsOfFiles,
 } from '../gpu-code'
+import { lookup } from '../lookup'
+import { librariesIn, type Stack } from '../stack'
 import { packedBundlesOf } from './kernel-data/kpacks'
-import { bestCode, coversAll, lacksCode, processorsIn } from '../../rocm/runs-on'
-import type { Consumer, Stack } from '../stack'
-import { parseTarget, processorOf, sortedTargets } from '../../rocm/targets'
 
 /** A part of a library that has no code for a processor, or a mode of it, that the rest has. */
 export interface Gap {
@@ -92,7 +95,8 @@ function tensileGaps(stack: Stack, member: Consumer, processors: string[]): Gap[
   const isSplit = member.side.every(
     ({ build, code }) => build !== member.build && processorsIn(targetsOfFiles(code.files)).length === 1,
   )
-  const expected = isSplit && !stack.complete ? processorsIn(targetsOf(loadedCode(member))) : processors
+  const expected =
+    isSplit && whyAbsent(stack) === 'not-ingested' ? processorsIn(targetsOf(loadedCode(member))) : processors
   const code = targetsOfFiles(sideFiles(member, 'code').filter(isPerTarget))
   const hasAllCode = code.length > 0 && !damageIn(member).loaded
   return [
@@ -109,10 +113,13 @@ function tensileGaps(stack: Stack, member: Consumer, processors: string[]): Gap[
   ]
 }
 
+const searching = lookup(librariesIn, ({ file }): (string | undefined)[] =>
+  file.kpack ? [file.kpack.searchPaths.join()] : [],
+)
+
 /** Libraries with the same search paths read the same kpack files, so each file should serve them all. */
 function kpackProcessors(stack: Stack, member: Consumer): string[] {
-  const paths = member.file.kpack?.searchPaths.join()
-  const sharers = stack.libraries.filter((other) => other.file.kpack?.searchPaths.join() === paths)
+  const sharers = searching(stack, member.file.kpack?.searchPaths.join())
   const packed = targetsOf(sharers.flatMap(ownCode))
   return packed.length > 0 ? processorsIn([...packed, ...targetsOf(loadedCode(member))]) : []
 }

@@ -1,8 +1,9 @@
 import type { TargetCode } from '../../facts'
-import { directDependencies } from '../loading/dependencies'
-import { compareRocmVersions, rocmVersionOf } from '../rocm-version'
-import type { Consumer, Member, Stack } from '../stack'
 import { isGeneric, SPIRV } from '../../rocm/targets'
+import type { Consumer, Member } from '../binaries'
+import { directDependencies } from '../loading/graph'
+import { compareRocmVersions, rocmVersionOf } from '../rocm-version'
+import { membersLike, type Stack } from '../stack'
 
 /** A form of GPU code that not every runtime reads. Between its two ROCm versions, the sources do not settle it. */
 export interface CodeForm {
@@ -104,9 +105,7 @@ export function supportFor(stack: Stack, consumer: Consumer, form: CodeForm): Su
 function runtimesOf(stack: Stack, consumer: Consumer, { runtime }: CodeForm): Member[] {
   return runtime === 'HIP'
     ? directDependencies(stack, consumer).filter(({ stem }) => stem === 'libamdhip64')
-    : stack.members.filter(
-        ({ stem, file }) => stem === 'libhsa-runtime64' && file.architecture === consumer.file.architecture,
-      )
+    : membersLike(stack, 'libhsa-runtime64', consumer)
 }
 
 /** Zero where the release holds no comgr that links to a shared LLVM. */

@@ -1,12 +1,13 @@
 import { groupBy, oncePer, oncePerText } from '../../collections'
 import { declarationsOf, librariesOf } from '../../facts'
-import type { Declaration, HeaderFailure } from '../../facts/declarations'
-import type { AttributedBuild } from '../attribution'
-import { componentOfFolder, hasLibrary } from '../../rocm/components'
 import { baseName, isMangled } from '../../facts/cxx-names'
-import { headerPackages, untiedHeaderPackages } from './header-packages'
-import { includeName } from '../../facts/header-paths'
-import type { Member, Stack } from '../stack'
+import type { Declaration, HeaderFailure } from '../../facts/declarations'
+import { derived } from '../../memo'
+import { componentOfFolder, hasLibrary } from '../../rocm/components'
+import type { AttributedBuild } from '../attribution'
+import type { Member } from '../binaries'
+import type { Stack } from '../stack'
+import { headerPackages, headersNamed, isUntied, membersFitting } from './header-packages'
 import { declaresSymbol } from './symbols'
 
 /** What a release's headers say of one library. */
@@ -22,8 +23,8 @@ const declared = oncePer(declarationsOf)
 
 /** An SDK holds the headers of many components, and HIP's types are HIP's there too. */
 function asSeenFrom(stack: Stack, member: Member, build: AttributedBuild): (header: string) => boolean {
-  const others = stack.members
-    .filter((other) => other.component !== member.component && headerPackages(stack, other).fitting.includes(build))
+  const others = membersFitting(stack, build)
+    .filter((other) => other.component !== member.component)
     .map(({ component }) => component)
   return oncePerText((header) => !others.includes(componentOfFolder(header, stack.componentNames) ?? ''))
 }
@@ -39,57 +40,46 @@ interface Part extends Omit<LibraryApi, 'packages'> {
   describes: boolean
 }
 
-const partsOf = oncePer((stack: Stack) =>
-  oncePer((member: Member): Part[] =>
-    headerPackages(stack, member).fitting.flatMap((build) => {
-      if (!build.api) return []
-      const isOwn = asSeenFrom(stack, member, build)
-      const declarations = declared(build.api).map((each) => (isOwn(each.header) ? each : { ...each, own: false }))
-      const own = declarations.filter((each) => each.own)
-      const describes = member.file.exports.names().some((name) => declaresSymbol(own, name))
-      return { build, describes, declarations, failures: build.api.failures.filter(({ header }) => isOwn(header)) }
-    }),
-  ),
+const partsOf = derived((stack: Stack, member: Member): Part[] =>
+  headerPackages(stack, member).fitting.flatMap((build) => {
+    if (!build.api) return []
+    const isOwn = asSeenFrom(stack, member, build)
+    const declarations = declared(build.api).map((each) => (isOwn(each.header) ? each : { ...each, own: false }))
+    const own = declarations.filter((each) => each.own)
+    const describes = member.file.exports.names().some((name) => declaresSymbol(own, name))
+    return { build, describes, declarations, failures: build.api.failures.filter(({ header }) => isOwn(header)) }
+  }),
 )
 
 /**
  * Whether no library, within the release or outside it, answers for a package's types. HIP's headers are HIP's even
  * where its library was left out.
  */
-const isHeaderOnly = oncePer((stack: Stack) =>
-  oncePer((build: AttributedBuild): boolean => {
-    if (build.links.length > 0 || librariesOf(build).length > 0) return false
-    if (untiedHeaderPackages(stack).includes(build)) return !hasLibrary(build.component)
-    const parts = stack.members
-      .filter((member) => headerPackages(stack, member).fitting.includes(build))
-      .flatMap((member) => partsOf(stack)(member).filter((part) => part.build === build))
-    return parts.length > 0 && parts.every(({ describes, failures }) => !describes && failures.length === 0)
-  }),
-)
-
-/** The headers whose types count for each library that reaches them. */
-const sharedHeaders = oncePer((stack: Stack): Set<string> => {
-  const builds = stack.builds.filter((build) => build.headers.count > 0 && isHeaderOnly(stack)(build))
-  return new Set(builds.flatMap(({ headers }) => headers.names().map(includeName)))
+const isHeaderOnly = derived((stack: Stack, build: AttributedBuild): boolean => {
+  if (build.links.length > 0 || librariesOf(build).length > 0) return false
+  if (isUntied(stack, build)) return !hasLibrary(build.component)
+  const parts = membersFitting(stack, build).flatMap((member) =>
+    partsOf(stack, member).filter((part) => part.build === build),
+  )
+  return parts.length > 0 && parts.every(({ describes, failures }) => !describes && failures.length === 0)
 })
 
-const lookUp = oncePer((stack: Stack) =>
-  oncePer((member: Member): LibraryApi => {
-    const parts = partsOf(stack)(member)
-    const describing = parts.filter(({ describes }) => describes)
-    return {
-      packages: describing.map(({ build }) => build),
-      declarations: merged(describing.flatMap(({ declarations }) => declarations)).map((each) =>
-        !each.own && sharedHeaders(stack).has(each.header) ? { ...each, own: true } : each,
-      ),
-      failures: parts.flatMap(({ failures }) => failures),
-    }
-  }),
+/** The types of such a header count for each library that reaches them. */
+const isShared = derived((stack: Stack, header: string) =>
+  headersNamed(stack, header).some(({ build }) => isHeaderOnly(stack, build)),
 )
 
-export function apiOf(stack: Stack, member: Member): LibraryApi {
-  return lookUp(stack)(member)
-}
+export const apiOf = derived((stack: Stack, member: Member): LibraryApi => {
+  const parts = partsOf(stack, member)
+  const describing = parts.filter(({ describes }) => describes)
+  return {
+    packages: describing.map(({ build }) => build),
+    declarations: merged(describing.flatMap(({ declarations }) => declarations)).map((each) =>
+      !each.own && isShared(stack, each.header) ? { ...each, own: true } : each,
+    ),
+    failures: parts.flatMap(({ failures }) => failures),
+  }
+})
 
 const mentionsOf = oncePer((build: AttributedBuild) => new Set(build.api?.mentions.names()))
 

@@ -1,21 +1,18 @@
-import { groupBy, oncePer } from '../../collections'
 import type { DebugTypes } from '../../facts'
 import type { Declaration } from '../../facts/declarations'
 import { componentOfFolder } from '../../rocm/components'
-import type { Member, Stack } from '../stack'
+import type { Member } from '../binaries'
+import { buildsBy, type Stack } from '../stack'
 
-const byBuildId = oncePer((stack: Stack) =>
-  groupBy(
-    stack.builds.flatMap(({ debug }) => debug),
-    ({ buildId }) => buildId,
-  ),
-)
+const holdingDebugFile = buildsBy(({ debug }) => debug.flatMap(({ buildId }) => buildId ?? []))
 
 /** A library's own DWARF, or that of a debug file anywhere in the release. One that was read goes before one that failed. */
 export function dwarfOf(stack: Stack, { build, file }: Member): DebugTypes | undefined {
   const found = [
     ...build.debug.filter(({ path }) => path === file.path),
-    ...((file.buildId && byBuildId(stack).get(file.buildId)) || []),
+    ...holdingDebugFile(stack, file.buildId ?? '').flatMap(({ debug }) =>
+      debug.filter(({ buildId }) => buildId === file.buildId),
+    ),
   ]
   return found.find(({ failure }) => failure === null) ?? found[0]
 }

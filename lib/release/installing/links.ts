@@ -1,14 +1,15 @@
-import { oncePer } from '../../collections'
+import { placementOf } from '../../ecosystems'
+import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import type { Stack } from '../stack'
+import { isInInstallPrefix, linksOf } from './file-system'
 import { isBuildPath, isInLayout } from './places'
 import { presenceOf, type Presence } from './presence'
-import { placementOf } from '../../ecosystems'
 
 /** A package's links, each with whether it leads somewhere. */
-export const linksIn = oncePer((stack: Stack) =>
-  oncePer((build: AttributedBuild): { path: string; target: string; presence: Presence }[] =>
-    (build.installation?.symlinks ?? [])
+export const linksIn = derived(
+  (stack: Stack, build: AttributedBuild): { path: string; target: string; presence: Presence }[] =>
+    linksOf(build)
       .filter(({ path }) => isInLayout(path))
       .map(({ path, target }) => {
         const presence = presenceOf(stack, build, path, true)
@@ -16,8 +17,7 @@ export const linksIn = oncePer((stack: Stack) =>
           presence !== 'present' &&
           isBuildPath(target) &&
           target.startsWith('/') &&
-          !stack.fileSystem.isOwnGround(target, build)
+          !isInInstallPrefix(stack, target, build)
         return { path, target, presence: isStaged && !placementOf(build).isReadInPlace ? 'absent' : presence }
       }),
-  ),
 )

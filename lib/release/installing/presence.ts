@@ -1,10 +1,11 @@
 import { basename } from 'node:path'
-import { oncePer } from '../../collections'
-import type { AttributedBuild } from '../attribution'
 import { componentOfFolder, isRocmPackage } from '../../rocm/components'
-import { isProvidedElsewhere } from '../loading/dependencies'
-import { isAllSeen, type Stack } from '../stack'
-import { parentOf } from './file-system'
+import { whyPathAbsent } from '../absence'
+import type { AttributedBuild } from '../attribution'
+import { librariesLinkedAt, systemFolders } from '../loading/loader'
+import { isProvidedElsewhere } from '../loading/origins'
+import { buildsDerivedBy, type Stack } from '../stack'
+import { followLinks, locate, parentOf, pathExists, realPath } from './file-system'
 import { isBundle, isEnvironment, isRocmName, isSystemPackage, rocmPrefixOf } from './places'
 import { closureOf } from './relations'
 
@@ -15,40 +16,24 @@ import { closureOf } from './relations'
  */
 export type Presence = 'present' | 'absent' | 'unknown' | 'outside'
 
-/** Whether every package of the release is there with its files, so that what none holds is absent. */
-export function isWhole(stack: Stack): boolean {
-  return isAllSeen(stack) && stack.builds.every(({ installation }) => installation)
-}
-
-const scriptedIn = oncePer(
-  ({ builds, fileSystem }: Stack) =>
-    new Set(
-      builds.flatMap((build) =>
-        (build.installation?.scriptedPaths ?? []).map(
-          (path) => fileSystem.follow(fileSystem.locate(path, build))?.path,
-        ),
-      ),
-    ),
+const scripting = buildsDerivedBy((stack, build) =>
+  (build.installation?.scriptedPaths ?? []).map((path) => realPath(stack, locate(stack, path, build))),
 )
 
 /** Whether an install script names a path, or a folder above it that no package holds, and that it may so make as a link. */
 export function isScripted(stack: Stack, path: string): boolean {
-  const scripted = scriptedIn(stack)
-  if (scripted.has(path)) return true
-  for (let folder = parentOf(path); folder !== '' && !stack.fileSystem.exists(folder); folder = parentOf(folder))
-    if (scripted.has(folder)) return true
+  if (scripting(stack, path)[0]) return true
+  for (let folder = parentOf(path); folder !== '' && !pathExists(stack, folder); folder = parentOf(folder))
+    if (scripting(stack, folder)[0]) return true
   return false
 }
 
 /** update-alternatives makes its links, and ldconfig makes one for each soname in its folders. */
-function isMadeBySystem({ loader, libraries }: Stack, path: string): boolean {
-  const folder = parentOf(path)
+function isMadeBySystem(stack: Stack, path: string): boolean {
   return (
     path.startsWith('etc/alternatives/') ||
-    (loader.systemFolders.includes(folder) &&
-      libraries.some(
-        ({ build, file }) => isSystemPackage(build) && file.soname === basename(path) && parentOf(file.path) === folder,
-      ))
+    (systemFolders(stack).includes(parentOf(path)) &&
+      librariesLinkedAt(stack, path).some(({ build, file }) => isSystemPackage(build) && file.soname !== null))
   )
 }
 
@@ -57,9 +42,9 @@ const ROCM_FOLDER = /^usr\/lib(64)?\/rocm\//
 
 /** Whether a path that a package names is there. `isOwn` says that it was written as one of the package's own tree. */
 export function presenceOf(stack: Stack, build: AttributedBuild, path: string, isOwn: boolean): Presence {
-  const { fileSystem, componentNames } = stack
-  if (fileSystem.exists(path)) return 'present'
-  const followed = fileSystem.follow(path)
+  const { componentNames } = stack
+  if (pathExists(stack, path)) return 'present'
+  const followed = followLinks(stack, path)
   const end = followed?.path ?? path
   const name = basename(end)
   const staysInside = isOwn && followed !== null && followed.links.every(({ target }) => !target.startsWith('/'))
@@ -76,5 +61,5 @@ export function presenceOf(stack: Stack, build: AttributedBuild, path: string, i
       componentOfFolder(end, componentNames) !== null
   if (!isOurs || isScripted(stack, end) || isMadeBySystem(stack, end) || isProvidedElsewhere(stack, name))
     return 'outside'
-  return isWhole(stack) ? 'absent' : 'unknown'
+  return whyPathAbsent(stack) === 'absent' ? 'absent' : 'unknown'
 }

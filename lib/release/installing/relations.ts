@@ -1,8 +1,9 @@
-import { groupBy, oncePer } from '../../collections'
-import type { AttributedBuild } from '../attribution'
-import { isRocmPackage } from '../../rocm/components'
-import type { Stack } from '../stack'
 import { ecosystemOf, placementOf } from '../../ecosystems'
+import { derived } from '../../memo'
+import { isRocmPackage } from '../../rocm/components'
+import type { AttributedBuild } from '../attribution'
+import { buildsBy, type Stack } from '../stack'
+import { holdersOf, realPath } from './file-system'
 
 /** Whether a package manager installs what it declares, and nothing else. */
 export function declaresDependencies(build: AttributedBuild): boolean {
@@ -14,20 +15,16 @@ export function namesOf(build: AttributedBuild): string[] {
   return [build.name, ...(build.installation?.provides ?? []).flatMap(ecosystemOf(build).relations.namesIn)]
 }
 
-const providersIn = oncePer((stack: Stack) =>
-  groupBy(
-    stack.builds.flatMap((build) => namesOf(build).map((name) => ({ name, build }))),
-    ({ name }) => name,
-  ),
-)
+const providersOf = buildsBy(namesOf)
 
-/** The release's packages that can satisfy a relation. An RPM can also ask for a file. */
-export function satisfying(stack: Stack, relation: string, format: string): AttributedBuild[] {
-  const { relations } = ecosystemOf({ format })
-  return relations.namesIn(relation).flatMap((name) => {
-    const holders = name.startsWith('/') ? stack.fileSystem.holders(stack.fileSystem.follow(name)?.path ?? '') : []
-    return [...holders, ...(providersIn(stack).get(name) ?? [])].map(({ build }) => build)
-  })
+/** The release's packages that can satisfy one of a package's relations. An RPM can also ask for a file. */
+export function satisfying(stack: Stack, relation: string, build: AttributedBuild): AttributedBuild[] {
+  return ecosystemOf(build)
+    .relations.namesIn(relation)
+    .flatMap((name) => {
+      const holders = name.startsWith('/') ? holdersOf(stack, realPath(stack, name) ?? '') : []
+      return [...holders.map((each) => each.build), ...providersOf(stack, name)]
+    })
 }
 
 export interface Closure {
@@ -49,27 +46,21 @@ function mayBringRocm(name: string): boolean {
   return isRocmPackage(name) && !ROCM_CORE.test(name)
 }
 
-const closures = oncePer((stack: Stack) =>
-  oncePer((start: AttributedBuild): Closure => {
-    const builds = new Set([start])
-    let isOpen = false
-    let leadsOutside = false
-    for (const build of builds) {
-      isOpen ||= !declaresDependencies(build)
-      for (const relation of build.manifest.dependencies) {
-        const found = satisfying(stack, relation, build.format)
-        isOpen ||= found.length === 0 && ecosystemOf(build).relations.plainNamesIn(relation).some(mayBringRocm)
-        leadsOutside ||= found.length === 0 && !C_LIBRARY.test(relation)
-        for (const each of found) builds.add(each)
-      }
+export const closureOf = derived((stack: Stack, start: AttributedBuild): Closure => {
+  const builds = new Set([start])
+  let isOpen = false
+  let leadsOutside = false
+  for (const build of builds) {
+    isOpen ||= !declaresDependencies(build)
+    for (const relation of build.manifest.dependencies) {
+      const found = satisfying(stack, relation, build)
+      isOpen ||= found.length === 0 && ecosystemOf(build).relations.plainNamesIn(relation).some(mayBringRocm)
+      leadsOutside ||= found.length === 0 && !C_LIBRARY.test(relation)
+      for (const each of found) builds.add(each)
     }
-    return { builds, isOpen, leadsOutside }
-  }),
-)
-
-export function closureOf(stack: Stack, build: AttributedBuild): Closure {
-  return closures(stack)(build)
-}
+  }
+  return { builds, isOpen, leadsOutside }
+})
 
 /** Whether a package is sure to be without another, unless its user asks for both. Null where that cannot be told. */
 export function lacksDependency(stack: Stack, build: AttributedBuild, other: AttributedBuild): boolean | null {
@@ -80,6 +71,6 @@ export function lacksDependency(stack: Stack, build: AttributedBuild, other: Att
 }
 
 export function recommends(stack: Stack, build: AttributedBuild, other: AttributedBuild): boolean {
-  const wished = build.installation?.recommends.flatMap((relation) => satisfying(stack, relation, build.format)) ?? []
+  const wished = build.installation?.recommends.flatMap((relation) => satisfying(stack, relation, build)) ?? []
   return wished.some((each) => closureOf(stack, each).builds.has(other))
 }

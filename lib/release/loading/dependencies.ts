@@ -1,132 +1,72 @@
+// The load graph read backwards, and by package.
 import { basename } from 'node:path'
-import { closure, distinct, oncePer } from '../../collections'
-import { globsMatcher } from '../../glob'
-import { isHashedSoname, isRocmPackage, knownComponent, sonameStem } from '../../rocm/components'
-import { isRocmName } from '../installing/places'
-import type { Policy } from '../../policy'
-import { isAllSeen, type Consumer, type Member, type Stack } from '../stack'
+import { distinct } from '../../collections'
+import { derived } from '../../memo'
+import { sonameStem } from '../../rocm/components'
+import type { AttributedBuild } from '../attribution'
+import { inBinaryOrder, type Consumer, type Member } from '../binaries'
+import { lookup } from '../lookup'
+import { buildsDerivedBy, consumersIn, type Stack } from '../stack'
+import { edgesFrom, isLacking, needsOf } from './edges'
+import { loadOf } from './graph'
 
-/** Libraries that a ROCm package may carry a private copy of, while its neighbours use the system's. */
-const SYSTEM_LIBRARY =
-  /^lib(LLVM|clang|LTO|Remarks|omp|gomp|OpenCL|drm|numa|elf|dw|z$|zstd|lzma|bz2|sqlite|tinfo|ncurses|stdc\+\+|c\+\+|gcc_s|boost|fmt|openblas|python)/
-
-export function isSystemLibrary(stem: string): boolean {
-  return SYSTEM_LIBRARY.test(stem)
+function needsIn(stack: Stack, build: AttributedBuild): ReturnType<typeof needsOf> {
+  return consumersIn(stack, build).flatMap((consumer) => needsOf(stack, consumer))
 }
 
-export interface Need {
-  name: string
-  /**
-   * `other-version`: the release has the library only under another soname.
-   * `not-ingested`: it is part of ROCm, and the release holds nothing of it, or leaves it to another repository.
-   */
-  status: 'resolved' | 'other-version' | 'not-ingested' | 'external'
-  /** The libraries that it resolves to, or that stand in its place at another version. */
-  providers: Member[]
-}
-
-const providedBy = oncePer((policy: Policy) => globsMatcher(policy.provided))
-
-/** Whether the policy says that another repository gives a library, by its soname, its stem or its component. */
-export function isProvidedElsewhere({ policy, componentNames }: Stack, soname: string): boolean {
-  return providedBy(policy)(soname, sonameStem(soname), knownComponent(soname, componentNames) ?? soname)
-}
-
-/** Whether a library is ROCm's, and not only one that ROCm needs or that was ingested beside it. */
-export function isRocmLibrary({ componentNames }: Stack, { name, stem, build, isApplication }: Member): boolean {
-  const isNamedSo = isRocmName(name, componentNames) || isRocmPackage(build.name, build.manifest.source)
-  return isNamedSo && !isApplication && !isSystemLibrary(stem)
-}
-
-function needOf(stack: Stack, consumer: Consumer, name: string): Need {
-  const provider = stack.resolve(name, consumer)
-  if (provider) return { name, status: 'resolved', providers: [provider] }
-  const stem = sonameStem(name)
-  // A wheel's private copy is no other version of a library that is asked for by its usual name.
-  const others = stack.libraries.filter(
-    (member) =>
-      member.stem === stem &&
-      (isHashedSoname(name) || !isHashedSoname(member.name)) &&
-      member.file.architecture === consumer.file.architecture &&
-      (!consumer.isApplication || isRocmLibrary(stack, member)),
-  )
-  if (others.length > 0 && !isSystemLibrary(stem) && !isProvidedElsewhere(stack, name))
-    return { name, status: 'other-version', providers: others }
-  return { name, status: isRocmName(name, stack.componentNames) ? 'not-ingested' : 'external', providers: [] }
-}
-
-const needs = oncePer((stack: Stack) =>
-  oncePer((consumer: Consumer) => consumer.file.needed.map((name) => needOf(stack, consumer, name))),
+const linkers = buildsDerivedBy<Consumer>((stack, build) =>
+  distinct(needsIn(stack, build).flatMap(({ library }) => library ?? [])),
 )
 
-export function needsOf(stack: Stack, consumer: Consumer): Need[] {
-  return needs(stack)(consumer)
-}
+export const isLinkedTo = derived((stack: Stack, consumer: Consumer) => linkers(stack, consumer).length > 0)
 
-export function isLacking(stack: Stack, { status, name }: Need): boolean {
-  return status === 'not-ingested' && isAllSeen(stack) && !isProvidedElsewhere(stack, name)
-}
+const loadingBuilds = buildsDerivedBy<Consumer>((stack, build) =>
+  distinct(consumersIn(stack, build).flatMap((consumer) => loadOf(stack, consumer).libraries)),
+)
 
-const lackingStems = oncePer(
-  (stack: Stack) =>
-    new Set(
-      stack.consumers
-        .flatMap((consumer) => needsOf(stack, consumer))
-        .flatMap((need) => (isLacking(stack, need) ? sonameStem(basename(need.name)) : [])),
-    ),
+/** The binaries that load a library, directly or through others. */
+export const usersOf = derived((stack: Stack, library: Consumer): Consumer[] =>
+  loadingBuilds(stack, library)
+    .flatMap((build) => consumersIn(stack, build))
+    .filter((each) => each !== library && loadOf(stack, each).chains.has(library))
+    .sort(inBinaryOrder),
+)
+
+const lackingStem = buildsDerivedBy((stack, build) =>
+  distinct(needsIn(stack, build).flatMap((need) => (isLacking(stack, need) ? sonameStem(basename(need.name)) : []))),
 )
 
 /** Whether a path is one of a library that is needed and absent, which is the finding of those that need it. */
 export function isOfLackingLibrary(stack: Stack, path: string): boolean {
-  return /\.so(\.\d+)*$/.test(path) && lackingStems(stack).has(sonameStem(basename(path)))
+  return /\.so(\.\d+)*$/.test(path) && lackingStem(stack, sonameStem(basename(path))).length > 0
 }
 
-function neededLibraries(stack: Stack, consumer: Consumer): Member[] {
-  return consumer.file.needed.flatMap((name) => stack.resolve(name, consumer) ?? [])
+const needing = lookup(consumersIn, ({ file }) => file.needed)
+
+/** The libraries and programs that ask for a library by name. */
+export function consumersOf(stack: Stack, library: Member): Consumer[] {
+  return needing(stack, library.name)
+    .filter(({ file }) => file.architecture === library.file.architecture)
+    .sort(inBinaryOrder)
 }
 
-/** The release's libraries that a consumer loads itself. HIP opens comgr with `dlopen`, which NEEDED does not show. */
-export function directDependencies(stack: Stack, consumer: Consumer): Member[] {
-  const linked = neededLibraries(stack, consumer)
-  if (consumer.stem === 'libamdhip64' && !linked.some((member) => member.stem === 'libamd_comgr')) {
-    const comgrs = stack.members.filter(
-      (member) => member.stem === 'libamd_comgr' && member.file.architecture === consumer.file.architecture,
-    )
-    // With two of them, the facts do not say which one is opened.
-    if (comgrs.length === 1) linked.push(...comgrs)
-  }
-  return distinct(linked).filter((member) => member !== consumer)
-}
+/** The other packages that a package loads, at whichever version the release has. */
+export const neededPackages = derived((stack: Stack, build: AttributedBuild): string[] => {
+  const providers = consumersIn(stack, build)
+    .flatMap((consumer) => edgesFrom(stack, consumer))
+    .flatMap(({ kind, providers }) => (kind === 'optional' ? [] : providers))
+  return distinct(providers.map((each) => each.build.name)).filter((name) => name !== build.name)
+})
 
-/** All that a consumer reaches by one kind of edge, nearest first. */
-function reachedBy(edges: typeof directDependencies): typeof directDependencies {
-  const reached = oncePer((stack: Stack) =>
-    oncePer((consumer: Consumer) =>
-      [...closure(edges(stack, consumer), (member) => edges(stack, member))].filter((member) => member !== consumer),
-    ),
-  )
-  return (stack, consumer) => reached(stack)(consumer)
-}
-
-/** Every library of the release that is loaded with a consumer, nearest first. */
-export const allDependencies = reachedBy(directDependencies)
-
-/** For each package, the other packages that it links to, at whichever version the release has. */
-export const packageDependencies = oncePer((stack: Stack) => {
-  const graph = new Map(stack.builds.map((build) => [build.name, new Set<string>()]))
-  for (const consumer of stack.consumers) {
-    const providers = [
-      ...needsOf(stack, consumer).flatMap((need) => need.providers),
-      ...directDependencies(stack, consumer),
-    ]
-    for (const { build } of providers)
-      if (build.name !== consumer.build.name) graph.get(consumer.build.name)?.add(build.name)
-  }
+export const packageDependencies = derived((stack: Stack) => {
+  const graph = new Map<string, Set<string>>()
+  for (const build of stack.builds)
+    graph.set(build.name, new Set([...(graph.get(build.name) ?? []), ...neededPackages(stack, build)]))
   return graph
 })
 
 /** Each package's depth: 0 if it needs no other, else one more than the deepest that it needs. A cycle is cut where it closes. */
-export const packageDepths = oncePer((stack: Stack) => {
+export const packageDepths = derived((stack: Stack) => {
   const graph = packageDependencies(stack)
   const depths = new Map<string, number>()
   const visit = (name: string): number => {
@@ -140,13 +80,3 @@ export const packageDepths = oncePer((stack: Stack) => {
   for (const name of graph.keys()) visit(name)
   return depths
 })
-
-/** The libraries and programs that ask for a library by name. */
-export function consumersOf(stack: Stack, library: Member): Consumer[] {
-  return stack.consumers.filter(
-    ({ file }) => file.architecture === library.file.architecture && file.needed.includes(library.name),
-  )
-}
-
-/** The libraries whose symbols a consumer can bind to. One that is opened with `dlopen` is not among them. */
-export const linkedLibraries = reachedBy(neededLibraries)

@@ -8,6 +8,7 @@ import { hipLibrary } from '@/test/fixtures/hip'
 import { library, program, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
 import { stackOf } from '../stack'
+import { loadOf } from './graph'
 
 const scratch = scratchSpace()
 afterAll(scratch.remove)
@@ -16,7 +17,9 @@ afterAll(scratch.remove)
 function loaded(builds, path) {
   const stack = stackOf(release(builds))
   const root = stack.consumers.find(({ file }) => file.path === path)!
-  return Object.fromEntries(stack.loader.load(root).map(({ name, found }) => [name, found?.file.path ?? null]))
+  return Object.fromEntries(
+    loadOf(stack, root).steps.map(({ name, library, isFound }) => [name, isFound ? library.file.path : null]),
+  )
 }
 
 describe('the search', () => {

@@ -1,160 +1,141 @@
 // How glibc's dynamic linker finds a library: ld.so(8), and `_dl_map_object` in elf/dl-load.c.
-import { distinct, groupBy, oncePer } from '../../collections'
-import type { Binary, Build } from '../../facts'
-import { parentOf, type FileSystem } from '../installing/file-system'
+import { distinct } from '../../collections'
 import { placementOf } from '../../ecosystems'
-
-export interface Loadable {
-  build: Build
-  file: Binary
-  /** The soname, or else the file name. */
-  name: string
-}
-
-/** One NEEDED entry, as the loader meets it while it loads some library or program. */
-export interface Step<C, L> {
-  /** Who asked for whom, from the one that is being loaded to the one with this entry. */
-  chain: C[]
-  name: string
-  found: L | undefined
-}
-
-/** Where a real machine's loader looks, in order. For a release, the folders follow from its packages. */
-export interface SearchPath {
-  /** As from LD_LIBRARY_PATH. */
-  libraryPath: string[]
-  systemFolders: string[]
-}
+import { derived } from '../../memo'
+import type { AttributedBuild } from '../attribution'
+import type { Consumer, Member } from '../binaries'
+import { linksOf, locate, parentOf, realPath } from '../installing/file-system'
+import { lookup } from '../lookup'
+import { gathered, librariesIn, type Stack } from '../stack'
 
 const ORIGIN = /^\$(ORIGIN|\{ORIGIN\})(?=\/|$)/
 const DEFAULT_FOLDER = /^(usr\/(local\/)?)?lib(32|64)?(\/\w+-linux-\w+)?$/
 
-function hasRunpath({ file }: Loadable): boolean {
+function hasRunpath({ file }: Consumer): boolean {
   return Boolean(file.runpath?.length) && !file.isRunpathInherited
 }
 
-export class Loader<C extends Loadable, L extends C> {
-  private readonly byPath: Map<string, L[]>
-  /** By the link that ldconfig makes for each soname in its folders. */
-  private readonly bySoname: Map<string, L[]>
-  /** The folders of ld.so.conf, and the default ones. */
-  readonly systemFolders: string[]
+function installedLibraries(stack: Stack, build: AttributedBuild): Member[] {
+  return build.installation ? librariesIn(stack, build).filter(({ isLibrary }) => isLibrary) : []
+}
 
-  constructor(
-    private readonly system: FileSystem<Build>,
-    builds: Build[],
-    libraries: L[],
-    private readonly searchPath?: SearchPath,
-  ) {
-    this.byPath = groupBy(libraries, ({ file }) => file.path)
-    this.bySoname = groupBy(libraries, ({ file, name }) => `${parentOf(file.path)}/${name}`)
-    const configured = builds.flatMap((build) =>
-      (build.installation?.libraryFolders ?? []).flatMap((folder) =>
-        folder === '?' ? [] : system.locate(folder, build),
-      ),
-    )
-    // A conda environment's own programs bring its lib folder with them.
-    const defaults = [
-      ...libraries.map(({ build, file }) => ({ build, path: file.path })),
-      ...[...system.links.values()].flat(),
-    ]
-      .filter(({ build, path }) => path.startsWith('usr/') || placementOf(build).root !== 'anywhere')
-      .map(({ path }) => parentOf(path))
-      .filter((folder) => DEFAULT_FOLDER.test(folder))
-    this.systemFolders =
-      searchPath?.systemFolders ??
-      distinct([...configured.flatMap((folder) => system.follow(folder)?.path ?? []), ...defaults])
-  }
+const librariesAt = lookup(installedLibraries, ({ file }) => [file.path])
 
-  /** A path that a binary names. A relative one depends on the working directory, and leads nowhere. */
-  private placeOf(element: string, { build, file }: C): string | null {
-    const spelled = element.replaceAll(
-      /\$(LIB|\{LIB\})(?=\/|$)/g,
-      /(?:^|\/)(lib(?:64)?(?:\/\w+-linux-\w+)?)\//.exec(file.path)?.[1] ?? 'lib',
-    )
-    if (ORIGIN.test(spelled)) return spelled.replace(ORIGIN, () => parentOf(file.path))
-    return spelled.startsWith('/') ? this.system.locate(spelled, build) : null
-  }
+/** By the link that ldconfig makes for each soname in its folders. */
+export const librariesLinkedAt = lookup(installedLibraries, ({ file, name }) => [`${parentOf(file.path)}/${name}`])
 
-  readonly runpathOf = oncePer((consumer: C): string[] =>
-    (consumer.file.runpath ?? []).flatMap((element) => this.placeOf(element, consumer) ?? []),
+const statedFolders = gathered((stack, build) =>
+  (build.installation?.libraryFolders ?? []).flatMap((folder) =>
+    folder === '?' ? folder : (realPath(stack, locate(stack, folder, build)) ?? []),
+  ),
+)
+
+/** False where only running a script would tell what it adds to ld.so.conf. */
+export function isLoaderConfigKnown(stack: Stack): boolean {
+  return !statedFolders(stack).includes('?')
+}
+
+/** A conda environment's own programs bring its lib folder with them. */
+function defaultFolders(build: AttributedBuild, paths: string[]): string[] {
+  const placed = paths.filter((path) => path.startsWith('usr/') || placementOf(build).root !== 'anywhere')
+  return distinct(placed.map(parentOf)).filter((folder) => DEFAULT_FOLDER.test(folder))
+}
+
+const foldersOfLibraries = gathered((stack, build) =>
+  defaultFolders(
+    build,
+    installedLibraries(stack, build).map(({ file }) => file.path),
+  ),
+)
+const foldersOfLinks = gathered((_, build) =>
+  defaultFolders(
+    build,
+    linksOf(build).map(({ path }) => path),
+  ),
+)
+
+/** The folders of ld.so.conf, and the default ones. */
+export const systemFolders = derived(
+  (stack: Stack): string[] =>
+    stack.searchPath?.systemFolders ??
+    distinct([
+      ...statedFolders(stack).filter((each) => each !== '?'),
+      ...foldersOfLibraries(stack),
+      ...foldersOfLinks(stack),
+    ]),
+)
+
+/** A path that a binary names. A relative one depends on the working directory, and leads nowhere. */
+function placeOf(stack: Stack, element: string, { build, file }: Consumer): string | null {
+  const spelled = element.replaceAll(
+    /\$(LIB|\{LIB\})(?=\/|$)/g,
+    /(?:^|\/)(lib(?:64)?(?:\/\w+-linux-\w+)?)\//.exec(file.path)?.[1] ?? 'lib',
   )
+  if (ORIGIN.test(spelled)) return spelled.replace(ORIGIN, () => parentOf(file.path))
+  return spelled.startsWith('/') ? locate(stack, spelled, build) : null
+}
 
-  private at(path: string | null, { file, build }: C): L | undefined {
-    const end = path === null ? undefined : this.system.follow(path)?.path
-    const held = (this.byPath.get(end ?? '') ?? []).filter((each) => each.file.architecture === file.architecture)
-    return held.find((each) => each.build === build) ?? held[0]
+const placesOf = derived((stack: Stack, consumer: Consumer): string[] =>
+  (consumer.file.runpath ?? []).flatMap((element) => placeOf(stack, element, consumer) ?? []),
+)
+
+export function runpathOf(stack: Stack, consumer: Consumer): string[] {
+  return consumer.file.runpath?.length ? placesOf(stack, consumer) : []
+}
+
+/** The run paths that count for the last of a chain. A RUNPATH serves only its own binary, and turns RPATHs off. */
+export function runpathsOf(stack: Stack, chain: Consumer[]): string[] {
+  const asker = chain.at(-1)
+  if (asker && hasRunpath(asker)) return runpathOf(stack, asker)
+  return chain.toReversed().flatMap((each) => (each.file.isRunpathInherited ? runpathOf(stack, each) : []))
+}
+
+/** The paths that come before the system's folders. LD_LIBRARY_PATH comes after RPATHs, and before a RUNPATH. */
+function statedPaths(stack: Stack, name: string, chain: Consumer[]): string[] {
+  const asker = chain.at(-1) as Consumer
+  if (name.includes('/')) return [placeOf(stack, name, asker) ?? []].flat()
+  const stated = runpathsOf(stack, chain)
+  const given = stack.searchPath?.libraryPath ?? []
+  return (hasRunpath(asker) ? [...given, ...stated] : [...stated, ...given]).map((folder) => `${folder}/${name}`)
+}
+
+/** Nothing brings a conda environment's lib folder to a program that states its own run path. */
+function triesSystemFolders(stack: Stack, name: string, [root]: Consumer[]): boolean {
+  const isOnItsOwn =
+    root?.file.kind === 'program' && placementOf(root.build).root === 'environment' && runpathOf(stack, root).length > 0
+  return !isOnItsOwn && !name.includes('/')
+}
+
+/** The paths that the last of a chain tries for a name, in order. */
+export function pathsTried(stack: Stack, name: string, chain: Consumer[]): string[] {
+  const folders = triesSystemFolders(stack, name, chain) ? systemFolders(stack) : []
+  return [...statedPaths(stack, name, chain), ...folders.map((folder) => `${folder}/${name}`)]
+}
+
+/** What the first path that holds a library of this architecture holds. Several packages can ship one path. */
+function firstHeld(stack: Stack, paths: string[], architecture: string): Member[] {
+  for (const path of paths) {
+    const held = librariesAt(stack, realPath(stack, path) ?? '').filter(
+      ({ file }) => file.architecture === architecture,
+    )
+    if (held.length > 0) return held
   }
+  return []
+}
 
-  /** The run paths that count for the last of a chain. A RUNPATH serves only its own binary, and turns RPATHs off. */
-  runpathsOf(chain: C[]): string[] {
-    const asker = chain.at(-1)
-    if (asker && hasRunpath(asker)) return this.runpathOf(asker)
-    return chain.toReversed().flatMap((each) => (each.file.isRunpathInherited ? this.runpathOf(each) : []))
-  }
+const inSystemFolders = derived((stack: Stack, key: string): Member[] => {
+  const [architecture = '', name] = key.split('/')
+  const paths = systemFolders(stack).map((folder) => `${folder}/${name}`)
+  const held = firstHeld(stack, paths, architecture)
+  const cached = paths.flatMap((path) => librariesLinkedAt(stack, path))
+  return held.length > 0 ? held : cached.filter(({ file }) => file.architecture === architecture).slice(0, 1)
+})
 
-  /** The paths that the last of a chain tries for a name. LD_LIBRARY_PATH comes after RPATHs, and before a RUNPATH. */
-  candidatesFor(name: string, chain: C[]): string[] {
-    const asker = chain.at(-1)
-    if (!asker) return []
-    if (name.includes('/')) return [this.placeOf(name, asker) ?? []].flat()
-    const stated = this.runpathsOf(chain)
-    const given = this.searchPath?.libraryPath ?? []
-    const first = hasRunpath(asker) ? [...given, ...stated] : [...stated, ...given]
-    return [...first, ...this.systemFoldersFor(chain)].map((folder) => `${folder}/${name}`)
-  }
-
-  /** Nothing brings a conda environment's lib folder to a program that states its own run path. */
-  private systemFoldersFor([root]: C[]): string[] {
-    const isOnItsOwn =
-      root?.file.kind === 'program' && placementOf(root.build).root === 'environment' && this.runpathOf(root).length > 0
-    return isOnItsOwn ? [] : this.systemFolders
-  }
-
-  /** The library that the last of a chain gets for a name, if nothing of that name is loaded yet. */
-  search(name: string, chain: C[]): L | undefined {
-    const asker = chain.at(-1)
-    if (!asker) return undefined
-    // Without run paths, all binaries of one package and architecture find the same. A package can hold hundreds.
-    if (name.includes('/') || chain.some((each) => this.runpathOf(each).length > 0))
-      return this.seek(name, chain, asker)
-    const known = this.foundFor(asker.build)
-    const key = `${asker.file.architecture}/${name}`
-    if (!known.has(key)) known.set(key, this.seek(name, chain, asker))
-    return known.get(key)
-  }
-
-  private readonly foundFor = oncePer<Build, Map<string, L | undefined>>(() => new Map())
-
-  private seek(name: string, chain: C[], asker: C): L | undefined {
-    for (const path of this.candidatesFor(name, chain)) {
-      const found = this.at(path, asker)
-      if (found) return found
-    }
-    return (name.includes('/') ? [] : this.systemFoldersFor(chain))
-      .flatMap((folder) => this.bySoname.get(`${folder}/${name}`) ?? [])
-      .find((library) => library.file.architecture === asker.file.architecture)
-  }
-
-  /** Loads a binary breadth first. A name that is loaded already is not searched for again. */
-  load(root: C): Step<C, L>[] {
-    const loaded = new Map<string, L | undefined>()
-    const steps: Step<C, L>[] = []
-    const seen = new Set<C>([root])
-    const chains = [[root]]
-    for (const chain of chains) {
-      for (const name of chain.at(-1)?.file.needed ?? []) {
-        const found =
-          loaded.get(name) ??
-          (name === root.name ? this.byPath.get(root.file.path)?.[0] : undefined) ??
-          this.search(name, chain)
-        steps.push({ chain, name, found })
-        if (!found || seen.has(found)) continue
-        loaded.set(name, found).set(found.name, found)
-        seen.add(found)
-        chains.push([...chain, found])
-      }
-    }
-    return steps
-  }
+/** The library that the last of a chain gets for a name, if nothing of that name is loaded yet. */
+export function searchFor(stack: Stack, name: string, chain: Consumer[]): Member | undefined {
+  const { build, file } = chain.at(-1) as Consumer
+  const stated = firstHeld(stack, statedPaths(stack, name, chain), file.architecture)
+  const goesOn = stated.length === 0 && triesSystemFolders(stack, name, chain)
+  const held = goesOn ? inSystemFolders(stack, `${file.architecture}/${name}`) : stated
+  return held.find((each) => each.build === build) ?? held[0]
 }

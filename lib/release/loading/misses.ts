@@ -1,17 +1,28 @@
 // The libraries that the release holds, and that the loader does not find.
-import { oncePer } from '../../collections'
-import { isHashedSoname } from '../../rocm/components'
-import { isRuntime } from '../coverage/coverage'
-import { isRocmLibrary, isSystemLibrary } from './dependencies'
-import type { Consumer, Member, Stack } from '../stack'
-import { parentOf } from '../installing/file-system'
-import { isBuildPath, isRocmName, isSystemPackage } from '../installing/places'
-import { isLinkedTo, isPlugIn } from './plug-ins'
-import { isScripted, isWhole } from '../installing/presence'
-import { satisfying } from '../installing/relations'
+import { distinct } from '../../collections'
 import { placementOf } from '../../ecosystems'
+import { derived } from '../../memo'
+import { isHashedSoname } from '../../rocm/components'
+import { whyPathAbsent } from '../absence'
+import type { AttributedBuild } from '../attribution'
+import type { Consumer, Member } from '../binaries'
+import { isRuntime } from '../coverage/coverage'
+import { parentOf, pathExists, realPath } from '../installing/file-system'
+import { isBuildPath, isRocmName, isSystemPackage } from '../installing/places'
+import { isScripted } from '../installing/presence'
+import { satisfying } from '../installing/relations'
+import { lookup } from '../lookup'
+import { buildsDerivedBy, consumersIn, type Stack } from '../stack'
+import { isLinkedTo } from './dependencies'
+import type { Edge } from './edges'
+import { loadOf } from './graph'
+import { isLoaderConfigKnown, runpathsOf, searchFor, systemFolders } from './loader'
+import { isRocmLibrary, isSystemLibrary } from './origins'
+import { isPlugIn } from './plug-ins'
 
 export interface Miss {
+  /** The package of the first of the chain. */
+  build: AttributedBuild
   /** From the program or library that fails to load, to the one whose entry is not found. */
   chain: Consumer[]
   asker: Consumer
@@ -20,7 +31,9 @@ export interface Miss {
   held: Member | undefined
 }
 
-const loadsIn = oncePer((stack: Stack) => oncePer((root: Consumer) => stack.loader.load(root)))
+function linkerSteps(stack: Stack, root: Consumer): Edge[] {
+  return loadOf(stack, root).steps.filter(({ kind }) => kind === 'linked')
+}
 
 /**
  * A plug-in finds what its host has loaded, and inherits its RPATH. The host is the runtime, or of its own package; a
@@ -30,12 +43,12 @@ function isLeftToHost(stack: Stack, { chain, name, held }: Miss): boolean {
   const [root] = chain
   if (!root || !isPlugIn(stack, root)) return false
   if (held && isRuntime(held) && /^lib(amdhip64|hsa-runtime64)$/.test(held.stem)) return true
-  const hosts = stack.consumers.filter((each) => each.build === root.build && !isPlugIn(stack, each))
+  const hosts = consumersIn(stack, root.build).filter((each) => !isPlugIn(stack, each))
   return hosts.some(
     (host) =>
       (host === held && root.file.path.startsWith(`${parentOf(held.file.path)}/`)) ||
-      loadsIn(stack)(host).some((step) => step.found && step.name === name) ||
-      stack.loader.search(name, [host, ...chain]),
+      linkerSteps(stack, host).some((step) => step.isFound && step.name === name) ||
+      searchFor(stack, name, [host, ...chain]),
   )
 }
 
@@ -47,7 +60,7 @@ function isOwed(stack: Stack, { asker: { build, isApplication }, name, held }: M
   const isTogether =
     held.build === build || [build, held.build].every((each) => placementOf(each).root === 'environment')
   if (!isSystemPackage(build)) return isTogether && (isRocmName(name, stack.componentNames) || isHashedSoname(name))
-  const asked = build.manifest.dependencies.flatMap((relation) => satisfying(stack, relation, build.format))
+  const asked = build.manifest.dependencies.flatMap((relation) => satisfying(stack, relation, build))
   return isSystemPackage(held.build) && (!isSystemLibrary(held.stem) || asked.includes(held.build))
 }
 
@@ -60,45 +73,68 @@ function isMeantForHere({ file }: Consumer, name: string): boolean {
   return (isCommand || isHashedSoname(name)) && (file.runpath ?? []).some((element) => element.includes('ORIGIN'))
 }
 
-/**
- * The entries that the loader does not find. A library that others link to is judged as they load it, since it
- * inherits their RPATH and finds what they have loaded.
- */
-const missesIn = oncePer((stack: Stack): Miss[] => {
-  const roots = stack.consumers.filter((each) => each.build.installation && !isLinkedTo(stack, each))
-  const steps = roots.flatMap((root) => loadsIn(stack)(root))
-  const reached = new Set(steps.map(({ chain }) => chain.at(-1)))
-  const others = stack.consumers.filter((each) => each.build.installation && !reached.has(each))
-  const misses = [...steps, ...others.flatMap((root) => loadsIn(stack)(root))].flatMap(({ chain, name, found }) => {
-    const asker = chain.at(-1)
-    return asker && !found ? { chain, asker, name, held: stack.resolve(name, asker) } : []
-  })
-  // What can be unpacked anywhere and has no run path at all counts on LD_LIBRARY_PATH.
-  const saysWhere = ({ chain, asker, name }: Miss): boolean =>
+/** What can be unpacked anywhere and has no run path at all counts on LD_LIBRARY_PATH. */
+function saysWhere(stack: Stack, { chain, asker, name }: Miss): boolean {
+  return (
     isSystemPackage(asker.build) ||
     name.includes('/') ||
-    stack.loader.runpathsOf(chain).some((folder) => stack.fileSystem.exists(folder)) ||
+    runpathsOf(stack, chain).some((folder) => pathExists(stack, folder)) ||
     isMeantForHere(asker, name)
-  return misses.filter((miss) => isOwed(stack, miss) && saysWhere(miss) && !isLeftToHost(stack, miss))
-})
-
-/** A package that was not ingested, or a script, may add the library's folder to ld.so.conf, or make a link to it. */
-function isSure(stack: Stack, { chain, asker, name }: Miss): boolean {
-  const { loader, fileSystem } = stack
-  const mayBeMade = [...loader.runpathsOf(chain), ...loader.systemFolders]
-    .flatMap((folder) => fileSystem.follow(`${folder}/${name}`)?.path ?? [])
-    .some((path) => isScripted(stack, path))
-  if (mayBeMade) return false
-  const isConfigKnown = !stack.builds.some(({ installation }) => installation?.libraryFolders.includes('?'))
-  return (
-    !isSystemPackage(asker.build) ||
-    (name.includes('/') && !name.startsWith('/usr')) ||
-    (isWhole(stack) && isConfigKnown)
   )
 }
 
-export const sureMisses = oncePer((stack: Stack) => missesIn(stack).filter((miss) => isSure(stack, miss)))
-
-export function doubtfulMisses(stack: Stack): Miss[] {
-  return missesIn(stack).filter((miss) => !isSure(stack, miss))
+function installedIn(stack: Stack, build: AttributedBuild): Consumer[] {
+  return build.installation ? consumersIn(stack, build) : []
 }
+
+/** The binaries of a package that nothing links to. */
+export const outermostIn = derived((stack: Stack, build: AttributedBuild) =>
+  installedIn(stack, build).filter((each) => !isLinkedTo(stack, each)),
+)
+
+/** The packages whose outermost binaries get as far as a binary's own entries. */
+export const packagesLoading = buildsDerivedBy((stack, build) =>
+  distinct(outermostIn(stack, build).flatMap((root) => distinct(loadOf(stack, root).steps.map(({ asker }) => asker)))),
+)
+
+/** A library that others load is judged as they load it, since it inherits their RPATH and finds what they have loaded. */
+const isRoot = derived(
+  (stack: Stack, consumer: Consumer) => !isLinkedTo(stack, consumer) || !packagesLoading(stack, consumer)[0],
+)
+
+/** The entries that the loader does not find when it starts from a binary of this package. */
+export const missesFrom = derived((stack: Stack, build: AttributedBuild): Miss[] =>
+  installedIn(stack, build)
+    .filter((each) => isRoot(stack, each))
+    .flatMap((root) =>
+      linkerSteps(stack, root)
+        .filter(({ isFound, library, name }) => !isFound && (library || name.includes('/')))
+        .map(({ asker, name, library }) => ({
+          build,
+          chain: loadOf(stack, root).chains.get(asker) ?? [],
+          asker,
+          name,
+          held: library,
+        })),
+    )
+    .filter((miss) => isOwed(stack, miss) && saysWhere(stack, miss) && !isLeftToHost(stack, miss)),
+)
+
+/** A package that was not ingested, or a script, may add the library's folder to ld.so.conf, or make a link to it. */
+export function isSureMiss(stack: Stack, { chain, asker, name }: Miss): boolean {
+  const mayBeMade = [...runpathsOf(stack, chain), ...systemFolders(stack)]
+    .flatMap((folder) => realPath(stack, `${folder}/${name}`) ?? [])
+    .some((path) => isScripted(stack, path))
+  if (mayBeMade) return false
+  return (
+    !isSystemPackage(asker.build) ||
+    (name.includes('/') && !name.startsWith('/usr')) ||
+    (whyPathAbsent(stack) === 'absent' && isLoaderConfigKnown(stack))
+  )
+}
+
+/** The sure misses that have a binary on their chain. */
+export const missesThrough = lookup(
+  derived((stack: Stack, build: AttributedBuild) => missesFrom(stack, build).filter((miss) => isSureMiss(stack, miss))),
+  ({ chain }) => chain,
+)

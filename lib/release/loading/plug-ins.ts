@@ -1,18 +1,8 @@
-import { oncePer } from '../../collections'
-import type { Consumer, Stack } from '../stack'
+import type { Consumer } from '../binaries'
 import { parentOf } from '../installing/file-system'
 import { isLibraryFolder } from '../installing/places'
-
-const linkedToIn = oncePer(
-  (stack: Stack) =>
-    new Set<Consumer>(
-      stack.consumers.flatMap((each) => each.file.needed.flatMap((name) => stack.resolve(name, each) ?? [])),
-    ),
-)
-
-export function isLinkedTo(stack: Stack, consumer: Consumer): boolean {
-  return linkedToIn(stack).has(consumer)
-}
+import type { Stack } from '../stack'
+import { isLinkedTo } from './dependencies'
 
 /** Whether a library lies outside the folders in which others look for one. */
 export function liesApart({ file }: Consumer): boolean {

@@ -1,13 +1,19 @@
 // Which imports a library of the release owes a binary, and does not give.
-import { oncePer } from '../../collections'
+import { oncePer, oncePerText } from '../../collections'
 import type { Import } from '../../facts'
-import { isRuntime } from '../coverage/coverage'
 import { baseName } from '../../facts/cxx-names'
-import { allDependencies, isRocmLibrary, linkedLibraries, needsOf, type Need } from './dependencies'
+import { derived } from '../../memo'
+import { isMember, type Consumer, type Member } from '../binaries'
+import { isRuntime } from '../coverage/coverage'
 import { isRocmName } from '../installing/places'
-import { isLinkedTo, isPlugIn, liesApart } from './plug-ins'
-import type { Consumer, Member, Stack } from '../stack'
-import { provides } from '../symbols'
+import { lookup } from '../lookup'
+import { membersIn, type Stack } from '../stack'
+import { membersExporting, provides } from '../symbols'
+import { isLinkedTo, usersOf } from './dependencies'
+import { needsOf, resolveName, type Edge } from './edges'
+import { loadOf } from './graph'
+import { isRocmLibrary } from './origins'
+import { isPlugIn, liesApart } from './plug-ins'
 
 /** Everything that these give is versioned, so an unversioned import was not linked against them. */
 const VERSIONED_SYSTEM_LIBRARY = /^(lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s)\.so\.\d|ld-linux|ld64\.so)/
@@ -31,12 +37,12 @@ export function isMeasured(member: Member): boolean {
   return member.build.evidence === 'measured'
 }
 
-function isSeen({ status, providers }: Need): boolean {
+function isSeen({ status, providers }: Edge): boolean {
   return status === 'resolved' && providers.every(isMeasured)
 }
 
 /** What a binary can bind to, and how much of that the release shows. */
-interface Scope {
+interface LookupScope {
   chain: Member[]
   /** The measured libraries that it names itself. */
   measured: Member[]
@@ -44,21 +50,19 @@ interface Scope {
   seesEveryRocmProvider: boolean
 }
 
-function scopeOf(stack: Stack, consumer: Consumer): Scope {
-  const needs = needsOf(stack, consumer)
-  const chain = allDependencies(stack, consumer)
-  // The runtimes' own dependencies, such as libdrm, give nothing that a ROCm library takes without linking to them.
-  const indirect = chain.filter((member) => !isRuntime(member)).flatMap((member) => needsOf(stack, member))
+function lookupScopeOf(stack: Stack, consumer: Consumer): LookupScope {
+  const { libraries: chain, edges } = loadOf(stack, consumer)
+  const needs = edges.filter(({ kind }) => kind === 'linked')
   return {
     chain,
-    measured: needs.flatMap((need) => (need.status === 'resolved' ? need.providers.filter(isMeasured) : [])),
-    seesEveryProvider: [...needs, ...indirect].every(
-      (need) => VERSIONED_SYSTEM_LIBRARY.test(need.name) || isSeen(need),
+    measured: needsOf(stack, consumer).flatMap(({ library }) => (library && isMeasured(library) ? library : [])),
+    // The runtimes' own dependencies, such as libdrm, give nothing that a ROCm library takes without linking to them.
+    seesEveryProvider: needs.every(
+      (need) =>
+        VERSIONED_SYSTEM_LIBRARY.test(need.name) || isSeen(need) || (need.asker !== consumer && isRuntime(need.asker)),
     ),
     // Whatever is missing for want of an absent library is that library's finding.
-    seesEveryRocmProvider: [consumer, ...chain]
-      .flatMap((each) => needsOf(stack, each))
-      .every((need) => need.status === 'external' || isSeen(need)),
+    seesEveryRocmProvider: needs.every((need) => need.status === 'external' || isSeen(need)),
   }
 }
 
@@ -66,7 +70,7 @@ function isSupplied({ name }: Import): boolean {
   return [SUPPLIED_BY_PROCESS, MERGED_INTO_LIBC, MATHEMATICS].some((names) => names.test(name))
 }
 
-function isOwedToRocm(stack: Stack, consumer: Consumer, scope: Scope, wanted: Import): boolean {
+function isOwedToRocm(stack: Stack, consumer: Consumer, scope: LookupScope, wanted: Import): boolean {
   const { measured, seesEveryProvider, seesEveryRocmProvider } = scope
   // A plug-in may take a symbol from whichever library loads it.
   if (measured.some(({ stem }) => baseName(wanted.name).startsWith(`${stem.replace(/^lib/, '')}_`))) return true
@@ -84,9 +88,10 @@ function prefixOf(symbol: string): string | undefined {
 }
 
 const prefixesOf = oncePer(({ file }: Member) => new Set(file.exports.names().map(prefixOf)))
+const membersWithPrefix = lookup(membersIn, prefixesOf)
 
 /** An application's own libraries, its host and the rest of the system give it most of what it imports. */
-function isOwedToApplication(stack: Stack, consumer: Consumer, scope: Scope, wanted: Import): boolean {
+function isOwedToApplication(stack: Stack, consumer: Consumer, scope: LookupScope, wanted: Import): boolean {
   const { chain, measured, seesEveryProvider, seesEveryRocmProvider } = scope
   if (!seesEveryRocmProvider) return false
   const prefix = prefixOf(wanted.name)
@@ -96,40 +101,51 @@ function isOwedToApplication(stack: Stack, consumer: Consumer, scope: Scope, wan
   if (unlinkedProvider(stack, consumer, wanted)) return consumer.file.kind === 'program' && seesEveryProvider
   if (chain.some(claims)) return true
   if (!seesEveryProvider) return false
-  if (stack.members.some(claims)) return true
+  if (prefix !== undefined && membersWithPrefix(stack, prefix).some(claims)) return true
   if (measured.length === 0 || chain.some(({ isApplication }) => isApplication) || isSupplied(wanted)) return false
   // The linker found a program's imports in what it links to. A library may leave some to its host.
   return consumer.file.kind === 'program' || measured.some(({ component }) => wanted.name.includes(component))
 }
 
 export function unresolvedImports(stack: Stack, consumer: Consumer): Import[] {
-  const scope = scopeOf(stack, consumer)
+  const scope = lookupScopeOf(stack, consumer)
   if (consumer.build.evidence !== 'measured' && scope.measured.length === 0) return []
-  const isOwed = (wanted: Import): boolean => {
-    if (wanted.from === null)
-      return (consumer.isApplication ? isOwedToApplication : isOwedToRocm)(stack, consumer, scope, wanted)
-    const giver = scope.measured.find((member) => member === stack.resolve(wanted.from ?? '', consumer))
-    return giver !== undefined && (!consumer.isApplication || isRocmLibrary(stack, giver))
-  }
+  const isOwedBy = oncePerText((from) => {
+    const giver = resolveName(stack, from, consumer)
+    return (
+      giver !== undefined && scope.measured.includes(giver) && (!consumer.isApplication || isRocmLibrary(stack, giver))
+    )
+  })
+  const isOwed = consumer.isApplication ? isOwedToApplication : isOwedToRocm
   return consumer.file.imports
     .items()
-    .filter((wanted) => !wanted.weak && !scope.chain.some((member) => provides(member, wanted)) && isOwed(wanted))
+    .filter(
+      (wanted) =>
+        !wanted.weak &&
+        (wanted.from === null || isOwedBy(wanted.from)) &&
+        !scope.chain.some((member) => provides(member, wanted)) &&
+        (wanted.from !== null || isOwed(stack, consumer, scope, wanted)),
+    )
 }
+
+/** What is loaded with each outermost binary that loads a library. */
+const loadsWith = derived((stack: Stack, library: Consumer): Member[][] =>
+  [library, ...usersOf(stack, library)]
+    .filter((root) => !isLinkedTo(stack, root))
+    .map((root) => [...(isMember(root) ? [root] : []), ...loadOf(stack, root).linked])
+    .filter((loaded) => loaded.some((member) => member === library)),
+)
 
 /** A private library is loaded only by the release's own binaries, and finds a symbol in all that they load. */
 function isGivenByUsers(stack: Stack, consumer: Consumer, wanted: Import): boolean {
-  if (!liesApart(consumer)) return false
-  const loads = stack.consumers
-    .filter((each) => !isLinkedTo(stack, each))
-    .map((root) => [...stack.libraries.filter((member) => member === root), ...linkedLibraries(stack, root)])
-    .filter((loaded) => loaded.some((member) => member === consumer))
+  const loads = liesApart(consumer) ? loadsWith(stack, consumer) : []
   return loads.length > 0 && loads.every((loaded) => loaded.some((member) => provides(member, wanted)))
 }
 
 /** The ROCm library of the release that exports a C function which a binary takes without linking to it. */
 export function unlinkedProvider(stack: Stack, consumer: Consumer, wanted: Import): Member | undefined {
   if (!ROCM_FUNCTION.test(wanted.name)) return undefined
-  return stack.members.find(
+  return membersExporting(stack, wanted.name).find(
     (member) =>
       member !== consumer && member.file.architecture === consumer.file.architecture && provides(member, wanted),
   )

@@ -1,15 +1,16 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises'
-import type { CoverageState } from '../../release/coverage/coverage'
-import { libraryKey } from '../../drift/drift'
-import { allCode, bytesOf, targetsOf } from '../../release/gpu-code'
-import { compareRocmVersions, rocmVersionOf } from '../../release/rocm-version'
-import { bestCode, processorsIn } from '../../rocm/runs-on'
-import type { Stack } from '../../release/stack'
-import { highestVersionFirst } from '../../ecosystems/version-order'
 import { groupBy, sortedDistinct } from '../../collections'
 import type { StoredSnapshot } from '../../db/releases'
-import { loadStack } from '../../db/snapshots'
+import { loadStack } from '../../db/stacks'
 import type { Store } from '../../db/store'
+import { libraryKey } from '../../drift/drift'
+import { highestVersionFirst } from '../../ecosystems/version-order'
+import { whyPackageAbsent } from '../../release/absence'
+import type { CoverageState } from '../../release/coverage/coverage'
+import { allCode, bytesOf, targetsOf } from '../../release/gpu-code'
+import { compareRocmVersions, rocmVersionOf } from '../../release/rocm-version'
+import type { Stack } from '../../release/stack'
+import { bestCode, processorsIn } from '../../rocm/runs-on'
 import { supportIn } from '../support'
 import { keptPerSnapshot } from './kept'
 
@@ -68,7 +69,7 @@ const keptOutline = keptPerSnapshot(
     const stack = await loadStack(db, snapshot)
     const { targets, aliases } = stack.policy
     return {
-      isWhole: stack.complete && stack.unreadable.length === 0,
+      isWhole: whyPackageAbsent(stack) === 'absent',
       unreadable: stack.unreadable.map(({ file }) => file),
       rocmVersions: rocmVersionsOf(stack),
       components: componentsOf(stack),

@@ -1,8 +1,10 @@
 // How HIP finds code in kpacks: shared/kpack/runtime/src/loader.cpp in ROCm/rocm-systems.
 import { distinct } from '../../../collections'
-import { damageIn } from '../../gpu-code'
-import type { Consumer, Stack } from '../../stack'
 import { processorsOf } from '../../../rocm/targets'
+import type { Consumer } from '../../binaries'
+import { damageIn } from '../../gpu-code'
+import { locate, realPath } from '../../installing/file-system'
+import type { Stack } from '../../stack'
 import { homesOf } from './surroundings'
 
 export interface PackedBundles {
@@ -38,15 +40,14 @@ export function packedBundlesOf(consumer: Consumer): PackedBundles | null {
 
 /** The files that HIP tries for a binary's code for a target, with their links followed. */
 export function searchedKpacks(stack: Stack, consumer: Consumer, target: string): string[] {
-  const { fileSystem } = stack
   const [processor = '', ...features] = target.split(':')
   const spellings = [target, processor, ...features.map((each) => `${processor}:${each}`), ...processorsOf(target)]
   return (consumer.file.kpack?.searchPaths ?? [])
     .flatMap((path) =>
       path.startsWith('/')
-        ? fileSystem.locate(path, consumer.build)
+        ? locate(stack, path, consumer.build)
         : homesOf(stack, consumer).map((home) => `${home}/${path}`),
     )
     .flatMap((path) => distinct(spellings).map((spelling) => path.replace('@GFXARCH@', spelling)))
-    .flatMap((path) => fileSystem.follow(path)?.path ?? [])
+    .flatMap((path) => realPath(stack, path) ?? [])
 }

@@ -1,9 +1,11 @@
 // Where the loaders look, and for what: tensile_host.cpp of rocBLAS, hipBLASLt and hipSPARSELt, and TensileLite's
 // MasterSolutionLibrary.hpp.
 import { basename } from 'node:path'
-import { distinct, oncePer } from '../../../collections'
-import { parentOf } from '../../installing/file-system'
-import type { Member, Stack } from '../../stack'
+import { distinct } from '../../../collections'
+import { derived } from '../../../memo'
+import type { Member } from '../../binaries'
+import { linksOf, locate, parentOf, realPath } from '../../installing/file-system'
+import { gathered, type Stack } from '../../stack'
 import { filesMatching, homesOf } from './surroundings'
 
 export interface TensileFile {
@@ -24,8 +26,10 @@ function roleOf(name: string): TensileFile['role'] {
   return /^TensileLibrary(_lazy)?(_gfx[^_]+)?\./.test(name) ? 'index' : 'shard'
 }
 
-export const tensileFilesIn = oncePer((stack: Stack): TensileFile[] =>
-  filesMatching(stack, NAME).map((path) => ({
+const tensilePaths = filesMatching(NAME)
+
+export const tensileFilesIn = derived((stack: Stack): TensileFile[] =>
+  distinct(tensilePaths(stack)).map((path) => ({
     path,
     folder: parentOf(path),
     role: roleOf(basename(path)),
@@ -45,7 +49,6 @@ export function namesFolders(names: string[]): boolean {
 
 /** The folders in which a library looks for its data, the usual one first. `names` are its strings. */
 export function dataFoldersOf(stack: Stack, member: Member, names: string[]): string[] {
-  const { fileSystem } = stack
   const { component, build } = member
   const named = names.flatMap((name) =>
     name.includes('Library') ? name.replace(/\/?Tensile(Lite)?Library.*/, '') : name,
@@ -53,19 +56,24 @@ export function dataFoldersOf(stack: Stack, member: Member, names: string[]): st
   // A loader that joins its path from single words shows none, and is taken to try every place that upstream ever did.
   const usual = namesFolders(named) ? [] : [`../${component}/library`, '../Tensile/library', '../../Tensile/library']
   const relative = [`${component}/library`, 'library', ...usual, ...named.flatMap(tailsOf)]
-  const absolute = named.filter((name) => /^\/./.test(name)).map((name) => fileSystem.locate(name, build))
+  const absolute = named.filter((name) => /^\/./.test(name)).map((name) => locate(stack, name, build))
   const folders = [
     ...homesOf(stack, member).flatMap((home) => relative.map((path) => `${home}/${path}`)),
     ...absolute.flatMap((path) => [path, `${path}/library`]),
   ]
-  return distinct(folders.flatMap((path) => fileSystem.follow(path)?.path ?? []))
+  return distinct(folders.flatMap((path) => realPath(stack, path) ?? []))
 }
+
+const processorLinks = gathered((_, build) =>
+  linksOf(build).flatMap(({ path }) => (basename(path).startsWith('gfx') ? path : [])),
+)
 
 /** The files in some folders, and in their subfolders that are named after a processor. */
 export function tensileFilesBelow(stack: Stack, folders: string[]): TensileFile[] {
-  const { fileSystem } = stack
   const isSubfolder = (path: string): boolean => basename(path).startsWith('gfx') && folders.includes(parentOf(path))
-  const linked = [...fileSystem.links.keys()].filter(isSubfolder).map((path) => fileSystem.follow(path)?.path)
+  const linked = processorLinks(stack)
+    .filter(isSubfolder)
+    .map((path) => realPath(stack, path))
   return tensileFilesIn(stack).filter(
     ({ folder }) => folders.includes(folder) || isSubfolder(folder) || linked.includes(folder),
   )

@@ -1,17 +1,21 @@
 import { basename } from 'node:path'
-import { distinct, oncePer } from '../../../collections'
+import { distinct } from '../../../collections'
+import { ecosystemOf, placementOf } from '../../../ecosystems'
+import { derived } from '../../../memo'
 import { componentOfFolder, knownComponent } from '../../../rocm/components'
-import { compilesAtRunTime } from '../coverage'
-import { knowsOwnCode, ownCode, targetsOf } from '../../gpu-code'
-import { isBundle } from '../../installing/places'
-import { isScripted, isWhole } from '../../installing/presence'
-import { satisfying } from '../../installing/relations'
 import { lacksCode } from '../../../rocm/runs-on'
-import type { Consumer, Member, Stack } from '../../stack'
 import { sortedTargets } from '../../../rocm/targets'
+import { whyPathAbsent } from '../../absence'
+import { isMember, type Consumer, type Member } from '../../binaries'
+import { knowsOwnCode, ownCode, targetsOf } from '../../gpu-code'
+import { holdersOf, linksOf, pathExists } from '../../installing/file-system'
+import { isBundle } from '../../installing/places'
+import { isScripted } from '../../installing/presence'
+import { satisfying } from '../../installing/relations'
+import { gathered, membersIn, type Stack } from '../../stack'
+import { compilesAtRunTime } from '../coverage'
 import { homesOf, isRedirected } from './surroundings'
 import { dataFoldersOf, namesFolders, tensileFilesBelow, tensileFilesIn, type TensileFile } from './tensile-files'
-import { ecosystemOf, placementOf } from '../../../ecosystems'
 
 const LOADERS = ['rocblas', 'hipblaslt', 'hipsparselt']
 
@@ -35,84 +39,84 @@ export function mayLoadTensileData({ componentNames }: Stack, { isLibrary, name 
   return isLibrary && LOADERS.includes(knownComponent(name, componentNames) ?? '')
 }
 
-const loadersIn = oncePer((stack: Stack) =>
-  stack.members.flatMap((member) => {
+const loaderLibraries = gathered((stack, build) =>
+  membersIn(stack, build).filter((each) => mayLoadTensileData(stack, each)),
+)
+
+const loadersIn = derived((stack: Stack) =>
+  loaderLibraries(stack).flatMap((member) => {
     const names = member.build.installation?.kernelData?.loaders.find(({ path }) => path === member.file.path)?.names
-    if (!names || !mayLoadTensileData(stack, member)) return []
+    if (!names) return []
     const folders = dataFoldersOf(stack, member, names)
     return { member, names, folders, found: tensileFilesBelow(stack, folders) }
   }),
 )
 
-const dataIn = oncePer((stack: Stack) =>
-  oncePer((member: Member): TensileData | null => {
-    const loader = loadersIn(stack).find((each) => each.member === member)
-    if (!loader) return null
-    const { names, folders, found } = loader
-    const reached = new Set(loadersIn(stack).flatMap((each) => each.found))
-    const stray = tensileFilesIn(stack).filter((each) => !reached.has(each) && belongsTo(stack, each, member))
-    const faults = faultsOf(member, found, stray, names)
-    const isMisplaced = faults.some(({ kind }) => kind === 'misplaced')
-    const isCertain =
-      isWhole(stack) &&
-      // A library that was given by itself says nothing of what lay beside it.
-      placementOf(member.build).unpackaged !== 'file' &&
-      !isSplitOff(stack, member) &&
-      !hasLinkOutward(stack, member) &&
-      !compilesAtRunTime(member) &&
-      !isRedirected(stack, names) &&
-      !folders.some((folder) => isScripted(stack, folder)) &&
-      !(isMisplaced && stray.some((each) => mayBeReached(stack, each, member, names)))
-    return { folders, strayFolders: distinct(stray.map(({ folder }) => folder)), faults, isCertain }
-  }),
-)
-
 /** Null for a library that loads no Tensile data, as a rocBLAS that was built without it, or whose strings were not read. */
-export function tensileDataOf(stack: Stack, member: Member): TensileData | null {
-  return dataIn(stack)(member)
-}
+export const tensileDataOf = derived((stack: Stack, member: Member): TensileData | null => {
+  const loader = loadersIn(stack).find((each) => each.member === member)
+  if (!loader) return null
+  const { names, folders, found } = loader
+  const reached = new Set(loadersIn(stack).flatMap((each) => each.found))
+  const stray = tensileFilesIn(stack).filter((each) => !reached.has(each) && belongsTo(stack, each, member))
+  const faults = faultsOf(member, found, stray, names)
+  const isMisplaced = faults.some(({ kind }) => kind === 'misplaced')
+  const isCertain =
+    whyPathAbsent(stack) === 'absent' &&
+    // A library that was given by itself says nothing of what lay beside it.
+    placementOf(member.build).unpackaged !== 'file' &&
+    !isSplitOff(stack, member) &&
+    !hasLinkOutward(stack, member) &&
+    !compilesAtRunTime(member) &&
+    !isRedirected(stack, names) &&
+    !folders.some((folder) => isScripted(stack, folder)) &&
+    !(isMisplaced && stray.some((each) => mayBeReached(stack, each, member, names)))
+  return { folders, strayFolders: distinct(stray.map(({ folder }) => folder)), faults, isCertain }
+})
 
 export function hasNoTensileData(stack: Stack, consumer: Consumer): boolean {
-  const member = stack.members.find((each) => each === consumer)
-  if (!member) return false
-  const data = tensileDataOf(stack, member)
+  const data = isMember(consumer) && mayLoadTensileData(stack, consumer) ? tensileDataOf(stack, consumer) : null
   return data !== null && data.isCertain && data.faults.some(({ kind }) => kind === 'no-data')
 }
 
-function belongsTo({ fileSystem, componentNames }: Stack, { path }: TensileFile, { component }: Member): boolean {
-  const named = componentOfFolder(path, componentNames)
-  const holders = fileSystem.holders(path).map(({ build }) => build)
+function belongsTo(stack: Stack, { path }: TensileFile, { component }: Member): boolean {
+  const named = componentOfFolder(path, stack.componentNames)
+  const holders = holdersOf(stack, path).map(({ build }) => build)
   return named ? named === component : holders.some((build) => build.component === component || isBundle(build))
 }
 
 /** The packager keeps its kernels in other packages, and the release holds none of those. */
 function isSplitOff(stack: Stack, member: Member): boolean {
-  const { manifest, installation, format } = member.build
+  const { manifest, installation } = member.build
   const isOwnName = (name: string): boolean => name.toLowerCase().includes(member.component) && !name.includes('.so')
   return (
     (member.file.kpack !== null && !knowsOwnCode(member)) ||
     [...manifest.dependencies, ...(installation?.recommends ?? [])].some(
       (relation) =>
         ecosystemOf(member.build).relations.namesIn(relation).some(isOwnName) &&
-        satisfying(stack, relation, format).length === 0,
+        satisfying(stack, relation, member.build).length === 0,
     )
   )
 }
 
+const linksInLoaderFolders = gathered(({ componentNames }, build) =>
+  linksOf(build).filter(({ path }) => LOADERS.includes(componentOfFolder(`${path}/`, componentNames) ?? '')),
+)
+
 /** Where a link to its files or their folder leads out of the release, what lies there is not known. */
-function hasLinkOutward({ fileSystem, componentNames }: Stack, { component }: Member): boolean {
-  return [...fileSystem.links.keys()].some(
-    (path) =>
+function hasLinkOutward(stack: Stack, { component }: Member): boolean {
+  return linksInLoaderFolders(stack).some(
+    ({ path }) =>
       /^(Tensile|Kernels\.so|gfx|library$|[\d.]+$)/.test(basename(path).replace(component, 'library')) &&
-      componentOfFolder(`${path}/`, componentNames) === component &&
-      !fileSystem.exists(path),
+      componentOfFolder(`${path}/`, stack.componentNames) === component &&
+      !pathExists(stack, path),
   )
 }
 
 /** Its user decides where a separate archive is unpacked, and a distro can add a version to a path that no string shows. */
 function mayBeReached(stack: Stack, { path }: TensileFile, member: Member, names: string[]): boolean {
   return (
-    stack.fileSystem.holders(path).some(({ build }) => build !== member.build && isBundle(build)) ||
+    holdersOf(stack, path).some(({ build }) => build !== member.build && isBundle(build)) ||
     (!namesFolders(names) &&
       homesOf(stack, member).some(
         (home) => path.startsWith(`${home}/${member.component}/`) && /\/\d[\d.]*\//.test(path),

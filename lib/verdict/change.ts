@@ -1,15 +1,19 @@
-import { SEVERITIES } from '../policy/severity'
-import { sortedTargets } from '../rocm/targets'
 import { notCheckedFrom } from '../checks/not-checked'
 import { distinct } from '../collections'
-import { counted } from '../words'
-import type { Assessment } from './assess'
+import { comparePackage } from '../drift/comparison'
+import { derivedAgainst, type Sides } from '../drift/pair'
+import { SEVERITIES } from '../policy/severity'
+import { typedStack, type WithTypes } from '../release/headers/typed-stack'
+import type { Inputs } from '../release/inputs'
+import { overlay, renamed } from '../release/overlay'
+import { librariesOfStem, type Stack } from '../release/stack'
+import { sonameStem } from '../rocm/components'
+import { sortedTargets } from '../rocm/targets'
+import { assessStack, presentFindings, type Assessment } from './assess'
 import { covers, worstFirst, type Finding } from './findings'
 import { asFixed } from './fixed'
-import { failsGate } from './gate'
-import type { Readiness, Verdict } from './verdict'
 
-type Findings = Omit<Assessment, 'drift'>
+type Findings = Omit<Assessment, 'fixed'>
 
 function isWorse(a: Finding, b: Finding): boolean {
   return SEVERITIES.indexOf(a.severity) < SEVERITIES.indexOf(b.severity)
@@ -40,17 +44,21 @@ function checksAsMuch(after: Findings, before: Findings): boolean {
 }
 
 /** What a library had lost is not back when the whole library goes. */
-function isAboutDeleted({ library, architecture }: Finding, { drift }: Assessment): boolean {
-  return drift.some(
-    (each) => each.status === 'removed' && each.architecture === architecture && each.before?.library === library,
+function isAboutDeleted({ library, architecture }: Finding, sides: Sides): boolean {
+  return librariesOfStem(sides.before, sonameStem(library ?? '')).some(
+    (old) =>
+      old.name === library &&
+      old.file.architecture === architecture &&
+      comparePackage(sides, old.build.name).removed.includes(old),
   )
 }
 
 /**
  * Against the release as it is, an upload shows its own faults and none of the release's drift, which blocks all the
- * same. `after` and `before` are the release against its own baseline, with the upload and without it.
+ * same. `sides` are the changed release and the release's own baseline, against which it had `before`.
  */
-export function withReleaseDrift(change: Findings, after: Assessment, before: Findings): Findings {
+function withReleaseDrift(change: Assessment, sides: Sides, before: Findings): Assessment {
+  const after = presentFindings(sides.after, sides.before)
   const findings = new Map(change.findings.map((finding) => [finding.id, finding]))
   const earlier = new Map(before.findings.map((finding) => [finding.id, finding]))
   for (const whole of after.findings) {
@@ -70,7 +78,7 @@ export function withReleaseDrift(change: Findings, after: Assessment, before: Fi
     old.severity !== 'info' &&
     !findings.has(old.id) &&
     !change.fixed.some(({ id }) => id === old.id) &&
-    !isAboutDeleted(old, after)
+    !isAboutDeleted(old, sides)
   const mended = checksAsMuch(after, before) ? before.findings.filter(isMended) : []
   return {
     findings: [...findings.values()].sort(worstFirst),
@@ -81,31 +89,38 @@ export function withReleaseDrift(change: Findings, after: Assessment, before: Fi
   }
 }
 
-export interface Standing {
-  /** The release's own verdict now. */
-  verdict: Verdict
-  /** Whether the candidate was judged on today's release, against the baseline that this verdict has. */
-  isComparable: boolean
+/** What a change goes into. */
+export interface Base {
+  release: Stack
+  /** The release's own baseline. Its drift from that stays a fault after the change. */
+  baseline: Stack | null
+  /** Findings are new against `baseline`, in place of the release as it is. */
+  isBaselineChosen?: boolean
 }
 
-function fateOfRelease(verdict: Verdict, standing: Standing): string {
-  if (verdict === 'unknown') return 'the release cannot be judged'
-  if (!standing.isComparable)
-    return `the release as it stands ${standing.verdict === 'unknown' ? 'cannot be judged' : `is ${standing.verdict}`}`
-  if (verdict === 'blocked') return `the release ${standing.verdict === 'blocked' ? 'is still' : 'would be'} blocked`
-  if (standing.verdict === 'blocked') return 'it would unblock the release'
-  return `the release ${standing.verdict === 'ready' ? 'stays' : 'would be'} ready`
+export interface JudgedChange {
+  assessment: Assessment
+  /** The release with the change. */
+  after: Stack
+  /** What its findings are new against. */
+  before: Stack | null
 }
 
-/** What the upload brings, and then what becomes of the release. */
-export function candidateHeadline({ verdict, findings, counts, changeDoubt }: Readiness, standing: Standing): string {
-  const blockers = findings.filter((finding) => failsGate(finding, 'new')).length
-  if (blockers > 0) return `Brings ${counted(blockers, 'new blocker')}`
-  if (changeDoubt) return 'This upload cannot be judged'
-  const waived = findings.filter(({ status, waiver }) => status === 'new' && waiver).length
-  const brought = [
-    counts.new > 0 && counted(counts.new, 'new warning'),
-    waived > 0 && counted(waived, 'waived finding'),
-  ]
-  return `Brings ${brought.filter(Boolean).join(' and ') || 'nothing new'}; ${fateOfRelease(verdict, standing)}`
+const standingFindings = derivedAgainst(({ before, after }) => presentFindings(after, before))
+
+/** The one rule for a change, wherever it comes from: the release is judged as it would be with these packages put in. */
+export async function judgeChange(base: Base, change: Inputs, withTypes: WithTypes): Promise<JudgedChange> {
+  const { release, baseline, isBaselineChosen } = base
+  const before = isBaselineChosen ? baseline : release
+  // What the change leaves alone is found for the release first, where the next change finds it again.
+  if (before) standingFindings({ before, after: release }, null)
+  const standing = baseline && standingFindings({ before: baseline, after: release }, null)
+  await withTypes(release)
+  // A package that comes back under a new name answers for its libraries, in a partial release too.
+  const ids = renamed(release.facts.builds, change.builds).flatMap((both) => both.map(({ id }) => id))
+  const facts = { ...overlay(release.facts, change), counterparts: ids.length > 0 ? ids : undefined }
+  const after = await typedStack(facts, withTypes, release)
+  const own = assessStack(after, before)
+  const assessment = standing && !isBaselineChosen ? withReleaseDrift(own, { before: baseline, after }, standing) : own
+  return { assessment, after, before }
 }

@@ -1,0 +1,70 @@
+// The releases that this process has resolved, with all that it has found out about them.
+import { getHeapStatistics } from 'node:v8'
+import { LRUCache } from 'lru-cache'
+import { oncePer, sum } from '../collections'
+import { NotFoundError } from '../errors'
+import type { Build, SetRole } from '../facts'
+import { stackOf, type Stack } from '../release/stack'
+import { loadBuilds } from './builds'
+import { setsOf } from './packed-sets'
+import type { StoredSnapshot } from './releases'
+import { snapshotContents } from './snapshots'
+import type { Db } from './store'
+
+interface Kept {
+  stack: Stack
+  roles: string
+  /** By the ID of their row. */
+  builds: Map<number, Build>
+  size: number
+}
+
+const MOST_KEPT = 16
+/** About what a decoded symbol, kernel or file takes, and what is found out about a binary. */
+const ITEM_BYTES = 200
+const BINARY_BYTES = 20_000
+const KEPT_BYTES = Math.floor(getHeapStatistics().heap_size_limit / 2)
+
+function sizeOf(builds: Build[], roles: SetRole[]): number {
+  const sets = roles.length > 0 ? builds.flatMap(setsOf).filter(({ role }) => roles.includes(role)) : []
+  const bytes =
+    ITEM_BYTES * sum(sets, ({ set }) => set.count) + BINARY_BYTES * sum(builds, ({ binaries }) => binaries.length)
+  // A release and its baseline must fit, whatever their size.
+  return Math.min(bytes + 1, Math.floor(KEPT_BYTES / 2))
+}
+
+const keptBy = oncePer<Db, LRUCache<string, Kept, () => Promise<Kept>>>(
+  () =>
+    new LRUCache({
+      max: MOST_KEPT,
+      maxSize: KEPT_BYTES,
+      sizeCalculation: ({ size }) => size,
+      ignoreFetchAbort: true,
+      fetchMethod: (_key, _stale, { context }) => context(),
+    }),
+)
+
+/** It starts from the kept release that has most of its builds, and so loads and resolves only the rest. */
+async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>, roles: SetRole[]): Promise<Kept> {
+  const { buildIds, ...facts } = await snapshotContents(db, snapshot)
+  const shared = ({ builds }: Kept): number => sum(buildIds, (id) => Number(builds.has(id)))
+  const [similar] = [...keptBy(db).values()]
+    .filter((each) => each.roles === roles.join() && shared(each) >= buildIds.length / 2)
+    .sort((a, b) => shared(b) - shared(a))
+  const absent = buildIds.filter((id) => !similar?.builds.has(id))
+  const loaded = await loadBuilds(db, absent, roles)
+  if (loaded.length < absent.length) throw new NotFoundError(`There is no snapshot ${snapshot.id}`)
+  const builds = new Map(buildIds.map((id) => [id, similar?.builds.get(id) ?? (loaded.shift() as Build)]))
+  const stack = stackOf({ ...facts, builds: [...builds.values()] }, similar?.stack)
+  return { stack, roles: roles.join(), builds, size: sizeOf(stack.facts.builds, roles) }
+}
+
+/** Without `roles`, a release has no lists of symbols, kernels or files, and is enough for coverage and dependencies. */
+export async function loadStack(
+  db: Db,
+  snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
+  roles: SetRole[] = [],
+): Promise<Stack> {
+  const key = JSON.stringify([snapshot.id, snapshot.policy, roles])
+  return (await keptBy(db).forceFetch(key, { context: () => resolved(db, snapshot, roles) })).stack
+}

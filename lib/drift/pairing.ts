@@ -1,0 +1,133 @@
+// Which binary of a release stands for which of its baseline.
+import { dirname } from 'node:path'
+import { once } from '../collections'
+import type { Build } from '../facts'
+import { whyAbsent, whyPackageAbsent } from '../release/absence'
+import { isMember, type Consumer, type Member } from '../release/binaries'
+import { lookup } from '../release/lookup'
+import { buildsNamed, consumersIn, librariesOfStem, type Stack } from '../release/stack'
+import { unhashedSoname } from '../rocm/components'
+import { exportDrift, type Side } from './exports/export-drift'
+import { comparableCode } from './kernels/code-comparison'
+import { driftProcessors, kernelDrift } from './kernels/kernel-drift'
+import { derivedAgainst, type BinaryPair, type Pair, type Sides } from './pair'
+
+/** Whether a release shows what became of a package of the other side: it holds it, or is sure to be without it. */
+export function accountsFor(stack: Stack, build: Build): boolean {
+  return buildsNamed(stack, build.name).length > 0 || whyPackageAbsent(stack, build) === 'absent'
+}
+
+function isSameSoname(a: Member, b: Member): boolean {
+  return unhashedSoname(a.name) === unhashedSoname(b.name)
+}
+
+/** Equal sonames pair first and the rest by stem, whatever the packages are called. */
+const MATCHERS: ((a: Member, b: Member) => boolean)[] = [
+  (a, b) => a.name === b.name && a.file.path === b.file.path && a.build.name === b.build.name,
+  (a, b) => a.name === b.name && a.file.path === b.file.path,
+  (a, b) => a.name === b.name && a.build.name === b.build.name,
+  (a, b) => a.name === b.name,
+  (a, b) => isSameSoname(a, b) && a.build.name === b.build.name,
+  isSameSoname,
+  () => true,
+]
+
+/**
+ * During a transition the old soname stays beside the new one, and is the predecessor of both. So it is of two
+ * packages' libraries under its own name in its own folder, since either may be the one that is installed.
+ */
+function isAlsoSuccessor(old: Member, other: Member): boolean {
+  return !isSameSoname(old, other) || dirname(old.file.path) === dirname(other.file.path)
+}
+
+function sameArchitecture(a: Member, b: Member): boolean {
+  return a.file.architecture === b.file.architecture || (!a.isLibrary && !b.isLibrary)
+}
+
+/** Side code that moved between a library's package and a package of its own is still compared. */
+function ownsSideCode(member: Member, otherSidesBuild: Build): boolean {
+  const isPacked = otherSidesBuild.sideCode.some((code) => code.kernelName !== null)
+  return isPacked ? member.file.targets.length > 0 : member.side.some(({ build }) => build === member.build)
+}
+
+/** A library without the side code of packages that the other side may have, and does not show. */
+function comparable(member: Member, counterpart: Member, other: Stack): Member {
+  const side = member.side.filter(
+    ({ build }) => build === member.build || accountsFor(other, build) || ownsSideCode(counterpart, build),
+  )
+  return side.length === member.side.length ? member : { ...member, side }
+}
+
+function holdsAllKpacks({ after }: Sides): boolean {
+  return whyAbsent(after) !== 'not-ingested'
+}
+
+function pairOf(sides: Sides, before: Member, after: Member): Pair {
+  const older = { member: before, policy: sides.before.policy }
+  const newer = { member: after, policy: sides.after.policy }
+  const code = comparableCode(
+    comparable(before, after, sides.after),
+    comparable(after, before, sides.before),
+    holdsAllKpacks(sides),
+  )
+  return { before, after, sameSoname: isSameSoname(before, after), code, ...changesOf(older, newer, code) }
+}
+
+/** Apart from `pairOf`, so that a pair that is reused keeps no release alive. */
+function changesOf(older: Side, newer: Side, code: Pair['code']): Pick<Pair, 'exports' | 'kernels'> {
+  return {
+    exports: once(() => exportDrift(older, newer)),
+    kernels: once(() =>
+      code
+        ? driftProcessors(code.before, code.after).map((processor) =>
+            kernelDrift(code.before, code.after, processor, code.kernelsKnown),
+          )
+        : [],
+    ),
+  }
+}
+
+export const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
+  const baseline = librariesOfStem(sides.before, stem)
+  const older = new Set(baseline)
+  const newer = [...librariesOfStem(sides.after, stem)]
+  const pairs: Pair[] = []
+  const pairUp = (old: Member, isMatch: (a: Member, b: Member) => boolean): void => {
+    const at = newer.findLastIndex((each) => isMatch(old, each) && sameArchitecture(old, each))
+    if (at < 0) return
+    older.delete(old)
+    pairs.push(pairOf(sides, old, newer.splice(at, 1)[0] as Member))
+  }
+  for (const isMatch of MATCHERS) for (const old of older) pairUp(old, isMatch)
+  for (const old of baseline.toReversed()) pairUp(old, isAlsoSuccessor)
+  return pairs
+})
+
+function identityOf({ component, file, name }: Consumer): string {
+  return `${component} ${file.architecture} ${name}`
+}
+
+const programsKnownAs = lookup(consumersIn, (each) => (isMember(each) ? [] : [identityOf(each)]))
+
+/** A program pairs by its path, or else by its name where that is its component's only one on each side. */
+function pairsOfProgram(sides: Sides, namesake: Consumer): BinaryPair[] {
+  const older = programsKnownAs(sides.before, identityOf(namesake))
+  const newer = programsKnownAs(sides.after, identityOf(namesake))
+  const onlyOne = older.length === 1 && newer.length === 1 ? older[0] : undefined
+  return newer.flatMap((after) => {
+    const before = older.find(({ file }) => file.path === after.file.path) ?? onlyOne
+    return before ? { before, after, code: comparableCode(before, after, holdsAllKpacks(sides)) } : []
+  })
+}
+
+/** The pairs that a binary of one side is in. */
+export function pairsWith(sides: Sides, side: keyof Sides, binary: Member): Pair[]
+export function pairsWith(sides: Sides, side: keyof Sides, binary: Consumer): BinaryPair[]
+export function pairsWith(sides: Sides, side: keyof Sides, binary: Consumer): BinaryPair[] {
+  const pairs = isMember(binary) ? pairsOfStem(sides, binary.stem) : pairsOfProgram(sides, binary)
+  return pairs.filter((pair) => pair[side] === binary)
+}
+
+export function isOfRocm({ before, after }: BinaryPair): boolean {
+  return isMember(after) && !before.isApplication && !after.isApplication
+}

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { derived, scopeOf } from './memo'
+
+function counting() {
+  const runs: string[] = []
+  const counted = (name, compute) =>
+    derived((scope) => {
+      runs.push(name)
+      return compute(scope)
+    })
+  return { counted, ran: () => runs.splice(0) }
+}
+
+test('a changed scope runs only what read a change, and stops where a value stays the same', () => {
+  const { counted, ran } = counting()
+  const parity = counted('parity', (scope) => scope.a % 2)
+  const total = counted('total', (scope) => parity(scope) + scope.b)
+  const first = scopeOf({}, { a: 1, b: 10 }, null)
+  expect([total(first), total(first), ran()]).toEqual([11, 11, ['total', 'parity']])
+  expect([total(scopeOf({}, { a: 1, b: 10 }, first)), ran()]).toEqual([11, []])
+  expect([total(scopeOf({}, { a: 3, b: 10 }, first)), ran()]).toEqual([11, ['parity']])
+  expect([total(scopeOf({}, { a: 1, b: 20 }, first)), ran()]).toEqual([21, ['total']])
+  expect([total(first), ran()]).toEqual([11, []])
+})
+
+test('a reused result follows what its reads depend on now, and not what they did at first', () => {
+  const chosen = derived((scope) => (scope.isLeft ? scope.left : scope.right))
+  const doubled = derived((scope) => 2 * chosen(scope))
+  const first = scopeOf({}, { isLeft: true, left: 1, right: 1 }, null)
+  expect(doubled(first)).toBe(2)
+  const second = scopeOf({}, { isLeft: false, left: 1, right: 1 }, first)
+  expect(doubled(second)).toBe(2)
+  const third = scopeOf({}, { isLeft: false, left: 1, right: 5 }, second)
+  expect([doubled(third), second.memo.previous]).toEqual([10, null])
+})
