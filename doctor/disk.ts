@@ -1,11 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
-import { parentOf } from '@/lib/release/installing/file-system'
-import { sortedDistinct } from '@/lib/collections'
 import { inputFault } from '@/ingest/located'
-
-/** As many as Linux follows. */
-const MOST_LINKS = 40
+import { sortedDistinct } from '@/lib/collections'
+import { MOST_LINKS, parentOf } from '@/lib/release/installing/file-system'
 
 /** A file or folder of this machine, and the path at which a disk shows it. */
 export interface Mount {

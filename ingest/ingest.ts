@@ -18,7 +18,7 @@ import type { Scan } from './candidate'
 import { knownBuild } from './known-build'
 import { storedTypeReader } from './stored-types'
 
-export interface IngestTarget {
+interface IngestTarget {
   distro: string
   release: string
   complete?: boolean
@@ -28,7 +28,7 @@ export interface IngestTarget {
   paths?: string[]
 }
 
-export interface Ingested extends Published {
+interface Ingested extends Published {
   scanned: number
   known: number
   unreadable: Unreadable[]

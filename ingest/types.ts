@@ -12,7 +12,7 @@ import { mentionedNames } from './headers/mentions'
 import type { HeaderFile } from './headers/sources'
 
 /** What the database remembers, where there is one. */
-export interface TypeMemory {
+interface TypeMemory {
   /** The result of an earlier reading with this key. */
   apiFor(key: string): Promise<Api | null>
   textsOf(build: Build): Promise<HeaderTexts | null>

@@ -5,7 +5,7 @@ import { queryString, type Params, type ReleaseName, type Scope } from './paths'
 export const API_ROOT = '/api/v1'
 export const RELEASE = '/distros/{distro}/releases/{release}'
 
-export type Method = 'get' | 'post' | 'delete'
+type Method = 'get' | 'post' | 'delete'
 export type PathOf<M extends Method> = {
   [P in keyof paths]: paths[P] extends Record<M, object> ? P : never
 }[keyof paths]

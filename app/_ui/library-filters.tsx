@@ -3,7 +3,7 @@ import { sortedTargets } from '@/lib/rocm/targets'
 import { sortedDistinct } from '@/lib/collections'
 import { Select } from './fields'
 
-export type LibraryFilter = Record<'component' | 'target', string>
+type LibraryFilter = Record<'component' | 'target', string>
 
 interface LibraryFiltersProps {
   components: string[]

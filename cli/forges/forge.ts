@@ -1,6 +1,6 @@
 export type Environment = Record<string, string | undefined>
 
-export interface Comment {
+interface Comment {
   id: number
   author: string
   body: string

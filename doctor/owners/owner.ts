@@ -7,7 +7,7 @@ export interface Owner {
 }
 
 /** One installed package, as its manager recorded it. */
-export interface Receipt {
+interface Receipt {
   files: string[]
   owner(): Owner
 }

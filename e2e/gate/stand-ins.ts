@@ -4,13 +4,13 @@ import type { AddressInfo } from 'node:net'
 import { serve } from '@hono/node-server'
 import { Hono, type Context } from 'hono'
 
-export interface Note {
+interface Note {
   id: number
   author: 'ci' | 'someone'
   body: string
 }
 
-export interface ForgeState {
+interface ForgeState {
   notes: Note[]
   /** The next write starts a rate limit that lasts this long. */
   limitForMs: number

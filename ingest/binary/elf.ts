@@ -27,7 +27,7 @@ interface Table {
   count: number
 }
 
-export interface Segment {
+interface Segment {
   type: number
   flags: number
   offset: number

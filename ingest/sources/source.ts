@@ -46,7 +46,7 @@ export interface Listing<I extends Item = Item> {
 }
 
 /** Bad input is thrown as `located` throws it: under the item's name, with the bare fault as its cause. */
-export type Scan = (options: Omit<Required<ScanOptions>, 'keepBuild'>) => Promise<Partial<Inputs>>
+type Scan = (options: Omit<Required<ScanOptions>, 'keepBuild'>) => Promise<Partial<Inputs>>
 
 export interface FetchContext {
   signal: AbortSignal

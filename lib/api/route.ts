@@ -19,7 +19,7 @@ export interface Env {
 
 type Shape = Record<string, z.ZodType>
 
-export interface Route<Params extends Shape, Query extends Shape, Body extends z.ZodType, Result extends z.ZodType> {
+interface Route<Params extends Shape, Query extends Shape, Body extends z.ZodType, Result extends z.ZodType> {
   method?: 'get' | 'post' | 'put' | 'delete'
   /** What a write's token must have. One that states nothing is for `admin` alone. */
   scope?: Scope

@@ -9,7 +9,7 @@ import { write } from './write'
 export type { Candidate }
 
 /** However busy its gate, a release keeps only its newest so many. */
-export const CANDIDATES_A_RELEASE = 1_000
+const CANDIDATES_A_RELEASE = 1_000
 
 export async function insertCandidate(db: Database, data: Prisma.CandidateCreateManyInput): Promise<void> {
   await write(db, async (transaction) => {

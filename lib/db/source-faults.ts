@@ -4,7 +4,7 @@ import type { Db } from './store'
 export const SOURCE_FAULTS = ['failed', 'held', 'empty', 'unreadable'] as const
 
 /** What the last pull of a source left wrong. It is shown at once, whether or not it costs the release its verdict. */
-export interface SourceFault {
+interface SourceFault {
   source: string
   kind: (typeof SOURCE_FAULTS)[number]
   message: string

@@ -6,7 +6,7 @@ import { derivedAgainst, type BinaryPair, type Pair, type Sides } from './pair'
 import { accountsFor, isOfRocm, pairsWith } from './pairing'
 
 /** What became of the binaries of some packages. A pair counts for the package that holds it now. */
-export interface Changes {
+interface Changes {
   oldBuilds: AttributedBuild[]
   builds: AttributedBuild[]
   /** ROCm's libraries. */

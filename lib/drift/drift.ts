@@ -36,7 +36,7 @@ export interface TargetDrift {
   after: CodeSummary | null
 }
 
-export interface LibraryVersion {
+interface LibraryVersion {
   library: string
   package: string
   version: string

@@ -87,7 +87,7 @@ function changesOf(older: Side, newer: Side, code: Pair['code']): Pick<Pair, 'ex
   }
 }
 
-export const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
+const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
   const baseline = librariesOfStem(sides.before, stem)
   const older = new Set(baseline)
   const newer = [...librariesOfStem(sides.after, stem)]

@@ -33,7 +33,7 @@ export interface Versions {
 
 export type Runtime = 'glibc' | 'libstdc++'
 
-export type RuntimeFloor = { release: string } | { symbolVersion: string }
+type RuntimeFloor = { release: string } | { symbolVersion: string }
 
 /** A relation is one entry of a package's dependencies, provides or conflicts, as its manifest spells it. */
 export interface Relations {

@@ -22,7 +22,7 @@ const flag = z.literal(true).optional()
 /** Decimal text, since a JSON number cannot hold 64 bits. */
 const integer = z.string().regex(/^-?\d{1,39}$/)
 
-export const cTypeSchema: z.ZodType<CType> = z.lazy(() =>
+const cTypeSchema: z.ZodType<CType> = z.lazy(() =>
   z.union([
     z.string(),
     z.object({ tag: z.string() }),
@@ -115,7 +115,7 @@ export const declarationSchema = z.discriminatedUnion('kind', [
   macroSchema,
 ])
 
-export const headerFailureSchema = z.object({ header: z.string(), error: z.string() })
+const headerFailureSchema = z.object({ header: z.string(), error: z.string() })
 
 export const headerFactsSchema = z.object({
   /** Sorted by name, kind and symbol. */
@@ -133,7 +133,6 @@ export type EnumDeclaration = z.infer<typeof enumSchema>
 export type TypedefDeclaration = z.infer<typeof typedefSchema>
 export type FunctionDeclaration = z.infer<typeof functionSchema>
 export type VariableDeclaration = z.infer<typeof variableSchema>
-export type MacroDeclaration = z.infer<typeof macroSchema>
 export type Declaration = z.infer<typeof declarationSchema>
 export type HeaderFailure = z.infer<typeof headerFailureSchema>
 export type HeaderFacts = z.infer<typeof headerFactsSchema>

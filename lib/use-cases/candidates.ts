@@ -10,7 +10,7 @@ import { ReleaseReadiness } from '../resources/findings'
 import { CandidateAssessment, type CandidateSelection } from './assess-candidate'
 
 /** The web process decodes a candidate on each read. */
-export const LARGEST_RESULT_MIB = 64
+const LARGEST_RESULT_MIB = 64
 
 export const CandidateReport = CandidateAssessment.extend({ rocmVersions: ReleaseReadiness.shape.rocmVersions })
 export type CandidateReport = z.infer<typeof CandidateReport>

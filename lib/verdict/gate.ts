@@ -5,7 +5,7 @@ export const FAIL_ON = ['any', 'new'] as const
 export type FailOn = (typeof FAIL_ON)[number]
 
 export const OUTCOMES = ['pass', 'fail', 'unknown'] as const
-export type Outcome = (typeof OUTCOMES)[number]
+type Outcome = (typeof OUTCOMES)[number]
 
 /** Whether a change may go in. The verdict, beside it, says whether the whole can ship. */
 export interface Gate {

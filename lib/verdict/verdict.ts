@@ -27,7 +27,7 @@ export interface JudgedFinding extends Finding {
   waiver: Omit<ActiveWaiver, 'findingId' | 'extent'> | null
 }
 
-export interface Counts {
+interface Counts {
   /** Blockers, warnings and infos that are not waived. */
   blockers: number
   warnings: number

@@ -1,6 +1,6 @@
 import { percentile } from './measure'
 
-export const seconds = (value: number): string => `${value.toFixed(2)} s`
+const seconds = (value: number): string => `${value.toFixed(2)} s`
 
 /** Runs the contenders in turn, round after round, so that a slow minute of the machine meets them all. */
 export async function inRounds<K extends string>(

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { VersionOrder } from '@/lib/ecosystems/ecosystem'
 
-export type Pair = [string, string]
+type Pair = [string, string]
 
 /** Gives -1, 0 or 1 for each pair. */
 export type Oracle = (pairs: Pair[]) => number[]

@@ -12,7 +12,7 @@ export type Architecture = (typeof ARCHITECTURES)[number]
 
 export type SymbolsByFile = Map<string, Set<string>>
 
-export interface ReportFile<T> {
+interface ReportFile<T> {
   name: string
   content: T
 }

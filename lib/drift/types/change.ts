@@ -2,7 +2,7 @@ export type Mark =
   'same' | 'moved' | 'resized' | 'retyped' | 'renamed' | 'renumbered' | 'adjusted' | 'added' | 'removed'
 
 /** Offsets and sizes are in bytes, and have fractions for a bit-field. */
-export interface FieldView {
+interface FieldView {
   name: string
   type: string
   offset: number
@@ -35,7 +35,7 @@ export interface SignatureView {
   parameters: ParameterView[]
 }
 
-export type ChangeView =
+type ChangeView =
   | { form: 'layout'; before: LayoutView; after: LayoutView }
   | { form: 'enumerators'; enumerators: EnumeratorView[] }
   | { form: 'signature'; before: SignatureView; after: SignatureView }

@@ -32,7 +32,7 @@ export const filesHeldBy = oncePer((build: AttributedBuild): { build: Attributed
 )
 
 const ownLinks = (_: Stack, build: AttributedBuild): Link[] => linksOf(build)
-export const linksAt = lookup(ownLinks, ({ path }) => [path])
+const linksAt = lookup(ownLinks, ({ path }) => [path])
 export const linksNamed = lookup(ownLinks, ({ path }) => [posix.basename(path)])
 
 /** The packages that hold a file at a path without links in it. */

@@ -25,7 +25,7 @@ export interface LibraryCoverage {
   bytes: number | null
 }
 
-export interface HeldComponent {
+interface HeldComponent {
   /** The highest among its packages. */
   version: string
   builds: string[]
