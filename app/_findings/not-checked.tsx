@@ -12,14 +12,7 @@ export function NotCheckedCard({ entries }: { entries: NotChecked[] }): ReactNod
       <div>
         {entries.map(({ message, items }) =>
           items.length > 0 ? (
-            <Fold
-              key={message}
-              summary={
-                <>
-                  <Prose text={message} /> <span className="text-muted">({items.length})</span>
-                </>
-              }
-            >
+            <Fold key={message} summary={<Prose text={message} />}>
               {chips(items)}
             </Fold>
           ) : (

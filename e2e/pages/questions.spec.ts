@@ -15,13 +15,13 @@ test('the overview gives the verdicts, and labels the sample', async ({ page }) 
 test('can I ship this?', async ({ page }) => {
   await askFromOverview(page, 'Can I ship this?')
   await expect(region(page, 'Answer')).toContainText(/sid is blocked.*Judged against trixie/)
-  await expect(region(page, 'Not checked')).toContainText('from outside the ROCm stack')
+  await expect(region(page, 'Not checked')).toContainText('needed libraries were not checked')
   await expect(region(page, 'Verdict history').getByRole('link', { name: /blocked/ })).toBeVisible()
 
   await page.getByRole('button', { name: /libhiprand\.so\.1 no longer exports/ }).click()
   await page.reload()
   await expect(page.getByRole('link', { name: 'to_hiprand_status' })).toBeVisible()
-  await expect(region(page, 'Warnings')).toContainText('Restore the symbols')
+  await expect(region(page, 'Warnings')).toContainText('List the symbols under private')
   await expectAccessible(page)
 
   await page.getByRole('button', { name: 'Copy as Markdown' }).click()

@@ -89,7 +89,7 @@ test('types that were not compared say why, and are never a zero', async ({ page
   await expect(region(page, 'Answer')).toContainText(/Not checked: the types of 1.*Type breaks0/)
   await expect(page.getByLabel('Show unchanged libraries (1)')).toBeVisible()
   await expect(page.getByRole('button', { name: /^libplain/ })).toContainText('Types not checked')
-  await expect(region(page, 'Libraries')).toContainText('the release holds no headers for them')
+  await expect(region(page, 'Libraries')).toContainText('the release has no headers for it')
   await expect(region(page, 'Not checked')).toContainText('unknown_t')
 
   await page.goto('/compare?from=typed/two&to=typed/bare')

@@ -166,6 +166,8 @@ test.skipIf(lacks('apt-ftparchive', 'gpg'))(
     expect(verdict).toBe('ready')
     expect(notChecked).toContainEqual({
       what: 'oversized',
+      kind: 'oversized',
+      fields: { limit: 2 ** 20 },
       message: expect.stringContaining('1 MiB'),
       items: ['large'],
     })

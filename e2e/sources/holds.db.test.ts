@@ -157,7 +157,9 @@ test('the third failure in a row makes the verdict unknown everywhere, until a p
     const { code, stdout } = await rocmHealth([...check, ...flags], env)
     expect(code).toBe(3)
     const message = expect.stringMatching(/test .* has failed 3 times in a row: .*404/)
-    expect(JSON.parse(stdout).notChecked).toContainEqual({ what: 'source', message, items: ['test'] })
+    expect(JSON.parse(stdout).notChecked).toContainEqual(
+      expect.objectContaining({ what: 'source', message, items: ['test'] }),
+    )
   }
 
   mirror.faults.clear()

@@ -96,7 +96,7 @@ test('types are not checked, with the cause, for just the libraries that lack th
   const newer = typedRelease('6.4-1')
   const cause = (words, ...items) => [{ message: expect.stringMatching(words), items }]
   expect(unchecked(await diff(newer, without(OLD, 'librocfft-dev.deb')))).toMatchObject(
-    cause(/baseline holds no headers/, 'librocfft.so.0'),
+    cause(/baseline has no headers/, 'librocfft.so.0'),
   )
   expect(unchecked(await diff(typedRelease('6.4-1', { fft: 'oops(' })))).toMatchObject(
     cause(/rocfft.h:1/, 'librocfft.so.0'),
@@ -206,7 +206,10 @@ test('headers are tied to a library by its name alone, and across a rebuild', as
     expect((await result(pack)).findings).toMatchObject([{ severity: 'blocker', types: ['foo_t'] }])
   }
   const stray = await result((text) => ({ ...deb('libfoo1', '1-1', lib), ...deb('other-dev', '1-1', dev(text)) }))
-  expect(unchecked(stray)).toMatchObject([{ message: expect.stringMatching(/nothing ties.*other-dev/) }])
+  expect(unchecked(stray)).toMatchObject([
+    { kind: 'types-no-headers', items: ['libfoo.so.1'] },
+    { kind: 'untied-headers', items: ['other-dev'] },
+  ])
 })
 
 test('an export that a skipped header declares, or that is declared no more, is not checked', async () => {

@@ -257,7 +257,11 @@ const CATALOGUE = {
     (items) =>
       `${were(items, 'needed ROCm library')} not checked: the policy says that another repository provides ${them(items)}.`,
   ),
-  external: wording('external', (items) => `${were(items, 'needed library')} not checked: only ROCm's libraries are.`),
+  external: wording(
+    'external',
+    (items) =>
+      `${were(items, 'needed library')} not checked: ${items.length === 1 ? 'it is' : 'they are'} not part of ROCm.`,
+  ),
   'imports-from-report': wording(
     'imports',
     (items) => `Imports from ${some(items, 'library')} were not checked: only a report describes ${them(items)}.`,
