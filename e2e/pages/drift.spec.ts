@@ -72,6 +72,7 @@ test('the heat map opens the libraries behind a cell by keyboard, and Back close
   await expectAccessible(page)
 
   await showTable(page)
+  await expect(page).toHaveURL(/table/)
   await page.reload()
   await expect(page.getByRole('row', { name: /^gfx1100/ })).toContainText('0 of 3; lost by librocblas.so.0')
   await page.goBack()
