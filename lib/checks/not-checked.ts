@@ -86,6 +86,10 @@ function noTypes<F extends Fields = { side: Side }>(why: Sentence<F>): Wording<F
 
 /** Entries are listed in this order. */
 const CATALOGUE = {
+  'troubled-source': wording<{ cause: string }>(
+    'source',
+    (items, { cause }) => `The latest packages of ${some(items, 'source')} were not checked: the source ${cause}`,
+  ),
   unreadable: wording<{ file: string; cause: string }>(
     'unreadable',
     (_, { file, cause }) => `${file} could not be read: ${cause}`,

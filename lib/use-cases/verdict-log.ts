@@ -15,6 +15,7 @@ import { judge, VERDICT_CAUSES, type JudgedFinding, type Readiness, VERDICTS } f
 import { fitOf } from '../verdict/waiver-fit'
 import { listed } from '../words'
 import { findingsFor } from './assess'
+import { notCheckedFrom, skipped } from '../checks/not-checked'
 
 /** What a verdict was computed from. `policy` also covers the version of the rules. */
 type Basis = Record<(typeof VERDICT_CAUSES)[number], string>
@@ -38,16 +39,12 @@ function loggedFor(release: StoredRelease): LoggedVerdict | null {
 /** What a troubled source offers has not been judged, so the release is not known to be ready. */
 function withTroubledSources(readiness: Readiness, troubled: TroubledSource[]): Readiness {
   if (troubled.length === 0) return readiness
-  const entries = troubled.map(({ name, cause }) => ({
-    what: 'source',
-    message: `What the source ${name} offers now. It ${cause}`,
-    items: [name],
-  }))
+  const entries = troubled.flatMap(({ name, cause }) => skipped('troubled-source', [name], { cause }))
   return {
     ...readiness,
     verdict: readiness.verdict === 'blocked' ? 'blocked' : 'unknown',
     summary: `${readiness.summary} Could not update from ${listed(troubled.map(({ name }) => name))}.`,
-    notChecked: [...entries, ...readiness.notChecked],
+    notChecked: [...notCheckedFrom(entries), ...readiness.notChecked],
   }
 }
 

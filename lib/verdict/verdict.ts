@@ -44,8 +44,7 @@ export interface Readiness {
   counts: Counts
   findings: JudgedFinding[]
   fixed: FixedFinding[]
-  /** The entry on a troubled source comes without a kind. */
-  notChecked: (Pick<NotChecked, 'message' | 'items'> & { what: string })[]
+  notChecked: NotChecked[]
   /** Why the change from the baseline cannot be judged, or null. */
   changeDoubt: string | null
 }

@@ -42,7 +42,7 @@ export async function readinessJson(
     counts: readiness.counts,
     findings: readiness.findings.map(findingJson),
     fixed: readiness.fixed,
-    notChecked: ReleaseReadiness.shape.notChecked.parse(readiness.notChecked),
+    notChecked: readiness.notChecked,
     changeDoubt: readiness.changeDoubt,
     rocmVersions,
   }
