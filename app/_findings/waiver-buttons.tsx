@@ -40,7 +40,8 @@ function WaiveButton({ opener, title, offered, chosen, judged: { scope, candidat
     <WriteButton label="Waive" opener={opener} title={title} send={send}>
       <FindingChoice offered={offered} chosen={chosen} />
       <p className="text-muted">
-        A waiver covers a finding as it is shown, and no symbol, type or target that joins it later.
+        A waiver covers the break that is shown. It covers nothing that joins it later, no second change to the same
+        thing and no other soname.
         {candidate && ` It holds at once for ${scope.release} itself, and for all of its candidates.`}
       </p>
       <WaiverTerms />

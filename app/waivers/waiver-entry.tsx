@@ -31,6 +31,8 @@ export function WaiverEntry({ waiver }: { waiver: Waiver }): ReactNode {
           Bug: waiver.bugUrl && <BugLink url={waiver.bugUrl} />,
           Library: covers.library && <code>{covers.library}</code>,
           Covers: chips([...covers.targets, ...covers.types, ...covers.items, ...symbols]),
+          'As seen': covers.seen.length > 0 && chips(covers.seen),
+          Caveat: waiver.caveat,
           'Does not cover': listed(waiver.growth),
           Made: `${minute(waiver.createdAt)} by ${waiver.author}, with the token “${waiver.createdBy}”`,
           Expiry: minute(waiver.expiresAt),

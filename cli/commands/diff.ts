@@ -48,7 +48,7 @@ export function define(program: Command): void {
         'comment',
       ]),
     )
-    .action(async (first: string, second: string | undefined, options: Options) => {
+    .action(async (first: string, second: string | undefined, options: Options, command: Command) => {
       // Reading a policy takes YAML and schema libraries, which would slow every small diff.
       const file = options.policy ? await (await import('@/ingest/policy')).readPolicy(options.policy) : null
       for (const caution of file?.cautions ?? []) log(caution)
@@ -72,7 +72,12 @@ export function define(program: Command): void {
         cache,
         progress,
       }).finally(() => cache?.close())
-      const { readiness, idle, entries } = waiving?.applyWaivers(assessment, waivers, options.failOn) ?? {
+      const { readiness, idle, entries } = waiving?.applyWaivers(
+        assessment,
+        waivers,
+        options.failOn,
+        waiving.printingCommand(command),
+      ) ?? {
         readiness: judge(assessment),
         idle: [],
         entries: [],

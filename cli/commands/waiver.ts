@@ -46,8 +46,9 @@ function chosenFinding(argument: string): ChosenFinding {
   return at > 0 && STAMP.test(extent) ? { findingId: argument.slice(0, at), extent } : { findingId: argument }
 }
 
-function remarkOn({ fit, growth }: Waiver): string {
-  return fit === 'outgrown' ? `outgrown by ${listed(growth)}` : fit === 'unmatched' ? 'no such finding now' : ''
+function remarkOn({ fit, growth, caveat }: Waiver): string {
+  const remark = fit === 'outgrown' ? `outgrown by ${listed(growth)}` : fit === 'unmatched' && 'no such finding now'
+  return [remark, caveat].filter(Boolean).join('. ')
 }
 
 export function define(program: Command): void {

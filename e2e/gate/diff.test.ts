@@ -51,4 +51,16 @@ describe.concurrent('diff --fail-on new', () => {
     expect(waived.stdout).toMatch(/^PASSED, BUT STILL BLOCKED[^]*Dropped upstream/)
     expect(expired.stdout).toContain('expired on 2020-01-01')
   })
+
+  test('refuses an entry without its soname, and names a command that prints it again', async ({ expect }) => {
+    const { stdout: entry } = await diff(older, losing, '--print-waivers')
+    const file = scratch.file('my waivers.yaml', entry.replace('reason:', 'reason: r').replace(/ +library:.*\n/, ''))
+    const [refused, again] = await Promise.all(
+      [[], ['--print-waivers']].map((more) => diff(older, losing, '--waivers', file, ...more)),
+    )
+    expect([refused.code, again.stdout]).toEqual([1, entry])
+    expect(refused.stdout).toContain(
+      `rocm-health diff ${older} ${losing} --fail-on new --waivers '${file}' --print-waivers`,
+    )
+  })
 })

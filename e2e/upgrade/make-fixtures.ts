@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path'
 import { scratchSpace } from '@/test/fixtures/files'
 import { scratchDatabase } from '@/test/support/database'
 import { smallDistro } from '@/test/support/small-distro'
+import { FFT_HEADER, grown, typedRelease } from '@/test/support/typed-packages'
 import { PROGRAM } from '../support/product'
 
 const [name, program = PROGRAM] = process.argv.slice(2)
@@ -13,11 +14,18 @@ if (!name) throw new Error('Name the release, such as 0.2.0')
 const target = join(import.meta.dirname, name)
 if (existsSync(target)) throw new Error(`${name} is released, and its fixtures are never made again`)
 
+const TYPED = {
+  first: typedRelease('1-1'),
+  grown: typedRelease('2-1', { fft: grown(FFT_HEADER) }),
+  rewritten: typedRelease('2-2', { fft: FFT_HEADER.replace('{ int', '{ char name[64]; int') }),
+}
+
 const scratch = scratchSpace()
 const under = (folder: string, files: object) =>
   Object.entries(files).map(([path, file]) => [`${folder}/${path}`, file])
 const cwd = scratch.folder({
   ...Object.fromEntries([...under('old', smallDistro('old')), ...under('new', smallDistro('new'))]),
+  ...Object.fromEntries(Object.entries(TYPED).flatMap(([step, files]) => under(step, files))),
   'torn/librocfft0_6.5-1_amd64.deb': 'junk',
   'torn/librocfft0.deb': smallDistro('old')['librocfft0.deb'],
   'torn/extra.def': 'EXPORTS\n  rocfft_setup\n  rocfft_execute\n',
@@ -43,7 +51,18 @@ try {
   run('ingest torn torn/extra.def --distro other --release torn')
   run('policy set policy.yaml --distro demo')
   const waiver = 'waiver add target-lost:rocfft:x86_64:librocfft --distro demo --release new --expires 2999-01-01'
-  run(waiver, '--reason', 'Dropped upstream', '--token', run('token create ci'))
+  const token = run('token create ci')
+  run(waiver, '--reason', 'Dropped upstream', '--token', token)
+  const ingest = (step: string, distro: string, release: string): string =>
+    run(`ingest ${step} --distro ${distro} --release ${release}`)
+  // In each distro a struct grows and is waived. `rewritten` then changes it again, and `rolling` has one release.
+  for (const distro of ['grown', 'rewritten', 'rolling']) {
+    ingest('first', distro, distro === 'rolling' ? 'new' : 'old')
+    ingest('grown', distro, 'new')
+    const add = `waiver add type-changed:rocfft:x86_64:librocfft --distro ${distro} --release new --expires 2999-01-01`
+    run(add, '--reason', 'No users', '--token', token, ...(distro === 'rolling' ? ['--baseline', '@previous'] : []))
+  }
+  ingest('rewritten', 'rewritten', 'new')
   run('export out/backup.rhx')
   for (const side of ['old', 'new']) run(`scan ${side} --export out/${side}.rhx`)
   const answers = {

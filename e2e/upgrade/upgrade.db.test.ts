@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { diffPaths } from '@/ingest/diff'
 import { ingestInto } from '@/ingest/ingest'
 import { scanPaths } from '@/ingest/scan'
-import { importBackup } from '@/ingest/transfer/read'
+import { importBackup, loadBackup } from '@/ingest/transfer/read'
 import { writeBackup } from '@/ingest/transfer/write'
 import { policyFor } from '@/lib/policy'
 import { migrate } from '@/lib/db/migrate'
@@ -13,10 +13,12 @@ import { searchNames } from '@/lib/db/search'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { librariesOf, SCANNER_VERSION } from '@/lib/facts'
 import { toStored } from '@/lib/facts/stored'
-import { removeDistro } from '@/lib/use-cases/remove'
+import { findRelease } from '@/lib/db/releases'
+import { removeDistro, removeRelease } from '@/lib/use-cases/remove'
 import { judge } from '@/lib/verdict/verdict'
 import { listComponents } from '@/lib/views/components'
 import { readinessOf } from '@/lib/views/readiness'
+import { listWaivers } from '@/lib/views/waivers'
 import { scratchSpace } from '@/test/fixtures/files'
 import { scratchStore } from '@/test/support/database'
 import { smallDistro } from '@/test/support/small-distro'
@@ -42,10 +44,14 @@ const side = (path) => ({ path, policy: policyFor(null) })
 const diff = async (older, newer) => judge(await diffPaths(side(older), side(newer), { progress() {} }))
 const ids = ({ findings }) => findings.map(({ id }) => id)
 
+const waiverIn = async (distro) => (await listWaivers(store, await findRelease(store.db, distro, 'new')))[0]
+
 const released = readdirSync(import.meta.dirname).filter((name) => existsSync(fixture(name, 'answers.json')))
 
 describe.each(released)('data of %s', (version) => {
-  const answers = JSON.parse(readFileSync(fixture(version, 'answers.json'), 'utf8'))
+  // A stamp stands for what the program of the day saw.
+  const withoutStamps = (key, value) => (key === 'extent' ? undefined : value)
+  const answers = JSON.parse(readFileSync(fixture(version, 'answers.json'), 'utf8'), withoutStamps)
 
   describe.each([
     ['its database', () => restoreDump(version)],
@@ -71,9 +77,19 @@ describe.each(released)('data of %s', (version) => {
       expect(ids(await check('demo', 'new'))).toEqual(ids(answers.new))
     })
 
+    test('has a waiver that is given its soname and what it saw', async () => {
+      await open()
+      expect(await waiverIn('demo')).toMatchObject({
+        covers: { library: 'librocfft.so.0', targets: ['gfx1011'], seen: ['gfx1011: lacks all'] },
+        fit: 'covers',
+        caveat: null,
+      })
+    })
+
     test('is compared with a new scan, on either side', async () => {
       await open()
-      expect(await ingest('rescanned', folders.new)).toMatchObject({ known: 0 })
+      const isOfThisScanner = (await store.db.build.count({ where: { scanner: SCANNER_VERSION } })) > 0
+      expect((await ingest('rescanned', folders.new)).known > 0).toBe(isOfThisScanner)
       expect(ids(await check('demo', 'rescanned', 'old'))).toEqual(expect.arrayContaining(ids(answers.new)))
       await ingest('old-again', folders.old)
       expect(ids(await check('demo', 'new', 'old-again'))).toEqual(expect.arrayContaining(ids(answers.new)))
@@ -105,6 +121,55 @@ describe.each(released)('data of %s', (version) => {
     const script = join(import.meta.dirname, 'make-fixtures.ts')
     const { status, stderr } = spawnSync('npx', ['--no-install', 'tsx', script, version], { encoding: 'utf8' })
     expect([status, stderr]).toEqual([1, expect.stringContaining('never made again')])
+  })
+})
+
+describe.each([
+  ['database', () => restoreDump('0.2.0-f728b35')],
+  ['backup', () => loadBackup(store, fixture('0.2.0-f728b35', 'backup.rhx'))],
+])('a waiver of a type, in the %s of a version that kept names only', (_, open) => {
+  const dropFirstSnapshot = async (distro, release) => {
+    const where = { release: { name: release, distro: { name: distro } } }
+    const { id } = await store.db.snapshot.findFirst({ where, orderBy: { id: 'asc' } })
+    await store.db.snapshot.delete({ where: { id } })
+  }
+
+  test('covers the break of the snapshot that it was made on, and no later one', async () => {
+    await open()
+    const { covers } = await waiverIn('grown')
+    expect(covers.seen).toEqual([expect.stringMatching(/^rocfft_plan: change /)])
+    expect((await check('grown', 'new')).verdict).toBe('ready')
+    expect((await check('rewritten', 'new')).verdict).toBe('blocked')
+    expect(await waiverIn('rewritten')).toMatchObject({
+      covers,
+      growth: ['another change to rocfft_plan'],
+      caveat: null,
+    })
+    expect(await check('rolling', 'new', '@previous')).toMatchObject({ verdict: 'ready', counts: { waived: 1 } })
+  })
+
+  test('covers nothing that cannot be shown, and says why', async () => {
+    await open()
+    await dropFirstSnapshot('rewritten', 'new')
+    await dropFirstSnapshot('grown', 'old')
+    await dropFirstSnapshot('rolling', 'new')
+    expect((await check('rewritten', 'new')).verdict).toBe('blocked')
+    for (const [distro, why] of [
+      ['rewritten', 'the snapshot that it was made on is gone'],
+      ['grown', 'the baseline that it was made against is gone'],
+      ['rolling', 'does not show that finding'],
+    ])
+      expect(await waiverIn(distro)).toMatchObject({ covers: { seen: [] }, caveat: expect.stringContaining(why) })
+  })
+
+  test('is completed before its baseline is removed, and stays so through a backup', async () => {
+    await open()
+    await removeRelease(store, 'grown', 'old')
+    const backup = join(scratch.folder({}), 'backup.rhx')
+    await writeBackup(backup, store, { distro: 'grown' })
+    await removeDistro(store, 'grown')
+    await importBackup(store, backup)
+    expect(await waiverIn('grown')).toMatchObject({ covers: { seen: [expect.any(String)] }, caveat: null })
   })
 })
 

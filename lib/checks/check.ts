@@ -17,6 +17,8 @@ export interface Subject {
   library: string | null
   evidence: Evidence
   isApplication: boolean
+  /** Which of an application's programs it is, since they share one ID. */
+  program?: string
 }
 
 /** One of a check's kinds, with its fields. */
@@ -36,6 +38,8 @@ export interface Observed {
   types?: string[]
   /** Sonames or files that are at fault. As with targets and symbols, a waiver covers only those listed when it was made. */
   items?: string[]
+  /** What was seen of the listed things, where another break could list the same. `seen.ts` writes these lines. */
+  seen?: string[]
   /** Lines of evidence. */
   details?: string[]
   /** Who imports the symbols. */
@@ -91,7 +95,7 @@ export type Check = Erased<StateCheck> | Erased<ReleaseCheck> | Erased<DriftChec
 /** An application can hold dozens of programs that fail alike, so they are one subject. */
 export function subjectOf(consumer: Consumer | Member): Subject {
   const { build, component, stem, isApplication } = consumer
-  if (isApplication && consumer.file.kind === 'program') return packageSubject(build)
+  if (isApplication && consumer.file.kind === 'program') return { ...packageSubject(build), program: stem }
   return {
     component,
     architecture: consumer.file.architecture,

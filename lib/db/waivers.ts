@@ -1,7 +1,6 @@
 import { Extent } from '../verdict/extent'
 import type { Finding } from '../verdict/findings'
 import { stampOf } from '../verdict/stamp'
-import type { ActiveWaiver } from '../verdict/verdict'
 import type { Prisma, Waiver } from './generated/client'
 import type { Db } from './store'
 import { asJson, storable, type NewestFirst } from './values'
@@ -47,10 +46,18 @@ export function waiverHistory(db: Db, releaseId: number): Promise<Omit<Waiver, '
   return db.waiver.findMany({ where: { releaseId }, orderBy: { id: 'asc' }, omit: { extent: true } })
 }
 
-export async function waiversOf(db: Db, { waiverIds }: { waiverIds: number[] }): Promise<ActiveWaiver[]> {
-  const rows =
-    waiverIds.length > 0 ? await db.waiver.findMany({ where: { id: { in: waiverIds } }, orderBy: { id: 'desc' } }) : []
-  return rows.map((row) => ({ ...row, extent: Extent.parse(row.extent), expiresAt: row.expiresAt.toISOString() }))
+/** Newest first. */
+export async function waiversById(db: Db, ids: number[]): Promise<Waiver[]> {
+  return ids.length > 0 ? db.waiver.findMany({ where: { id: { in: ids } }, orderBy: { id: 'desc' } }) : []
+}
+
+export function waiversOfNamesOnly(db: Db): Promise<Waiver[]> {
+  return db.$queryRaw<Waiver[]>`SELECT * FROM "Waiver" WHERE extent -> 'seen' IS NULL ORDER BY id`
+}
+
+/** No reader has seen the waiver without it, so this is no change that raises the revision. */
+export async function storeExtent(db: Db, id: number, extent: Extent): Promise<void> {
+  await db.waiver.updateMany({ where: { id }, data: { extent: asJson(extent) } })
 }
 
 export interface WaiverTerms {

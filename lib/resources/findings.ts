@@ -35,12 +35,17 @@ export const Finding = z
     symbolCount: Count,
     types: Names.describe('Changed structs, unions, enums and typedefs; `symbols` has the exports that reach them'),
     items: Names.describe('Sonames, packages or files at fault'),
+    seen: Names.default([]).describe(
+      'What was seen of the listed things, where their names do not say it all. A long list is cut',
+    ),
     details: Names.describe('Lines of evidence'),
     importers: z.array(z.object({ package: z.string(), file: z.string(), symbols: Names })),
     rebuild: Names.describe('Packages to rebuild, in dependency order'),
     applications: Names.describe('The application packages that it hits, at once or down a chain'),
     causes: Names.describe('The IDs of the findings that it only follows from'),
-    extent: z.string().describe('Stands for its severity and all that it lists. Send it with a waiver'),
+    extent: z
+      .string()
+      .describe('Stands for its severity, all that it lists and what was seen of that. Send it with a waiver'),
     waiver: z
       .object({ id: Count, reason: z.string(), author: z.string(), expiresAt: Time, bugUrl: Text.optional() })
       .nullable(),
@@ -152,7 +157,9 @@ export const Waiver = z
       symbolCount: Count,
       types: Names,
       items: Names,
+      seen: Names.describe("The finding's `seen` when it was waived. A long list is cut"),
     }),
+    caveat: Text.describe('Why a waiver of an earlier version may cover less than it did'),
     fit: z.enum(FITS).nullable().describe("How an active waiver fits the release's findings now"),
     growth: Names.describe('What its finding has beyond it'),
   })

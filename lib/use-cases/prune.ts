@@ -7,6 +7,7 @@ import { prunedInWords } from '../pruning-words'
 import { abandonedJobs, completeJobs } from '../queue/jobs'
 import { holdOffPulls } from '../queue/pulls'
 import { RetentionSetting, type Pruning } from '../resources/retention'
+import { upgradeWaivers } from './stored-waivers'
 
 /** The setting that the workers go by. */
 export async function storedRetention(db: Db): Promise<RetentionSetting | null> {
@@ -51,6 +52,7 @@ export async function prune(
 ): Promise<Pruning & { postponed: boolean }> {
   const planned = await dryRun(store.db, retention)
   if (prunedInWords(planned).length === 0) return { ...planned, postponed: false }
+  await upgradeWaivers(store)
   return deletingBuilds(store, () =>
     write(store.db, async (transaction) => {
       const isQuiet = await holdOffPulls(transaction)

@@ -4,6 +4,7 @@ import { findRelease } from '../db/releases'
 import { deleteSnapshots, type Removal } from '../db/removal'
 import type { Store } from '../db/store'
 import { write } from '../db/write'
+import { upgradeWaivers } from './stored-waivers'
 import { reassessAfterChange } from './verdict-log'
 
 /** Each of these gives the names of the releases that it removed. */
@@ -22,6 +23,7 @@ export function removeSample(store: Store): Promise<string[]> {
 }
 
 async function remove(store: Store, removal: Removal): Promise<string[]> {
+  await upgradeWaivers(store)
   const removed = await deletingBuilds(store, () =>
     write(store.db, (transaction) => deleteSnapshots(transaction, removal)),
   )

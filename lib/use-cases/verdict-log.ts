@@ -6,7 +6,6 @@ import type { Selection } from '../db/selection'
 import { troubledSources, troubleLookup, type TroubledSource } from '../db/sources'
 import type { Db, Store } from '../db/store'
 import { isAsRead, logVerdict, type VerdictState } from '../db/verdict-log'
-import { waiversOf } from '../db/waivers'
 import { followUp, write } from '../db/write'
 import { NotFoundError } from '../errors'
 import { contentHash } from '../facts/fact-set'
@@ -16,6 +15,7 @@ import { fitOf } from '../verdict/waiver-fit'
 import { listed } from '../words'
 import { findingsFor } from './assess'
 import { notCheckedFrom, skipped } from '../checks/not-checked'
+import { waiversOf } from './stored-waivers'
 
 /** What a verdict was computed from. `policy` also covers the version of the rules. */
 type Basis = Record<(typeof VERDICT_CAUSES)[number], string>
@@ -60,7 +60,7 @@ export async function withSources(
 }
 
 export async function judgeSelection(store: Store, selection: Selection): Promise<Readiness> {
-  const waivers = await waiversOf(store.db, selection.past ?? selection.release)
+  const waivers = await waiversOf(store, selection.past ?? selection.release)
   return withSources(store.db, selection, judge(await findingsFor(store, selection), waivers))
 }
 
@@ -92,7 +92,7 @@ interface LogUpdate extends VerdictState {
 async function judgeForLog(store: Store, release: StoredRelease, troubled: TroubledSource[]): Promise<LogUpdate> {
   const logged = loggedFor(release)
   const selection = { release, snapshot: release.current, baseline: release.baseline }
-  const waivers = await waiversOf(store.db, release)
+  const waivers = await waiversOf(store, release)
   const { verdict, summary, counts, findings } = withTroubledSources(
     judge(await findingsFor(store, selection), waivers),
     troubled,

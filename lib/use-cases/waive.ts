@@ -7,14 +7,15 @@ import { addWaivers, lookUpWaiver, markRevoked, waiverRows, waiverState, type Wa
 import type { Waiver } from '../db/waivers'
 import { write } from '../db/write'
 import { ConflictError, InputError, NotFoundError } from '../errors'
-import { Extent } from '../verdict/extent'
-import { covers, type Finding } from '../verdict/findings'
+import { covers, Extent } from '../verdict/extent'
+import type { Finding } from '../verdict/findings'
 import { changeSince } from '../verdict/stamp'
 import { fitOf } from '../verdict/waiver-fit'
 import { isWebUrl } from '../web-url'
 import { listed } from '../words'
 import { findingsFor } from './assess'
 import { findCandidate } from './candidates'
+import { upgradeWaivers } from './stored-waivers'
 import { reassessAfterChange } from './verdict-log'
 
 export interface ChosenFinding {
@@ -100,6 +101,7 @@ export async function revokeWaivers(
   revokedBy: string,
   revokeReason: string | null,
 ): Promise<Revocation> {
+  await upgradeWaivers(store)
   const known = await lookUpWaiver(store.db, id)
   if (!known) throw new NotFoundError(`There is no waiver ${id}`)
   const { findingId, distro, release } = known

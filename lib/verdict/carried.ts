@@ -1,6 +1,7 @@
 import { librariesOfStem, type Stack } from '../release/stack'
 import { sonameStem } from '../rocm/components'
-import { covers, type Finding } from './findings'
+import { covers } from './extent'
+import type { Finding } from './findings'
 import { findingsBySoname } from './inspections'
 
 function hasLibrary(stack: Stack, library: string | null): boolean {
@@ -17,7 +18,13 @@ export function isCarried({ id, severity }: Finding, before: Stack, after: Stack
     .every((part) => wasThere(part, before, after))
 }
 
-/** The same for the part of a finding that is about one soname. */
+/** For findings of one ID in two states of a release. Unlike a waiver, a lone soname's passes to its replacement. */
+export function carriesOver(old: Finding, finding: Finding): boolean {
+  const hadSiblings = old.library !== null && old.items.includes(old.library)
+  return covers(old, hadSiblings ? finding : { ...finding, library: null })
+}
+
+/** As `isCarried`, for the part of a finding that is about one soname. */
 function wasThere(part: Finding, before: Stack, after: Stack): boolean {
   const isSameLibrary = (old: Finding): boolean =>
     old.library === part.library || (!hasLibrary(before, part.library) && !hasLibrary(after, old.library))

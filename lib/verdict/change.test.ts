@@ -41,6 +41,28 @@ test('an upload that widens a blocker is new, outgrows its waiver, and one waive
   ])
 })
 
+test('a second change to one thing outgrows its waiver, and a waiver of the upload holds against either baseline', async () => {
+  const [first, second, third] = [16, 24, 64].map((size) =>
+    release([library('librocfft.so.0', { exports: [{ name: 'table', type: 'object', size }] })]),
+  )
+  const waiverOf = ({ findings: [extent] }) => [
+    { id: 1, findingId: extent.id, extent, reason: 'r', author: 'a', expiresAt: '2099' },
+  ]
+  const upload = await judged(third, second, waiverOf(assess(second, first)), first)
+  expect(upload.findings).toMatchObject([
+    { status: 'new', waiver: null, seen: ['table: size 24 -> 64', 'table: size 16 -> 64'] },
+  ])
+  expect([first, second].map((baseline) => judge(assess(third, baseline), waiverOf(upload)).verdict)).toEqual([
+    'ready',
+    'ready',
+  ])
+})
+
+test("the release's drift is carried to a soname that replaces its own", async () => {
+  const { findings } = await judged(release([library('librocfft.so.1', { targets: ['gfx900', 'gfx906'] })]))
+  expect(findings.find(({ id }) => id === LOST)).toMatchObject({ library: 'librocfft.so.1', status: 'carried' })
+})
+
 test('losing a target that only this release has is a fault, though the release before never had it', async () => {
   const result = await judged(previous, release([fft('gfx803', 'gfx900', 'gfx906', 'gfx1100')]))
   expect(result.findings).toMatchObject([{ id: LOST, status: 'new', targets: ['gfx1100'] }])

@@ -10,7 +10,9 @@ import { librariesOfStem, type Stack } from '../release/stack'
 import { sonameStem } from '../rocm/components'
 import { sortedTargets } from '../rocm/targets'
 import { assessStack, presentFindings, type Assessment } from './assess'
-import { covers, worstFirst, type Finding } from './findings'
+import { carriesOver } from './carried'
+import { covers, seenInBoth } from './extent'
+import { worstFirst, type Finding } from './findings'
 import { asFixed } from './fixed'
 
 type Findings = Omit<Assessment, 'fixed'>
@@ -30,6 +32,7 @@ function widened(brought: Finding, whole: Finding): Finding {
     symbols: both('symbols'),
     types: both('types'),
     items: both('items'),
+    seen: seenInBoth(brought, whole),
     applications: both('applications'),
     details: [`Against the release before, with what the release had already: ${whole.message}`, ...both('details')],
   }
@@ -66,7 +69,7 @@ function withReleaseDrift(change: Assessment, sides: Sides, before: Findings): A
     const brought = findings.get(id)
     const old = earlier.get(id)
     if (brought && covers(brought, whole)) continue
-    const isOld = old !== undefined && covers(old, whole)
+    const isOld = old !== undefined && carriesOver(old, whole)
     if (brought && !(isOld && isWorse(whole, brought))) findings.set(id, widened(brought, whole))
     else {
       findings.set(id, { ...whole, status: isOld ? 'carried' : 'new' })

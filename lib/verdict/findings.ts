@@ -1,5 +1,6 @@
 import { CHECKS } from '../checks'
 import type { Check, Importer, Observation, Subject } from '../checks/check'
+import { seen } from '../checks/seen'
 import type { Fields, Wording } from '../checks/wording'
 import { compareText, distinct, entryOf, groupBy, oncePer, sortedDistinct } from '../collections'
 import { derived } from '../memo'
@@ -7,9 +8,9 @@ import { SEVERITIES, type Severity } from '../policy'
 import { applicationsHit } from '../release/applications'
 import { librariesOfStem, type Stack } from '../release/stack'
 import { sortedTargets } from '../rocm/targets'
-import { LISTS, uncovered, type Extent } from './extent'
+import { tiedTo } from './extent'
 
-export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
+export interface Finding extends Omit<Subject, 'stem' | 'isApplication' | 'program'> {
   /** Stays the same from release to release, whatever the versions, symbols and targets. */
   id: string
   check: string
@@ -23,6 +24,8 @@ export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
   symbols: string[]
   types: string[]
   items: string[]
+  /** What was seen of the things in these lists. */
+  seen: string[]
   details: string[]
   importers: Importer[]
   rebuild: string[]
@@ -32,13 +35,6 @@ export interface Finding extends Omit<Subject, 'stem' | 'isApplication'> {
   causes: string[]
   /** `carried` if the baseline had it too, with all that it lists. */
   status: 'new' | 'carried'
-}
-
-export function covers(extent: Extent, finding: Extent): boolean {
-  return (
-    SEVERITIES.indexOf(extent.severity) <= SEVERITIES.indexOf(finding.severity) &&
-    LISTS.every((list) => uncovered(extent, finding, list).length === 0)
-  )
 }
 
 function idOf(check: string, { component, architecture, stem }: Subject): string {
@@ -71,6 +67,17 @@ function sonameAmongSiblings(stack: Stack, { library, stem, component, architect
   return library !== null && hasSibling ? [library] : []
 }
 
+function seenIn(group: Observation[]): string[] {
+  const hasSeveralSonames = distinct(group.flatMap(({ subject }) => subject.library ?? [])).length > 1
+  return sortedDistinct(
+    group.flatMap((each) => [
+      ...(each.seen ?? []),
+      ...(each.subject.program ? [seen(each.subject.program, 'program')] : []),
+      ...(hasSeveralSonames ? tiedTo(each.subject.library, each) : []),
+    ]),
+  )
+}
+
 function wordsFor(check: Check, observation: Observation): Pick<Finding, 'message' | 'remedy'> {
   const { kind, fields, targets = [], symbols = [], types = [], items = [] } = observation
   // An observation's type admits only the kinds of its check.
@@ -97,7 +104,7 @@ export function findingsOf(check: Check, observations: Observation[], stack: Sta
     // Information, such as on a new soname beside the old one, must not widen a fault.
     const group = worst.severity === 'info' ? all : all.filter(({ severity }) => severity !== 'info')
     const others = group.slice(1)
-    const { stem, isApplication, ...subject } = worst.subject
+    const { stem, isApplication, program, ...subject } = worst.subject
     const causes = group.flatMap(({ causes = [] }) => causes.map((cause) => idOf(cause.check, cause.subject)))
     const sonames = worst.severity === 'info' ? [] : group.flatMap((each) => sonameAmongSiblings(stack, each.subject))
     return {
@@ -112,6 +119,7 @@ export function findingsOf(check: Check, observations: Observation[], stack: Sta
       fields: worst.fields,
       ...wordsFor(check, worst),
       items: distinct([...group.flatMap(({ items = [] }) => items), ...sonames]),
+      seen: seenIn(group),
       details: distinct([
         ...others.map((other) => wordsFor(check, other).message),
         ...group.flatMap(({ details = [] }) => details),

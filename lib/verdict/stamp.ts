@@ -1,16 +1,15 @@
-import { contentHash } from '../facts/fact-set'
+import { digestOf } from '../checks/seen'
 import { counted, listed } from '../words'
 import { LISTS, type Extent } from './extent'
 
-/** The severity, the length of each list, and a digest of what they hold. */
+/** The severity, the length of each list, and a digest of what they hold and of what was seen of it. */
 export const STAMP = /^[a-z]+(-\d+){4}-[\w-]+$/
 
 /** An extent in a few characters, since a client is not sent all of a finding's symbols and could not send them back. */
 export function stampOf(extent: Extent): string {
   const lists = LISTS.map((list) => extent[list].toSorted())
-  return [extent.severity, ...lists.map(({ length }) => length), contentHash(JSON.stringify(lists)).slice(0, 12)].join(
-    '-',
-  )
+  const digest = digestOf([...lists, extent.library ?? null, extent.seen?.toSorted() ?? []])
+  return [extent.severity, ...lists.map(({ length }) => length), digest].join('-')
 }
 
 /** What a stamp stands for, such as `a blocker of 297 symbols`. */
@@ -27,5 +26,5 @@ export function changeSince(stamp: string, finding: Extent): string | null {
   if (stamp === stampOf(finding)) return null
   const before = stampInWords(stamp)
   const now = stampInWords(stampOf(finding))
-  return before === now ? `is still ${now}, but lists others` : `was ${before}, and is now ${now}`
+  return before === now ? `is still ${now}, but of another break` : `was ${before}, and is now ${now}`
 }

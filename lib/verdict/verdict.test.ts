@@ -53,9 +53,9 @@ describe('a waiver among sonames', () => {
     return judged(now, [waiver]).verdict === 'ready'
   }
 
-  test('that is made for a lone soname covers it and its replacement, and none beside it', () => {
+  test('that is made for a lone soname covers it, and neither its replacement nor one beside it', () => {
     expect(waived([hip(5)], [hip(5), hip(6, false)])).toBe(true)
-    expect(waived([hip(5)], [hip(6)])).toBe(true)
+    expect(waived([hip(5)], [hip(6)])).toBe(false)
     expect(waived([hip(5)], [hip(5), hip(6)])).toBe(false)
     expect(waived([hip(5)], [hip(5, false), hip(6)])).toBe(false)
   })
@@ -76,12 +76,20 @@ describe('a waiver among sonames', () => {
     expect(waived([blas(4, 'librocblas.so.0'), blas(5)], [blas(5, 'librocblas.so.0')])).toBe(false)
   })
 
-  test('that names no library covers one soname', () => {
-    const unnamed = ({ library, ...rest }) => rest
-    expect(waived([hip(5)], [hip(5), hip(6, false)], unnamed)).toBe(true)
-    expect(waived([hip(5)], [hip(6)], unnamed)).toBe(true)
-    expect(waived([hip(5)], [hip(5), hip(6)], unnamed)).toBe(false)
-    expect(waived([hip(5), hip(6, false)], [hip(5, false), hip(6)], unnamed)).toBe(false)
+  test('that names no library covers none', () => {
+    expect(waived([hip(5)], [hip(5)], ({ library, ...rest }) => rest)).toBe(false)
+  })
+
+  test('does not pass what one soname had to the other', () => {
+    const having = (five, six) => [
+      library('libamdhip64.so.5', { runpath: five }),
+      library('libamdhip64.so.6', { runpath: six }),
+    ]
+    const then = having(['a'], ['b'])
+    expect([then, having(['a'], []), having([], ['b'])].map((now) => waived(then, now))).toEqual([true, true, true])
+    expect(
+      [having(['b'], ['a']), having([], ['a']), having(['a'], ['b']).slice(1)].map((now) => waived(then, now)),
+    ).toEqual([false, false, true])
   })
 
   test("is not needed for a replacement's fault to count as carried over", () => {

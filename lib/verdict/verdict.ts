@@ -2,8 +2,8 @@ import { remedyOf } from '../checks'
 import type { NotChecked } from '../checks/not-checked'
 import { counted } from '../words'
 import type { Assessment } from './assess'
-import type { Extent } from './extent'
-import { covers, type Finding } from './findings'
+import { covers, type Extent } from './extent'
+import type { Finding } from './findings'
 import type { FixedFinding } from './fixed'
 
 export const VERDICTS = ['ready', 'blocked', 'unknown'] as const

@@ -13,7 +13,10 @@ const losing = (...targets) => assess(fft(), fft(...targets))
 function outcome(text, assessment, now = NOW) {
   const waivers = parseWaivers(text, 'waivers.yaml')
   const { verdict, findings } = judge(assessment, inForce(waivers, now))
-  return [verdict, ...idleWaivers(waivers, findings, now).map(({ message }) => message.replace(/^.*librocfft, /, ''))]
+  return [
+    verdict,
+    ...idleWaivers(waivers, findings, now, 'COMMAND').map(({ message }) => message.replace(/^.*librocfft, /, '')),
+  ]
 }
 
 test("the manual's entry waives its finding until it expires or is outgrown", () => {
@@ -28,6 +31,23 @@ test("the manual's entry waives its finding until it expires or is outgrown", ()
     'is outgrown: it does not cover a blocker.',
   ])
   expect(outcome(EXAMPLE, losing())).toEqual(['ready', 'matches no finding in the packages that were judged.'])
+})
+
+test('an entry that cannot say what it saw is refused, with the command that writes it again', () => {
+  const refusal = (keys) => [
+    'blocked',
+    `is refused: without ${keys} it does not say which break it accepts. Replace it with the entry from: COMMAND`,
+  ]
+  expect(outcome(EXAMPLE.replace(/ +library:.*\n/, ''), losing('gfx1011'))).toEqual(refusal('"library"'))
+  const sized = (size) => release([library('librocfft.so.0', { exports: [{ name: 'table', type: 'object', size }] })])
+  const assessment = assess(sized(24), sized(16))
+  const entry = waiverEntry(judge(assessment).findings[0], NOW).join('\n').replace('reason:', 'reason: r')
+  expect(outcome(entry, assessment)).toEqual(['ready'])
+  expect(outcome(entry.replace(/ +seen:[^]*/, ''), assessment)).toEqual(refusal('"seen"'))
+  expect(outcome(entry, assess(sized(64), sized(16)))).toEqual([
+    'blocked',
+    'is outgrown: it does not cover another size of table (16 -> 64).',
+  ])
 })
 
 test('a file with a BOM and CRLF reads as a clean one, and one of comments waives nothing', () => {
@@ -50,8 +70,8 @@ test.each([
   ['2030-01-31', '31/01/2030', /line 3: .*give a date/],
   ['2030-01-31', '2030-02-31', /line 3: .*give a date/],
   ['https:', 'javascript:', /line 4: .*http or https/],
-  ['targets', 'target', /line 7: .*no such setting/],
-  ['[gfx1011]', 'gfx1011', /line 7: .*give a list/],
+  ['targets', 'target', /line 8: .*no such setting/],
+  ['[gfx1011]', 'gfx1011', /line 8: .*give a list/],
   [/ {2}covers[^]*/, '', /line 1: .*what the waiver covers/],
   [/^- |^ {2}/gm, '', /line 1: the file must be a list/],
 ])('%s changed to "%s" is an error that names the line', (from, to, message) => {

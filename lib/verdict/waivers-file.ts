@@ -1,8 +1,9 @@
 import { z } from 'zod'
+import { partsOf } from '../checks/seen'
 import { SEVERITIES } from '../policy/severity'
 import { listed } from '../words'
 import { parseYaml } from '../yaml'
-import { growth, LISTS } from './extent'
+import { growth, LISTS, unseenBy, type Extent } from './extent'
 import type { ActiveWaiver, JudgedFinding } from './verdict'
 
 const SUGGESTED_DAYS = 90
@@ -29,6 +30,7 @@ const Entry = z.strictObject(
         symbols: names,
         types: names,
         items: names,
+        seen: unlessBlank(z.array(z.string(), 'give a list, as --print-waivers writes it')),
       },
       'say what the waiver covers, as --print-waivers writes it',
     ),
@@ -62,12 +64,28 @@ export function inForce(waivers: ActiveWaiver[], now: Date): ActiveWaiver[] {
 /** An entry that waives nothing. */
 export interface IdleWaiver {
   findingId: string
-  state: 'expired' | 'outgrown' | 'unmatched'
+  state: 'expired' | 'refused' | 'outgrown' | 'unmatched'
   message: string
 }
 
-/** Entries without a finding come last, since a file may serve packages that were not judged. */
-export function idleWaivers(waivers: ActiveWaiver[], findings: JudgedFinding[], now: Date): IdleWaiver[] {
+/** What an entry leaves open, so that it could stand for other breaks than the one that its author saw. */
+function unsaid(extent: Extent, finding: JudgedFinding): string[] {
+  const isNamed = (thing: string): boolean =>
+    !LISTS.some((list) => finding[list].includes(thing) && !extent[list].includes(thing))
+  const lacksRecord = !extent.seen && unseenBy(extent, finding).some((line) => isNamed(partsOf(line).thing))
+  return [...(finding.library && !extent.library ? ['library'] : []), ...(lacksRecord ? ['seen'] : [])]
+}
+
+/**
+ * Entries without a finding come last, since a file may serve packages that were not judged.
+ * `command` is the one that prints the entries of these findings.
+ */
+export function idleWaivers(
+  waivers: ActiveWaiver[],
+  findings: JudgedFinding[],
+  now: Date,
+  command: string,
+): IdleWaiver[] {
   const current = inForce(waivers, now)
   const idle = waivers.flatMap((waiver): IdleWaiver[] => {
     const { id, findingId, extent, expiresAt } = waiver
@@ -77,6 +95,20 @@ export function idleWaivers(waivers: ActiveWaiver[], findings: JudgedFinding[], 
     ]
     if (!current.includes(waiver)) return as('expired', `expired on ${expiresAt.slice(0, 10)}`)
     if (!finding) return as('unmatched', 'matches no finding in the packages that were judged')
+    if (finding.waiver?.id === id) return []
+    const lacking = unsaid(extent, finding)
+    if (lacking.length > 0) {
+      const cause = `is refused: without ${listed(lacking.map((key) => `"${key}"`))} it does not say which break it accepts`
+      if (finding.waiver)
+        return as('refused', `${cause}. Delete it, since waiver ${finding.waiver.id} covers the finding`)
+      return [
+        {
+          findingId,
+          state: 'refused',
+          message: `Waiver ${id}, of ${findingId}, ${cause}. Replace it with the entry from: ${command}`,
+        },
+      ]
+    }
     const grown = growth(extent, finding)
     return grown.length > 0 ? as('outgrown', `is outgrown: it does not cover ${listed(grown)}`) : []
   })
@@ -95,9 +127,8 @@ export function waiverEntry(finding: JudgedFinding, now: Date): string[] {
     '  covers:',
     `    severity: ${finding.severity}`,
     ...(finding.library ? [`    library: ${quoted(finding.library)}`] : []),
-    ...LISTS.filter((list) => finding[list].length > 0).flatMap((list) => [
-      `    ${list}:`,
-      ...finding[list].map((value) => `      - ${quoted(value)}`),
-    ]),
+    ...[...LISTS, 'seen' as const]
+      .filter((list) => finding[list].length > 0)
+      .flatMap((list) => [`    ${list}:`, ...finding[list].map((value) => `      - ${quoted(value)}`)]),
   ]
 }

@@ -1,9 +1,9 @@
 import type { Store } from '../db/store'
-import { waiversOf } from '../db/waivers'
 import { compare } from '../drift/comparison'
 import type { CandidateReadiness, CandidateResult, LibraryTypeChanges } from '../resources'
 import { basisOf, type AssessedCandidate, type CandidateSelection } from '../use-cases/assess-candidate'
 import type { CandidateReport, StoredCandidate } from '../use-cases/candidates'
+import { waiversOf } from '../use-cases/stored-waivers'
 import { currentVerdict, withSources } from '../use-cases/verdict-log'
 import { gateOf } from '../verdict/gate'
 import { candidateHeadline } from '../verdict/headline'
@@ -34,7 +34,7 @@ export async function candidateResult(
   report: CandidateReport,
 ): Promise<CandidateResult> {
   const { release, snapshot, baseline, baselineChosen } = selection
-  const readiness = await withSources(store.db, selection, judge(report, await waiversOf(store.db, release)))
+  const readiness = await withSources(store.db, selection, judge(report, await waiversOf(store, release)))
   const hasOwnBaseline = baseline?.id === release.baseline?.id
   const outdated =
     snapshot.id !== release.current.id ||

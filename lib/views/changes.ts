@@ -149,7 +149,7 @@ export function typeChangesIn(pair: Pair, comparison: Comparison): TypeChange[] 
       side: comparison.after.builds.includes(consumer.build) ? 'to' : 'from',
     }))
   const importers = new Map(symbols.map((symbol) => [symbol, importersOf(symbol)]))
-  return changes.map((change) => ({
+  return changes.map(({ breakage, ...change }) => ({
     ...change,
     reachedBy: change.reachedBy.map((reach) => ({ ...reach, importers: importers.get(reach.symbol) ?? [] })),
   }))

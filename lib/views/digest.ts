@@ -4,7 +4,7 @@ import { earlierSnapshotIds } from '../db/snapshot-history'
 import type { Store } from '../db/store'
 import { chatMessage, type DigestLine } from '../output/digest'
 import { judgeSelection } from '../use-cases/verdict-log'
-import { covers } from '../verdict/findings'
+import { carriesOver } from '../verdict/carried'
 import type { JudgedFinding } from '../verdict/verdict'
 import { counted, figure } from '../words'
 
@@ -26,7 +26,7 @@ export async function digestOf(store: Store, snapshotId: number, publicUrl: stri
   const known = new Map(before?.findings.filter(matters).map((finding) => [finding.id, finding]))
   const brought = findings.filter((finding) => {
     const old = known.get(finding.id)
-    return matters(finding) && !finding.waiver && !(old && covers(old, finding))
+    return matters(finding) && !finding.waiver && !(old && carriesOver(old, finding))
   })
   const gone = [...known.keys()].filter((id) => !findings.some((each) => each.id === id)).length
   const roots = brought.filter(({ causes }) => !brought.some(({ id }) => causes.includes(id))).slice(0, LISTED_FINDINGS)

@@ -14,11 +14,17 @@ export async function withReadableDetails(findings: Finding[]): Promise<Finding[
   return findings.map((finding) => ({ ...finding, details: finding.details.map(rewrite) }))
 }
 
-/** Findings for a list. One can name thousands of kernels of 700 characters each, so only the first are given. */
+/** A finding can name thousands of kernels of 700 characters each, so a list of findings gives only the first. */
+export function firstOf(names: string[]): string[] {
+  let used = 0
+  return names.filter((name) => (used += name.length) <= LISTED_CHARACTERS)
+}
+
 export function abridged(findings: Finding[]): Promise<Finding[]> {
-  const abridge = (finding: Finding): Finding => {
-    let used = 0
-    return { ...finding, symbols: finding.symbols.filter((symbol) => (used += symbol.length) <= LISTED_CHARACTERS) }
-  }
+  const abridge = (finding: Finding): Finding => ({
+    ...finding,
+    symbols: firstOf(finding.symbols),
+    seen: firstOf(finding.seen),
+  })
   return withReadableDetails(findings.map(abridge))
 }

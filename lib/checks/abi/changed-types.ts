@@ -8,6 +8,7 @@ import { buildsNamed } from '../../release/stack'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
 import type { Named } from '../wording'
+import { digestOf, seen } from '../seen'
 
 function detailOf({ name, reasons, evidence, doubtful }: TypeDrift): string {
   const doubt = doubtful ? ', and nothing shows that other programs depend on it' : ''
@@ -50,6 +51,7 @@ export function changedTypes(
       subject: subjectOf(pair.after),
       symbols,
       types: distinct(changes.filter(({ kind }) => kind !== 'function').map(({ name }) => name)),
+      seen: changes.map(({ name, breakage }) => seen(name, 'change', digestOf(breakage))),
       details: changes.map(detailOf),
     }
     const fields = { name: pair.after.name, changed: describe(changes) }

@@ -7,6 +7,7 @@ import { exportsByName, isWeak, membersExporting, symbolKey } from '../../releas
 import { counted, listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 /** Every HSA tool exports these, and the runtime looks each up by handle. */
 const PLUG_IN_HOOK =
@@ -57,6 +58,7 @@ export const duplicateExport: StateCheck<{ shared: Named & { others: string[] } 
         kind: 'shared',
         fields: { name: member.name, others: [...others.keys()] },
         symbols,
+        seen: own.map(({ key, other }) => seen(key, 'shared', other.stem)),
         details: [...others].map(([name, same]) => `${name} also exports ${counted(same.length, 'symbol')}`),
       }
     })

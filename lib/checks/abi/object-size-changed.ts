@@ -5,9 +5,14 @@ import { isCxx, isData, symbolKey } from '../../release/symbols'
 import { counted } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 function described({ type, size }: Export): string {
   return type === 'function' ? 'a function' : `${size} bytes${type === 'tls' ? ' for each thread' : ''}`
+}
+
+function stateOf({ type, size }: Export): string {
+  return type === 'function' ? type : `${size}${type === 'tls' ? ' tls' : ''}`
 }
 
 function isBreaking({ symbol, before, noise }: ExportChange): boolean {
@@ -43,6 +48,9 @@ export const objectSizeChanged: DriftCheck<{ resized: Named }> = {
         kind: 'resized',
         fields: { name: pair.after.name },
         symbols: resized.map(({ symbol }) => symbolKey(symbol)),
+        seen: resized.map(({ symbol, before }) =>
+          seen(symbolKey(symbol), 'size', `${stateOf(before ?? symbol)} -> ${stateOf(symbol)}`),
+        ),
         hurts: callersOf(comparison, pair, names).map(({ consumer }) => consumer),
         details: resized.map(
           ({ symbol, before }) =>

@@ -7,6 +7,7 @@ const EXAMPLES = 20
 export interface ChangedKernels {
   targets: string[]
   symbols: string[]
+  seen: string[]
   details: string[]
 }
 
@@ -15,6 +16,7 @@ export function changedKernels(
   pair: Pair,
   aspects: KernelAspect[],
   describe: (kernel: ChangedKernel) => string,
+  see: (name: string, onEachProcessor: ChangedKernel[]) => string[],
 ): ChangedKernels | null {
   const changes = pair
     .kernels()
@@ -28,6 +30,12 @@ export function changedKernels(
   return {
     targets: [...groupBy(changes, ({ processor }) => processor).keys()],
     symbols: [...byKernel.keys()].sort(),
+    seen: [...byKernel].flatMap(([name, same]) =>
+      see(
+        name,
+        same.map(({ kernel }) => kernel),
+      ),
+    ),
     details: [...byKernel]
       .slice(0, EXAMPLES)
       .map(([name, [first]]) => `${name} on ${first.processor}: ${describe(first.kernel)}`),

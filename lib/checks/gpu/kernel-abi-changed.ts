@@ -2,6 +2,7 @@ import { counted, listed } from '../../words'
 import { changedKernels } from './changed-kernels'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Named } from '../wording'
+import { digestOf, seen } from '../seen'
 
 export const kernelAbiChanged: DriftCheck<{ changed: Named }> = {
   id: 'kernel-abi-changed',
@@ -21,7 +22,13 @@ export const kernelAbiChanged: DriftCheck<{ changed: Named }> = {
     pairs.flatMap((pair) => {
       const kernels =
         pair.sameSoname &&
-        changedKernels(pair, ['layout'], ({ before, after }) => `[${before.layout}] became [${after.layout}]`)
+        changedKernels(
+          pair,
+          ['layout'],
+          ({ before, after }) => `[${before.layout}] became [${after.layout}]`,
+          (name, changes) =>
+            changes.map(({ before, after }) => seen(name, 'arguments', digestOf([before.layout, after.layout]))),
+        )
       if (!kernels) return []
       return {
         subject: subjectOf(pair.after),

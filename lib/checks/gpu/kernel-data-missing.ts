@@ -11,6 +11,7 @@ import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named, Wording } from '../wording'
+import { seen } from '../seen'
 
 const WORDS: Record<DataFault['kind'], string> = {
   'no-data': 'there is none',
@@ -84,6 +85,7 @@ export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = 
           faults: byKind.map(([kind, same]) => ({ kind, processors: processorsOf(same) })),
         },
         targets: processorsOf(faults),
+        seen: faults.flatMap(({ processor, kind }) => (processor === null ? [] : seen(processor, 'lacks', kind))),
         hurts: [member],
         items: byKind.map(([kind]) => kind),
         details: [

@@ -2,6 +2,7 @@ import { counted, listed } from '../../words'
 import { changedKernels } from './changed-kernels'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 export const kernelRegressed: DriftCheck<{ spilling: Named }> = {
   id: 'kernel-regressed',
@@ -25,6 +26,10 @@ export const kernelRegressed: DriftCheck<{ spilling: Named }> = {
         ['spills', 'scratch'],
         ({ before, after }) =>
           `spills ${before.spills} → ${after.spills}, scratch ${before.scratchBytes} → ${after.scratchBytes} bytes`,
+        (name, changes) => [
+          seen(name, 'pressure', `spills <=${Math.max(...changes.map(({ after }) => after.spills ?? 0))}`),
+          seen(name, 'pressure', `scratch <=${Math.max(...changes.map(({ after }) => after.scratchBytes ?? 0))}`),
+        ],
       )
       if (!kernels) return []
       return {

@@ -14,6 +14,7 @@ import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named, OwnerWords } from '../wording'
+import { seen } from '../seen'
 
 /** One entry for each binary and target in each kpack. */
 const packedIn = gathered((_, build) =>
@@ -98,11 +99,13 @@ export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>
       const miss = missOf(stack, consumer)
       if (!miss?.isCertain) return []
       const { targets, paths, isForeign } = miss
+      const kind = isForeign ? 'foreign' : 'misplaced'
       return {
         subject: subjectOf(consumer),
-        kind: isForeign ? 'foreign' : 'misplaced',
+        kind,
         fields: { name: consumer.name },
         targets,
+        seen: targets.map((target) => seen(target, 'lacks', `${kind} kpack`)),
         details: [
           `It searches, from the folder of ${consumer.file.path}: ${consumer.file.kpack?.searchPaths.join(', ')}`,
           ...paths.map((path) =>

@@ -7,6 +7,8 @@ import { isGeneric, processorsOf, sortedTargets } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
+import { sonameStem } from '../../rocm/components'
+import { seen } from '../seen'
 
 /** Nobody asked for the processors that a generic target brings along, so each is traced to that target. */
 function genericOrigins(built: string[], processors: string[]): string[] {
@@ -61,6 +63,7 @@ export const targetChainGap: StateCheck<Kinds> = {
         kind: isAllGeneric ? 'generic' : 'native',
         fields: { name: member.name, dependencies: [...byLibrary.keys()] },
         targets,
+        seen: gaps.map(({ processor, via }) => seen(processor, 'through', sonameStem(via))),
         details: [
           ...[...byLibrary].map(([via, same]) => `${via} lacks ${same.map(({ processor }) => processor).join(', ')}`),
           ...genericOrigins(built, targets),

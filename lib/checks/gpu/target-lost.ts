@@ -13,6 +13,7 @@ import { processorOf } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck, type Observation } from '../check'
 import type { Named } from '../wording'
+import { ALL, seen } from '../seen'
 
 type Kinds = {
   lost: Narrowed
@@ -21,6 +22,13 @@ type Kinds = {
 }
 
 type Narrowed = Named & { losses: Pick<Loss, 'part' | 'targets'>[] }
+
+const PARTS: Record<Loss['part'], string> = {
+  code: ALL,
+  'code of its own': 'own-code',
+  'code in side files': 'side-code',
+  'Tensile data': 'tensile-data',
+}
 
 function message({ name, losses }: Narrowed): string {
   return `${name} no longer ships ${losses.map(({ part, targets }) => `${part} for ${listed(targets)}`).join(', nor ')}.`
@@ -74,6 +82,7 @@ function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observ
       kind: isExcused ? 'excused' : 'lost',
       fields: { name: after.name, losses: code.losses.map(({ part, targets }) => ({ part, targets })) },
       targets: code.lost,
+      seen: code.losses.flatMap(({ part, targets }) => targets.map((target) => seen(target, 'lacks', PARTS[part]))),
       hurts: [after],
       details: [...excuses, ...code.losses.flatMap(beforeAndNow)],
     }
@@ -107,6 +116,7 @@ function droppedBinaries(comparison: Comparison): Observation<Kinds>[] {
         kind: 'binary-dropped',
         fields: { name: build.name, binary: old.name },
         targets: lost,
+        seen: lost.map((target) => seen(target, 'lacks', ALL)),
         details: whyAbsent(after) === 'absent' ? [] : ['If it moved to another package, give that one too'],
         hurts: [old],
       }

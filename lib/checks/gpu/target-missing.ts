@@ -10,6 +10,7 @@ import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Lists, Named } from '../wording'
+import { ALL, seen } from '../seen'
 
 type Missing = Named & { isPromised: boolean; isDeclared: boolean }
 
@@ -49,6 +50,7 @@ export const targetMissing: StateCheck<Record<'no-code' | 'no-data', Missing>> =
         kind: isWithoutData ? 'no-data' : 'no-code',
         fields: { name: member.name, isPromised: promised.length > 0, isDeclared: declared.length > 0 },
         targets,
+        seen: targets.map((target) => seen(target, 'lacks', isWithoutData ? 'tensile-data' : ALL)),
         hurts: [member],
         details: isWithoutData ? [] : [`It has: ${targetsOf(allCode(member)).join(', ')}`],
       }

@@ -6,6 +6,7 @@ import { sortedTargets } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 export const targetPartial: StateCheck<{ partial: Named & { reason: string } }> = {
   id: 'target-partial',
@@ -35,6 +36,7 @@ export const targetPartial: StateCheck<{ partial: Named & { reason: string } }> 
         kind: 'partial',
         fields: { name: member.name, reason: worst[0].reason },
         targets,
+        seen: worst.map(({ target, part, count }) => seen(target, 'lacks', count ? `${part} <=${count}` : part)),
         hurts: [member],
         details: [...groupBy(gaps, ({ reason }) => reason)].map(
           ([reason, same]) => `For ${same.map(({ target }) => target).join(', ')}: ${reason}`,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { sortedDistinct } from '../../collections'
 import { placementOf } from '../../ecosystems'
 import type { Reference } from '../../facts'
@@ -13,6 +14,7 @@ import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Lists, Named } from '../wording'
+import { seen } from '../seen'
 
 type Fault = 'build' | 'absent' | 'unknown'
 
@@ -107,7 +109,7 @@ export const brokenPath: StateCheck<Kinds> = {
   inspect(stack, build) {
     const own = faultsIn(stack, build).filter(({ fault }) => fault === 'build' || fault === 'absent')
     if (own.length === 0) return []
-    const files = sortedDistinct(own.map(({ file }) => file.replace(/.*\//, '')))
+    const files = sortedDistinct(own.map(({ file }) => basename(file)))
     const paths = sortedDistinct(own.map(({ path }) => path))
     return [
       {
@@ -115,6 +117,7 @@ export const brokenPath: StateCheck<Kinds> = {
         kind: kindOf(own),
         fields: { name: build.name, files },
         items: paths,
+        seen: own.map(({ path, file }) => seen(path, 'named', basename(file))),
         details: own.map(
           ({ file, path, fault }) => `${file} names ${fault === 'build' ? 'the build path ' : ''}${path}`,
         ),

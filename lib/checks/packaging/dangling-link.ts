@@ -4,6 +4,7 @@ import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 export const danglingLink: StateCheck<{ dangling: Named }> = {
   id: 'dangling-link',
@@ -32,6 +33,8 @@ export const danglingLink: StateCheck<{ dangling: Named }> = {
         kind: 'dangling',
         fields: { name: build.name },
         items: paths,
+        // A target's numbers change with each version of its package.
+        seen: dangling.map(({ path, target }) => seen(path, 'target', target.replaceAll(/\d+(\.\d+)*/g, '*'))),
         details: dangling.map(({ path, target }) => `${path} → ${target}`),
       },
     ]

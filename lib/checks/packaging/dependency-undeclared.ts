@@ -13,11 +13,14 @@ import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
+import { seen } from '../seen'
+
+const VERBS = { link: 'links to', symlink: 'leads to', include: 'includes' }
 
 /** Something of a package that takes a file from elsewhere, with the packages that could give it. */
 interface Use {
   user: string
-  verb: string
+  how: keyof typeof VERBS
   taken: string
   givers: AttributedBuild[]
   /** The package is of use without it, as it is without one of its plug-ins. */
@@ -34,7 +37,7 @@ function linkUses(stack: Stack, build: AttributedBuild): Use[] {
         (other) => other.name === library.name && other.file.architecture === library.file.architecture,
       )
       const givers = [library, ...twins].map((each) => each.build)
-      return { user: consumer.name, verb: 'links to', taken: name, givers, isOptional: isPlugIn(stack, consumer) }
+      return { user: consumer.name, how: 'link', taken: name, givers, isOptional: isPlugIn(stack, consumer) }
     }),
   )
 }
@@ -46,7 +49,7 @@ function symlinkUses(stack: Stack, build: AttributedBuild): Use[] {
       const taken = realPath(stack, path) ?? ''
       return {
         user: path,
-        verb: 'leads to',
+        how: 'symlink',
         taken,
         givers: holdersOf(stack, taken).map((each) => each.build),
         isOptional: false,
@@ -77,7 +80,7 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
         const isBeside = own.has(path.replace(/[^/]*$/, () => name))
         return {
           user: includeName(path),
-          verb: 'includes',
+          how: 'include',
           taken: name,
           givers: isBeside ? [] : givers,
           isOptional: false,
@@ -105,7 +108,7 @@ const unmetIn = derived((stack: Stack, build: AttributedBuild) =>
   }),
 )
 
-type Kinds = { undeclared: Named & Pick<Use, 'user' | 'verb' | 'taken'> }
+type Kinds = { undeclared: Named & Record<'user' | 'verb' | 'taken', string> }
 
 export const dependencyUndeclared: StateCheck<Kinds> = {
   id: 'dependency-undeclared',
@@ -127,15 +130,16 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
     const uses = unmetIn(stack, build).filter(({ isSure }) => isSure)
     if (!uses[0]) return []
     const packages = sortedDistinct(uses.map(({ giver }) => giver.name))
-    const { user, verb, taken } = uses[0]
+    const { user, how, taken } = uses[0]
     return [
       {
         subject: packageSubject(build),
         severity: uses.every(({ isWished, isOptional }) => isWished || isOptional) ? 'warning' : 'blocker',
         kind: 'undeclared',
-        fields: { name: build.name, user, verb, taken },
+        fields: { name: build.name, user, verb: VERBS[how], taken },
         items: packages,
-        details: uses.map((use) => `${use.user} ${use.verb} ${use.taken} of ${use.giver.name}`),
+        seen: uses.map((use) => seen(use.giver.name, 'used', use.how)),
+        details: uses.map((use) => `${use.user} ${VERBS[use.how]} ${use.taken} of ${use.giver.name}`),
       },
     ]
   },

@@ -10,6 +10,7 @@ import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 interface Claim {
   build: AttributedBuild
@@ -104,6 +105,7 @@ export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> =
         kind: 'conflict',
         fields: { name: build.name, other: other.name },
         items: paths,
+        seen: paths.map((path) => seen(path, 'shared', [build.name, other.name].sort().join(', '))),
         details: paths.length > 2 ? paths : [],
       }
     })

@@ -8,6 +8,7 @@ import { resolveName } from '../../release/loading/edges'
 import { consumersIn, type Stack } from '../../release/stack'
 import { subjectOf, type Observation, type StateCheck } from '../check'
 import type { Named } from '../wording'
+import { seen } from '../seen'
 
 /** The first GCC whose libstdc++ has GLIBCXX_3.4.N and CXXABI_1.3.N, from its manual's "ABI Policy and Guidelines". */
 const FIRST_GCC: Record<string, Record<number, number>> = {
@@ -84,6 +85,7 @@ function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: stri
       fields: { name: consumer.name, package: consumer.build.name, runtime: runtime.name, needed, accepted: floor },
       symbols: tooNew.map(({ symbol }) => symbol),
       items: [runtime.name],
+      seen: [seen(runtime.name, 'accepts', `>=${floor}`)],
     },
   ]
 }

@@ -50,6 +50,8 @@ export interface TypeChange {
   breaks: boolean
   /** Sentences on what breaks. */
   reasons: string[]
+  /** The same as data, which no harmless change alters. Waivers hold a digest of it, so its form must stay. */
+  breakage: unknown[]
   /** Sentences on what changed and does no harm. */
   notes: string[]
   /** The exports that reach it, nearest first, each with a shortest path from `name` to the function. None for a macro. */
@@ -58,4 +60,4 @@ export interface TypeChange {
 }
 
 /** What a rule says of one pair of declarations. */
-export type Judgement = Pick<TypeChange, 'reasons' | 'notes' | 'view'>
+export type Judgement = Pick<TypeChange, 'reasons' | 'breakage' | 'notes' | 'view'>

@@ -214,6 +214,39 @@ test("a container's elements and a smart pointer's target are reached", async ()
   expect(broken(await changesIn(text))).toEqual(['n::Element', 'n::Moved'])
 })
 
+// Waivers hold a digest of `breakage`, so each row's first column must stay as it is.
+test.each([
+  ['[["size",8,12]]', 'struct s { int a, b; «|@» }; void f(s);', 'int c;', 'unsigned d;', 'int c, d;'],
+  [
+    '[[[0,32,["integer",4]],"kept",[[0,32,["float",4]]]]]',
+    'struct s { «int a; int b;|@» }; void f(s*);',
+    'float a; int b;',
+    'const float a; int renamed;',
+    'float a; float b;',
+  ],
+  ['["B 1 2"]', 'enum e { A, «B|@» }; void f(e);', 'B = 2', 'B = 2, C', 'B = 3'],
+  [
+    '[[1,["integer",4],["integer",8]]]',
+    'typedef long wide; extern "C" void f(«int a, int b|@»);',
+    'long a, int b',
+    'wide x, unsigned b',
+    'double a, int b',
+  ],
+  [
+    '[[0,["function",["void"]],"a",["function",["void"],["integer",4]]]]',
+    'struct s { virtual void a(«|@»); }; s *f();',
+    'int',
+    'unsigned',
+    'int, int',
+  ],
+])('the breakage %s is that of one break alone', async (expected, text, ...versions) => {
+  const [first, harmless, other] = await Promise.all(
+    versions.map(async (version) => JSON.stringify((await changesIn(text.replace('@', version)))[0].breakage)),
+  )
+  expect([first, harmless]).toEqual([expected, expected])
+  expect(other).not.toBe(expected)
+})
+
 test('types made to take without end are refused', async () => {
   const doubling = Array.from(
     { length: 14 },

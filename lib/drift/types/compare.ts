@@ -52,6 +52,7 @@ function changedMacros(before: readonly Declaration[], later: Scope): TypeChange
         header,
         breaks: false,
         reasons: [],
+        breakage: [],
         notes,
         reachedBy: [],
         view: { form: 'text', before: value, after: now },

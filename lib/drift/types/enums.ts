@@ -62,17 +62,25 @@ export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later
 
   const renumbered = found.get('renumbered') ?? []
   const reasons = []
-  if (before.size !== after.size) reasons.push(`Its size went from ${before.size} to ${after.size} bytes.`)
+  const breakage: unknown[] = enumerators
+    .filter(({ mark }) => mark === 'renumbered')
+    .map((row) => `${row.name} ${row.before} ${row.after}`)
+    .sort()
+  if (before.size !== after.size) {
+    reasons.push(`Its size went from ${before.size} to ${after.size} bytes.`)
+    breakage.push(['size', before.size, after.size])
+  }
   if (renumbered.length > 0) {
     reasons.push(
       `${counted(renumbered.length, 'enumerator was', 'enumerators were')} renumbered: ${listed(renumbered)}.`,
     )
   } else if (before.name !== after.name && !sharesValues(before, after)) {
     reasons.push(`${after.name} took its place, and lacks most of its values.`)
+    breakage.push(['replaced', after.name])
   }
   found.delete('renumbered')
   const notes = [...found].map(([what, names]) => `${SENTENCES[what]}: ${listed(names)}.`)
-  return { reasons, notes, view: { form: 'enumerators', enumerators } }
+  return { reasons, breakage, notes, view: { form: 'enumerators', enumerators } }
 }
 
 /** Scoped enums can share names, so a namesake in another enum counts only where it has the same value. */

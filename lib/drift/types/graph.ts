@@ -90,7 +90,7 @@ export class Graph {
       const typeOf = (declaration: Linked): CType => ('type' in declaration ? declaration.type : declaration)
       // A program may hold its own copy of a variable, of the size that it was built with.
       const { fits, uses } = fit(sides, typeOf(before), typeOf(after), ['result'])
-      this.add({ ...common, judge: () => judgeType(typeOf(before), typeOf(after), fits) }, () => uses)
+      this.add({ ...common, judge: () => judgeType(sides, typeOf(before), typeOf(after), fits) }, () => uses)
     }
   }
 
@@ -128,7 +128,7 @@ export class Graph {
       return this.add({ ...common, kind: 'callback', judge: () => judgeSignature(sides, oldCall, newCall) }, () => uses)
     }
     return this.add(
-      { ...common, kind: 'typedef', judge: () => judgeType(a, b, fits || isSameHandle(sides, a, b)) },
+      { ...common, kind: 'typedef', judge: () => judgeType(sides, a, b, fits || isSameHandle(sides, a, b)) },
       () => uses,
     )
   }

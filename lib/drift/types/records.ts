@@ -5,6 +5,7 @@ import { endOf, type Fate, fatesOf, fieldsOf, isFiller, overlap } from './fields
 import { signatureFit, type Use } from './fit'
 import { isBuffer, isContext, isSizeOrVersion } from './names'
 import { type Scope, type Sides, spell } from '../../release/headers/scope'
+import { machineType } from './machine-type'
 
 /** How an old binary may depend on a record's size. Of several that apply, the first is the one to tell. */
 export const SIZE_USES = ['value', 'caller', 'array', 'displacing', 'embedded', 'library'] as const
@@ -93,6 +94,7 @@ export class RecordPair {
     const use = uses.find((one) => this.dependsOnSize(one)) ?? uses[0] ?? 'library'
     const reasons: string[] = []
     const notes: string[] = []
+    const breakage: unknown[] = []
     const { before, after, fates } = this
     const paired = new Map(fates.map((fate) => [fate.after, fate.mark]))
     const view = {
@@ -109,6 +111,7 @@ export class RecordPair {
     if (before.size === null || after.size === null) {
       return {
         reasons,
+        breakage,
         notes: before.size === null ? [] : ['It is opaque now, so its layout cannot be compared.'],
         view,
       }
@@ -119,6 +122,7 @@ export class RecordPair {
       const exact = uses.find((one) => one === 'value' || one === 'array')
       const breaks = grew ? this.dependsOnSize(use) : exact !== undefined
       const change = `It ${grew ? 'grew' : 'shrank'} from ${figure(before.size)} to ${figure(after.size)} bytes`
+      if (breaks) breakage.push(['size', before.size, after.size])
       if (breaks) reasons.push(`${change}, and ${BECAUSE[(!grew && exact) || use]}.`)
       else if (!grew) notes.push(`${change}.`)
       else
@@ -130,13 +134,16 @@ export class RecordPair {
       const change = `Its alignment went from ${before.alignment} to ${after.alignment}`
       const isStricter = (after.alignment ?? 0) >= Math.max(STRICT_ALIGNMENT, before.alignment ?? Infinity)
       const placed = uses.find((one) => one === 'value' || one === 'caller')
-      if (isStricter && placed) reasons.push(`${change}, and ${BECAUSE[placed]}.`)
-      else notes.push(`${change}.`)
+      if (isStricter && placed) {
+        reasons.push(`${change}, and ${BECAUSE[placed]}.`)
+        breakage.push(['alignment', before.alignment, after.alignment])
+      } else notes.push(`${change}.`)
     }
 
     const groups = new Map<string, string[]>()
     for (const fate of fates) {
       const [breaks, heading, detail] = this.verdictOn(fate, use) ?? []
+      if (breaks) breakage.push(this.breakageOf(fate))
       const key = `${breaks ? '!' : ' '}${heading}`
       if (detail !== undefined) groups.set(key, [...(groups.get(key) ?? []), detail])
     }
@@ -144,8 +151,23 @@ export class RecordPair {
       (key.startsWith('!') ? reasons : notes).push(`${key.slice(1)}: ${listed(details)}.`)
     const added = this.newFields.filter((field) => !paired.has(field) && !isFiller(field)).map(({ name }) => name)
     if (added.length > 0) notes.push(`Added: ${listed(added)}.`)
-    this.judgeVirtuals(reasons, notes)
-    return { reasons, notes, view }
+    this.judgeVirtuals({ reasons, breakage, notes })
+    return { reasons, breakage, notes, view }
+  }
+
+  /** Where a field was, and where it is now. For one that is gone, what lies in its place. */
+  private breakageOf({ before, after }: Fate): unknown[] {
+    const placed = (scope: Scope, { bitOffset, bits, type }: Field): unknown[] => [
+      bitOffset,
+      bits,
+      machineType(scope, type),
+    ]
+    const now = after ? [after] : this.newFields.filter((field) => !isFiller(field) && overlap(field, before))
+    return [
+      placed(this.sides.before, before),
+      after ? 'kept' : 'gone',
+      now.map((field) => placed(this.sides.after, field)),
+    ]
   }
 
   private verdictOn(fate: Fate, use: SizeUse): [breaks: boolean, heading: string, detail: string] | undefined {
@@ -187,7 +209,7 @@ export class RecordPair {
     }
   }
 
-  private judgeVirtuals(reasons: string[], notes: string[]): void {
+  private judgeVirtuals({ reasons, breakage, notes }: Omit<Judgement, 'view'>): void {
     const before = this.before.virtuals ?? []
     const after = this.after.virtuals ?? []
     const oldNames = new Set(before.map(({ name }) => name))
@@ -197,6 +219,16 @@ export class RecordPair {
         now && now.name !== method.name && (oldNames.has(now.name) || after.some(({ name }) => name === method.name))
       return !now || isOther || !signatureFit(this.sides, method, now).fits
     })
+    for (const method of broken) {
+      const slot = before.indexOf(method)
+      const now = after[slot]
+      breakage.push([
+        slot,
+        machineType(this.sides.before, method),
+        now?.name,
+        now && machineType(this.sides.after, now),
+      ])
+    }
     const names = (methods: typeof before): string =>
       listed(methods.map(({ name }) => (name === '~' ? 'the destructor' : name)))
     if (broken.length > 0) reasons.push(`Virtual methods that changed their slot or signature: ${names(broken)}.`)

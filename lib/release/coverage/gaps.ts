@@ -26,11 +26,15 @@ export interface Gap {
   target: string
   /** Fatal gaps fail at run time whenever that part is reached. */
   fatal: boolean
+  /** Names the part for good, whatever the words of `reason`. */
+  part: string
+  /** How many of that part lack the target, where there are several. */
+  count?: number
   reason: string
 }
 
-function lackedBy(held: string[], processors: string[], fatal: boolean, reason: string): Gap[] {
-  return processors.filter((processor) => lacksCode(held, processor)).map((target) => ({ target, fatal, reason }))
+function lackedBy(held: string[], processors: string[], fatal: boolean, part: string, reason: string): Gap[] {
+  return processors.filter((processor) => lacksCode(held, processor)).map((target) => ({ target, fatal, part, reason }))
 }
 
 export function gapsOf(stack: Stack, member: Consumer): Gap[] {
@@ -41,12 +45,14 @@ export function gapsOf(stack: Stack, member: Consumer): Gap[] {
     ...bundleGaps(member.file.bundles, targetsOf(member.file.targets)),
     ...packedBundleGaps(member),
     ...tensileGaps(stack, member, processors),
-    ...(member.file.kpack ? lackedBy(own, kpackProcessors(stack, member), true, 'no kpack holds its kernels') : []),
+    ...(member.file.kpack
+      ? lackedBy(own, kpackProcessors(stack, member), true, 'kpack', 'no kpack holds its kernels')
+      : []),
     ...(member.file.targets.length > 0 && hasTensileCode(member)
-      ? lackedBy(own, processors, false, 'only side files hold code, and the fat binary has none')
+      ? lackedBy(own, processors, false, 'own-code', 'only side files hold code, and the fat binary has none')
       : []),
     ...shared.flatMap(({ path, targets }) =>
-      lackedBy(targets, processors, false, `${basename(path)} holds only ${targets.join(', ')}`),
+      lackedBy(targets, processors, false, basename(path), `${basename(path)} holds only ${targets.join(', ')}`),
     ),
   ]
 }
@@ -60,8 +66,9 @@ function packedBundleGaps(member: Consumer): Gap[] {
       [],
       count > 0 ? processorsIn(built) : [],
       fatal,
+      'unpacked-bundles',
       `no kpack holds ${counted(count, 'bundle')} that it registers`,
-    )
+    ).map((gap) => ({ ...gap, count }))
   return [
     ...bundleGaps(
       held.map((targets) => ({ targets, count: 1 })),
@@ -78,7 +85,15 @@ function bundleGaps(groups: Binary['bundles'], built: string[]): Gap[] {
   const gapIn = (target: string, holds: (targets: string[]) => unknown): Gap[] => {
     const held = sum(bundles, (group) => (holds(group.targets) ? group.count : 0))
     return held < total
-      ? [{ target, fatal: true, reason: `only ${held} of ${counted(total, 'bundle')} hold code` }]
+      ? [
+          {
+            target,
+            fatal: true,
+            part: 'bundles',
+            count: total - held,
+            reason: `only ${held} of ${counted(total, 'bundle')} hold code`,
+          },
+        ]
       : []
   }
   const gaps = processorsIn(built).flatMap((processor) => gapIn(processor, (targets) => !lacksCode(targets, processor)))
@@ -101,12 +116,13 @@ function tensileGaps(stack: Stack, member: Consumer, processors: string[]): Gap[
   const hasAllCode = code.length > 0 && !damageIn(member).loaded
   return [
     // A data file is known by its name, so none is seen for a target of a form that we cannot parse.
-    ...lackedBy(data, expected.filter(parseTarget), true, 'there is no Tensile data file'),
+    ...lackedBy(data, expected.filter(parseTarget), true, 'tensile-data', 'there is no Tensile data file'),
     ...(hasAllCode
       ? lackedBy(
           code,
           expected.filter((each) => bestCode(data, each)),
           true,
+          'side-code',
           'there is Tensile data and no Tensile code',
         )
       : []),
