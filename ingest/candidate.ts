@@ -7,6 +7,7 @@ import type { CandidateResult } from '@/lib/resources'
 import { assessCandidate, type AssessedCandidate, type CandidateSelection } from '@/lib/use-cases/assess-candidate'
 import { storeCandidate, type Sender } from '@/lib/use-cases/candidates'
 import { candidateResult, changedTypes, reportOf } from '@/lib/views/candidates'
+import { catchUpFor } from './catch-up'
 import { knownBuild } from './known-build'
 import type { ScanOptions } from './scan'
 import { storedTypeReader } from './stored-types'
@@ -28,6 +29,7 @@ function assessing<T>(
   use: (selection: CandidateSelection, assessed: AssessedCandidate) => Promise<T>,
 ): Promise<T> {
   return keepingBuilds(store, async () => {
+    await catchUpFor(store, query)
     const selection = await selectFor(store, query)
     const contents = await scan({
       baseBuild: (name) => currentBuild(store.db, query.distro, query.release, name),

@@ -88,7 +88,8 @@ export async function diffPaths(older: DiffSide | null, newer: DiffSide, options
   ])
   const report = reportOn(release, baseline)
   // Both sides are inputs of this run, and two files that fail alike may still differ.
-  return { ...report, changeDoubt: report.doubt }
+  const hasUnreadable = [baseline, release].some(({ unreadable }) => unreadable.length > 0)
+  return hasUnreadable ? { ...report, changeDoubt: report.doubt } : report
 }
 
 /** One package on two sides, whatever its names: each side's one tree, or else two single inputs of one component. */

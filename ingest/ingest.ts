@@ -15,6 +15,7 @@ import { publish, type Published } from '@/lib/use-cases/publish'
 import { currentVerdict } from '@/lib/use-cases/verdict-log'
 import type { Verdict } from '@/lib/verdict/verdict'
 import type { Scan } from './candidate'
+import { catchUpFor } from './catch-up'
 import { knownBuild } from './known-build'
 import { storedTypeReader } from './stored-types'
 
@@ -92,9 +93,10 @@ async function scanAndPublish(
   const withTypes = storedTypeReader(db, progress)
   const published = await publish(store, { distro, release, source: MANUAL, contents, complete, reread, withTypes })
   progress?.('Indexing symbols for search')
-  const judged = await followUp(store, 'judging it', async () =>
-    currentVerdict(store, await findRelease(db, distro, release)),
-  )
+  const judged = await followUp(store, 'judging it', async () => {
+    await catchUpFor(store, { distro, release }, progress)
+    return currentVerdict(store, await findRelease(db, distro, release))
+  })
   const { verdict, summary } = judged ?? NOT_JUDGED
   const buildHashes = contents.builds.map(({ id }) => id)
   await followUp(store, 'indexing its symbols', () => updateSearchIndex(db, { buildHashes }))

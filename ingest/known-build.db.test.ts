@@ -19,7 +19,7 @@ function ingest(side: Side) {
 test('a package that was scanned without abidw is scanned once more when it is there', async () => {
   vi.stubEnv('ROCM_HEALTH_ABIDW', '/nowhere')
   await ingest('old')
-  expect(await ingest('new')).toMatchObject({ scanned: 1, verdict: 'ready' })
+  expect(await ingest('new')).toMatchObject({ scanned: 1, verdict: 'unknown' })
   expect(await ingest('new')).toMatchObject({ scanned: 0, changed: false })
 
   vi.unstubAllEnvs()

@@ -1,13 +1,9 @@
 import { knownBuild as storedInFull } from '@/lib/db/builds'
-import { awaitsAbidw, type Build } from '@/lib/facts'
+import { abidwFault } from '@/lib/facts/wants'
 import { findAbidw } from './dwarf/abidw'
 
-/** Whether this machine could now read the DWARF that the build's scan had to leave. */
-export function isWorthScanningAgain(build: Build): boolean {
-  return awaitsAbidw(build) && Boolean(findAbidw())
-}
-
+/** A stored build, unless this machine might now read the DWARF that its scan had to leave. */
 export const knownBuild: typeof storedInFull = async (...query) => {
   const build = await storedInFull(...query)
-  return build && !isWorthScanningAgain(build) ? build : null
+  return build && !(abidwFault(build) && findAbidw()) ? build : null
 }

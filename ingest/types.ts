@@ -1,8 +1,10 @@
 import pLimit from 'p-limit'
 import { oncePer } from '@/lib/collections'
 import type { Api, Build, HeaderTexts } from '@/lib/facts'
-import type { Declaration } from '@/lib/facts/declarations'
+import type { Declaration, HeaderFailure } from '@/lib/facts/declarations'
 import { contentHash, factSet, type FactSet } from '@/lib/facts/fact-set'
+import { includeName } from '@/lib/facts/header-paths'
+import { isWanting, missingInclude, noTextOf, wantIn } from '@/lib/facts/wants'
 import type { AttributedBuild } from '@/lib/release/attribution'
 import { membersFitting } from '@/lib/release/headers/header-packages'
 import type { WithTypes } from '@/lib/release/headers/typed-stack'
@@ -25,50 +27,61 @@ export interface TypeOptions {
   progress?(message: string): void
 }
 
+type Facts = Omit<Api, 'key'>
+
+interface Reading {
+  /** Null where the package's own headers have no text. */
+  facts: Facts | null
+  /** False where it lacked a program, time or a header. */
+  isWhole: boolean
+  lacking: Build[]
+}
+
 const inTurn = pLimit(2)
 
 /** Gives builds the types that their headers declare in one release. It reads each set of headers once. */
 export function typeReader(options: TypeOptions = {}): WithTypes {
   const { memory } = options
-  const readings = new Map<string, Promise<Api | null>>()
+  const readings = new Map<string, Promise<Reading>>()
   const textsOf = oncePer(async (build: Build) => build.headerTexts ?? (await memory?.textsOf(build)) ?? null)
 
-  async function filesOf(entries: HeaderEntry[]): Promise<(HeaderFile | null)[]> {
-    const files: (HeaderFile | null)[] = []
+  /** `lacking` are the builds that came from the sample or an older export, which hold no text. */
+  async function filesOf(entries: HeaderEntry[]): Promise<{ files: HeaderFile[]; lacking: Build[] }> {
+    const files: HeaderFile[] = []
+    const lacking = new Set<Build>()
     for (const { build, ...entry } of entries) {
       if ('target' in entry) files.push(entry)
       else {
         const text = (await textsOf(build))?.get(entry.hash)
-        files.push(text === undefined ? null : { path: entry.path, text })
+        if (text === undefined) lacking.add(build)
+        else files.push({ path: entry.path, text })
       }
     }
-    return files
+    return { files, lacking: [...lacking] }
   }
 
-  /** Null where the build came from a transfer file, which holds no text, and had better keep what it has. */
-  async function read(build: Build, reached: HeaderEntry[], key: string): Promise<Api | null> {
+  async function read(build: Build, reached: HeaderEntry[], key: string): Promise<Reading> {
     const remembered = await memory?.apiFor(key)
-    if (remembered) return remembered
+    if (remembered) return { facts: remembered, isWhole: true, lacking: [] }
     const own = await filesOf(headerEntriesOf(build))
     const others = await filesOf(reached)
-    if (own.includes(null) || (others.includes(null) && build.api)) return null
+    const lacking = [...own.lacking, ...others.lacking]
+    if (own.lacking.length > 0) return { facts: null, isWhole: false, lacking }
     options.progress?.(`Parsing the headers of ${build.name}`)
     const { readDeclarations } = await import('./headers/read')
-    const files = own.filter((file) => file !== null)
     const { declarations, failures, included, cacheable } = await readDeclarations(
-      files,
-      others.filter((file) => file !== null),
+      own.files,
+      others.files,
       build.architecture,
     )
     const facts = {
       types: declaredSet(declarations.filter(isOwnType)),
       declarations: declaredSet(declarations.filter((each) => !isOwnType(each))),
-      mentions: factSet(mentionedNames(files, declarations).map((name) => ({ name }))),
+      mentions: factSet(mentionedNames(own.files, declarations).map((name) => ({ name }))),
       failures,
       included,
     }
-    // A reading that lacked a program, time or a header goes by its result, so that the next one tries again.
-    return { key: cacheable && !others.includes(null) ? key : contentHash(JSON.stringify([key, facts])), ...facts }
+    return { facts, isWhole: cacheable && lacking.length === 0, lacking }
   }
 
   async function apiIn(stack: Stack, build: AttributedBuild): Promise<Api | null> {
@@ -76,9 +89,16 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
     if (build.api?.key === key) return null
     const reading = readings.get(key) ?? inTurn(() => read(build, reached, key))
     readings.set(key, reading)
-    const api = await reading
-    if (!api) readings.delete(key)
-    return api
+    const { facts, isWhole, lacking } = await reading
+    // Another build of the same headers may bring their text.
+    if (lacking.length > 0) readings.delete(key)
+    if (facts && isWhole) return { ...facts, key }
+    // Without the release's headers to read it with, what a build brought is as good as any reading.
+    if (build.api && reached.length === 0 && !isWanting(build.api)) return null
+    const partial = partialFacts(build, facts, lacking)
+    // It goes by its result, so that the next reading tries again.
+    const api = partial && { ...partial, key: contentHash(JSON.stringify([key, digestOf(partial)])) }
+    return api?.key === build.api?.key ? null : api
   }
 
   return async (stack) => {
@@ -94,6 +114,28 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
       return api ? { ...build, api } : build
     })
   }
+}
+
+/** What is known of headers that could not be read in full, with what they wait for among the failures. */
+function partialFacts(build: Build, read: Facts | null, lacking: Build[]): Facts | null {
+  const withoutText = ({ header }: Pick<HeaderFailure, 'header'>): HeaderFailure[] =>
+    lacking.map((each) => ({ header, error: noTextOf(each) }))
+  const failures =
+    read?.failures.flatMap((failure) =>
+      lacking.length > 0 && missingInclude(failure.error) ? withoutText(failure) : failure,
+    ) ?? withoutText({ header: includeName(build.headers.names()[0] ?? '') })
+  const { api } = build
+  const size = ({ types, declarations }: Facts): number => types.count + declarations.count
+  // A reading that wants nothing stands, unless it gave nothing, as on a machine of another architecture.
+  const stands = read !== null && size(read) > 0 && !isWanting({ failures })
+  if (!api || stands || (read && size(read) >= size(api))) return read && { ...read, failures }
+  // The types that it was read with elsewhere still show breaks, though they prove no absence of one.
+  const wants = failures.filter(({ error }) => wantIn(error))
+  return { ...api, failures: [...api.failures.filter(({ error }) => !wantIn(error)), ...wants] }
+}
+
+function digestOf({ types, declarations, mentions, failures }: Facts): unknown[] {
+  return [types.hash, declarations.hash, mentions.hash, failures]
 }
 
 function isOwnType({ own, kind }: Declaration): boolean {

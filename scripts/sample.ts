@@ -33,8 +33,8 @@ async function contentsOf({ distro, release, files }: Downloaded): Promise<Conte
   for (const file of files) ids.push(await fileSha256(await inputFile(file, file, true)))
   if (saved?.builds.length === ids.length && ids.every((id) => known.has(id))) return saved
 
-  // Types depend on the other packages' headers, whose text a saved scan lacks.
-  for (const [id, { headers }] of known) if (headers.count > 0) known.delete(id)
+  // Types depend on the other packages' headers, whose text an older saved scan lacks.
+  for (const [id, { headers, headerTexts }] of known) if (headers.count > 0 && !headerTexts) known.delete(id)
   const progress = console.error
   const found = await scanPaths(files, { progress, knownBuild: async (id) => known.get(id) ?? null })
   const contents = { ...found, builds: await typeReader({ progress })(stackOfBuilds(found.builds)) }

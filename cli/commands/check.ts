@@ -21,9 +21,14 @@ async function checkRemotely(server: string, options: Options): Promise<void> {
 
 /** The database's libraries are loaded only here, so that a job with `--server` never needs them. */
 async function checkLocally(options: Options): Promise<void> {
-  const [{ withStore }, { tryCandidate }] = await Promise.all([import('../with-store'), import('@/ingest/candidate')])
+  const [{ withStore }, { tryCandidate }, { catchUpFor }] = await Promise.all([
+    import('../with-store'),
+    import('@/ingest/candidate'),
+    import('@/ingest/catch-up'),
+  ])
   await withStore(async (store) => {
     const paths = options.with
+    if (!paths) await catchUpFor(store, options, progress)
     const readiness = paths
       ? await tryCandidate(store, options, (known) => scanPaths(paths, { ...known, progress }))
       : await readinessOf(store, options)

@@ -59,7 +59,7 @@ test.skipIf(lacks('git'))('a worker rescans every type of source unasked, says s
   await worker.stop()
   const current = { snapshots: { some: { snapshot: { currentOf: { isNot: null } } } } }
   expect(await store.db.build.count({ where: { ...current, scanner: { lt: SCANNER_VERSION } } })).toBe(0)
-  await queueRescans(store.db, config.sources)
+  await queueRescans(store.db, config.sources, true)
   expect(await listSources(store.db)).toMatchObject(sources.map(() => ({ nextPullAt: null, rescanning: 0 })))
 })
 

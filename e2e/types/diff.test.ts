@@ -115,7 +115,7 @@ test('a header that does not parse is named with its error, and the others still
   ])
 })
 
-test('a header that no longer compiles warns, unless it only lacks a file of the system', async () => {
+test('a header that no longer compiles warns, and one that never did does not', async () => {
   const having = (version, headers) =>
     typedRelease(version, {
       headers: Object.fromEntries(Object.entries(headers).map(([name, text]) => [`usr/include/rocfft/${name}`, text])),
@@ -126,8 +126,8 @@ test('a header that no longer compiles warns, unless it only lacks a file of the
     {
       id: 'header-broken:rocfft:x86_64:librocfft-dev',
       severity: 'warning',
-      items: ['rocfft/a.h'],
-      details: ["rocfft/a.h:1: unknown type name 'oops'"],
+      items: ['rocfft/a.h', 'rocfft/b.h'],
+      details: ["rocfft/a.h:1: unknown type name 'oops'", expect.stringContaining("'far.h' file not found")],
     },
   ])
 })

@@ -6,7 +6,7 @@ import { tryCandidate } from '@/ingest/candidate'
 import { ingestInto } from '@/ingest/ingest'
 import { scanPaths } from '@/ingest/scan'
 import { importBackup } from '@/ingest/transfer/read'
-import { writeBackup } from '@/ingest/transfer/write'
+import { writeBackup, writeScan } from '@/ingest/transfer/write'
 import { arrivalsOf } from '@/lib/db/components'
 import { removeDistro } from '@/lib/use-cases/remove'
 import { createWaivers } from '@/lib/use-cases/waive'
@@ -64,10 +64,9 @@ test('a set of headers is parsed again only when it, or one that it includes, ch
 test('types that could not be read for want of castxml are read once it is there', async () => {
   vi.stubEnv('ROCM_HEALTH_CASTXML', '/nowhere')
   await ingest('old', OLD)
-  expect(await ingest('new', NEW)).toMatchObject({ verdict: 'ready' })
+  expect(await ingest('new', NEW)).toMatchObject({ verdict: 'unknown' })
   expect(await ingest('new', NEW)).toMatchObject({ changed: false })
   vi.unstubAllEnvs()
-  await ingest('old', OLD)
   expect(await ingest('new', NEW)).toMatchObject({ verdict: 'blocked', scanned: 0 })
 })
 
@@ -81,18 +80,46 @@ test("a candidate's headers are read with those of its release", async () => {
   expect(await judged(typedRelease('6.4-1'))).toMatchObject({ verdict: 'ready' })
 })
 
-test('types travel in a backup and header text does not, until the package is scanned again', async () => {
-  await ingest('old', OLD)
-  await ingest('new', NEW)
+async function restore(filter) {
   const backup = join(scratch.folder({}), 'backup.rhx')
-  await writeBackup(backup, store, {})
-  expect([bodyOf(backup).includes('rocfft_plan'), bodyOf(backup).includes('a remark')]).toEqual([true, false])
+  await writeBackup(backup, store, filter)
   await removeDistro(store, 'd')
   expect([await store.db.build.count(), await store.db.headerTexts.count()]).toEqual([0, 0])
   await importBackup(store, backup)
-  expect(await verdictOf('new')).toBe('blocked')
-  expect(await ingest('old', OLD)).toMatchObject({ scanned: 2, known: 2, changed: false })
-  expect(await store.db.headerTexts.count()).toBe(2)
+  return bodyOf(backup)
+}
+const upload = (files) =>
+  tryCandidate(store, { distro: 'd', release: 'old' }, (known) => scanPaths([scratch.folder(files)], known))
+const GROWN = only(typedRelease('6.1-2', { fft: grown(FFT_HEADER) }), 'librocfft-dev.deb')
+
+test("a restored release gates a header that includes HIP's as before", async () => {
+  await ingest('old', OLD)
+  await restore({})
+  expect(await upload(GROWN)).toMatchObject({ outcome: 'fail', findings: [{ id: ID }] })
+})
+
+test('so does a release that was ingested as a scan export', async () => {
+  const saved = scratch.file('scan.rhx', '')
+  await writeScan(saved, await scanPaths([scratch.folder(OLD)]))
+  await ingest('old', { 'scan.rhx': readFileSync(saved) })
+  expect(await upload(GROWN)).toMatchObject({ outcome: 'fail', findings: [{ id: ID }] })
+})
+
+test('a sample holds types and no text, so the gate names the package that it needs', async () => {
+  await ingest('old', OLD)
+  const body = await restore({ sample: true })
+  expect([body.includes('rocfft_plan'), body.includes('a remark')]).toEqual([true, false])
+  expect(await upload(GROWN)).toMatchObject({
+    verdict: 'unknown',
+    changeDoubt: 'Could not read the headers of librocfft-dev: ingest libamdhip64-dev 6.1-1.',
+    findings: [],
+  })
+  const hip = only(typedRelease('6.1-2', { hip: `${HIP_HEADER}int more;` }), 'libamdhip64-dev.deb')
+  expect((await upload(hip)).changeDoubt).toMatch(/ingest librocfft-dev 6.1-1/)
+  expect(await upload(only(typedRelease('6.1-2'), 'librocfft0.deb'))).toMatchObject({ verdict: 'ready' })
+
+  await ingest('elsewhere', only(OLD, 'libamdhip64-dev.deb'))
+  expect(await upload(GROWN)).toMatchObject({ outcome: 'fail', changeDoubt: null })
 })
 
 test('a saved scan brings its types to a machine without castxml', async () => {

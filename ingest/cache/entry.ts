@@ -15,7 +15,7 @@ export async function writeEntry(path: string, build: Build): Promise<void> {
   const scan: TransferRecord = { type: 'scan', unreadable: [], rebuilds: [], exportLists: [] }
   // Jobs in two containers can share the folder and have the same process ID.
   const draft = `${path}.${randomUUID()}`
-  await writeTransfer(draft, [build], [scan], { withTexts: true, fast: true })
+  await writeTransfer(draft, [build], [scan], { fast: true })
   await rename(draft, path)
 }
 

@@ -62,7 +62,7 @@ export class ScanCache {
 
   /** A reader of the types of `inputs` that parses only the sets of headers that no earlier run did. */
   typeReader(inputs: Build[], progress: (message: string) => void): ReturnType<typeof typeReader> {
-    // A saved scan has no text to parse, and must not be told more than it would learn without the cache.
+    // An older saved scan has no text to parse, and must not be told more than it would learn without the cache.
     if (inputs.some(({ headers, headerTexts }) => headers.count > 0 && !headerTexts)) return typeReader({ progress })
     const missed = new Set<string>()
     const pathOf = (key: string): string => this.pathOf('types', this.parser(), key)

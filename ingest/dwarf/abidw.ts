@@ -4,7 +4,7 @@ import { findProgram } from '../headers/castxml'
 import { bubblewrap, runLimited } from '../headers/confined'
 
 export const NO_ABIDW =
-  'abidw was not found. Install it with `sudo apt install abigail-tools` or `sudo dnf install libabigail`, or name it in ROCM_HEALTH_ABIDW. Then pull or ingest the packages again.'
+  'abidw was not found. Install it with `sudo apt install abigail-tools` or `sudo dnf install libabigail`, or name it in ROCM_HEALTH_ABIDW.'
 
 const PROBE_SECONDS = 60
 

@@ -96,6 +96,7 @@ class Reading {
     for (let tries = 0; files.length > 0 && tries < SECOND_TRIES; tries++) {
       const result = await parseUnit(this, [...largestBatch, ...files], 'c++')
       if ('xml' in result) return this.keep(files, result)
+      if (result.errors.length === 0 && result.stopped) return this.giveUp(files, result.stopped)
       const blamed = result.errors.map(({ mainLine }) => files[(mainLine ?? 0) - largestBatch.length - 1])
       // A later header's error may follow from an earlier one's, unless it is the error that it had by itself.
       const hopeless = blamed.filter((file, at) => file && this.faults.get(file) === result.errors[at]?.text)
@@ -148,15 +149,17 @@ class Reading {
     await this.settle(batch)
   }
 
+  private giveUp(files: HeaderText[], stopped: string | null): void {
+    this.cacheable = false
+    for (const file of files) this.errors.set(file, `The parser ${stopped ?? 'failed and gave no reason'}.`)
+  }
+
   private async settleRejected(file: HeaderText, { errors: [error], stopped }: Rejection): Promise<void> {
-    if (!error) {
-      this.cacheable = false
-      this.errors.set(file, `The parser ${stopped ?? 'failed and gave no reason'}.`)
-      return
-    }
+    if (!error) return this.giveUp([file], stopped)
     if (file.path.endsWith('.h') && error.missing === null && !needsGpuCompiler(error.text)) {
       const asC = await parseUnit(this, [file], 'c')
       if ('xml' in asC) return this.keep([file], asC)
+      if (asC.errors.length === 0 && asC.stopped) return this.giveUp([file], asC.stopped)
     }
     const lacking = [...this.parser.standIns].find((name) => this.sources.mayInclude(file, name))
     const text = `${lacking ? `'${lacking}' file not found, and without it: ` : ''}${this.parser.withHeaderNames(error.text)}`

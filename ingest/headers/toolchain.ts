@@ -48,11 +48,11 @@ const working = new Map<string, Toolchain>()
 
 /** The programs that read the headers of an architecture, or the sentence that says what is lacking. */
 export async function findToolchain(architecture: string): Promise<Toolchain | string> {
-  const castxml = findCastxml()
-  if (castxml === null) return `castxml was not found. ${INSTALL_CASTXML}`
   const wanted = packageArchitecture(architecture)
   const here = packageArchitecture(machine())
   if (wanted !== 'all' && wanted !== here) return `Layouts for ${wanted} cannot be worked out on an ${here} machine.`
+  const castxml = findCastxml()
+  if (castxml === null) return `castxml was not found. ${INSTALL_CASTXML}`
   const compiler = findProgram('g++')
   if (compiler === null) return `castxml needs g++ and the headers of libc and libstdc++. ${INSTALL_COMPILER}`
 

@@ -15,7 +15,6 @@ const SMALLEST = '--lzma2=preset=6,dict=64MiB,nice=128'
 const FASTEST = '-0'
 
 interface WriteOptions {
-  withTexts?: boolean
   /** Spends little time on compression. */
   fast?: boolean
 }
@@ -25,7 +24,7 @@ function line(record: TransferRecord): string {
 }
 
 /** A build after those of its lists and sets that are not in `written` yet. */
-function* buildLines(build: Build, written: Set<string>, withTexts: boolean): Generator<string> {
+function* buildLines(build: Build, written: Set<string>): Generator<string> {
   for (const { set, role } of setsOf(build)) {
     if (written.has(set.hash)) continue
     const { names, columns } = set.packed()
@@ -34,7 +33,7 @@ function* buildLines(build: Build, written: Set<string>, withTexts: boolean): Ge
     yield `${line({ type: 'set', hash: set.hash, names: namesHash, role })}${columns}\n`
     written.add(namesHash).add(set.hash)
   }
-  const headerTexts = withTexts && build.headerTexts ? [...build.headerTexts.values()] : undefined
+  const headerTexts = build.headerTexts && [...build.headerTexts.values()]
   yield line({ type: 'build', build: toStored(build), headerTexts })
 }
 
@@ -43,11 +42,11 @@ export async function writeTransfer(
   path: string,
   builds: AsyncIterable<Build> | Build[],
   records: AsyncIterable<TransferRecord> | TransferRecord[],
-  { withTexts = false, fast = false }: WriteOptions = {},
+  { fast = false }: WriteOptions = {},
 ): Promise<void> {
   async function* lines(): AsyncGenerator<string> {
     const written = new Set<string>()
-    for await (const build of builds) yield* buildLines(build, written, withTexts)
+    for await (const build of builds) yield* buildLines(build, written)
     for await (const record of records) yield line(record)
     yield line({ type: 'end' })
   }

@@ -3,6 +3,7 @@ import type { Attachments, Build, Contents } from '@/lib/facts'
 import { readBackup, type BackupFilter } from '@/lib/db/backup/read'
 import { candidateBackups } from '@/lib/use-cases/candidate-backup'
 import { ALL_ROLES, loadBuilds } from '@/lib/db/builds'
+import { loadHeaderTexts } from '@/lib/db/header-texts'
 import type { Store } from '@/lib/db/store'
 import type { TransferRecord } from './records'
 import { writeTransfer } from './write-lines'
@@ -15,10 +16,10 @@ export function writeScan(path: string, contents: Contents): Promise<void> {
   return writeTransfer(path, contents.builds, [{ type: 'scan', ...attachmentsOf(contents) }])
 }
 
-/** A scan with the text of its headers, which only the server can parse, among those of the release. */
+/** A scan that also tells the server what was passed over. */
 export function writeCandidate(path: string, inputs: Inputs): Promise<void> {
   const { builds, passedOver } = inputs
-  return writeTransfer(path, builds, [{ type: 'scan', ...attachmentsOf(inputs), passedOver }], { withTexts: true })
+  return writeTransfer(path, builds, [{ type: 'scan', ...attachmentsOf(inputs), passedOver }])
 }
 
 /** Gives the number of releases written. */
@@ -29,12 +30,17 @@ export async function writeBackup(
   progress?: (message: string) => void,
 ): Promise<number> {
   const { buildIds, distros } = await readBackup(db, filter)
+  const withText = new Set<string>()
   async function* builds(): AsyncGenerator<Build> {
     for (const [done, id] of buildIds.entries()) {
       const [build] = await loadBuilds(db, [id], ALL_ROLES)
       if (!build) throw new Error('A release was removed during the export. Try again.')
       progress?.(`Exporting ${build.name} (${done + 1} of ${buildIds.length})`)
-      yield build
+      // The database keeps the text once for each set of headers. The sample is handed on, and may not hold it.
+      const needsText = !filter.sample && build.headers.count > 0 && !withText.has(build.headers.hash)
+      withText.add(build.headers.hash)
+      const headerTexts = needsText && (await loadHeaderTexts(db, build))
+      yield headerTexts ? { ...build, headerTexts } : build
     }
   }
   async function* records(): AsyncGenerator<TransferRecord> {

@@ -15,7 +15,7 @@ import { dropUnconfigured, register } from './register'
 import { scanTasks } from './scan-jobs'
 import { schedulePulls } from './scheduler'
 import { inSessions, type Reporter, type Session } from './session'
-import { keepTidy } from './upkeep'
+import { keepCatchingUp, keepTidy } from './upkeep'
 import { queueDeliveries, webhookTasks } from './webhooks'
 
 /** A pull spends most of its time waiting for scans. */
@@ -37,6 +37,7 @@ export function runWorker(store: Store, { config, jobs, signal, log }: WorkerOpt
   return inSessions(store, { signal, log, limits, patience: Infinity }, async (session) => {
     if (config) await serveConfig(session, config, jobs)
     session.repeat(REASSESS_EVERY_MS, () => reassess(store))
+    keepCatchingUp(session)
     keepSearchIndex(session)
     keepTidy(session, config?.retention ?? null)
     await once(session.signal, 'abort')

@@ -5,6 +5,7 @@ import type { Store } from '@/lib/db/store'
 import { InputError } from '@/lib/errors'
 import { jobsOf, type QueuedJob } from '@/lib/queue/jobs'
 import { listed } from '@/lib/words'
+import { catchUpFor } from '../catch-up'
 import type { Config, Webhook } from '../config'
 import type { Source } from '../sources/source'
 import { pullSource, type Outcome } from './pull'
@@ -45,7 +46,10 @@ export async function pullOnce(store: Store, options: PullOptions): Promise<void
       session.serve(scanTasks(session, left), jobs)
       for (const source of [...left]) {
         await reserveReleases(store.db, config.sources)
-        report(source, await pullSource(session, source, accept))
+        const outcome = await pullSource(session, source, accept)
+        if (outcome.status === 'done' && outcome.packages > 0)
+          await catchUpFor(store, { distro: source.distro, release: source.release })
+        report(source, outcome)
         left.shift()
       }
       await deliverOnce(session, config.webhooks)

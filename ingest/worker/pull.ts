@@ -11,6 +11,7 @@ import { mergedInputs, onePerPackage, passedOverLines, type Inputs } from '@/lib
 import { publish } from '@/lib/use-cases/publish'
 import { describeOversized } from '@/lib/verdict/oversized'
 import { counted, figure } from '@/lib/words'
+import { findAbidw } from '../dwarf/abidw'
 import type { FetchContext, Item, Listing, Source } from '../sources/source'
 import { storedTypeReader } from '../stored-types'
 import { failureOf } from './failure'
@@ -39,6 +40,7 @@ interface Pull extends Omit<FetchContext, 'keep'> {
   source: Source
   state: PullState
   stale: StaleBuild[]
+  hasAbidw: boolean
 }
 
 export function describeOutcome(outcome: Outcome): string {
@@ -67,7 +69,8 @@ export function pullSource(outer: Session, source: Source, accept: boolean = fal
     await locks.take(pullTask(source.name))
     const stored = await findPullState(db, source.name)
     const state = { ...stored, accepted: stored.accepted || accept }
-    const stale = await staleBuilds(db, source, state.keptStale)
+    const hasAbidw = Boolean(findAbidw())
+    const stale = await staleBuilds(db, source, hasAbidw, state.keptStale)
     const rescanning = stale.length
     const start = { lastPullAt: new Date(), packagesDone: 0, packagesTotal: 0, rescanning }
     await updateStatus(db, source.name, {
@@ -78,7 +81,7 @@ export function pullSource(outer: Session, source: Source, accept: boolean = fal
     if (rescanning > 0) session.log(`${source.name}: ${rescanNotice(rescanning)}`)
     try {
       const progress = progressReporter(session, source, signal, rescanning)
-      return await runPull({ session, source, state, stale, signal, progress })
+      return await runPull({ session, source, state, stale, hasAbidw, signal, progress })
     } catch (error) {
       await locks.confirm()
       const failure = failureOf(error)
@@ -105,7 +108,7 @@ async function runPull(pull: Pull): Promise<Outcome> {
   }
   await scanWhatIsNew(pull, listings)
   const outcome = await keepingBuilds(session.store, () => publishAll(pull, isStillEmpty ? [] : listings))
-  const keptStale = (await staleBuilds(session.store.db, source)).map(({ id }) => id)
+  const keptStale = (await staleBuilds(session.store.db, source, pull.hasAbidw)).map(({ id }) => id)
   await markSucceeded(session, source, keptStale)
   await keepScanRecords(
     session.store.db,

@@ -6,9 +6,11 @@ import type { Database } from '@/lib/db/store'
 import { InputError } from '@/lib/errors'
 import { SCANNER_VERSION, type Build } from '@/lib/facts'
 import { Attachments } from '@/lib/facts/schema'
+import { abidwFault } from '@/lib/facts/wants'
 import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
 import type { ScanLimits } from '../config'
-import { isWorthScanningAgain, knownBuild } from '../known-build'
+import { findAbidw } from '../dwarf/abidw'
+import { knownBuild } from '../known-build'
 import { inputFault } from '../located'
 import type { ScanOptions } from '../scan'
 import type { Item, Source } from '../sources/source'
@@ -30,7 +32,7 @@ export async function recorded(db: Database, { key, file }: Item): Promise<Input
   const builds: Build[] = []
   for (const [at, hash] of record.buildHashes.entries()) {
     const build = await storedBuild(db, { hash, scanner: record.buildScanners[at] ?? SCANNER_VERSION })
-    if (!build || isWorthScanningAgain(build)) return null
+    if (!build || (abidwFault(build) === 'absent' && findAbidw())) return null
     builds.push(build)
   }
   return foundIn(file, { ...Recorded.parse(record.attachments), builds })
@@ -60,7 +62,9 @@ export async function scanAndRecord(
     await withTemporaryFile(async () => undefined)
     found = unreadable(arrival, inputFault(error.cause ?? error))
   }
-  await record(db, arrival, found, isPatch && found.unreadable?.length ? { source: source.name } : null)
+  const mayDoBetter =
+    (isPatch && found.unreadable?.length) || found.builds?.some((each) => abidwFault(each) === 'failed')
+  await record(db, arrival, found, mayDoBetter ? { source: source.name } : null)
 }
 
 /** Records an item that the scanner did not survive. */

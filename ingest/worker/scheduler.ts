@@ -1,6 +1,7 @@
 import { queueRescans } from '@/lib/db/pulls/stale-builds'
 import { markDuePullsQueued } from '@/lib/db/pulls/state'
 import { requestPull, unattendedPulls } from '@/lib/queue/pulls'
+import { findAbidw } from '../dwarf/abidw'
 import type { Source } from '../sources/source'
 import type { Session } from './session'
 
@@ -10,7 +11,7 @@ const PROBE_EVERY_MS = 3_000
 
 export function schedulePulls(session: Session, sources: Source[]): void {
   if (sources.length === 0) return
-  session.repeat(LOOK_FOR_STALE_EVERY_MS, () => queueRescans(session.store.db, sources))
+  session.repeat(LOOK_FOR_STALE_EVERY_MS, () => queueRescans(session.store.db, sources, Boolean(findAbidw())))
   session.repeat(CHECK_EVERY_MS, () => queueDuePulls(session, sources))
   for (const source of sources) if (source.schedule) watch(session, source)
 }

@@ -2,17 +2,22 @@ import { copyFile, lstat, readdir, rm, truncate } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { logFile } from '@/lib/db/postgres/cluster'
+import { listReleases } from '@/lib/db/releases'
 import { storeRetention } from '@/lib/db/retention'
 import { sourceRows } from '@/lib/db/sources'
 import type { Store } from '@/lib/db/store'
+import { contentHash } from '@/lib/facts/fact-set'
 import { dataFolder } from '@/lib/paths'
 import { prunedInWords } from '@/lib/pruning-words'
 import type { RetentionSetting } from '@/lib/resources/retention'
 import { prune } from '@/lib/use-cases/prune'
+import { parserIdentity, scannerIdentity } from '../cache/readers'
+import { catchUp } from '../catch-up'
 import type { Session } from './session'
 
 const HOUR_MS = 3_600_000
 const DAY_MS = 24 * HOUR_MS
+const CATCH_UP_EVERY_MS = 15_000
 const LARGEST_LOG = 16 * 2 ** 20
 
 /** Deletes this user's entries of a folder that match and have lain untouched for so long. */
@@ -48,4 +53,24 @@ export function keepTidy({ store, repeat, log }: Session, retention: RetentionSe
     if (pruned.length > 0) log(`Pruned ${pruned.join(', ')}.`)
   })
   repeat(HOUR_MS, () => sweepFolders(store))
+}
+
+/** A tool that fails may take minutes to do so, so a snapshot waits ever longer for its next try, until the tools change. */
+export function keepCatchingUp({ store, repeat }: Session): void {
+  let tries = new Map<string, { pause: number; dueAt: number }>()
+  repeat(CATCH_UP_EVERY_MS, async () => {
+    const tools = parserIdentity() + scannerIdentity()
+    const releases = new Map(
+      (await listReleases(store.db)).map((release) => [contentHash(tools + JSON.stringify(release.current)), release]),
+    )
+    tries = new Map([...tries].filter(([key]) => releases.has(key)))
+    for (const [key, release] of releases) {
+      const { pause = CATCH_UP_EVERY_MS, dueAt = 0 } = tries.get(key) ?? {}
+      if (dueAt > Date.now()) continue
+      // Set first, so that a release whose reading throws does not keep the others waiting.
+      const next = { pause: Math.min(2 * pause, DAY_MS), dueAt: Date.now() + pause }
+      tries.set(key, next)
+      next.dueAt = (await catchUp(store, release)) ? Date.now() + pause : Infinity
+    }
+  })
 }

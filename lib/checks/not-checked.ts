@@ -94,13 +94,28 @@ const CATALOGUE = {
     'unreadable',
     (_, { file, cause }) => `${file} could not be read: ${cause}`,
   ),
+  'wants-tool': wording<{ facts: 'headers' | 'dwarf'; side: Side; tool: string; cause: string }>(
+    ({ facts }) => facts,
+    (items, { facts, side, cause }) =>
+      facts === 'dwarf'
+        ? `The DWARF of ${some(items, 'package')} in the ${side} could not be read. ${cause} If abidw works by now, ingest ${them(items)} again.`
+        : `The headers of ${some(items, 'package')} in the ${side} could not be read. ${cause}`,
+  ),
+  'wants-text': wording<{ side: Side; of: string }>(
+    'headers',
+    (items, { side, of }) =>
+      `The headers of ${some(items, 'package')} in the ${side} could not be read: ${of} came without the text of its headers. Ingest that package, or give it with the change.`,
+  ),
+  'unparsed-headers': wording<{ side: Side }>(
+    'headers',
+    (items, { side }) =>
+      `The headers of ${some(items, 'package')} in the ${side} have not been parsed. Ingest ${them(items)} again.`,
+  ),
 
   'types-failed-headers': noTypes<{ side: Side; error: string }>(
     (items, { side, error }) => `none of ${their(items)} headers in the ${side} could be parsed. ${error}`,
   ),
-  'types-unparsed-headers': noTypes(
-    (items, { side }) => `${their(items)} headers in the ${side} were not parsed. Ingest its packages again.`,
-  ),
+  'types-unparsed-headers': noTypes((items, { side }) => `${their(items)} headers in the ${side} were not parsed.`),
   'types-undeclared': noTypes((items, { side }) => `no header in the ${side} declares ${their(items)} exports.`),
   'types-other-version': noTypes(
     (items, { side }) => `the ${side} has ${their(items)} headers only at another version.`,

@@ -2,10 +2,12 @@ import { z } from 'zod'
 import { LRUCache } from 'lru-cache'
 import { compareText, distinct, oncePer } from '../collections'
 import { InputError } from '../errors'
-import { awaitsAbidw, SCANNER_VERSION, type Api, type Build, type SetRole, type StoredBuild } from '../facts'
+import { SCANNER_VERSION, type Api, type Build, type SetRole, type StoredBuild } from '../facts'
 import { SET_ITEMS } from '../facts/schema'
 import { toStored } from '../facts/stored'
 import { AnyStoredBuild } from '../facts/upgrade'
+import { abidwFault } from '../facts/wants'
+import { dropDwarfCopies, storeDwarfCopies } from './dwarf-copies'
 import type { Prisma, PrismaClient } from './generated/client'
 import { lacksHeaderTexts, storeHeaderTexts } from './header-texts'
 import { LOCKS } from './locks'
@@ -20,18 +22,28 @@ const LONGEST_NAME = 500
 
 /** Ends the key of a build whose DWARF was left unread, so that the same package can be stored again with its types. */
 export const WITHOUT_ABIDW = ' without abidw'
+const ENDINGS = { read: '', failed: ` failed${WITHOUT_ABIDW}`, absent: WITHOUT_ABIDW }
+/** The keys of rows without types from headers. */
+export const UNTYPED_KEYS = Object.values(ENDINGS)
+
+/** What tells the rows of one package and scanner apart. */
+export function apiKeyOf(build: Build): string {
+  return (build.api?.key ?? '') + ENDINGS[abidwFault(build) ?? 'read']
+}
 
 /** Stores a build unless it is known, and gives its row's ID. No reader sees it until a snapshot holds it. */
 export async function storeBuild(db: PrismaClient, build: Build): Promise<number> {
   const id = await storeFacts(db, build)
   await storeHeaderTexts(db, build)
+  if (abidwFault(build)) await storeDwarfCopies(db, id, build)
+  else if (build.debug.length > 0) await dropDwarfCopies(db, build)
   return id
 }
 
 async function storeFacts(db: PrismaClient, build: Build): Promise<number> {
   if (build.name.length > LONGEST_NAME)
     throw new InputError(`The name "${build.name.slice(0, 40)}…" exceeds the limit of ${LONGEST_NAME} characters`)
-  const apiKey = (build.api?.key ?? '') + (awaitsAbidw(build) ? WITHOUT_ABIDW : '')
+  const apiKey = apiKeyOf(build)
   const where = { hash_scanner_apiKey: { hash: build.id, scanner: build.scanner, apiKey } }
   const known = await db.build.findUnique({ where, select: { id: true } })
   if (known) return known.id
@@ -134,8 +146,12 @@ export async function storedBuild(
   roles: SetRole[] = [],
 ): Promise<Build | null> {
   const first = await firstBuild(db, scanned, roles)
-  if (!first || !awaitsAbidw(first)) return first
-  return (await firstBuild(db, { ...scanned, NOT: { apiKey: { endsWith: WITHOUT_ABIDW } } }, roles)) ?? first
+  if (!first || !abidwFault(first)) return first
+  return (
+    (await firstBuild(db, { ...scanned, NOT: { apiKey: { endsWith: WITHOUT_ABIDW } } }, roles)) ??
+    (await firstBuild(db, { ...scanned, apiKey: { endsWith: ENDINGS.failed } }, roles)) ??
+    first
+  )
 }
 
 /** This scanner version's build, where scanning the content again would add nothing. */
@@ -145,5 +161,6 @@ export async function knownBuild(db: Db, hash: string, roles: SetRole[] = []): P
 }
 
 export async function storedApi(db: Db, apiKey: string): Promise<Api | null> {
-  return (await firstBuild(db, { apiKey: { in: [apiKey, apiKey + WITHOUT_ABIDW] } }, [...API_ROLES]))?.api ?? null
+  const keys = UNTYPED_KEYS.map((ending) => apiKey + ending)
+  return (await firstBuild(db, { apiKey: { in: keys } }, [...API_ROLES]))?.api ?? null
 }

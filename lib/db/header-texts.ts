@@ -3,7 +3,7 @@ import type { Build, HeaderTexts } from '../facts'
 import { fromBlob, toBlob } from './blobs'
 import type { Db } from './store'
 
-/** A build that came in a transfer file has none, until its package is scanned here. */
+/** A build that came in the sample or an older export has none, until its package is scanned here. */
 export async function lacksHeaderTexts(db: Db, { headers }: Build): Promise<boolean> {
   return headers.count > 0 && (await db.headerTexts.count({ where: { setHash: headers.hash } })) === 0
 }

@@ -1,4 +1,4 @@
-import { WITHOUT_ABIDW } from './builds'
+import { UNTYPED_KEYS } from './builds'
 import { Prisma } from './generated/client'
 import { LOCKS } from './locks'
 import type { Db } from './store'
@@ -33,7 +33,7 @@ export async function unusedBuilds(db: Db, droppedSnapshots: number[]): Promise<
       needed AS (SELECT hash FROM held UNION SELECT hash FROM listed)
     SELECT id FROM "Build" b
     WHERE NOT EXISTS (SELECT FROM held WHERE held.id = b.id)
-      AND NOT ("apiKey" IN ('', ${WITHOUT_ABIDW}) AND EXISTS (SELECT FROM needed WHERE needed.hash = b.hash))
+      AND NOT ("apiKey" = ANY (${UNTYPED_KEYS}::text[]) AND EXISTS (SELECT FROM needed WHERE needed.hash = b.hash))
       AND ("storedAt" < now() - interval '1 hour' OR EXISTS (
         SELECT FROM "Build" same JOIN "SnapshotBuild" ON "buildId" = same.id WHERE same.hash = b.hash
           AND "snapshotId" = ANY (${droppedSnapshots}::int[])))`

@@ -1,6 +1,6 @@
 import { compareText } from '../collections'
 import type { Declaration } from './declarations'
-import type { Api, Binary, Build, Contents, Library, Manifest, Program } from './schema'
+import type { Api, Binary, Contents, Library, Manifest, Program } from './schema'
 
 export function emptyContents(): Contents {
   return { builds: [], unreadable: [], rebuilds: [], exportLists: [] }
@@ -41,10 +41,6 @@ export function programsOf<B extends Binary>({ binaries }: { binaries: B[] }): (
 /** The soname, or else the file's name. */
 export function binaryName(binary: Binary): string {
   return (binary.kind === 'library' ? binary.soname : null) ?? binary.path.slice(binary.path.lastIndexOf('/') + 1)
-}
-
-export function awaitsAbidw({ debug }: Build): boolean {
-  return debug.some((each) => each.awaitsAbidw)
 }
 
 /** Sorted by name. */

@@ -155,7 +155,17 @@ const DebugTypes = z.object({
   /** The scanner had no abidw, so one that has will find more. */
   awaitsAbidw: z.boolean(),
 })
-export type DebugTypes = Loaded<z.infer<typeof DebugTypes>>
+export type DebugTypes = Loaded<z.infer<typeof DebugTypes>> & {
+  /** Fresh from a scanner without a working abidw. It goes into the database, and into no transfer file. */
+  copy?: DwarfCopy
+}
+
+/** The packed debug sections of a file, and those of its dwz file. */
+export interface DwarfCopy {
+  sections: Uint8Array<ArrayBuffer>
+  dwzId: string | null
+  dwz: Uint8Array<ArrayBuffer> | null
+}
 
 /** A path that a text file of the package names. */
 const Reference = z.object({
@@ -230,8 +240,9 @@ export const StoredBuild = z.object({
   debug: z.array(DebugTypes).default([]),
 })
 export type StoredBuild = z.infer<typeof StoredBuild>
-export type Build = Loaded<StoredBuild> & {
-  /** Fresh from the scanner: the text of each header, by its hash. It goes into the database and with a candidate, and into no other transfer file. */
+export type Build = Omit<Loaded<StoredBuild>, 'debug'> & {
+  debug: DebugTypes[]
+  /** From the scanner or a transfer file: the text of each header, by its hash. The database keeps it apart. */
   headerTexts?: HeaderTexts
 }
 export type HeaderTexts = ReadonlyMap<string, string>

@@ -59,6 +59,7 @@ function packageJson(scanned: Build, withKernels: boolean): object {
       withKernels,
     ),
     installation: installation && { ...installation, files: installation.files.items() },
+    debug: build.debug.map(({ copy, ...facts }) => facts),
     headers: headers.names(),
     ...(api && { declarations: declarationsOf(api), headerFailures: api.failures }),
     sideFiles: sideCode.flatMap(({ files }) => files),

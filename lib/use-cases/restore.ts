@@ -2,7 +2,7 @@ import { distinct } from '../collections'
 import { restoreCandidates, type PackedCandidate } from '../db/backup/candidates'
 import type { DistroBackup } from '../db/backup/read'
 import { refuseExisting, restoreDistro, restoreLog, restoreRelease } from '../db/backup/restore'
-import { storeBuild } from '../db/builds'
+import { apiKeyOf, storeBuild } from '../db/builds'
 import { keepingBuilds } from '../db/builds-in-use'
 import { checkName } from '../db/releases'
 import type { Store } from '../db/store'
@@ -34,7 +34,7 @@ async function restore(
       if (fault) throw new InputError(`a snapshot of ${distro} ${release.name} holds ${fault}`)
     }
   }
-  if (distinct(builds.map(({ id, scanner, api }) => `${scanner} ${id} ${api?.key}`)).length < builds.length)
+  if (distinct(builds.map((build) => `${build.scanner} ${build.id} ${apiKeyOf(build)}`)).length < builds.length)
     throw new InputError('it holds a build twice')
   const buildIds: number[] = []
   for (const build of builds) buildIds.push(await storeBuild(store.db, build))

@@ -1,9 +1,8 @@
 import { notCheckedFrom, type NotChecked } from '../checks/not-checked'
 import { driftOf, type LibraryDrift } from '../drift/drift'
-import type { Unreadable } from '../facts'
 import { stackOf, type ReleaseFacts, type Stack } from '../release/stack'
-import { listed } from '../words'
 import { isCarried } from './carried'
+import { doubtsAbout } from './doubts'
 import { worstFirst, type Finding } from './findings'
 import { fixedFindings, type FixedFinding } from './fixed'
 import { driftFindings, findingsBySoname, stateFindings } from './inspections'
@@ -22,31 +21,6 @@ export interface Assessment {
   doubt: string | null
   /** The same, leaving out what was unreadable in the baseline and is untouched since. */
   changeDoubt: string | null
-}
-
-/** Each of `others` accounts for one entry, so a second failure under the same name is left. */
-function difference(unreadable: Unreadable[], others: Unreadable[]): Unreadable[] {
-  const key = ({ name, file, cause }: Unreadable): string => JSON.stringify([name, file, cause])
-  const left = others.map(key)
-  return unreadable.filter((each) => {
-    const at = left.indexOf(key(each))
-    if (at >= 0) left.splice(at, 1)
-    return at < 0
-  })
-}
-
-function doubtsAbout(stack: Stack, baseline: Stack | null): Pick<Assessment, 'doubt' | 'changeDoubt'> {
-  const files = (unreadable: Unreadable[]): string => listed(unreadable.map(({ file }) => file))
-  const doubtGiven = (unread: Unreadable[], unreadBefore: Unreadable[]): string | null => {
-    if (unread.length > 0) return `Could not read ${files(unread)}.`
-    if (unreadBefore.length > 0) return `Could not read ${files(unreadBefore)} in the baseline.`
-    if (stack.builds.length === 0) return 'There is no package to judge.'
-    const hasCode = [stack, baseline].some((each) => each && each.consumers.length > 0)
-    return hasCode ? null : 'There is no library, program or GPU code to judge.'
-  }
-  const now = stack.unreadable
-  const before = baseline?.unreadable ?? []
-  return { doubt: doubtGiven(now, before), changeDoubt: doubtGiven(difference(now, before), difference(before, now)) }
 }
 
 /** All of an assessment but what was fixed, which takes a third release to prove. */

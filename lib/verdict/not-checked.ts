@@ -11,7 +11,7 @@ import { knowsOwnCode } from '../release/gpu-code'
 import { passedOverByReason } from '../release/inputs'
 import { gathered, librariesIn, membersIn, type Stack } from '../release/stack'
 import { oversizedIn } from './oversized'
-import { uncheckedTypes } from './unchecked-types'
+import { uncheckedTypes, unreadTypes } from './unchecked-types'
 import { undecidedLosses, unknownTargets } from './unknown-targets'
 
 const NO_BASELINE: Skipped = { kind: 'no-baseline', fields: {}, items: [] }
@@ -54,6 +54,7 @@ const typesWithoutBaseline = gathered((stack, build) => uncheckedTypes(stack, me
 export function notCheckedIn(after: Stack, before: Stack | null): Skipped[] {
   return [
     ...after.unreadable.flatMap(({ name, file, cause }) => skipped('unreadable', [name], { file, cause })),
+    ...unreadTypes(after, before).all,
     ...passedOver(after),
     ...oversizedIn(after),
     ...skipped(

@@ -1,12 +1,15 @@
 import { skipped, type Side, type Skipped } from '../checks/not-checked'
-import type { Comparison } from '../drift/comparison'
+import { comparePackage, packageNames, type Comparison } from '../drift/comparison'
+import { derivedAgainst } from '../drift/pair'
 import { dwarfDrift } from '../drift/types/dwarf-drift'
 import { headerDrift, typeDrift } from '../drift/types/type-drift'
+import { wantIn } from '../facts/wants'
 import type { Member } from '../release/binaries'
 import { headerPackages, isUntied } from '../release/headers/header-packages'
 import { apiOf } from '../release/headers/library-api'
 import { dwarfOf } from '../release/headers/library-dwarf'
-import { gathered, type Stack } from '../release/stack'
+import { typeEvidence, unreadTypesIn, type TypeEvidence, type Unread } from '../release/headers/unread-types'
+import { gathered, membersIn, type Stack } from '../release/stack'
 import { knownComponent } from '../rocm/components'
 import { counted } from '../words'
 
@@ -32,13 +35,14 @@ function failedHeaders(stack: Stack, members: Member[], side: Side): Skipped[] {
   return members
     .map((member) => apiOf(stack, member))
     .flatMap(({ packages, failures }) => (packages.length > 0 ? failures : []))
+    .filter(({ error }) => !wantIn(error))
     .flatMap(({ header, error }) => skipped('failed-headers', [header], { side, error }))
 }
 
 function failedDwarf(stack: Stack, members: Member[], side: Side): Skipped[] {
   return members.flatMap((member) => {
     const error = dwarfOf(stack, member)?.failure
-    return error ? skipped('failed-dwarf', [member.name], { side, error }) : []
+    return error && !wantIn(error) ? skipped('failed-dwarf', [member.name], { side, error }) : []
   })
 }
 
@@ -85,4 +89,53 @@ export function uncheckedTypes(stack: Stack, members: Member[], comparison: Comp
     ...failedDwarf(stack, libraries, 'release'),
     ...(comparison ? leftOutOf(comparison) : []),
   ]
+}
+
+/** The headers and DWARF that were given and wait to be read, and those of them that a change brings or is judged by. */
+interface UnreadTypes {
+  all: Skipped[]
+  ofChange: Skipped[]
+}
+
+function entriesFor(unread: Unread[], side: Side): Skipped[] {
+  return unread.flatMap(({ facts, package: name, want, cause }) => {
+    if (!want) return skipped('unparsed-headers', [name], { side })
+    if ('textOf' in want) return skipped('wants-text', [name], { side, of: want.textOf })
+    return skipped('wants-tool', [name], { facts, side, tool: want.tool, cause })
+  })
+}
+
+const unreadAgainst = derivedAgainst((sides, name: string): UnreadTypes[] => {
+  const { builds, pairs } = comparePackage(sides, name)
+  const libraries = builds.flatMap((build) => membersIn(sides.after, build)).filter(({ isLibrary }) => isLibrary)
+  return libraries.map((member) => {
+    const now = typeEvidence(sides.after, member)
+    // The baseline's types are of no use where the release has none to compare them with.
+    const old = pairs
+      .filter(({ after }) => after === member)
+      .flatMap(({ before }) => typeEvidence(sides.before, before))
+      .filter(({ facts }) => now.some((each) => each.facts === facts))
+    const entries = (evidence: TypeEvidence[], side: Side, others: TypeEvidence[] = []): Skipped[] =>
+      evidence
+        .filter(({ identity }) => !others.some((other) => other.identity === identity))
+        .flatMap(({ unread }) => entriesFor(unread, side))
+    return {
+      all: [...entries(now, 'release'), ...entries(old, 'baseline', now)],
+      ofChange: [...entries(now, 'release', old), ...entries(old, 'baseline', now)],
+    }
+  })
+})
+
+/** With these off, no verdict rests on types. */
+const TYPE_CHECKS = ['type-changed', 'signature-changed']
+
+export function unreadTypes(after: Stack, before: Stack | null): UnreadTypes {
+  if (TYPE_CHECKS.every((id) => after.policy.severity[id] === 'off')) return { all: [], ofChange: [] }
+  if (!before) {
+    const all = entriesFor(unreadTypesIn(after), 'release')
+    return { all, ofChange: all }
+  }
+  const sides = { before, after }
+  const parts = packageNames(sides).flatMap((name) => unreadAgainst(sides, name))
+  return { all: parts.flatMap(({ all }) => all), ofChange: parts.flatMap(({ ofChange }) => ofChange) }
 }

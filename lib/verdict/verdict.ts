@@ -2,6 +2,7 @@ import { remedyOf } from '../checks'
 import type { NotChecked } from '../checks/not-checked'
 import { counted } from '../words'
 import type { Assessment } from './assess'
+import { withOpenFindings } from './doubts'
 import { covers, type Extent } from './extent'
 import type { Finding } from './findings'
 import type { FixedFinding } from './fixed'
@@ -49,10 +50,7 @@ export interface Readiness {
   changeDoubt: string | null
 }
 
-export function judge(
-  { findings, fixed, notChecked, doubt, changeDoubt }: Assessment,
-  waivers: ActiveWaiver[] = [],
-): Readiness {
+export function judge({ findings, fixed, notChecked, ...doubts }: Assessment, waivers: ActiveWaiver[] = []): Readiness {
   const judged = findings.map((finding): JudgedFinding => {
     const waiver = waivers.find(({ findingId, extent }) => findingId === finding.id && covers(extent, finding))
     return {
@@ -70,6 +68,7 @@ export function judge(
     }
   })
   const open = judged.filter(({ waiver }) => waiver === null)
+  const { doubt, changeDoubt } = withOpenFindings(doubts, open)
   const count = (severity: string): number => open.filter((finding) => finding.severity === severity).length
   const counts = {
     blockers: count('blocker'),

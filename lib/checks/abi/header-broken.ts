@@ -1,8 +1,9 @@
 import { distinct } from '../../collections'
 import type { Comparison } from '../../drift/comparison'
 import { isInternal } from '../../facts/header-paths'
+import { missingInclude, wantIn } from '../../facts/wants'
 import { whyAbsent } from '../../release/absence'
-import { headersNamed } from '../../release/headers/header-packages'
+import { headersNamed, membersFitting } from '../../release/headers/header-packages'
 import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
 import { packageSubject, type DriftCheck } from '../check'
@@ -10,7 +11,6 @@ import type { Named } from '../wording'
 
 /** The compiler's errors start with a place. The other failures are limits of the parser or of the machine. */
 const COMPILER_ERROR = /^[^:]+:\d+: /
-const MISSING_INCLUDE = /'([^']+)' file not found/
 
 /** Whether a header was given to the parser for an architecture, and did not fail. */
 function parsesIn(stack: Stack, header: string, architecture: string): boolean {
@@ -21,7 +21,7 @@ function parsesIn(stack: Stack, header: string, architecture: string): boolean {
 
 /** A file that is found nowhere may be one of the system's that this machine lacks, unless the release dropped it. */
 function isFaultOfRelease(error: string, { before, after }: Comparison): boolean {
-  const missing = MISSING_INCLUDE.exec(error)?.[1]
+  const missing = missingInclude(error)
   if (missing === undefined) return COMPILER_ERROR.test(error)
   return (
     whyAbsent(after) === 'absent' &&
@@ -30,33 +30,39 @@ function isFaultOfRelease(error: string, { before, after }: Comparison): boolean
   )
 }
 
-export const headerBroken: DriftCheck<{ broken: Named }> = {
+export const headerBroken: DriftCheck<{ broken: Named; unparsed: Named }> = {
   id: 'header-broken',
   title: 'Header no longer compiles',
   severity: 'warning',
   explanation:
-    'A public header has a compiler error that it did not have in the baseline, so programs that include it may no longer compile, and its types are not checked. It is a warning because headers are parsed as C++17 or C for the host, and this one may now need other options. A missing include counts only where the release dropped that file.',
+    'A public header parsed in the baseline and no longer does, so programs that include it may no longer compile, and its types are not checked. It is a warning because headers are parsed as C++17 or C for the host, and this one may now need other options or a file that was not given. The verdict is unknown until it is fixed or waived.',
   kinds: {
     broken: {
       message: ({ name, items }) =>
         `${counted(items.length, 'public header')} of ${name} (${listed(items, 3)}) no longer ${items.length > 1 ? 'compile' : 'compiles'}.`,
       remedy: ({ items = ['the header'] }) => `Compile a file that includes only ${items[0]}, and fix the error.`,
     },
+    unparsed: {
+      when: 'For an include that is found nowhere',
+      message: ({ name, items }) =>
+        `${counted(items.length, 'public header')} of ${name} (${listed(items, 3)}) can no longer be parsed here.`,
+      remedy: ({ items = ['the header'] }) => `Add or install the package that holds what ${items[0]} includes.`,
+    },
   },
+  doubt: (packages) => `Headers of ${listed(packages)} no longer parse, so their types were not compared.`,
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
   compare(comparison) {
     return comparison.builds.flatMap((build) => {
       const broken = (build.api?.failures ?? []).filter(
         ({ header, error }) =>
-          parsesIn(comparison.before, header, build.architecture) &&
-          !isInternal(header) &&
-          isFaultOfRelease(error, comparison),
+          !wantIn(error) && !isInternal(header) && parsesIn(comparison.before, header, build.architecture),
       )
-      if (broken.length === 0) return []
+      // A scan export also brings the failures of headers that no library of the release is judged by.
+      if (broken.length === 0 || membersFitting(comparison.after, build).length === 0) return []
       const headers = broken.map(({ header }) => header)
       return {
         subject: packageSubject(build),
-        kind: 'broken',
+        kind: broken.some(({ error }) => isFaultOfRelease(error, comparison)) ? 'broken' : 'unparsed',
         fields: { name: build.name },
         items: headers,
         details: distinct(broken.map(({ error }) => error)),

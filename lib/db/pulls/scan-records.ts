@@ -43,7 +43,7 @@ export async function storeScanRecord(
   ])
 }
 
-/** Forgets patches that did not apply, and packages that were too much for a scanner with other limits. */
+/** Forgets patches that did not apply, DWARF that abidw failed on, and packages that were too much for a scanner with other limits. */
 export async function forgetRetryableScans(db: Db, source: string, limits: Limits): Promise<void> {
   await db.scanRecord.deleteMany({
     where: { retryFor: source, OR: [{ limits: null }, { limits: { not: limitsText(limits) } }] },
