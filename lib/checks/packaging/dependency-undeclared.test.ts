@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest'
-import { BLAS, remedies, unchecked } from '@/test/support/checks'
+import { describe, expect, test } from 'vitest'
+import { BLAS, inOpt, remedies, unchecked } from '@/test/support/checks'
 import { findings, library, program, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
 
@@ -80,4 +80,54 @@ test('says what to do', async () => {
   expect(remedies(undeclared(await linking({ Depends: 'libc6' })))).toEqual({
     undeclared: 'Add librocblas4 to the dependencies of librocsolver0.',
   })
+})
+
+describe('for an entry in ld.so.conf', () => {
+  const CONF = { 'etc/ld.so.conf.d/rocm.conf': '/opt/rocm/lib\n' }
+  const loading = async ({ Depends = 'librocblas4', runpath = [] as string[], beside = {} } = {}) =>
+    undeclared([
+      await packed('rocm-opencl', { files: CONF }),
+      await packed('librocblas4', { binaries: [inOpt(BLAS)], files: beside }),
+      await packed('rocm-tool', {
+        binaries: [program('usr/bin/tool', { needed: [BLAS], runpath })],
+        fields: { Depends },
+      }),
+    ])
+
+  test('that only an unrelated package brings', async () => {
+    expect(await loading()).toMatchObject([
+      {
+        severity: 'blocker',
+        message: `rocm-tool does not depend on rocm-opencl, though tool needs the ld.so.conf entry for ${BLAS}.`,
+      },
+    ])
+  })
+
+  test.each([
+    { Depends: 'librocblas4, rocm-opencl' },
+    { runpath: ['/opt/rocm/lib'] },
+    { beside: { 'etc/ld.so.conf.d/rocblas.conf': '/opt/rocm/lib\n' } },
+    { beside: { [`usr/lib/${BLAS}`]: { symlink: `/opt/rocm/lib/${BLAS}` } } },
+  ])('is quiet with %o', async (options) => {
+    expect(await loading(options)).toEqual([])
+  })
+})
+
+test.each([
+  ['IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"', 'libc6', ['rocblas-static']],
+  ['IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"', 'rocblas-static', []],
+  ['IMPORTED_LOCATION "/usr/lib/libalias.a"', 'rocblas-static', ['rocblas-links']],
+  ['INTERFACE_INCLUDE_DIRECTORIES "${_IMPORT_PREFIX}/include/rocblas"', 'libc6', ['rocblas-static']],
+  ['INTERFACE_INCLUDE_DIRECTORIES "${_IMPORT_PREFIX}/include"', 'libc6', []],
+  ['if(STATIC)\nIMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"\nendif()', 'libc6', []],
+])('for a CMake file with %j that depends on %s', async (text, Depends, lacking) => {
+  const builds = [
+    await packed('rocblas-static', { files: { 'usr/lib/librocblas.a': '!<arch>', 'usr/include/rocblas/a.h': '' } }),
+    await packed('rocblas-links', { files: { 'usr/lib/libalias.a': { symlink: 'librocblas.a' } } }),
+    await packed('rocblas-dev', {
+      files: { 'usr/lib/cmake/rocblas/rocblas-targets.cmake': text },
+      fields: { Depends },
+    }),
+  ]
+  expect(undeclared(builds).flatMap(({ items }) => items)).toEqual(lacking)
 })

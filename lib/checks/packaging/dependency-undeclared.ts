@@ -1,21 +1,26 @@
+import { basename } from 'node:path'
 import { sortedDistinct } from '../../collections'
 import { includeName, includeRoot, isInternal } from '../../facts/header-paths'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
 import { headersNamed } from '../../release/headers/header-packages'
-import { holdersOf, realPath } from '../../release/installing/file-system'
+import { followLinks, holdersOf, linksAt, locate, packagesBelow, realPath } from '../../release/installing/file-system'
+import { isInLayout, rocmPrefixOf } from '../../release/installing/places'
+import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies, lacksDependency, recommends } from '../../release/installing/relations'
 import { needsOf } from '../../release/loading/edges'
+import { configuredFrom } from '../../release/loading/misses'
 import { isRocmLibrary, isSystemLibrary } from '../../release/loading/origins'
 import { isPlugIn } from '../../release/loading/plug-ins'
 import { consumersIn, librariesOfStem, type Stack } from '../../release/stack'
+import { componentOfFolder } from '../../rocm/components'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
-import type { Named } from '../wording'
 import { seen } from '../seen'
+import type { Named } from '../wording'
 
-const VERBS = { link: 'links to', symlink: 'leads to', include: 'includes' }
+const VERBS = { link: 'links to', symlink: 'leads to', include: 'includes', cmake: 'names', 'ld.so.conf': 'needs' }
 
 /** Something of a package that takes a file from elsewhere, with the packages that could give it. */
 interface Use {
@@ -40,6 +45,36 @@ function linkUses(stack: Stack, build: AttributedBuild): Use[] {
       return { user: consumer.name, how: 'link', taken: name, givers, isOptional: isPlugIn(stack, consumer) }
     }),
   )
+}
+
+function loaderConfigUses(stack: Stack, build: AttributedBuild): Use[] {
+  return configuredFrom(stack, build).map(({ chain: [root], asker, name, configurers }) => ({
+    user: (root ?? asker).name,
+    how: 'ld.so.conf',
+    taken: `the ld.so.conf entry for ${name}`,
+    givers: configurers,
+    isOptional: isPlugIn(stack, root ?? asker),
+  }))
+}
+
+/** CMake refuses a package file that names an absent path. The system has the folders that are not ROCm's own. */
+function cmakeUses(stack: Stack, build: AttributedBuild): Use[] {
+  return (build.installation?.references ?? [])
+    .filter(({ role, file }) => role === 'cmake' && isInLayout(file))
+    .flatMap(({ file, path }) => {
+      const followed = followLinks(stack, path.startsWith('/') ? locate(stack, path, build) : path)
+      if (!followed || isScripted(stack, followed.path)) return []
+      const isOurs = rocmPrefixOf(followed.path) ?? componentOfFolder(`${followed.path}/`, stack.componentNames)
+      const holders = holdersOf(stack, followed.path).map((each) => each.build)
+      const linkers = followed.links.map((link) => linksAt(stack, link.path).map((each) => each.build))
+      return [...linkers, [...holders, ...(isOurs ? packagesBelow(stack, followed.path) : [])]].map((givers) => ({
+        user: basename(file),
+        how: 'cmake',
+        taken: path,
+        givers,
+        isOptional: false,
+      }))
+    })
 }
 
 function symlinkUses(stack: Stack, build: AttributedBuild): Use[] {
@@ -91,8 +126,8 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
 
 /** An application's headers for ROCm are those of one back end among several, which its users need not include. */
 function usesOf(stack: Stack, build: AttributedBuild): Use[] {
-  const forBuilding = build.role === 'application' ? [] : [...symlinkUses(stack, build), ...includeUses(stack, build)]
-  return [...linkUses(stack, build), ...forBuilding]
+  const forBuilding = build.role === 'application' ? [] : [symlinkUses, includeUses, cmakeUses]
+  return [linkUses, loaderConfigUses, ...forBuilding].flatMap((uses) => uses(stack, build))
 }
 
 const unmetIn = derived((stack: Stack, build: AttributedBuild) =>
@@ -115,7 +150,7 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
   title: 'Dependency not declared',
   severity: 'blocker',
   explanation:
-    'The package links to a library, or includes a header, of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
+    'The package links to a library, includes a header, names a path in a CMake file or needs an ld.so.conf entry of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
   kinds: {
     undeclared: {
       message: ({ name, items, user, verb, taken }) =>

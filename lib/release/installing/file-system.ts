@@ -32,7 +32,7 @@ export const filesHeldBy = oncePer((build: AttributedBuild): { build: Attributed
 )
 
 const ownLinks = (_: Stack, build: AttributedBuild): Link[] => linksOf(build)
-const linksAt = lookup(ownLinks, ({ path }) => [path])
+export const linksAt = lookup(ownLinks, ({ path }) => [path])
 export const linksNamed = lookup(ownLinks, ({ path }) => [posix.basename(path)])
 
 /** The packages that hold a file at a path without links in it. */
@@ -45,19 +45,30 @@ export function parentOf(path: string): string {
   return posix.dirname(`/${path}`).slice(1)
 }
 
-function folderTest(pathsOf: (build: AttributedBuild) => readonly string[]): (stack: Stack, path: string) => boolean {
-  const holders = buildsBy((build) => {
+type Holders = (stack: Stack, folder: string) => AttributedBuild[]
+
+function byFolder(pathsOf: (build: AttributedBuild) => readonly string[]): Holders {
+  return buildsBy((build) => {
     const folders = new Set([''])
     for (const path of pathsOf(build))
       for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder)
     return folders
   })
+}
+
+function folderTest(holders: Holders): (stack: Stack, path: string) => boolean {
   return derived((stack: Stack, path: string) => path === '' || holders(stack, path).length > 0)
 }
 
 const pathsOf = (items: { path: string }[]): string[] => items.map(({ path }) => path)
-const holdsLinkOrBinary = folderTest((build) => pathsOf([...linksOf(build), ...build.binaries]))
-const isFolder = folderTest((build) => [...(build.installation?.files.names() ?? []), ...pathsOf(linksOf(build))])
+const holdsLinkOrBinary = folderTest(byFolder((build) => pathsOf([...linksOf(build), ...build.binaries])))
+
+/** The packages that hold something below a folder. */
+export const packagesBelow = byFolder((build) => [
+  ...(build.installation?.files.names() ?? []),
+  ...pathsOf(linksOf(build)),
+])
+const isFolder = folderTest(packagesBelow)
 
 const prefixesOf = (items: { path: string }[]): string[] =>
   distinct(items.flatMap(({ path }) => rocmPrefixOf(path) ?? []))

@@ -6,7 +6,7 @@ import type { AttributedBuild } from '../attribution'
 import type { Consumer, Member } from '../binaries'
 import { linksOf, locate, parentOf, realPath } from '../installing/file-system'
 import { lookup } from '../lookup'
-import { gathered, librariesIn, type Stack } from '../stack'
+import { buildsDerivedBy, gathered, librariesIn, type Stack } from '../stack'
 
 const ORIGIN = /^\$(ORIGIN|\{ORIGIN\})(?=\/|$)/
 const DEFAULT_FOLDER = /^(usr\/(local\/)?)?lib(32|64)?(\/\w+-linux-\w+)?$/
@@ -24,21 +24,28 @@ const librariesAt = lookup(installedLibraries, ({ file }) => [file.path])
 /** By the link that ldconfig makes for each soname in its folders. */
 export const librariesLinkedAt = lookup(installedLibraries, ({ file, name }) => [`${parentOf(file.path)}/${name}`])
 
-const statedFolders = gathered((stack, build) =>
+const foldersStatedBy = derived((stack: Stack, build: AttributedBuild) =>
   (build.installation?.libraryFolders ?? []).flatMap((folder) =>
     folder === '?' ? folder : (realPath(stack, locate(stack, folder, build)) ?? []),
   ),
 )
+
+const statedFolders = gathered(foldersStatedBy)
+const packagesStating = buildsDerivedBy(foldersStatedBy)
 
 /** False where only running a script would tell what it adds to ld.so.conf. */
 export function isLoaderConfigKnown(stack: Stack): boolean {
   return !statedFolders(stack).includes('?')
 }
 
+export function isDefaultFolder(folder: string): boolean {
+  return DEFAULT_FOLDER.test(folder)
+}
+
 /** A conda environment's own programs bring its lib folder with them. */
 function defaultFolders(build: AttributedBuild, paths: string[]): string[] {
   const placed = paths.filter((path) => path.startsWith('usr/') || placementOf(build).root !== 'anywhere')
-  return distinct(placed.map(parentOf)).filter((folder) => DEFAULT_FOLDER.test(folder))
+  return distinct(placed.map(parentOf)).filter(isDefaultFolder)
 }
 
 const foldersOfLibraries = gathered((stack, build) =>
@@ -123,13 +130,26 @@ function firstHeld(stack: Stack, paths: string[], architecture: string): Member[
   return []
 }
 
-const inSystemFolders = derived((stack: Stack, key: string): Member[] => {
-  const [architecture = '', name] = key.split('/')
-  const paths = systemFolders(stack).map((folder) => `${folder}/${name}`)
+function inFolders(stack: Stack, folders: string[], name: string, architecture: string): Member[] {
+  const paths = folders.map((folder) => `${folder}/${name}`)
   const held = firstHeld(stack, paths, architecture)
   const cached = paths.flatMap((path) => librariesLinkedAt(stack, path))
   return held.length > 0 ? held : cached.filter(({ file }) => file.architecture === architecture).slice(0, 1)
+}
+
+const inSystemFolders = derived((stack: Stack, key: string): Member[] => {
+  const [architecture = '', name = ''] = key.split('/')
+  return inFolders(stack, systemFolders(stack), name, architecture)
 })
+
+/** The packages whose entry in ld.so.conf leads to a library, or may. None if the loader finds it without one. */
+export function packagesLeadingTo(stack: Stack, name: string, chain: Consumer[]): AttributedBuild[] {
+  const { architecture } = (chain.at(-1) as Consumer).file
+  if (firstHeld(stack, statedPaths(stack, name, chain), architecture).length > 0) return []
+  const folders = systemFolders(stack).filter((folder) => inFolders(stack, [folder], name, architecture).length > 0)
+  if (folders.length === 0 || folders.some(isDefaultFolder)) return []
+  return [...folders, '?'].flatMap((folder) => packagesStating(stack, folder))
+}
 
 /** The library that the last of a chain gets for a name, if nothing of that name is loaded yet. */
 export function searchFor(stack: Stack, name: string, chain: Consumer[]): Member | undefined {

@@ -1,5 +1,5 @@
 // The libraries that the release holds, and that the loader does not find.
-import { distinct } from '../../collections'
+import { distinct, groupBy } from '../../collections'
 import { placementOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import { isHashedSoname } from '../../rocm/components'
@@ -16,7 +16,7 @@ import { buildsDerivedBy, consumersIn, type Stack } from '../stack'
 import { isLinkedTo } from './dependencies'
 import type { Edge } from './edges'
 import { loadOf } from './graph'
-import { isLoaderConfigKnown, runpathsOf, searchFor, systemFolders } from './loader'
+import { isDefaultFolder, isLoaderConfigKnown, packagesLeadingTo, runpathsOf, searchFor, systemFolders } from './loader'
 import { isRocmLibrary, isSystemLibrary } from './origins'
 import { isPlugIn } from './plug-ins'
 
@@ -102,6 +102,14 @@ const isRoot = derived(
   (stack: Stack, consumer: Consumer) => !isLinkedTo(stack, consumer) || !packagesLoading(stack, consumer)[0],
 )
 
+function missAt(stack: Stack, root: Consumer, { asker, name, library }: Edge): Miss {
+  return { build: root.build, chain: loadOf(stack, root).chains.get(asker) ?? [], asker, name, held: library }
+}
+
+function isFault(stack: Stack, miss: Miss): boolean {
+  return isOwed(stack, miss) && saysWhere(stack, miss) && !isLeftToHost(stack, miss)
+}
+
 /** The entries that the loader does not find when it starts from a binary of this package. */
 export const missesFrom = derived((stack: Stack, build: AttributedBuild): Miss[] =>
   installedIn(stack, build)
@@ -109,23 +117,38 @@ export const missesFrom = derived((stack: Stack, build: AttributedBuild): Miss[]
     .flatMap((root) =>
       linkerSteps(stack, root)
         .filter(({ isFound, library, name }) => !isFound && (library || name.includes('/')))
-        .map(({ asker, name, library }) => ({
-          build,
-          chain: loadOf(stack, root).chains.get(asker) ?? [],
-          asker,
-          name,
-          held: library,
-        })),
+        .map((step) => missAt(stack, root, step)),
     )
-    .filter((miss) => isOwed(stack, miss) && saysWhere(stack, miss) && !isLeftToHost(stack, miss)),
+    .filter((miss) => isFault(stack, miss)),
 )
 
-/** A package that was not ingested, or a script, may add the library's folder to ld.so.conf, or make a link to it. */
-export function isSureMiss(stack: Stack, { chain, asker, name }: Miss): boolean {
-  const mayBeMade = [...runpathsOf(stack, chain), ...systemFolders(stack)]
+/** The entries that it finds only while one of `configurers`, which list the folder in ld.so.conf, is installed. */
+export function configuredFrom(stack: Stack, build: AttributedBuild): (Miss & { configurers: AttributedBuild[] })[] {
+  const mayNeedEntry = ({ isFound, library }: Edge): boolean =>
+    isFound && !isDefaultFolder(parentOf(library?.file.path ?? ''))
+  return installedIn(stack, build)
+    .filter((each) => isRoot(stack, each))
+    .flatMap((root) =>
+      // A name is searched for only once.
+      [...groupBy(linkerSteps(stack, root).filter(mayNeedEntry), ({ name }) => name).values()]
+        .filter(([{ library }]) => library !== root)
+        .map(([first]) => missAt(stack, root, first)),
+    )
+    .map((miss) => ({ ...miss, configurers: packagesLeadingTo(stack, miss.name, miss.chain) }))
+    .filter((miss) => miss.configurers.length > 0 && isFault(stack, miss) && !mayBeLinked(stack, miss))
+}
+
+/** Whether a script names a place in which the loader looks, other than the library's own. */
+function mayBeLinked(stack: Stack, { chain, name, held }: Miss): boolean {
+  return [...runpathsOf(stack, chain), ...systemFolders(stack)]
     .flatMap((folder) => realPath(stack, `${folder}/${name}`) ?? [])
-    .some((path) => isScripted(stack, path))
-  if (mayBeMade) return false
+    .some((path) => path !== held?.file.path && isScripted(stack, path))
+}
+
+/** A package that was not ingested, or a script, may add the library's folder to ld.so.conf, or make a link to it. */
+export function isSureMiss(stack: Stack, miss: Miss): boolean {
+  const { asker, name } = miss
+  if (mayBeLinked(stack, miss)) return false
   return (
     !isSystemPackage(asker.build) ||
     (name.includes('/') && !name.startsWith('/usr')) ||
