@@ -7,20 +7,26 @@ const PT_LOAD = 1
 const PT_DYNAMIC = 2
 const DT_NULL = 0
 const DT_NEEDED = 1
-const DT_STRTAB = 5
-const DT_STRSZ = 10
+export const DT_STRTAB = 5
+export const DT_STRSZ = 10
 const DT_SONAME = 14
 const DT_RPATH = 15
 const DT_RUNPATH = 29
 const DT_FLAGS_1 = 0x6ffffffb
+const DF_1_NODEFLIB = 0x800
 const DF_1_PIE = 0x08000000
+
+const STRINGS = 'the dynamic string table'
 
 export interface Dynamic {
   soname: string | null
   needed: string[]
   runpath: string[]
   isRunpathInherited: boolean
+  skipsDefaultFolders: boolean
   isPie: boolean
+  /** By tag. */
+  values: Map<number, number>
 }
 
 /** What the dynamic loader reads. Null for a file that is linked statically. */
@@ -36,12 +42,14 @@ export function readDynamic(elf: Elf, { budget }: Workspace): Dynamic | null {
     else values.set(tag, fields.word('value'))
   }
 
-  const strings = readStrings(elf, values.get(DT_STRTAB), values.get(DT_STRSZ))
+  const { offset } = placeOf(elf, values.get(DT_STRTAB), STRINGS)
+  const strings = elf.file.read(offset, values.get(DT_STRSZ) ?? 0, STRINGS)
   const text = (offset: number): string => {
     const value = stringAt(strings, offset, 'a name in the dynamic table')
     budget.spend('nameBytes', value.length)
     return value
   }
+  const flags = values.get(DT_FLAGS_1) ?? 0
   const soname = values.get(DT_SONAME)
   const runpath = values.get(DT_RUNPATH) ?? values.get(DT_RPATH)
   // The loader ignores a path that is empty as a whole, while an empty element means the working directory.
@@ -51,14 +59,17 @@ export function readDynamic(elf: Elf, { budget }: Workspace): Dynamic | null {
     needed: needed.map(text),
     runpath: path === '' ? [] : path.split(':'),
     isRunpathInherited: values.has(DT_RPATH) && !values.has(DT_RUNPATH),
-    isPie: ((values.get(DT_FLAGS_1) ?? 0) & DF_1_PIE) !== 0,
+    skipsDefaultFolders: (flags & DF_1_NODEFLIB) !== 0,
+    isPie: (flags & DF_1_PIE) !== 0,
+    values,
   }
 }
 
-function readStrings(elf: Elf, address = -1, size = 0): Buffer {
-  const segment = elf.segments.find(
-    (each) => each.type === PT_LOAD && address >= each.address && address < each.address + each.size,
-  )
-  if (!segment) throw new InputError('corrupt: the dynamic string table lies in no loaded segment')
-  return elf.file.read(segment.offset + address - segment.address, size, 'the dynamic string table')
+/** The part of the file from an address to the end of its segment. */
+export function placeOf(elf: Elf, address: number | undefined, what: string): { offset: number; size: number } {
+  for (const { type, address: start, offset, size } of elf.segments) {
+    const within = (address ?? -1) - start
+    if (type === PT_LOAD && within >= 0 && within < size) return { offset: offset + within, size: size - within }
+  }
+  throw new InputError(`corrupt: ${what} lies in no loaded segment`)
 }

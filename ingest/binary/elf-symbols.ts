@@ -6,9 +6,9 @@ import { type Fields, stringAt } from '../bytes/fields'
 
 export const SHT_SYMTAB = 2
 export const SHT_DYNSYM = 11
-const SHT_GNU_VERDEF = 0x6ffffffd
-const SHT_GNU_VERNEED = 0x6ffffffe
-const SHT_GNU_VERSYM = 0x6fffffff
+export const SHT_GNU_VERDEF = 0x6ffffffd
+export const SHT_GNU_VERNEED = 0x6ffffffe
+export const SHT_GNU_VERSYM = 0x6fffffff
 const SHN_UNDEF = 0
 const SHN_ABS = 0xfff1
 const STB_LOCAL = 0

@@ -20,6 +20,14 @@ async function readLibrary(bytes: Buffer) {
 const soname = 'liba.so.1'
 const simple = hipLibrary({ soname, exports: ['run'] })
 
+const withoutSections = (bytes: Buffer) => patched(bytes, 0x28, integers([8, 0]))
+const compiled = (flag: string) =>
+  toolOutput(
+    { 'a.c': 'int puts(const char *); int stop; int run(void) { return puts("run"); }', map: 'A_1 { *; };' },
+    [['gcc', '-shared', '-fPIC', '-s', '-Wl,--version-script=map', flag, 'a.c', '-o', 'out']],
+    ['library', flag],
+  )
+
 test.each([
   ['x86_64-linux-gnu', 'x86_64'],
   ['i686-linux-gnu', 'i386'],
@@ -81,9 +89,24 @@ test('reads where the GPU code was moved to', async () => {
   expect((await readLibrary(moved)).kpack).toEqual({ kernelName: 'lib/liba.so.1', searchPaths: ['../.kpack/a.kpack'] })
 })
 
-test('does not claim to know the symbols of a library without section headers', async () => {
-  const library = await readLibrary(patched(simple, 0x28, integers([8, 0])))
-  expect(library).toMatchObject({ soname, knows: { exports: false, gpuCode: false } })
+test.each(['gnu', 'sysv'])('finds the symbols without section headers, by a %s hash table', async (style) => {
+  const whole = compiled(`-Wl,--hash-style=${style}`)
+  const symbols = ({ exports, imports, symbolVersions }) => [exports.items(), imports.items(), symbolVersions]
+  const stripped = await readLibrary(withoutSections(whole))
+  expect(stripped.exports.names()).toEqual(['run', 'stop'])
+  expect(symbols(stripped)).toEqual(symbols(await readLibrary(whole)))
+  expect(stripped.knows).toMatchObject({ exports: true, gpuCode: false })
+})
+
+test('says that the GPU code of a program without section headers was not read', async () => {
+  const found = await read(withoutSections(program({ needed: [simple], imports: ['run'] })), 'bin/tool')
+  expect(found?.unread).toEqual(['Any GPU code in bin/tool was not read: no section header leads to it.'])
+  expect(found?.binary.imports.names()).toEqual(['run'])
+})
+
+test('reads -z nodefaultlib', async () => {
+  const libraries = await Promise.all([compiled('-Wl,-z,nodefaultlib'), simple].map(readLibrary))
+  expect(libraries.map(({ skipsDefaultFolders }) => skipsDefaultFolders)).toEqual([true, false])
 })
 
 test('tells libraries from programs and debug files', async () => {

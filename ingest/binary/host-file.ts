@@ -11,6 +11,7 @@ import { readDynamicSymbols } from './elf-symbols'
 import { readFatBinary, type GpuCode } from './gpu-code'
 import { readKpackReference } from './kpack'
 import type { Reader } from '../bytes/reader'
+import { withSymbolSections } from './loaded-tables'
 import { openedNames } from './opened-names'
 import { targetCodeOf } from './target-code'
 import type { Workspace } from './workspace'
@@ -24,8 +25,8 @@ export interface HostFile {
   elf: Elf
   /** The cause of any damage to its GPU code. */
   damage: string | null
-  /** Tells of GPU code that is there and is not read. */
-  unread: string | null
+  /** Tells of what it holds, or may hold, that is not read. */
+  unread: string[]
 }
 
 export interface LinkedFile {
@@ -66,7 +67,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
   const linked = openLinkedFile(path, file, workspace)
   if (!linked) return null
   const { kind, elf, dynamic } = linked
-  const symbols = readDynamicSymbols(elf, workspace.budget)
+  const symbols = readDynamicSymbols(withSymbolSections(elf, dynamic), workspace.budget)
   const architecture = elfArchitecture(elf)
   const hasSection = (name: string): boolean => elf.sections.some((section) => section.name === name)
   const isOffloaded = hasSection('.llvm.offloading') && !hasSection('.hip_fatbin')
@@ -80,6 +81,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
     imports: factSet(symbols?.imports ?? []),
     runpath: dynamic.runpath,
     isRunpathInherited: dynamic.isRunpathInherited,
+    skipsDefaultFolders: dynamic.skipsDefaultFolders,
     opens: symbols?.imports.some(({ name }) => /^dlm?open$/.test(name)) ? openedNames(elf) : [],
     execStack: asksForExecStack(elf, architecture),
     bytes: file.size,
@@ -99,7 +101,12 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
           symbolVersions: symbols?.versions ?? [],
           knows: { exports: hasSymbols, weakSymbols: hasSymbols, symbolVersions: hasSymbols, gpuCode },
         }
-  return { binary, elf, damage, unread: isOffloaded ? 'OpenMP offload code is not read.' : null }
+  const unread = [
+    isOffloaded && 'OpenMP offload code is not read.',
+    !hasSymbols && `The symbols of ${path} were not read: no section header leads to them.`,
+    elf.sections.length === 0 && `Any GPU code in ${path} was not read: no section header leads to it.`,
+  ].filter((remark) => remark !== false)
+  return { binary, elf, damage, unread }
 }
 
 /** Null also where the code moved into kpacks, which can leave scraps of it in the section. */

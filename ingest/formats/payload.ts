@@ -2,11 +2,12 @@ import { byPath } from '@/lib/collections'
 import { librariesOf, type Binary, type Build, type Defect } from '@/lib/facts'
 import { listed } from '@/lib/words'
 import { ByteStream } from '../archives/byte-stream'
-import type { Entry } from '../archives/entry'
+import type { Entry, FileEntry } from '../archives/entry'
 import { readElfIfSound } from '../binary/elf'
 import { readSideFile } from '../binary/gpu-code'
 import { isNamedAsLibrary, readHostFile } from '../binary/host-file'
 import { readKpack } from '../binary/kpack'
+import { readTensileIndex } from '../binary/tensile-index'
 import type { Reader } from '../bytes/reader'
 import type { Workspace } from '../binary/workspace'
 import { isHeader, isHeaderLink } from '@/lib/facts/header-paths'
@@ -52,6 +53,7 @@ export class Payload {
     if (data) {
       // Tensile finds no kernel in an empty data file, so that counts as absent.
       if (entry.kind === 'link' || entry.size > 0) this.sideFiles.push({ file: data, kernelName: null, objects: [] })
+      if (entry.kind === 'file' && entry.size > 0 && !this.workspace.isOutline) await this.addTensileIndex(entry)
     } else if (entry.kind === 'link') {
       this.links.set(path, entry.target)
       if (isHeaderLink(path)) this.headerFiles.addLink(entry)
@@ -79,7 +81,7 @@ export class Payload {
   facts(): PayloadFacts {
     const binaries = this.binaries.toSorted(byPath)
     const libraries = librariesOf({ binaries })
-    const unlisted = libraries.filter(({ knows }) => !knows.exports)
+
     const { remarks, ...headers } = this.headerFiles.facts()
     return {
       ...headers,
@@ -88,7 +90,6 @@ export class Payload {
       links: libraryLinks(this.links, libraries),
       defects: this.defects.toSorted(byPath),
       unchecked: [
-        ...unlisted.map(({ path }) => `The symbols of ${path} were not read: no section header leads to them.`),
         ...[...this.unread].sort(),
         ...remarks,
         ...(this.packages.length > 0
@@ -96,6 +97,13 @@ export class Payload {
           : []),
       ],
     }
+  }
+
+  private async addTensileIndex(entry: FileEntry): Promise<void> {
+    const { shards, damage } = await readTensileIndex(entry)
+    this.installed.kernelData.addIndex(entry.path, shards)
+    this.unread.add("The kernel names and tuning tables in Tensile's data files are not read.")
+    if (damage) this.defects.push({ kind: 'damaged-gpu-code', path: entry.path, cause: damage })
   }
 
   // Each of these three returns the cause of any damage to the file's GPU code.
@@ -107,7 +115,7 @@ export class Payload {
       return null
     }
     if (found.binary.kind === 'library' && !this.workspace.isOutline) await this.debugFiles.addLibrary(path, found.elf)
-    if (found.unread) this.unread.add(found.unread)
+    for (const remark of found.unread) this.unread.add(remark)
     this.binaries.push(found.binary)
     this.installed.kernelData.addBinary(found.binary, found.elf)
     return found.damage

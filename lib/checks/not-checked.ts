@@ -196,7 +196,7 @@ const CATALOGUE = {
   'report-only': wording(
     'gpu-code',
     (items) =>
-      `The GPU code, stack flags and RUNPATH of ${some(items, 'library')} were not checked: a report does not show them.`,
+      `The GPU code, weak symbols, stack flags, RUNPATH and installed files of ${some(items, 'library')} were not checked: a report does not show them.`,
   ),
   'unread-gpu-code': wording(
     'gpu-code',
@@ -204,8 +204,7 @@ const CATALOGUE = {
   ),
   'absent-kpacks': wording(
     'gpu-code',
-    (items) =>
-      `The GPU code of ${some(items, 'library')} was not checked: it is in kpack files that the release lacks.`,
+    (items) => `The GPU code of ${some(items, 'binary')} was not checked: it is in kpack files that the release lacks.`,
   ),
   'no-exports': wording(
     'exports',
@@ -231,6 +230,11 @@ const CATALOGUE = {
     (items) =>
       `The Tensile data of ${some(items, 'library')} was not checked: the scan does not show where it is looked for.`,
     (items) => `Could not tell where the Tensile data of ${listed(items)} should be.`,
+  ),
+  'unread-tensile-index': wording(
+    'kernel-data',
+    (items) =>
+      `The Tensile files of ${some(items, 'library')} were not checked against their index: an older rocm-health scanned them. Pull or ingest ${them(items)} again.`,
   ),
   'incomplete-kernel-data': wording(
     'kernel-data',
@@ -294,6 +298,16 @@ const CATALOGUE = {
     (items) =>
       `${were(items, 'library')} not found on the loader's search path. An ld.so.conf entry that was not seen may lead to ${them(items)}.`,
   ),
+  'cpu-variants': wording(
+    'search-path',
+    (items) =>
+      `The search for ${some(items, 'binary')} was not fully checked: glibc-hwcaps or $PLATFORM makes it depend on the CPU.`,
+  ),
+  'opened-libraries': wording(
+    'search-path',
+    (items) =>
+      `The libraries that ${some(items, 'binary')} may open with dlopen were not checked: only running ${them(items)} tells which are needed.`,
+  ),
   dependencies: wording(
     'dependencies',
     (items) =>
@@ -303,6 +317,10 @@ const CATALOGUE = {
   paths: wording(
     'paths',
     (items) => `Some paths in ${some(items, 'file')} were not checked: they lead outside what was ingested.`,
+  ),
+  'undecided-paths': wording(
+    'paths',
+    (items) => `Some paths in ${some(items, 'file')} were not checked: they depend on a condition or a variable.`,
   ),
   'driver-search': wording(
     'search-path',

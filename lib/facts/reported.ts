@@ -10,6 +10,7 @@ type Stated<Fact, Needed extends keyof Fact> = Pick<Fact, Needed> & Partial<Fact
 export const NOTHING_MEASURED = {
   runpath: null,
   isRunpathInherited: false,
+  skipsDefaultFolders: false,
   opens: [],
   execStack: null,
   bytes: null,

@@ -48,6 +48,8 @@ const anyBinary = {
   runpath: texts.nullable(),
   /** `runpath` is an RPATH, which also serves whatever the binary loads. */
   isRunpathInherited: z.boolean().default(false),
+  /** It was linked with `-z nodefaultlib`. */
+  skipsDefaultFolders: z.boolean().default(false),
   /** Names of libraries in its strings, if it calls `dlopen`. */
   opens: texts.default([]),
   execStack: z.boolean().nullable(),
@@ -170,7 +172,8 @@ export interface DwarfCopy {
 /** A path that a text file of the package names. */
 const Reference = z.object({
   file: text,
-  role: z.enum(['interpreter', 'cmake', 'pkg-config', 'opencl-driver']),
+  /** `undecided` is a path of a CMake or .pc file that only running it would settle. It is `?` where it is not known. */
+  role: z.enum(['interpreter', 'cmake', 'undecided', 'pkg-config', 'opencl-driver']),
   /** Absolute as it was written, or else from the package's root. A driver's bare name stays as it is. */
   path: text,
 })
@@ -180,6 +183,11 @@ export type Reference = z.infer<typeof Reference>
 const KernelData = z.object({
   /** The libraries that load Tensile's data, with their strings that name its files, folders and variable. */
   loaders: z.array(z.object({ path: text, names: texts })),
+  /** The shards that each of Tensile's lazy indexes names, without their endings. Null where the scanner read none. */
+  indexes: z
+    .array(z.object({ path: text, shards: texts }))
+    .nullable()
+    .default(null),
   /** The bundles that each binary asks its kpacks for. */
   registered: z.array(z.object({ path: text, bundles: z.array(count) })),
   /** The bundles that each kpack holds. */

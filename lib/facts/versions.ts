@@ -19,16 +19,16 @@ export type FactKind = (typeof FACT_KIND_NAMES)[number]
  * with every other, so `upgrade.ts` has to bring older facts to the present meaning, or mark as unknown what it cannot.
  */
 export const FACT_VERSIONS: Record<FactKind, number> = {
-  manifest: 1,
-  exports: 2,
-  imports: 2,
-  loading: 2,
-  'gpu-code': 2,
+  manifest: 2,
+  exports: 3,
+  imports: 3,
+  loading: 3,
+  'gpu-code': 3,
   'program-code': 2,
   headers: 1,
   types: 2,
   dwarf: 1,
-  files: 1,
+  files: 2,
 }
 
 export const FACT_TITLES: Record<FactKind, string> = {

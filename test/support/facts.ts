@@ -64,6 +64,7 @@ export function library(
     knows: { exports: true, weakSymbols: true, symbolVersions: true, gpuCode: true },
     runpath: [],
     isRunpathInherited: false,
+    skipsDefaultFolders: false,
     opens: [],
     symbolVersions: [],
     execStack: false,

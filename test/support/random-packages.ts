@@ -137,7 +137,7 @@ function packageNamed(name: string): fc.Arbitrary<Build> {
     const paths = new Set([...installing.files, ...binaries.map(({ path }) => path)])
     const files = factSet([...paths].map((path) => ({ name: path, size: 1, isExecutable: true })))
     const loaders = binaries.map(({ path }) => ({ path, names: ['/rocblas/library'] }))
-    const kernelData = { loaders, registered: [], packed: [], variables: [] }
+    const kernelData = { loaders, indexes: [], registered: [], packed: [], variables: [] }
     const installation = { ...installing, files, kernelData, excludes: installing.provides }
     return build(name, binaries, { ...common, ...headers, sideCode, installation })
   })

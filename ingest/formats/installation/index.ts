@@ -56,6 +56,7 @@ export class InstalledFiles {
   async read(entry: FileEntry, head: Buffer): Promise<boolean> {
     const { path: file } = entry
     if (!isRead(file) || entry.size > LARGEST_TEXT) {
+      if (isReferring(file)) this.references.push({ file, role: 'undecided', path: '?' })
       this.references.push(...interpreterIn(head).map((named) => ({ file, ...named })))
       return false
     }

@@ -12,12 +12,17 @@ const VARIABLE = /\b(?:[A-Z]{1,20}_TENSILE_LIBPATH|ROCM_KPACK_PATH)/g
 
 /** Gathers what tells how a package's binaries find the kernels that lie outside them. */
 export class KernelDataFiles {
-  private readonly found: KernelData = { loaders: [], registered: [], packed: [], variables: [] }
+  private readonly indexes: NonNullable<KernelData['indexes']> = []
+  private readonly found: Omit<KernelData, 'indexes'> = { loaders: [], registered: [], packed: [], variables: [] }
 
   addBinary({ path, kind, kpack }: Binary, elf: Elf): void {
     const names = kind === 'library' ? tensileNames(elf) : []
     if (names.length > 0) this.found.loaders.push({ path, names })
     if (kpack) this.found.registered.push({ path, bundles: registeredBundles(elf) })
+  }
+
+  addIndex(path: string, shards: string[]): void {
+    if (shards.length > 0) this.indexes.push({ path, shards })
   }
 
   addKpack(path: string, held: PackedBundle[]): void {
@@ -40,6 +45,7 @@ export class KernelDataFiles {
     const { loaders, registered, packed, variables } = this.found
     return {
       loaders: loaders.toSorted(byPath),
+      indexes: this.indexes.toSorted(byPath),
       registered: registered.toSorted(byPath),
       packed: packed.toSorted((a, b) => byPath(a, b) || compareText(a.kernelName, b.kernelName)),
       variables: sortedDistinct(variables),

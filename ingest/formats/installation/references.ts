@@ -15,12 +15,18 @@ export function isReferring(path: string): boolean {
 /** Stands for the package's root while variables are filled in. */
 const ROOT = '/\0'
 
-/** A path with no variable left in it, absolute or from the package's root. */
+/** The path, absolute or from the package's root. `?` where a variable or the package's place decides, and none for a word. */
 function settled(path: string): string[] {
-  if (!path.startsWith('/') || /[$@]/.test(path)) return []
+  if (path.startsWith('${') && path.includes('/')) return ['?']
+  if (!path.startsWith('/')) return []
+  if (/[$@]/.test(path)) return ['?']
   if (!path.startsWith(ROOT)) return [posix.normalize(path)]
   const inside = posix.normalize(`.${path.slice(ROOT.length)}`)
-  return inside.startsWith('..') ? [] : [inside]
+  return [inside.startsWith('..') ? '?' : inside]
+}
+
+function named(role: Named['role'], paths: string[]): Named[] {
+  return paths.map((path) => ({ role: path === '?' ? 'undecided' : role, path }))
 }
 
 /** Values can double with each line that defines one. */
@@ -55,7 +61,7 @@ function usualPrefix(file: string): string {
   return `${ROOT}/${/^(?:(.*?)\/)??(?:lib(?:32|64)?|share|cmake)\/(?:[^/]+\/){0,3}[^/]+$/.exec(file)?.[1] ?? ''}`
 }
 
-function cmakePaths(file: string, source: string): string[] {
+function cmakeReferences(file: string, source: string): Named[] {
   const text = source.replaceAll(/^[ \t]*#.*/gm, '')
   const folder = `${ROOT}/${posix.dirname(file)}`
   const stepsUp = text.match(/get_filename_component\(_IMPORT_PREFIX "\$\{_IMPORT_PREFIX\}" PATH\)/g)?.length
@@ -64,9 +70,18 @@ function cmakePaths(file: string, source: string): string[] {
   const variables = new Map([['CMAKE_CURRENT_LIST_DIR', folder]])
   variables.set('_IMPORT_PREFIX', stepsUp ? folder + '/..'.repeat(stepsUp) : (fixedPrefix ?? usualPrefix(file)))
   if (packagePrefix) variables.set('PACKAGE_PREFIX_DIR', filled(packagePrefix, variables))
-  return [...outsideBranches(text).matchAll(CMAKE_CHECKED)].flatMap(([, list = '']) =>
-    list.split(';').flatMap((path) => settled(filled(path, variables))),
-  )
+  const pathsIn = (lines: string): string[] =>
+    [...lines.matchAll(CMAKE_CHECKED)].flatMap(([, list = '']) =>
+      list.split(';').flatMap((path) => settled(filled(path, variables))),
+    )
+  const sure = new Set(pathsIn(outsideBranches(text)))
+  return [
+    ...named('cmake', [...sure]),
+    ...named(
+      'undecided',
+      pathsIn(text).filter((path) => !sure.has(path)),
+    ),
+  ]
 }
 
 /** The lines that run whatever the platform and the options. */
@@ -81,8 +96,8 @@ function outsideBranches(text: string): string {
 }
 
 export function referencesIn(file: string, text: string): Named[] {
-  if (PKG_CONFIG.test(file)) return pkgConfigPaths(file, text).map((path) => ({ role: 'pkg-config', path }))
-  if (CMAKE_PACKAGE.test(file)) return cmakePaths(file, text).map((path) => ({ role: 'cmake', path }))
+  if (PKG_CONFIG.test(file)) return named('pkg-config', pkgConfigPaths(file, text))
+  if (CMAKE_PACKAGE.test(file)) return cmakeReferences(file, text)
   const [driver = ''] = text.trim().split('\n', 1)
   return driver ? [{ role: 'opencl-driver', path: driver.trim() }] : []
 }

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest'
+import { deflateSync } from 'node:zlib'
+import { Packr } from 'msgpackr'
+import { describe, expect, test } from 'vitest'
 import { codeObject } from '@/test/fixtures/hip'
 import { remedies } from '@/test/support/checks'
 import { assessed, BOTH, judged, tensileLoader, unread } from '@/test/support/kernel-data'
@@ -94,5 +96,62 @@ test('gives the remedy that fits each cause', async () => {
     'no-kernels': 'Package the whole `library` folder that the build of librocblas.so.4 installs.',
     'no-mapping': 'Package the whole `library` folder that the build of libhipblaslt.so.1 installs.',
     misplaced: 'Install the data where librocblas.so.4 looks for it, such as in usr/lib/rocblas/library.',
+  })
+})
+
+describe('the files that an index names', () => {
+  const FOLDER = 'usr/lib/rocblas/library'
+  const index = (target) =>
+    Buffer.from(
+      new Packr({ useRecords: false }).pack({
+        rows: [`SS_${target}`, `DD_${target}`, 'HH_fallback'].map((type) => ({
+          library: { type: 'Placeholder', value: `TensileLibrary_Type_${type}` },
+        })),
+      }),
+    )
+  const whole = () => ({
+    ...data(),
+    [`${FOLDER}/TensileLibrary_Type_HH_fallback.dat`]: 'shard',
+    ...Object.fromEntries(
+      BOTH.flatMap((target) => [
+        [`${FOLDER}/TensileLibrary_lazy_${target}.dat`, index(target)],
+        [`${FOLDER}/TensileLibrary_Type_DD_${target}.dat`, 'shard'],
+        [`${FOLDER}/TensileLibrary_Type_DD_${target}-xnack-.hsaco`, codeObject({ targets: [target] })],
+        [`${FOLDER}/TensileLibrary_Type_HH_fallback_${target}.hsaco`, codeObject({ targets: [target] })],
+      ]),
+    ),
+  })
+
+  test.each([
+    [/^$/, []],
+    [/SS_gfx906/, blocker('no-shard gfx906')],
+    [/SS_gfx906\.co/, blocker('no-shard gfx906')],
+    [/DD_gfx1010\.dat/, blocker('no-shard gfx1010')],
+    [/fallback_gfx1010/, blocker('no-shard gfx1010')],
+    [/fallback\.dat/, blocker('no-shard gfx906 gfx1010')],
+  ])('without %s', async (pattern, found) => {
+    expect(await judged([rocblas(), without(whole(), pattern)])).toEqual(found)
+  })
+
+  test('are read from a compressed index too', async () => {
+    const packed = { [`${FOLDER}/TensileLibrary_lazy_gfx906.dat.zlib`]: deflateSync(index('gfx906')) }
+    expect(await judged([rocblas(), without(whole(), /(lazy|SS)_gfx906/), packed])).toEqual(blocker('no-shard gfx906'))
+  })
+
+  test('are not checked in a partial release, or after an older scan', async () => {
+    const packages = [rocblas(), without(whole(), /SS_gfx906/)]
+    const alter = ({ installation, ...build }) => ({
+      ...build,
+      installation: { ...installation, kernelData: { ...installation.kernelData, indexes: null } },
+    })
+    expect(await judged(packages, { complete: false })).toEqual(['unchecked kernel-data'])
+    expect(await judged(packages, { alter })).toEqual(['unchecked kernel-data'])
+  })
+
+  test('cannot be found through an index that is cut short', async () => {
+    const cut = { ...whole(), [`${FOLDER}/TensileLibrary_lazy_gfx906.dat`]: index('gfx906').subarray(0, 90) }
+    expect((await assessed([{ ...rocblas(), ...cut }])).findings).toContainEqual(
+      expect.objectContaining({ kind: 'damaged-gpu-code', severity: 'blocker' }),
+    )
   })
 })

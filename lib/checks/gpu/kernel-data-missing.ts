@@ -3,21 +3,22 @@ import type { Member } from '../../release/binaries'
 import { isExcluded } from '../../release/coverage/coverage'
 import { gapsOf } from '../../release/coverage/gaps'
 import { mayLoadTensileData, tensileDataOf, type DataFault } from '../../release/coverage/kernel-data/tensile'
-import { ownCode, targetsOf } from '../../release/gpu-code'
+import { ownCode, sideFiles, targetsOf } from '../../release/gpu-code'
 import { membersIn, type Stack } from '../../release/stack'
 import { processorsIn } from '../../rocm/runs-on'
 import { sortedTargets } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
-import type { Named, Wording } from '../wording'
 import { seen } from '../seen'
+import type { Named, Wording } from '../wording'
 
 const WORDS: Record<DataFault['kind'], string> = {
   'no-data': 'there is none',
   misplaced: 'the data is in a folder that it does not search',
   'no-index': 'there is no TensileLibrary file to lead to the kernels',
   'no-kernels': 'there are data files and no kernels',
+  'no-shard': 'files that the index names are absent',
   'no-mapping': 'there is no TensileLiteLibrary mapping file',
 }
 
@@ -33,6 +34,10 @@ function faultsOf(stack: Stack, member: Member): DataFault[] {
     )
     .filter(({ processor }) => processor === null || !isExcluded(stack, member, processor))
     .filter(({ kind, processor }) => !['no-index', 'no-kernels'].includes(kind) || !reported.includes(processor ?? ''))
+}
+
+function hasLazyIndex(member: Member): boolean {
+  return sideFiles(member, 'tensile-data').some(({ path }) => path.includes('TensileLibrary_lazy_'))
 }
 
 /** The first of the faults gives the kind. */
@@ -54,12 +59,13 @@ export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = 
   title: 'Kernel data missing or out of reach',
   severity: 'blocker',
   explanation:
-    "rocBLAS, hipBLASLt and hipSPARSELt load their matrix kernels from Tensile's files. The library was built to do so, and the release has no such files, or has them where it does not look, or lacks their index, their mapping file or their code.",
+    "rocBLAS, hipBLASLt and hipSPARSELt load their matrix kernels from Tensile's files. The library was built to do so, and the release has no such files, or has them where it does not look, or lacks their index, their mapping file, their code or a file that the index names.",
   kinds: {
     'no-data': incomplete,
     'no-index': incomplete,
     'no-kernels': incomplete,
     'no-mapping': incomplete,
+    'no-shard': incomplete,
     misplaced: {
       ...incomplete,
       when: 'If the data is misplaced',
@@ -85,11 +91,14 @@ export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = 
           faults: byKind.map(([kind, same]) => ({ kind, processors: processorsOf(same) })),
         },
         targets: processorsOf(faults),
-        seen: faults.flatMap(({ processor, kind }) => (processor === null ? [] : seen(processor, 'lacks', kind))),
+        seen: faults.flatMap(({ processor, kind, absent = [kind] }) =>
+          processor === null ? [] : absent.map((part) => seen(processor, 'lacks', part)),
+        ),
         hurts: [member],
         items: byKind.map(([kind]) => kind),
         details: [
           ...(isMisplaced ? data.strayFolders.map((folder) => `The data lies in ${folder}`) : []),
+          ...faults.flatMap(({ processor, absent }) => (absent ? `Absent for ${processor}: ${listed(absent, 3)}` : [])),
           `It looks in: ${data.folders.join(', ')}`,
         ],
       }
@@ -101,6 +110,10 @@ export const kernelDataMissing: StateCheck<Record<DataFault['kind'], Faults>> = 
       ...skipped(
         'unknown-kernel-data',
         names(({ build }) => !build.installation?.kernelData),
+      ),
+      ...skipped(
+        'unread-tensile-index',
+        names((member) => member.build.installation?.kernelData?.indexes === null && hasLazyIndex(member)),
       ),
       ...skipped(
         'incomplete-kernel-data',

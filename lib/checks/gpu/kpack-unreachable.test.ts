@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { remedies } from '@/test/support/checks'
+import { remedies, unchecked } from '@/test/support/checks'
+import { build, program, release } from '@/test/support/facts'
 import { assessed, judged, kpackHost, kpackOf } from '@/test/support/kernel-data'
 
 test("blocks a kpack outside the search path, and one that holds only another binary's code", async () => {
@@ -25,4 +26,9 @@ test('gives the remedy that fits each cause', async () => {
     misplaced: 'Install the kpacks on the search path of librocfft.so.0, which starts from its own folder.',
     foreign: 'Ship the kpacks from the same build as librocfft.so.0.',
   })
+})
+
+test('lists a program whose kpacks the release lacks', () => {
+  const tool = program('usr/bin/bench', { kpack: { kernelName: 'bench', searchPaths: ['../.kpack/all.kpack'] } })
+  expect(unchecked(release([build('rocfft', [tool])]), 'gpu-code')).toEqual(['bench'])
 })

@@ -124,6 +124,11 @@ export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>
         'unfound-kpacks',
         names((consumer) => missOf(stack, consumer)?.isCertain === false),
       ),
+      // A library without its kpacks is listed with the others whose GPU code is not known.
+      ...skipped(
+        'absent-kpacks',
+        names((consumer) => consumer.file.kind === 'program' && ownCode(consumer).length === 0),
+      ),
       ...skipped(
         'kpack-bundles',
         names(

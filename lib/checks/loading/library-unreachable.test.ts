@@ -104,3 +104,24 @@ test('gives the remedy that fits each cause', async () => {
     'needed-by-path': 'Give librocblas.so.4 a soname, and link librocsolver.so.0 again.',
   })
 })
+
+test.each([
+  ['usr/lib', [], 1],
+  ['usr/lib', ['/usr/lib'], 0],
+  ['usr/local/lib', [], 0],
+])('with -z nodefaultlib, for a library in %s and the run path %j', async (folder, runpath, count) => {
+  const tool = program('usr/bin/tool', { needed: [BLAS], runpath, skipsDefaultFolders: true })
+  const builds = [await packed('rocblas', { binaries: [at(folder, BLAS), tool] })]
+  expect(findings('library-unreachable', builds)).toHaveLength(count)
+})
+
+test('lists the binaries whose libraries the CPU or dlopen decides', async () => {
+  const binaries = [
+    at('usr/lib/glibc-hwcaps/x86-64-v3', BLAS),
+    program('usr/bin/by-platform', { runpath: ['$ORIGIN/${PLATFORM}'] }),
+    program('usr/bin/opener', { imports: ['dlopen@GLIBC_2.34'] }),
+    program('usr/bin/plain', { imports: ['puts'] }),
+  ]
+  const facts = release([await packed('rocblas', { binaries })])
+  expect(unchecked(facts, 'search-path')).toEqual(['by-platform', BLAS, 'opener'])
+})

@@ -54,14 +54,37 @@ export const libraryUnreachable: StateCheck<Record<'not-searched' | 'needed-by-p
         ]),
       }
     }),
-  notChecked: (stack, build) =>
-    skipped(
+  notChecked: (stack, build) => [
+    ...skipped(
       'library-search',
       missesFrom(stack, build).flatMap((miss) => (isSureMiss(stack, miss) ? [] : basename(miss.name))),
     ),
+    ...skipped(
+      'cpu-variants',
+      consumersIn(stack, build)
+        .filter(dependsOnCpu)
+        .map(({ name }) => name),
+    ),
+    ...skipped(
+      'opened-libraries',
+      consumersIn(stack, build)
+        .filter(callsDlopen)
+        .map(({ name }) => name),
+    ),
+  ],
+}
+
+/** The loader prefers a copy for the CPU at hand, and the resolver knows no CPU. */
+function dependsOnCpu({ file }: Consumer): boolean {
+  return file.path.includes('glibc-hwcaps/') || (file.runpath ?? []).some((element) => /\$\{?PLATFORM/.test(element))
+}
+
+function callsDlopen({ file }: Consumer): boolean {
+  return file.imports.names().some((name) => name === 'dlopen' || name === 'dlmopen')
 }
 
 function searched(stack: Stack, chain: Consumer[]): string {
   const folders = runpathsOf(stack, chain).map((folder) => realPath(stack, folder) ?? folder)
-  return [...distinct(folders), "the system's folders"].join(', ')
+  const rest = chain.at(-1)?.file.skipsDefaultFolders ? 'no default folder, by -z nodefaultlib' : "the system's folders"
+  return [...distinct(folders), rest].join(', ')
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { at, BLAS, partial, remedies, unchecked } from '@/test/support/checks'
-import { findings } from '@/test/support/facts'
+import { findings, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
 
 const CMAKE = 'opt/rocm/lib/cmake/rocblas/rocblas-targets.cmake'
@@ -79,4 +79,16 @@ test('gives the remedy that fits each cause', async () => {
     'build-path': "Keep the build's folders out of rocblas.pc: use `$<BUILD_INTERFACE:…>`, and stage with `DESTDIR`.",
     'build-interpreter': "Start tool with `#!/usr/bin/env` and the interpreter's name.",
   })
+})
+
+test.each([
+  ['an absent path under a condition', CMAKE, 'if(A)\nset_and_check(X "/opt/rocm/bin/hipcc")\nendif()', true],
+  ['a present one', CMAKE, 'if(A)\nset_and_check(X "/opt/rocm/include")\nendif()', false],
+  ['a variable of another file', CMAKE, 'set_and_check(X "${hip_BIN_DIR}/hipcc")', true],
+  ['a variable that pkg-config is given', PC, 'Cflags: -I${sdk}/include', true],
+  ['targets and flags', CMAKE, 'INTERFACE_LINK_LIBRARIES "hip::host;-ldl;${CMAKE_DL_LIBS}"', false],
+  ['too much text to read', CMAKE, '#'.repeat(2 ** 20), true],
+])('whether a file with %s is listed as not checked', async (_, file, text, isListed) => {
+  const builds = await naming(file, text)
+  expect([findings('broken-path', builds), unchecked(release(builds), 'paths')]).toEqual([[], isListed ? [file] : []])
 })

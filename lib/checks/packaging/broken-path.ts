@@ -16,7 +16,7 @@ import { skipped } from '../not-checked'
 import type { Lists, Named } from '../wording'
 import { seen } from '../seen'
 
-type Fault = 'build' | 'absent' | 'unknown'
+type Fault = 'build' | 'absent' | 'unknown' | 'undecided'
 
 /** Where systems keep their own programs, libraries and headers. */
 const SYSTEM_PATH = /^\/(usr|s?bin|lib(32|64)?|etc|opt|nix|gnu|run)(\/|$)/
@@ -57,6 +57,12 @@ function faultOf(stack: Stack, build: AttributedBuild, { path, role }: Reference
   return presence === 'absent' && isReportedOtherwise(stack, place) ? null : presence
 }
 
+/** What would be a fault under a condition is none until the condition is known to hold. */
+function judged(stack: Stack, build: AttributedBuild, reference: Reference): Fault | null {
+  if (reference.role !== 'undecided') return faultOf(stack, build, reference)
+  return reference.path === '?' || faultOf(stack, build, reference) ? 'undecided' : null
+}
+
 const faultsIn = derived((stack: Stack, build: AttributedBuild) =>
   (build.installation?.references ?? [])
     .filter(({ role, file }) => role !== 'opencl-driver' && isInLayout(file))
@@ -64,7 +70,7 @@ const faultsIn = derived((stack: Stack, build: AttributedBuild) =>
       ({ role, file }) =>
         role !== 'interpreter' || holdersOf(stack, file).some((each) => each.file.isExecutable !== false),
     )
-    .map((reference) => ({ ...reference, fault: faultOf(stack, build, reference) })),
+    .map((reference) => ({ ...reference, fault: judged(stack, build, reference) })),
 )
 
 type Kinds = Record<'build-path' | 'build-interpreter' | 'absent', Broken>
@@ -124,9 +130,9 @@ export const brokenPath: StateCheck<Kinds> = {
       },
     ]
   },
-  notChecked: (stack, build) =>
-    skipped(
-      'paths',
-      faultsIn(stack, build).flatMap(({ fault, file }) => (fault === 'unknown' ? file : [])),
-    ),
+  notChecked(stack, build) {
+    const files = (wanted: Fault): string[] =>
+      faultsIn(stack, build).flatMap(({ fault, file }) => (fault === wanted ? file : []))
+    return [...skipped('paths', files('unknown')), ...skipped('undecided-paths', files('undecided'))]
+  },
 }

@@ -113,9 +113,17 @@ function triesSystemFolders(stack: Stack, name: string, [root]: Consumer[]): boo
   return !isOnItsOwn && !name.includes('/')
 }
 
+/** `-z nodefaultlib` also drops what ld.so.cache has below the default folders. Only ld.so.conf leads to /usr/local. */
+function foldersFor(stack: Stack, { build, file }: Consumer): string[] {
+  const skips = file.skipsDefaultFolders && placementOf(build).root === 'system'
+  return skips
+    ? systemFolders(stack).filter((folder) => !/^(usr\/)?lib(32|64)?(\/|$)/.test(folder))
+    : systemFolders(stack)
+}
+
 /** The paths that the last of a chain tries for a name, in order. */
 export function pathsTried(stack: Stack, name: string, chain: Consumer[]): string[] {
-  const folders = triesSystemFolders(stack, name, chain) ? systemFolders(stack) : []
+  const folders = triesSystemFolders(stack, name, chain) ? foldersFor(stack, chain.at(-1) as Consumer) : []
   return [...statedPaths(stack, name, chain), ...folders.map((folder) => `${folder}/${name}`)]
 }
 
@@ -153,9 +161,14 @@ export function packagesLeadingTo(stack: Stack, name: string, chain: Consumer[])
 
 /** The library that the last of a chain gets for a name, if nothing of that name is loaded yet. */
 export function searchFor(stack: Stack, name: string, chain: Consumer[]): Member | undefined {
-  const { build, file } = chain.at(-1) as Consumer
+  const asker = chain.at(-1) as Consumer
+  const { build, file } = asker
   const stated = firstHeld(stack, statedPaths(stack, name, chain), file.architecture)
   const goesOn = stated.length === 0 && triesSystemFolders(stack, name, chain)
-  const held = goesOn ? inSystemFolders(stack, `${file.architecture}/${name}`) : stated
+  const further = (): Member[] =>
+    file.skipsDefaultFolders
+      ? inFolders(stack, foldersFor(stack, asker), name, file.architecture)
+      : inSystemFolders(stack, `${file.architecture}/${name}`)
+  const held = goesOn ? further() : stated
   return held.find((each) => each.build === build) ?? held[0]
 }

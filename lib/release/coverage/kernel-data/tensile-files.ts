@@ -4,7 +4,7 @@ import { basename } from 'node:path'
 import { distinct } from '../../../collections'
 import { derived } from '../../../memo'
 import type { Member } from '../../binaries'
-import { linksOf, locate, parentOf, realPath } from '../../installing/file-system'
+import { holdersOf, linksOf, locate, parentOf, realPath } from '../../installing/file-system'
 import { gathered, type Stack } from '../../stack'
 import { filesMatching, homesOf } from './surroundings'
 
@@ -76,5 +76,30 @@ export function tensileFilesBelow(stack: Stack, folders: string[]): TensileFile[
     .map((path) => realPath(stack, path))
   return tensileFilesIn(stack).filter(
     ({ folder }) => folders.includes(folder) || isSubfolder(folder) || linked.includes(folder),
+  )
+}
+
+/** A file's name without its endings and its mode. */
+function stemOf({ path }: TensileFile): string {
+  return basename(path).replace(/([:-](xnack|sramecc)[+-])*\.(dat|yaml|co|hsaco)(\.\w+)?$/, '')
+}
+
+/**
+ * Each shard that an index names needs its data file, and a code file of the same name. A shard that all processors
+ * fall back on has one code file for each, of which one must be among `serving`.
+ */
+export function absentShards(stack: Stack, index: TensileFile, found: TensileFile[], serving: TensileFile[]): string[] {
+  const path = realPath(stack, index.path) ?? index.path
+  const shards = holdersOf(stack, path).flatMap(
+    ({ build }) => build.installation?.kernelData?.indexes?.find((each) => each.path === path)?.shards ?? [],
+  )
+  if (shards.length === 0) return []
+  const stems = (files: TensileFile[], role: TensileFile['role']): string[] =>
+    files.filter((file) => file.role === role).map(stemOf)
+  const data = new Set(stems(found, 'shard'))
+  const fallbacks = stems(serving, 'code').map((stem) => stem.replace(/_gfx[^_]+$/, ''))
+  const code = new Set([...stems(found, 'code'), ...fallbacks])
+  return distinct(shards).flatMap((shard) =>
+    !data.has(shard) ? `${shard}.dat` : code.has(shard) ? [] : `the code of ${shard}`,
   )
 }

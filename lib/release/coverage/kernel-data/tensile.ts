@@ -15,14 +15,23 @@ import { satisfying } from '../../installing/relations'
 import { gathered, membersIn, type Stack } from '../../stack'
 import { compilesAtRunTime } from '../coverage'
 import { homesOf, isRedirected } from './surroundings'
-import { dataFoldersOf, namesFolders, tensileFilesBelow, tensileFilesIn, type TensileFile } from './tensile-files'
+import {
+  absentShards,
+  dataFoldersOf,
+  namesFolders,
+  tensileFilesBelow,
+  tensileFilesIn,
+  type TensileFile,
+} from './tensile-files'
 
 const LOADERS = ['rocblas', 'hipblaslt', 'hipsparselt']
 
 export interface DataFault {
-  kind: 'no-data' | 'misplaced' | 'no-index' | 'no-kernels' | 'no-mapping'
+  kind: 'no-data' | 'misplaced' | 'no-index' | 'no-kernels' | 'no-mapping' | 'no-shard'
   /** Null where it holds for all. */
   processor: string | null
+  /** The files that its index names, and that are absent. */
+  absent?: string[]
 }
 
 export interface TensileData {
@@ -59,7 +68,7 @@ export const tensileDataOf = derived((stack: Stack, member: Member): TensileData
   const { names, folders, found } = loader
   const reached = new Set(loadersIn(stack).flatMap((each) => each.found))
   const stray = tensileFilesIn(stack).filter((each) => !reached.has(each) && belongsTo(stack, each, member))
-  const faults = faultsOf(member, found, stray, names)
+  const faults = faultsOf(stack, member, found, stray, names)
   const isMisplaced = faults.some(({ kind }) => kind === 'misplaced')
   const isCertain =
     whyPathAbsent(stack) === 'absent' &&
@@ -124,7 +133,13 @@ function mayBeReached(stack: Stack, { path }: TensileFile, member: Member, names
   )
 }
 
-function faultsOf(member: Member, found: TensileFile[], stray: TensileFile[], names: string[]): DataFault[] {
+function faultsOf(
+  stack: Stack,
+  member: Member,
+  found: TensileFile[],
+  stray: TensileFile[],
+  names: string[],
+): DataFault[] {
   if (found.length === 0) return [{ kind: stray.length > 0 ? 'misplaced' : 'no-data', processor: null }]
   const processors = sortedTargets(found.flatMap(({ processor }) => processor ?? []))
   const own = targetsOf(ownCode(member))
@@ -132,10 +147,16 @@ function faultsOf(member: Member, found: TensileFile[], stray: TensileFile[], na
     (processor) => own.length === 0 || !lacksCode(own, processor),
   )
   const needsMapping = names.some((name) => name.includes('TensileLiteLibrary'))
-  return (processors.length > 0 ? distinct([...processors, ...elsewhere]) : [null]).flatMap((processor) => {
-    const kind = faultFor(servingIn(found, processor), servingIn(stray, processor), needsMapping)
-    return kind ? { kind, processor } : []
-  })
+  return (processors.length > 0 ? distinct([...processors, ...elsewhere]) : [null]).flatMap(
+    (processor): DataFault | [] => {
+      const serving = servingIn(found, processor)
+      const kind = faultFor(serving, servingIn(stray, processor), needsMapping)
+      if (kind) return { kind, processor }
+      const indexes = serving.filter((file) => file.role === 'index' && file.processor === processor)
+      const absent = indexes.flatMap((index) => absentShards(stack, index, found, serving))
+      return absent.length > 0 ? { kind: 'no-shard', processor, absent } : []
+    },
+  )
 }
 
 function servingIn(files: TensileFile[], wanted: string | null): TensileFile[] {
