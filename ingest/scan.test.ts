@@ -146,7 +146,7 @@ describe('a folder', () => {
       'bin/bench': program({ needed: [library] }),
       'lib/librocblas.so.4': library,
       'lib/librocblas.so': { symlink: 'librocblas.so.4' },
-      'lib/libsystem.so': { symlink: scratch.file('libsystem.so', library) },
+      'bin/sh': { symlink: '/bin/sh' },
       'lib/librocfft.so.0': library.subarray(0, 5000),
       'lib/rocblas/a.hsaco': gfx1030,
     }

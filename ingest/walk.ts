@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs'
-import { readdir, readlink, realpath, stat } from 'node:fs/promises'
+import { lstat, readdir, readlink, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import type { PassedOver } from '@/lib/release/inputs'
 import type { Unreadable } from '@/lib/facts'
@@ -7,13 +7,14 @@ import { compareText } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { symbolicLink } from './archives/entry'
 import { fileFormats, firstRecognising, folderFormats, packageNameOfFile } from './formats'
+import { isHidden } from './formats/hidden'
 import { binaryKindOf } from './formats/binary-files'
 import type { Format, InputFile, InputFolder } from './formats/format'
 import { tellsOfInstallation } from './formats/installation'
 import { isNamedAsContainer } from './formats/package-names'
 import { tensileData } from './formats/side-file-names'
 import { Tree } from './formats/tree'
-import { isNamedAsRocmLibrary, packageBelow, whyItCouldBePackage } from './formats/unrecognised'
+import { isOfThisMachine, packageBelow, whyItCouldBePackage } from './formats/unrecognised'
 import { inputFile, inputFolder } from './formats/inputs'
 import { isHeader } from '@/lib/facts/header-paths'
 import { Budget, checkLimit, LimitError } from './limits'
@@ -45,8 +46,11 @@ export async function* walk(root: string): AsyncGenerator<Found> {
 
 async function* walkFolder(folder: string, depth: number, state: Walk): AsyncGenerator<Found> {
   checkLimit('folderDepth', depth)
-  const entries = (await readdir(folder, { withFileTypes: true })).sort((a, b) => compareText(a.name, b.name))
-  state.budget.spend('entries', entries.length)
+  const all = (await readdir(folder, { withFileTypes: true })).sort((a, b) => compareText(a.name, b.name))
+  state.budget.spend('entries', all.length)
+  for (const { name } of all)
+    if (isHidden(name) && name !== '.git') yield passedOver(join(folder, name), 'it is hidden')
+  const entries = all.filter(({ name }) => !isHidden(name))
   if (entries.length === 0) state.tree.others.push(`${relative(state.root, folder)}/`)
   const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name)
   const format = await firstRecognising(folderFormats, inputFolder(folder, files))
@@ -58,7 +62,7 @@ async function* walkFolder(folder: string, depth: number, state: Walk): AsyncGen
       ? { kind: 'folder', format, input }
       : passedOver(folder, 'it describes a package that is no part of ROCm')
   }
-  for (const entry of entries.filter(({ name }) => name !== '.git' && !isOwn(name))) {
+  for (const entry of entries.filter(({ name }) => !isOwn(name))) {
     const path = join(folder, entry.name)
     try {
       yield* entry.isDirectory() ? walkFolder(path, depth + 1, state) : walkFile(path, entry, state)
@@ -76,7 +80,7 @@ async function* walkFile(path: string, entry: Dirent, state: Walk): AsyncGenerat
     const target = await readlink(path)
     const isInstalledHere = target.startsWith(resolve(root) + sep)
     tree.links.push(symbolicLink(inTree, isInstalledHere ? relative(resolve(dirname(path)), target) : target))
-    if (await isMetAnyway(path, state)) return
+    if (isWalked(await realpath(path).catch(() => null), state)) return
   }
   const status = entry.isFile() ? entry : await stat(path).catch(() => null)
   if (!status?.isFile()) return yield await noFile(path, status)
@@ -84,12 +88,13 @@ async function* walkFile(path: string, entry: Dirent, state: Walk): AsyncGenerat
   const format = await firstRecognising(fileFormats, input)
   if (format) return yield { kind: 'file', format, input }
   const isBinary = Boolean(binaryKindOf(inTree, input.head) ?? tensileData(inTree))
-  // A link in an unpacked package can point at one of this machine's own libraries, which is no part of the tree.
-  if (isBinary && !entry.isFile()) {
-    if (!isNamedAsRocmLibrary(entry.name)) return yield passedOver(path, 'it is a link to a binary outside the folder')
-    throw new InputError('a link to a library outside the folder. Name the library itself')
-  }
-  if (entry.isFile() && (isBinary || isHeader(inTree) || tellsOfInstallation(inTree, input.head))) {
+  if (isBinary || isHeader(inTree) || tellsOfInstallation(inTree, input.head)) {
+    if (entry.isSymbolicLink()) {
+      if (await namesPartOfTree(path, state)) return
+      if (await isOfThisMachine(path)) return yield passedOver(path, "it is a link to one of this machine's own files")
+      // The tree holds the file in the place of the link.
+      tree.links.pop()
+    }
     tree.files.push(inTree)
     tree.holdsBinaries ||= isBinary
     return
@@ -100,11 +105,20 @@ async function* walkFile(path: string, entry: Dirent, state: Walk): AsyncGenerat
   yield passedOver(path, NO_INPUT)
 }
 
-/** git-annex keeps the content of its links under `.git`, which the walk leaves out. */
-async function isMetAnyway(link: string, { realRoot }: Walk): Promise<boolean> {
-  const target = await realpath(link).catch(() => null)
-  const steps = target === null ? ['..'] : relative(realRoot, target).split(sep)
-  return steps[0] !== '..' && !steps.includes('.git')
+/** A link can lead into a hidden folder, as those of git-annex do. */
+function isWalked(realPath: string | null, { realRoot }: Walk): boolean {
+  const below = realPath === null ? '..' : relative(realRoot, realPath)
+  return below.split(sep)[0] !== '..' && !isHidden(below)
+}
+
+/** Whether a link names another link of the tree, or a file of an unpacked package by the path that it will have. */
+async function namesPartOfTree(link: string, state: Walk): Promise<boolean> {
+  const text = await readlink(link)
+  const named = resolve(await realpath(dirname(link)), text)
+  if (isWalked(join(await realpath(dirname(named)).catch(() => dirname(named)), basename(named)), state)) return true
+  const installed = join(state.realRoot, text)
+  const isOwn = text.startsWith('/') && installed !== join(state.realRoot, relative(state.root, link))
+  return isOwn && (await lstat(installed).catch(() => null)) !== null
 }
 
 /** Links to folders are not followed, so that none can loop. */

@@ -31,6 +31,10 @@ export interface PackageInfo {
   architecture?: string
   /** No manifest names it, so the same bytes under another name are another build. */
   namedByFile?: boolean
+  /** The files in it that may hold packages, and were not opened. */
+  archives?: string[]
+  /** The files in it that were passed over as hidden. */
+  hidden?: string[]
   manifest?: Partial<Manifest>
   relations?: Relations
 }
@@ -55,13 +59,14 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
     name: format.name,
     recognises: format.recognises,
     async read(input, { progress }) {
-      const [{ build, info, packages }, id] = await Promise.all([
+      const [{ build, info }, id] = await Promise.all([
         readPackage((visit) => format.unpack(input, visit), progress),
         fileSha256(input),
       ])
       if (!info.namedByFile) return { builds: [{ ...build, id }] }
+      const { archives = [] } = info
       // What lies in an installation's own folders is its payload, as a wheel below share is.
-      const bundled = packages.filter((path) => !/(^|\/)(share|lib(64|exec)?)\//.test(path))
+      const bundled = archives.filter((path) => !/(^|\/)(share|lib(64|exec)?)\//.test(path))
       const holding = (paths: string[]): string => `an archive that holds ${listed(paths, 2)}. Unpack it`
       if (holdsBinaries(build) || isDevelopmentArchive(build)) {
         const unreadable = bundled.length > 0 ? [{ name: build.name, file: input.name, cause: holding(bundled) }] : []
@@ -69,7 +74,7 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
       }
       const [defect] = build.defects
       if (defect) throw new InputError(defect.cause)
-      if (packages.length > 0) throw new InputError(holding(packages))
+      if (archives.length > 0) throw new InputError(holding(archives))
       throw new NoBinariesError(
         'an archive or file that holds no shared library, dynamically linked program or GPU code',
       )
@@ -86,7 +91,7 @@ export async function readPackage(
   unpack: (visit: Visit) => Promise<PackageInfo>,
   progress: (message: string) => void,
   { isOutline = false } = {},
-): Promise<{ build: Omit<Build, 'id'>; info: PackageInfo; packages: string[] }> {
+): Promise<{ build: Omit<Build, 'id'>; info: PackageInfo }> {
   const debugFiles = new DebugFiles()
   return withWorkspace(
     async (workspace) => {
@@ -99,7 +104,7 @@ export async function readPackage(
         }
         return payload.add(entry)
       })
-      const { format, name, version } = info
+      const { format, name, version, hidden = [] } = info
       const manifest = { ...emptyManifest(), ...info.manifest }
       const facts = payload.facts()
       const architecture = info.architecture ?? (librariesOf(facts)[0] ?? facts.binaries[0])?.architecture ?? 'all'
@@ -112,12 +117,16 @@ export async function readPackage(
         evidence: 'measured' as const,
         manifest: { ...manifest, dependencies: distinct(manifest.dependencies) },
         ...facts,
+        unchecked: [
+          ...facts.unchecked,
+          ...(hidden.length > 0 ? [`Hidden files are not read: ${listed(hidden, 3)}.`] : []),
+        ],
         documents: factSet([]),
         api: null,
         debug: await debugFiles.read(progress),
         installation: payload.installed.facts(format, info.relations),
       }
-      return { build, info, packages: payload.packages }
+      return { build, info }
     },
     { isOutline },
   ).finally(() => debugFiles.close())

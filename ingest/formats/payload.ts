@@ -15,6 +15,7 @@ import type { DebugFiles } from '../dwarf/debug-files'
 import { located } from '../located'
 import { openBinary } from './binary-files'
 import { HeaderFiles } from './header-files'
+import { isAppleDouble } from './hidden'
 import { HEAD_BYTES, InstalledFiles } from './installation'
 import { libraryLinks } from './library-links'
 import { isNamedAsPackage } from './package-names'
@@ -30,7 +31,7 @@ export type PayloadFacts = Pick<
 export class Payload {
   readonly installed = new InstalledFiles()
   /** The paths of packages among the files. */
-  readonly packages: string[] = []
+  private readonly packages: string[] = []
   private readonly binaries: Binary[] = []
   private readonly sideFiles: FoundSideFile[] = []
   private readonly defects: Defect[] = []
@@ -48,7 +49,7 @@ export class Payload {
     this.workspace.budget.spend('entries')
     this.workspace.budget.spend('nameBytes', path.length + (entry.kind === 'link' ? entry.target.length : 0))
     this.installed.note(entry)
-    if (entry.kind === 'other') return
+    if (entry.kind === 'other' || isAppleDouble(path)) return
     const data = tensileData(path)
     if (data) {
       // Tensile finds no kernel in an empty data file, so that counts as absent.

@@ -1,9 +1,13 @@
+import { InputError } from '@/lib/errors'
+import type { Entry } from '../archives/entry'
+import { binaryKindOf } from './binary-files'
 import { isTar, tarEntries } from '../archives/tar'
 import { withFileReader } from '../bytes/reader'
 import { archInfo, PKGINFO } from './arch-package'
 import { CONDA_INDEX, condaInfo, isCondaManifest, jsonStrings } from './conda'
 import { type PackageFormat, type PackageInfo, targetsAmong, visitKeeping } from './package-format'
-import { unpackedHead } from './unrecognised'
+import { isAppleDouble, isHidden } from './hidden'
+import { peekInto, unpackedHead } from './unrecognised'
 
 const EXTENSION = /\.(tar(\.(gz|xz|zst|bz2))?|tgz|txz)$/
 const ARCH_FILE_NAME = /^(.+?)(-[^-]+-[^-]+-[^-]+)?\.pkg\.tar(\.\w+)?$/
@@ -18,7 +22,25 @@ export const tarball: PackageFormat = {
   unpack: ({ path, name }, visit) =>
     withFileReader(path, async (file) => {
       const texts = new Map<string, string>()
-      for await (const entry of tarEntries(file.chunks())) await visitKeeping(entry, isManifest, texts, visit)
+      const archives: string[] = []
+      const hidden: string[] = []
+      async function visitLoose(given: Entry): Promise<void> {
+        if (isHidden(given.path)) {
+          if (given.kind === 'file' && !isAppleDouble(given.path)) hidden.push(given.path)
+          // Its name stays, so that no link to it dangles.
+          return isAppleDouble(given.path) ? undefined : visit({ kind: 'other', path: given.path })
+        }
+        if (given.kind === 'link' && isHidden(given.target) && binaryKindOf(given.path, Buffer.alloc(0)))
+          throw new InputError(`${given.path} is a link to the hidden ${given.target}. Unpack the archive`)
+        const { entry, mayHoldPackages } = await peekInto(given)
+        if (mayHoldPackages) archives.push(entry.path)
+        return visit(entry)
+      }
+      for await (const entry of tarEntries(file.chunks())) {
+        // makepkg and conda-build put the manifest before the payload.
+        const isPackage = ARCH_FILE_NAME.test(name) || texts.has(PKGINFO) || texts.has(CONDA_INDEX)
+        await visitKeeping(entry, isManifest, texts, isPackage ? visit : visitLoose)
+      }
       if (texts.has(PKGINFO) || ARCH_FILE_NAME.test(name)) return archInfo(texts.get(PKGINFO) ?? '')
       if (texts.has(CONDA_INDEX)) return condaInfo(texts)
       const targets = jsonStrings(texts, THEROCK_INFO)('dist_amdgpu_targets').flatMap((list) => list.split(/[\s;,]+/))
@@ -26,6 +48,8 @@ export const tarball: PackageFormat = {
         format: 'tarball',
         ...nameAndVersion(name),
         namedByFile: true,
+        archives,
+        hidden,
         manifest: { declaredTargets: targetsAmong(targets) },
       }
     }),

@@ -3,6 +3,7 @@ import { basename, join, relative, resolve } from 'node:path'
 import { mergedInputs, type Inputs } from '@/lib/release/inputs'
 import { InputError } from '@/lib/errors'
 import { packageFormats, packageNameOfFile } from '../formats'
+import { isHidden } from '../formats/hidden'
 import { sha256 } from '../formats/inputs'
 import { located } from '../located'
 import { readFound, type ScanOptions } from '../scan'
@@ -11,8 +12,8 @@ import { text } from './settings'
 import type { Connector, Item } from './source'
 import { sourceType } from './source-type'
 
-/** The names that rsync, browsers and editors give a file until it is whole. */
-const UNFINISHED = /(^|\/)\.|\.(part|partial|tmp|crdownload)$/
+/** The names that browsers and editors give a file until it is whole. */
+const UNFINISHED = /\.(part|partial|tmp|crdownload)$/
 /** The item that stands for the folder's loose binaries, which are one build. */
 const TREE = '.'
 
@@ -64,7 +65,7 @@ export const folder = sourceType(
       const name = packageNameOfFile(basename(path))
       const passedOver = (reason: string): Partial<Inputs> => ({ passedOver: [{ file, reason }] })
       if (found.kind === 'passed-over') return passedOver(found.passedOver.reason)
-      if (UNFINISHED.test(file)) return passedOver('it is hidden, or named as an unfinished download')
+      if (UNFINISHED.test(file)) return passedOver('it is named as an unfinished download')
       // The name of a diff or a list need not be a package's, and the walk has already picked out ROCm's reports.
       if (!(isPackage(found) && isConventional(basename(path)) ? wants : allows)(name)) return passedOver(NOT_SELECTED)
       if (found.kind === 'unreadable') return { unreadable: [{ ...found.unreadable, file }] }
@@ -107,7 +108,7 @@ export const folder = sourceType(
         const files = await readdir(root, { recursive: true })
         return fingerprint(
           root,
-          files.filter((file) => !UNFINISHED.test(file)),
+          files.filter((file) => !isHidden(file) && !UNFINISHED.test(file)),
         )
       },
     }

@@ -3,6 +3,7 @@ import { dirname } from 'node:path'
 import { once } from '../collections'
 import type { Build } from '../facts'
 import { whyAbsent, whyPackageAbsent } from '../release/absence'
+import { isNamedByFile } from '../release/attribution'
 import { isMember, type Consumer, type Member } from '../release/binaries'
 import { lookup } from '../release/lookup'
 import { buildsNamed, consumersIn, librariesOfStem, type Stack } from '../release/stack'
@@ -103,18 +104,24 @@ const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
   return pairs
 })
 
-function identityOf({ component, file, name }: Consumer): string {
-  return `${component} ${file.architecture} ${name}`
+function identityOf({ file, name }: Consumer): string {
+  return `${file.architecture} ${name}`
 }
 
 const programsKnownAs = lookup(consumersIn, (each) => (isMember(each) ? [] : [identityOf(each)]))
 
-/** A program pairs by its path, or else by its name where that is its component's only one on each side. */
+/**
+ * A program pairs by its path, or else by its name where that is its component's only one on each side. The component
+ * of a loose program is only the name of its folder or archive, which may change.
+ */
 function pairsOfProgram(sides: Sides, namesake: Consumer): BinaryPair[] {
-  const older = programsKnownAs(sides.before, identityOf(namesake))
+  const baseline = programsKnownAs(sides.before, identityOf(namesake))
   const newer = programsKnownAs(sides.after, identityOf(namesake))
-  const onlyOne = older.length === 1 && newer.length === 1 ? older[0] : undefined
   return newer.flatMap((after) => {
+    const isKin = ({ component }: Consumer): boolean => component === after.component
+    const isEitherLoose = ({ build }: Consumer): boolean => [build, after.build].some(isNamedByFile)
+    const older = baseline.filter(baseline.some(isKin) ? isKin : isEitherLoose)
+    const onlyOne = older.length === 1 && newer.filter(isKin).length === 1 ? older[0] : undefined
     const before = older.find(({ file }) => file.path === after.file.path) ?? onlyOne
     return before ? { before, after, code: comparableCode(before, after, holdsAllKpacks(sides)) } : []
   })

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { isPackageFile } from '@/ingest/formats/solus/documents'
+import { isHidden } from '@/ingest/formats/hidden'
 import { sha256 } from '@/ingest/formats/inputs'
 import { compareText, groupBy } from '@/lib/collections'
 import type { Item, Listing } from '../source'
@@ -32,7 +33,7 @@ export async function readHistory(
   nameOf: Namer,
 ): Promise<Listing<ReportFolder>[]> {
   const isSelected = (path: string): boolean =>
-    isPackageFile(posix.basename(path)) && nameOf(posix.dirname(path)) !== null
+    !isHidden(path) && isPackageFile(posix.basename(path)) && nameOf(posix.dirname(path)) !== null
   let isContinued = cursor === tip
   if (cursor && !isContinued) {
     await clone.eachLine(['rev-list', '--first-parent', tip], (commit) => (isContinued ||= commit === cursor))
