@@ -92,7 +92,7 @@ test('a renamed package answers for the libraries that it had under its old name
   const after = async (files, fields) => (await diff(before, deb('librocfft0t64', files, fields))).brief
   const renamed = { Provides: 'librocfft0', Replaces: 'librocfft0' }
   expect(await after(both, renamed)).toEqual([])
-  expect(await after(fft, renamed)).toEqual(['new warning library-removed librocfft0'])
+  expect(await after(fft, renamed)).toEqual(['new blocker library-removed librocfft0'])
   expect(await after(fft, { Replaces: 'librocfft0' })).toEqual([])
   const alternative = deb('librocfft0-lite', fft, renamed)
   const update = await diff({ ...before, ...alternative }, alternative)

@@ -17,6 +17,7 @@ import { kernelAbiChanged } from './gpu/kernel-abi-changed'
 import { kernelDataMissing } from './gpu/kernel-data-missing'
 import { kernelRegressed } from './gpu/kernel-regressed'
 import { kpackUnreachable } from './gpu/kpack-unreachable'
+import { libraryMoved } from './loading/library-moved'
 import { libraryRemoved } from './abi/library-removed'
 import { libraryUnreachable } from './loading/library-unreachable'
 import { mixedVersions } from './loading/mixed-versions'
@@ -48,6 +49,7 @@ export const CHECKS: Check[] = [
   headerRemoved,
   headerBroken,
   libraryRemoved,
+  libraryMoved,
   sonameChanged,
   targetLost,
   targetGained,

@@ -5,6 +5,7 @@ import type { Build } from '../facts'
 import { whyAbsent, whyPackageAbsent } from '../release/absence'
 import { isNamedByFile } from '../release/attribution'
 import { isMember, type Consumer, type Member } from '../release/binaries'
+import { isPrivateCopy, liesInPrivate } from '../release/loading/public-libraries'
 import { lookup } from '../release/lookup'
 import { buildsNamed, consumersIn, librariesOfStem, type Stack } from '../release/stack'
 import { unhashedSoname } from '../rocm/components'
@@ -43,6 +44,21 @@ function isAlsoSuccessor(old: Member, other: Member): boolean {
 
 function sameArchitecture(a: Member, b: Member): boolean {
   return a.file.architecture === b.file.architecture || (!a.isLibrary && !b.isLibrary)
+}
+
+function lieAlike(a: Member, b: Member): boolean {
+  return a.file.path === b.file.path || liesInPrivate(a.build, a.file) === liesInPrivate(b.build, b.file)
+}
+
+/** One project's private copy and another's public library are two libraries. A bundle's name tells no project. */
+export function canSucceed({ after }: Sides, old: Member, next: Member): boolean {
+  const both = [old, next]
+  return (
+    lieAlike(old, next) ||
+    old.build.component === next.build.component ||
+    both.some(({ build }) => isNamedByFile(build)) ||
+    !both.some(({ build, file }) => isPrivateCopy(build, file, after.componentNames))
+  )
 }
 
 /** Side code that moved between a library's package and a package of its own is still compared. */
@@ -99,8 +115,9 @@ const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
     older.delete(old)
     pairs.push(pairOf(sides, old, newer.splice(at, 1)[0] as Member))
   }
-  for (const isMatch of MATCHERS) for (const old of older) pairUp(old, isMatch)
-  for (const old of baseline.toReversed()) pairUp(old, isAlsoSuccessor)
+  for (const mayPair of [lieAlike, (a: Member, b: Member) => canSucceed(sides, a, b)])
+    for (const isMatch of MATCHERS) for (const old of older) pairUp(old, (a, b) => mayPair(a, b) && isMatch(a, b))
+  for (const old of baseline.toReversed()) pairUp(old, (a, b) => lieAlike(a, b) && isAlsoSuccessor(a, b))
   return pairs
 })
 

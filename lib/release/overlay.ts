@@ -3,6 +3,7 @@ import { groupBy, once } from '../collections'
 import { librariesOf, type Build, type Contents, type Library } from '../facts'
 import { componentNames } from '../rocm/components'
 import type { Inputs } from './inputs'
+import { isPrivateCopy } from './loading/public-libraries'
 import { policyFor, type Policy } from '../policy'
 import { rolesIn } from './roles'
 import { slotOf } from '../ecosystems/version-order'
@@ -45,12 +46,13 @@ export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy
   const { policy = policyFor(null) } = base
   const slots = new Set([...builds, ...renamed(base.builds, builds).flat()].map(slotOf))
   const kept = base.builds.filter((build) => !slots.has(slotOf(build)))
-  const roles = once(() => rolesIn([...kept, ...builds], policy, componentNames(policy.components)))
-  // The copy that an application or a test keeps in a folder of its own is installed beside ROCm's.
+  const names = componentNames(policy.components)
+  const roles = once(() => rolesIn([...kept, ...builds], policy, names))
+  // A copy that an application, a test or any other package keeps in a folder of its own is installed beside ROCm's.
   const areApart = (a: Held, b: Held): boolean =>
     dirname(a.library.path) !== dirname(b.library.path) &&
     [a, b].every(({ build }) => build.installation) &&
-    [a, b].some(({ build }) => roles()(build) !== 'rocm')
+    [a, b].some((each) => roles()(each.build) !== 'rocm' || isPrivateCopy(each.build, each.library, names))
   // A bare library, or a package of another name, still takes the place of the library that it would overwrite.
   const identity = ({ library: { architecture, soname, path } }: Held): string => `${architecture} ${soname ?? path}`
   const arriving = groupBy(

@@ -159,6 +159,11 @@ export function packagesLeadingTo(stack: Stack, name: string, chain: Consumer[])
   return [...folders, '?'].flatMap((folder) => packagesStating(stack, folder))
 }
 
+/** What a program without a run path gets for a library's name. */
+export function onLoaderPath(stack: Stack, { file, name }: Member): Member[] {
+  return inSystemFolders(stack, `${file.architecture}/${name}`)
+}
+
 /** The library that the last of a chain gets for a name, if nothing of that name is loaded yet. */
 export function searchFor(stack: Stack, name: string, chain: Consumer[]): Member | undefined {
   const asker = chain.at(-1) as Consumer
