@@ -128,10 +128,20 @@ describe('reads that need a token', () => {
       await withCookie('/sources/mirror/pull', 'POST'),
       await withCookie('/session', 'POST'),
     ]).toEqual([200, 401, 401])
-    expect(await withCookie('/metrics', 'GET', { Cookie: cookie.Cookie.replace(/\.\d/, '.9') })).toBe(401)
-    expect((await ask('/session', null, 'DELETE', cookie)).headers.get('Set-Cookie')).toContain('Max-Age=0')
+    expect(await withCookie('/metrics', 'GET', { Cookie: `${cookie.Cookie}9` })).toBe(401)
     await revokeToken(server.store.db, 'browser')
     expect(await withCookie('/metrics')).toBe(401)
+  })
+
+  test('a session ends on signing out, on signing in again and with time, and others go on', async () => {
+    const [out, replaced, other] = await Promise.all([1, 2, 3].map(() => cookieOf(tokens.read)))
+    const reads = () => Promise.all([out, replaced, other].map((cookie) => status('/distros', null, 'GET', cookie)))
+    expect(await reads()).toEqual([200, 200, 200])
+    expect((await ask('/session', null, 'DELETE', out)).headers.get('Set-Cookie')).toContain('Max-Age=0')
+    await signIn(tokens.read, replaced)
+    expect(await reads()).toEqual([401, 401, 200])
+    await server.store.db.session.updateMany({ data: { expiresAt: new Date() } })
+    expect(await reads()).toEqual([401, 401, 401])
   })
 
   test('a page leads to the sign-in page and back', async () => {

@@ -181,5 +181,5 @@ test('a URL is downloaded once for each content', async () => {
   expect(mirror.downloads()).toHaveLength(2)
 
   const pinned = { type: 'url', url: source.url, sha256: hash('sha256', 'something else') }
-  expect(await pull(store, pinned)).toMatchObject({ cause: expect.stringMatching(/^nightly.deb: wrong checksum/) })
+  expect(await pull(store, pinned)).toMatchObject({ cause: expect.stringMatching(/^test.deb: wrong checksum/) })
 })

@@ -1,4 +1,3 @@
-import { posix } from 'node:path'
 import { unescape } from 'node:querystring'
 import { InputError } from '@/lib/errors'
 import { packageNameOfFile } from '../formats'
@@ -13,7 +12,12 @@ const shape = {
   ...remote,
   sha256: text.regex(/^[\da-f]{64}$/i, 'must be 64 hexadecimal digits').optional(),
   trusted: flag.optional(),
+  file: text.regex(/^[^/]+$/, 'must be a file name, without a folder').optional(),
 }
+
+/** What tells a format, with the version of a tarball, which has no other. */
+const ENDING =
+  /((-\d{1,3}(\.\d{1,3}){1,2}((a|b|rc)\d{1,8})?)?\.(tar|t[gx]z)|\.(pkg\.tar|[du]?deb|rpm|conda|whl|eopkg|rhx|diff|patch|def|exp|exports|syms?|symbols|ver|hsaco|co|aks2|kpack|so(\.\d{1,3}){0,3}))(\.(gz|xz|zst|bz2))?$/
 
 interface Seen {
   item: Item
@@ -23,10 +27,15 @@ interface Seen {
 export const url = sourceType('url', shape, ({ sha256, trusted, timeout, ...settings }, source): Connector => {
   if (!sha256 && !trusted) throw new InputError('give a "sha256", or "trusted: true" to take whatever the URL serves')
   const address = new URL(settings.url)
-  const file = unescape(posix.basename(address.pathname)) || source.name
+  // In a share link the path is the secret, and this name is stored and shown.
+  const file = settings.file ?? source.name + (ENDING.exec(unescape(address.pathname))?.[0] ?? '')
   const expected = sha256 ? { key: `sha256:${sha256.toLowerCase()}` } : undefined
   // What a patch results in depends on the release that it is applied to, so no other source shares the key.
-  const itemOf = (hash: string): Item => ({ key: `url:${source.name}:${hash}`, name: packageNameOfFile(file), file })
+  const itemOf = (hash: string): Item => ({
+    key: `url:${source.name}:${file}:${hash}`,
+    name: packageNameOfFile(file),
+    file,
+  })
 
   /** Only the download tells what the URL holds, so it is scanned there and then. */
   const get = ({ signal, progress, keep }: FetchContext, last?: Seen): Promise<Seen> =>

@@ -16,6 +16,7 @@ import { located } from '../located'
 import { expect, parsed } from './parse-line'
 import { linesOf } from './read-lines'
 import { TransferRecord } from './records'
+import { scrubbed } from './scrub'
 import { SetChecker } from './set-checker'
 
 const SETS_AHEAD = 8
@@ -112,8 +113,9 @@ export async function readScan(path: string): Promise<Contents> {
 /** Stores an export's releases without judging them, and gives their names. */
 export function loadBackup(store: Store, path: string, options: ReadOptions = {}): Promise<string[]> {
   return located(path, async () => {
-    const { builds, scan, distros, candidates } = await readTransfer(path, options)
+    const { scan, ...backup } = await readTransfer(path, options)
     if (scan) throw new InputError('it holds a scan and no release: add it to one with `rocm-health ingest`')
+    const { builds, distros, candidates } = await scrubbed(backup)
     options.progress?.('Storing and judging the releases')
     return restoreBackup(store, builds, distros, candidates)
   })

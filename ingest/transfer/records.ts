@@ -74,6 +74,7 @@ export const TransferRecord = z.discriminatedUnion('type', [
     policy: DistroPolicy.nullable(),
     order: z.array(text).default([]),
     releases: z.array(release),
+    namesNoUrls: z.boolean().optional(),
   }),
   z.object({ type: z.literal('end') }),
 ])

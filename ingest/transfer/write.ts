@@ -44,7 +44,7 @@ export async function writeBackup(
     }
   }
   async function* records(): AsyncGenerator<TransferRecord> {
-    for (const distro of distros) yield { type: 'distro', ...distro }
+    for (const distro of distros) yield { type: 'distro', ...distro, namesNoUrls: true }
     for await (const candidate of candidateBackups(db, filter)) yield { type: 'candidate', ...candidate }
   }
   await writeTransfer(path, builds(), records())

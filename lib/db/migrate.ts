@@ -5,11 +5,15 @@ import { InputError } from '../errors'
 import { packagePath } from '../paths'
 import { LOCKS } from './locks'
 import { OLDEST_POSTGRES } from './postgres/programs'
+import { scrubUrlNames } from './scrub-url-names'
 
 /** Prisma's own table, so that `prisma migrate` can take over where its engine can be downloaded. */
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
   id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz, migration_name varchar(255) NOT NULL,
   logs text, rolled_back_at timestamptz, started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`
+
+/** What a migration does after its SQL, in the same transaction. */
+const STEPS: Record<string, (client: pg.ClientBase) => Promise<void>> = { '20261227090100_url_names': scrubUrlNames }
 
 /** Applies what is new in `prisma/migrations`, each file in a transaction of its own. */
 export async function migrate(pool: pg.Pool): Promise<void> {
@@ -39,6 +43,7 @@ export async function migrate(pool: pg.Pool): Promise<void> {
       const sql = readFileSync(packagePath('prisma', 'migrations', name, 'migration.sql'), 'utf8')
       await client.query('BEGIN')
       await client.query(sql)
+      await STEPS[name]?.(client)
       await client.query(
         'INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count) VALUES ($1, $2, $3, now(), 1)',
         [randomUUID(), hash('sha256', sql), name],

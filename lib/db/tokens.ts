@@ -1,4 +1,4 @@
-import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 import { InputError, NotFoundError } from '../errors'
 import type { Token } from './generated/client'
 import { checkName } from './releases'
@@ -23,7 +23,7 @@ export class CredentialError extends InputError {}
 export class RightsError extends InputError {}
 
 /** A token is 256 random bits, so a plain hash is as hard to reverse as a slow one. */
-function hashOf(secret: string): string {
+export function hashOf(secret: string): string {
   return hash('sha256', secret)
 }
 
@@ -52,7 +52,7 @@ export function tokenState({ revokedAt, expiresAt }: Token): 'active' | 'expired
   return revokedAt ? 'revoked' : expiresAt && expiresAt <= new Date() ? 'expired' : 'active'
 }
 
-function inForce(token: Token | null): Token {
+export function inForce(token: Token | null): Token {
   if (!token || token.revokedAt) throw new CredentialError('The token is unknown or revoked.')
   if (tokenState(token) === 'expired')
     throw new CredentialError(`The token "${token.name}" expired at ${token.expiresAt?.toISOString()}.`)
@@ -73,22 +73,4 @@ export function requireDistro({ name, distro }: Pick<Token, 'name' | 'distro'>, 
   if (distro === null || distro === wanted) return
   const subject = wanted === null ? 'this spans all distros' : 'this belongs to another'
   throw new RightsError(`The token "${name}" serves only the distro "${distro}", and ${subject}.`)
-}
-
-function signed(token: Token, until: number): string {
-  return `${token.id}.${until}.${createHmac('sha256', token.hash).update(String(until)).digest('hex')}`
-}
-
-/** Stands for a token in a browser. It does not hold the secret, so whoever takes it cannot write. */
-export function sessionFor(token: Token, until: Date): string {
-  return signed(token, until.getTime())
-}
-
-export async function findTokenOfSession(db: Db, session: string): Promise<Token> {
-  const [, id, until] = /^(\d{1,9})\.(\d{1,15})\.[\da-f]{64}$/.exec(session)?.map(Number) ?? []
-  const token = id ? await db.token.findUnique({ where: { id } }) : null
-  const digest = (text: string): Buffer => Buffer.from(hashOf(text))
-  if (!token || !until || until <= Date.now() || !timingSafeEqual(digest(session), digest(signed(token, until))))
-    throw new CredentialError('The session has ended. Sign in again.')
-  return inForce(token)
 }

@@ -9,6 +9,7 @@ import { sum } from '@/lib/collections'
 import { InputError, messageOf } from '@/lib/errors'
 import { killGroup } from '../process-group'
 import { LEAST_RATE, TOO_SLOW } from '../transport/pace'
+import { withoutUrl } from '../transport/without-url'
 
 const TIP = 'refs/heads/pulled'
 /** A server may take this many timeouts to make its pack, during which it sends next to nothing. */
@@ -16,6 +17,8 @@ const TIMEOUTS_TO_START = 10
 
 interface RunOptions {
   config?: object
+  /** Git and the server quote it, whole or in part, when they complain. */
+  url?: string
   /** Ends whatever is left of git. */
   over?: AbortSignal
   detached?: boolean
@@ -49,7 +52,7 @@ export class Clone {
     const over = new AbortController()
     try {
       await Promise.race([
-        this.run(fetch, buffer, { config, over: over.signal, detached }),
+        this.run(fetch, buffer, { config, url, over: over.signal, detached }),
         this.failIfSlow(timeout, over.signal),
       ])
     } finally {
@@ -90,7 +93,7 @@ export class Clone {
   private async run<T>(
     args: string[],
     read: (output: Readable) => Promise<T>,
-    { config, over, detached }: RunOptions = {},
+    { config, url, over, detached }: RunOptions = {},
   ): Promise<T> {
     const settings = Object.entries({ 'core.quotePath': 'false', ...config })
     const env = {
@@ -114,6 +117,6 @@ export class Clone {
     const [result, complaint, exitCode] = await Promise.all([read(child.stdout), text(child.stderr), ended])
     if (exitCode === 0) return result
     const cause = /^(?:fatal|error): (.*)/m.exec(complaint)?.[1] ?? complaint.trim()
-    throw new InputError(`git ${args[0]} failed: ${cause.replaceAll(/\w+:\/\/[^\s']+/g, 'the repository')}`)
+    throw new InputError(`git ${args[0]} failed: ${url ? withoutUrl(cause, url, 'the repository') : cause}`)
   }
 }

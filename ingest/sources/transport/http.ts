@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { EnvHttpProxyAgent, interceptors, request, type Dispatcher } from 'undici'
 import { once } from '@/lib/collections'
 import { InputError, messageOf } from '@/lib/errors'
+import { withoutUrl } from './without-url'
 
 const QUICK_RETRIES_MS = [250, 1_000]
 /** A longer `Retry-After` ends the pull, and delays the next one instead. */
@@ -73,7 +74,7 @@ export async function send<T>(options: HttpRequest, read: (answer: Dispatcher.Re
     signal.throwIfAborted()
     if (error instanceof HttpError) throw error
     if (error instanceof InputError) throw new InputError(`${label}: ${error.message}`)
-    throw new HttpError(`${label}: ${transferFault(error, timeout)}`)
+    throw new HttpError(`${label}: ${transferFault(error, options)}`)
   }
 }
 
@@ -87,13 +88,13 @@ function refusal(label: string, { statusCode, headers }: Dispatcher.ResponseData
   return new HttpError(`${label}: the server answered ${answer}${wish}`, statusCode, notBefore)
 }
 
-function transferFault(error: unknown, timeout: number): string {
+function transferFault(error: unknown, { url, timeout }: HttpRequest): string {
   const { code = '' } = error as NodeJS.ErrnoException
   if (/(HEADERS|BODY)_TIMEOUT/.test(code)) return `the transfer stalled: nothing came for ${timeout} s`
   if (/SOCKET|CONTENT_LENGTH_MISMATCH|ECONNRESET/.test(code)) return 'the transfer was cut off'
   if (/UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|SELF_SIGNED/.test(code))
     return `the server's certificate is from an unknown authority (${messageOf(error)}). To trust a private one, name its PEM file in NODE_EXTRA_CA_CERTS`
-  return `the transfer failed (${messageOf(error) || code})`
+  return `the transfer failed (${withoutUrl(messageOf(error), url.href, 'the URL') || code})`
 }
 
 /** Tries again after a fault that may pass in a moment. */

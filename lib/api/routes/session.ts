@@ -1,5 +1,7 @@
-import { deleteCookie, setCookie } from 'hono/cookie'
-import { sessionFor, type Token } from '../../db/tokens'
+import type { Context } from 'hono'
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie'
+import { endSession, startSession } from '../../db/sessions'
+import type { Token } from '../../db/tokens'
 import { Session } from '../../resources/session'
 import { SESSION_COOKIE } from '../auth'
 import { publicUrl } from '../public-url'
@@ -13,7 +15,12 @@ function sessionJson(token: Token | undefined): Session {
   return { token: { name, scopes, distro, expiresAt: expiresAt?.toISOString() ?? null } }
 }
 
-export const sessionRoutes: Routes = (add, { trustProxy }) => {
+export const sessionRoutes: Routes = (add, { store, trustProxy }) => {
+  async function endSessionOf(context: Context): Promise<void> {
+    const cookie = getCookie(context, SESSION_COOKIE)
+    if (cookie) await endSession(store.db, cookie)
+  }
+
   add({
     path: '/session',
     operationId: 'getSession',
@@ -29,13 +36,15 @@ export const sessionRoutes: Routes = (add, { trustProxy }) => {
     operationId: 'signIn',
     summary: 'Check a token, and set a cookie that reads in its name',
     result: Session,
-    handle(_, context) {
+    async handle(_, context) {
+      // The new cookie overwrites the old one, which no one could then sign out.
+      await endSessionOf(context)
       const token = context.get('token') as Token
       const expires = new Date(Date.now() + SESSION_MS)
       const secure = publicUrl(context, trustProxy).protocol === 'https:'
       // With `Strict`, a link in a pull request would always open the sign-in page.
       const options = { httpOnly: true, sameSite: 'Lax', secure, expires } as const
-      setCookie(context, SESSION_COOKIE, sessionFor(token, expires), options)
+      setCookie(context, SESSION_COOKIE, await startSession(store.db, token, expires), options)
       return sessionJson(token)
     },
   })
@@ -44,9 +53,10 @@ export const sessionRoutes: Routes = (add, { trustProxy }) => {
     scope: 'read',
     path: '/session',
     operationId: 'signOut',
-    summary: 'Clear the cookie',
+    summary: 'End the session, and clear its cookie',
     result: Session,
-    handle(_, context) {
+    async handle(_, context) {
+      await endSessionOf(context)
       deleteCookie(context, SESSION_COOKIE)
       return { token: null }
     },
