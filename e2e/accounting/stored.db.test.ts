@@ -61,12 +61,12 @@ test("a report that comes later takes a package's place only for a later version
 })
 
 test.each([
-  ['the library', 'libhsakmt.so.1', 'lib/libhsakmt.so.1', 'unknown'],
+  ['the library', 'libhsakmt.so.1', 'lib/libhsakmt.so.1', 'blocked'],
   ['its folder', 'unpacked', 'lib', 'unknown'],
-  ['the library under its development name', 'libhsakmt.so', 'lib/libhsakmt.so.1', 'ready'],
+  ['the library under its development name', 'libhsakmt.so', 'lib/libhsakmt.so.1', 'blocked'],
 ])('a link out of the folder to %s', async (_, name, target, verdict) => {
   const outside = scratch.folder({
-    'lib/libhsakmt.so.1': hipLibrary({ soname: 'libhsakmt.so.1', exports: ['hsaKmtOpen'] }),
+    'lib/libhsakmt.so.1': hipLibrary({ soname: 'libextra.so.1', execStack: true }),
   })
   const folder = scratch.folder({ 'new.deb': SOUND, [name]: { symlink: join(outside, target) } })
   expect((await ingest('links', name, folder)).verdict).toBe(verdict)

@@ -1,7 +1,7 @@
 import type { PackedCandidate } from '@/lib/db/backup/candidates'
 import type { DistroBackup } from '@/lib/db/backup/read'
 import { EntryDetail } from '@/lib/db/entry-detail'
-import { blobWithoutUrlNames, buildWithoutUrlNames, urlNamesIn, withoutUrlNames } from '@/lib/db/url-names'
+import { blobWithoutUrlNames, buildWithoutUrlNames, urlNamesIn, withoutUrlNames, type Traces } from '@/lib/db/url-names'
 import type { Build } from '@/lib/facts'
 
 interface Backup {
@@ -18,7 +18,7 @@ export async function scrubbed(backup: Backup): Promise<Backup> {
   const troubled = snapshots
     .flatMap(({ verdictsBefore, verdicts }) => [...verdictsBefore, ...verdicts])
     .flatMap(({ detail }) => EntryDetail.shape.troubled.safeParse(detail?.troubled).data ?? [])
-  const held = ({ build: at, source }: { build: number; source: string }) =>
+  const held = ({ build: at, source }: { build: number; source: string }): Traces['snapshots'][number]['builds'] =>
     builds.slice(at, at + 1).map((build) => ({ ...build, source, paths: build.binaries.map(({ path }) => path) }))
   const names = urlNamesIn({
     snapshots: snapshots.map((snapshot) => ({ ...snapshot, builds: snapshot.builds.flatMap(held) })),

@@ -6,7 +6,7 @@ import type { Build, Unreadable } from '../facts'
 import { isRocmPackage } from '../rocm/components'
 import { fromBlob, toBlob, type Blob } from './blobs'
 
-export type NamedBuild = Pick<Build, 'name' | 'version' | 'format'> & { paths: string[] }
+type NamedBuild = Pick<Build, 'name' | 'version' | 'format'> & { paths: string[] }
 type Sourced<T> = T & { source: string }
 
 export interface Traces {

@@ -9,7 +9,8 @@ const moved = (after, before) =>
   findings('library-moved', after, before).map(({ severity, kind }) => `${severity} ${kind}`)
 
 test('blocks a library that moves off the path, in a partial release too', async () => {
-  const [before, after] = [[await blas('usr/lib')], [await blas('usr/lib/rocblas')]]
+  const before = [await blas('usr/lib')]
+  const after = [await blas('usr/lib/rocblas')]
   expect([moved(after, before), moved(partial(after), before)]).toEqual([['blocker moved'], ['blocker moved']])
   expect(moved(before, after)).toEqual([])
 })
@@ -31,7 +32,8 @@ test('only warns where a script or an unseen dependency may list the folder', as
 
 test('is quiet where the loader still finds it, or never did', async () => {
   const link = { files: { [`usr/lib/${BLAS}`]: { symlink: `rocblas/${BLAS}` } } }
-  const [old, next] = ['opt/rocm-6.4.0/lib', 'opt/rocm-6.4.1/lib']
+  const old = 'opt/rocm-6.4.0/lib'
+  const next = 'opt/rocm-6.4.1/lib'
   for (const [before, after] of [
     [blas('usr/lib'), blas('usr/lib/x86_64-linux-gnu')],
     [blas('usr/lib'), blas('usr/lib/rocblas', conf('usr/lib/rocblas'))],
