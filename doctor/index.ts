@@ -32,8 +32,12 @@ export interface Question {
   progress?(message: string): void
 }
 
-const SEARCH_SETTINGS = /^(LD_LIBRARY_PATH|ROCM_PATH|CONDA_PREFIX|VIRTUAL_ENV)$/
+const SEARCH_SETTINGS = /^(LD_LIBRARY_PATH|LD_PRELOAD|ROCM_PATH|CONDA_PREFIX|VIRTUAL_ENV)$/
 const GPU_SETTINGS = /^(HSA_OVERRIDE_GFX_VERSION(_\d+)?|HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|\w+_TENSILE_LIBPATH)$/
+const UNFOLLOWED_SETTINGS: Record<string, string> = {
+  LD_PRELOAD: 'The libraries in LD_PRELOAD, which can replace those that were checked.',
+  HIP_VISIBLE_DEVICES: 'Which GPUs HIP_VISIBLE_DEVICES hides from HIP.',
+}
 const ORDER: Problem['severity'][] = ['fault', 'gap', 'warning']
 
 export async function diagnose({
@@ -85,6 +89,7 @@ export async function diagnose({
     notChecked: [
       ...(hasRocm ? [...gpuDoubts(install, devices), ...code.notChecked, ...findings.notChecked] : []),
       ...install.notChecked,
+      ...Object.entries(UNFOLLOWED_SETTINGS).flatMap(([name, words]) => (env[name] && isSetting(name) ? words : [])),
     ],
   }
 }

@@ -193,6 +193,15 @@ describe('this machine', () => {
   const foldersOf = async (env: Record<string, string>): Promise<Set<string>> =>
     new Set((await ask({ env })).libraries.map(({ path }) => path.replace(/\/lib\/[^/]+$/, '')))
 
+  test('says which settings it does not follow', async () => {
+    const named = async (env) =>
+      (await ask({ env: { LD_LIBRARY_PATH: `${first}/lib`, ...env } })).notChecked
+        .join()
+        .match(/LD_PRELOAD|HIP_VISIBLE_DEVICES/g)
+    expect(await named({ LD_PRELOAD: 'libamdhip64.so.5', HIP_VISIBLE_DEVICES: '1' })).toHaveLength(2)
+    expect(await named({})).toBeNull()
+  })
+
   test('takes the folders of LD_LIBRARY_PATH in order', async () => {
     expect(await foldersOf({ LD_LIBRARY_PATH: `${first}/lib:${second}/lib` })).toEqual(new Set([first]))
     expect(await foldersOf({ LD_LIBRARY_PATH: `/absent:${second}/lib:${first}/lib` })).toEqual(new Set([second]))
