@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises'
+import { underOwnId } from '@/lib/db/builds'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import { checkName, findRelease } from '@/lib/db/releases'
 import { isSample } from '@/lib/db/sample'
@@ -85,6 +86,7 @@ async function scanAndPublish(
   if (complete && contents.builds.length === 0)
     throw new InputError('A complete ingest needs at least one readable package')
   refuseRivals(contents.builds, given.builds)
+  contents.builds = contents.builds.map(underOwnId)
   if (library) contents.exportLists = contents.exportLists.map((list) => ({ ...list, library }))
 
   progress?.('Storing and judging the snapshot')

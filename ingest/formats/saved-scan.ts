@@ -6,5 +6,8 @@ import type { Format, InputFile } from './format'
 export const savedScan: Format<InputFile> = {
   name: 'rocm-health export',
   recognises: ({ head }) => hasMagic(head, TRANSFER_MAGIC),
-  read: async ({ path }) => (await import('../transfer/read')).readScan(path),
+  async read({ path }) {
+    const scan = await (await import('../transfer/read')).readScan(path)
+    return { ...scan, builds: scan.builds.map((build) => ({ ...build, isStated: true })) }
+  },
 }

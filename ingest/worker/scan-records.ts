@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { distinct } from '@/lib/collections'
-import { storeBuild, storedBuild } from '@/lib/db/builds'
+import { storeBuild, storedBuild, underOwnId } from '@/lib/db/builds'
 import { baseOfPatch, lookUpScanRecord, storeScanRecord, type Retry } from '@/lib/db/pulls/scan-records'
 import type { Database } from '@/lib/db/store'
 import { InputError } from '@/lib/errors'
@@ -55,7 +55,8 @@ export async function scanAndRecord(
         return baseOfPatch(db, source, arrival.item.key, name)
       },
     })
-    for (const build of found.builds ?? []) await storeBuild(db, build)
+    found.builds = found.builds?.map(underOwnId) ?? []
+    for (const build of found.builds) await storeBuild(db, build)
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     // A TMPDIR that is missing or closed fails with the same codes as such an input.

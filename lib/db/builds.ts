@@ -1,8 +1,9 @@
-import { z } from 'zod'
 import { LRUCache } from 'lru-cache'
+import { z } from 'zod'
 import { compareText, distinct, oncePer } from '../collections'
 import { InputError } from '../errors'
 import { SCANNER_VERSION, type Api, type Build, type SetRole, type StoredBuild } from '../facts'
+import { contentHash } from '../facts/fact-set'
 import { SET_ITEMS } from '../facts/schema'
 import { toStored } from '../facts/stored'
 import { AnyStoredBuild } from '../facts/upgrade'
@@ -29,6 +30,16 @@ export const UNTYPED_KEYS = Object.values(ENDINGS)
 /** What tells the rows of one package and scanner apart. */
 export function apiKeyOf(build: Build): string {
   return (build.api?.key ?? '') + ENDINGS[abidwFault(build) ?? 'read']
+}
+
+const STATED = 'stated-'
+
+/**
+ * Builds are shared among all distros by their IDs. One from a scan export goes by the hash of its own facts, so that it
+ * can neither stand in for a package nor fetch another distro's.
+ */
+export function underOwnId({ isStated, ...build }: Build): Build {
+  return isStated ? { ...build, id: STATED + contentHash(JSON.stringify(toStored(build))) } : build
 }
 
 /** Stores a build unless it is known, and gives its row's ID. No reader sees it until a snapshot holds it. */
@@ -162,5 +173,6 @@ export async function knownBuild(db: Db, hash: string, roles: SetRole[] = []): P
 
 export async function storedApi(db: Db, apiKey: string): Promise<Api | null> {
   const keys = UNTYPED_KEYS.map((ending) => apiKey + ending)
-  return (await firstBuild(db, { apiKey: { in: keys } }, [...API_ROLES]))?.api ?? null
+  const readHere = { apiKey: { in: keys }, NOT: { hash: { startsWith: STATED } } }
+  return (await firstBuild(db, readHere, [...API_ROLES]))?.api ?? null
 }

@@ -252,6 +252,8 @@ export type Build = Omit<Loaded<StoredBuild>, 'debug'> & {
   debug: DebugTypes[]
   /** From the scanner or a transfer file: the text of each header, by its hash. The database keeps it apart. */
   headerTexts?: HeaderTexts
+  /** Fresh from a scan export, so nothing has shown that these are the facts of the package with this ID. */
+  isStated?: true
 }
 export type HeaderTexts = ReadonlyMap<string, string>
 

@@ -48,7 +48,8 @@ function binaryJson(binary: Binary, withKernels: boolean): object {
 }
 
 function packageJson(scanned: Build, withKernels: boolean): object {
-  const { id, documents, headers, headerTexts, api, installation, binaries, sideCode, ...build } = attributed(scanned)
+  const { id, documents, headers, headerTexts, isStated, api, installation, binaries, sideCode, ...build } =
+    attributed(scanned)
   return {
     ...build,
     hash: id,

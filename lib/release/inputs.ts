@@ -51,7 +51,7 @@ export function areRivals(a: Build, b: Build): boolean {
 
 /** Fields in one order, whether a build was scanned or loaded, and without its file's hash or what was added to it later. */
 function canonical(field: string, value: unknown): unknown {
-  if (['id', 'buildId', 'debug', 'api', 'headerTexts'].includes(field)) return undefined
+  if (['id', 'buildId', 'debug', 'api', 'headerTexts', 'isStated'].includes(field)) return undefined
   const isRecord = typeof value === 'object' && value !== null && !Array.isArray(value)
   return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value
 }
