@@ -1,20 +1,22 @@
 // Reads the headers and DWARF that stored releases had to leave, once the tool or the text that they wanted is there.
-import { sortedDistinct } from '@/lib/collections'
-import { storedBuild } from '@/lib/db/builds'
+import { distinct, sortedDistinct } from '@/lib/collections'
+import { loadBuilds, storeBuild, storedBuild } from '@/lib/db/builds'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import { loadDwarfCopy } from '@/lib/db/dwarf-copies'
-import { markChecked } from '@/lib/db/publishing'
 import { findRelease, type StoredRelease } from '@/lib/db/releases'
+import { buildsWithFailures, snapshotsHolding, swapBuilds } from '@/lib/db/rereading'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { select, type ReleaseQuery } from '@/lib/db/selection'
+import { snapshotContents } from '@/lib/db/snapshots'
 import { loadStack } from '@/lib/db/stacks'
 import type { Db, Store } from '@/lib/db/store'
-import { emptyContents, type Build } from '@/lib/facts'
-import { abidwFault } from '@/lib/facts/wants'
+import { write } from '@/lib/db/write'
+import type { Build } from '@/lib/facts'
+import { abidwFault, isWanting } from '@/lib/facts/wants'
 import { typedStack, type WithTypes } from '@/lib/release/headers/typed-stack'
 import { unreadTypesIn } from '@/lib/release/headers/unread-types'
-import { MANUAL } from '@/lib/use-cases/next-snapshot'
-import { publish } from '@/lib/use-cases/publish'
+import { stackOf, type Stack } from '@/lib/release/stack'
+import { reassessAfterChange } from '@/lib/use-cases/verdict-log'
 import { readCopies } from './dwarf/debug-files'
 import { storedTypeReader } from './stored-types'
 
@@ -42,30 +44,50 @@ function patientReader(db: Db, progress: Progress): WithTypes {
   }
 }
 
-/** Gives a release a new snapshot if less of it would be unread there, and says whether some is left. */
-export async function catchUp(store: Store, release: StoredRelease, progress: Progress = () => {}): Promise<boolean> {
+/** The snapshots of a release that hold a build which waits, and the newest if its headers have not been tried. */
+async function waitingSnapshots(db: Db, { id, current }: StoredRelease): Promise<number[]> {
+  const ids = await buildsWithFailures(db, id)
+  const builds = await loadBuilds(db, ids)
+  const waits = (build?: Build): unknown => build && (abidwFault(build) || (build.api && isWanting(build.api)))
+  const held = await snapshotsHolding(
+    db,
+    id,
+    ids.filter((_, at) => waits(builds[at])),
+  )
+  return distinct([...held, ...(unreadTypesIn(await loadStack(db, current)).length > 0 ? [current.id] : [])])
+}
+
+/** A tool that runs out of time does so at another header each time, which is no news. */
+function wantsOf(stack: Stack): string {
+  return sortedDistinct(unreadTypesIn(stack).map((each) => JSON.stringify(each))).join()
+}
+
+/** Reads what waits in each snapshot of a release, which keeps its ID, and says whether some is left. */
+export function catchUp(store: Store, release: StoredRelease, progress: Progress = () => {}): Promise<boolean> {
   const { db } = store
-  if (unreadTypesIn(await loadStack(db, release.current)).length === 0) return false
   return keepingBuilds(store, async () => {
     const withTypes = patientReader(db, progress)
-    const stack = await loadStack(db, release.current, ['headers'])
-    const left = unreadTypesIn(await typedStack(stack.facts, withTypes, stack))
-    // A tool that runs out of time does so at another header each time, which is no news.
-    const wants = (unread: typeof left): string =>
-      sortedDistinct(unread.map((each) => JSON.stringify([each.facts, each.package, each.cause]))).join()
-    if (wants(left) === wants(unreadTypesIn(stack))) return true
-    await publish(store, {
-      distro: release.distro,
-      release: release.name,
-      source: MANUAL,
-      contents: emptyContents(),
-      complete: false,
-      withTypes,
-      // No source has confirmed the packages, so they are as fresh as they were.
-      alongside: (transaction) => markChecked(transaction, release.id, release.checkedAt),
+    const readings: { id: number; swaps: [number, number][] }[] = []
+    let isLeft = false
+    for (const id of await waitingSnapshots(db, release)) {
+      const { buildIds, ...facts } = await snapshotContents(db, { id, policy: release.current.policy })
+      const builds = await loadBuilds(db, buildIds, ['headers'])
+      const stack = stackOf({ ...facts, builds })
+      const typed = await typedStack(stack.facts, withTypes, stack)
+      isLeft ||= wantsOf(typed) !== ''
+      if (wantsOf(typed) === wantsOf(stack)) continue
+      const swaps: [number, number][] = []
+      for (const [at, build] of typed.facts.builds.entries())
+        if (build !== builds[at]) swaps.push([buildIds[at] as number, await storeBuild(db, build)])
+      readings.push({ id, swaps })
+    }
+    if (readings.length === 0) return isLeft
+    await write(db, async (transaction) => {
+      for (const { id, swaps } of readings) await swapBuilds(transaction, { id, releaseId: release.id }, swaps)
     })
-    await updateSearchIndex(db, { buildHashes: stack.builds.map(({ id }) => id) })
-    return left.length > 0
+    await reassessAfterChange(store, release.distro)
+    await updateSearchIndex(db)
+    return isLeft
   })
 }
 

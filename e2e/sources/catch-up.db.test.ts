@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs'
 import { afterEach, expect, test, vi } from 'vitest'
 import { tryCandidate } from '@/ingest/candidate'
+import { catchUpFor } from '@/ingest/catch-up'
 import { ingestInto } from '@/ingest/ingest'
 import { scanPaths } from '@/ingest/scan'
 import { importBackup } from '@/ingest/transfer/read'
@@ -71,7 +72,6 @@ test.each(CASES)('what was ingested with %s is read by the next check', async (_
   expect((await findRelease(store.db, 'd', 'new')).checkedAt).toEqual(before.checkedAt)
   expect(await store.db.dwarfCopy.count()).toBe(0)
 
-  // The history now holds each package both unread and read.
   const backup = scratch.file('backup.rhx', '')
   await writeBackup(backup, store, {})
   const restored = await newStore()
@@ -104,4 +104,17 @@ test('a candidate is judged against a release that has caught up', async () => {
   vi.unstubAllEnvs()
   const result = await tryCandidate(store, NEW, (known) => scanPaths([scratch.folder(headers('new'))], known))
   expect(result).toMatchObject({ outcome: 'fail', changeDoubt: null, releaseVerdict: 'ready' })
+})
+
+test.each(CASES)('an earlier snapshot that was stored with %s is read too', async (_, setting, tool, filesOf) => {
+  vi.stubEnv(setting, tool())
+  const store = await newStore()
+  for (const side of ['old', 'new'])
+    await ingestInto(store, NEW, (known) => scanPaths([scratch.folder(filesOf(side))], known))
+  const query = { ...NEW, baseline: '@previous' }
+  expect(await readinessOf(store, query)).toMatchObject({ verdict: 'unknown' })
+  vi.unstubAllEnvs()
+  await catchUpFor(store, query)
+  expect(await readinessOf(store, query)).toMatchObject({ verdict: 'blocked' })
+  expect(await store.db.snapshot.count()).toBe(2)
 })

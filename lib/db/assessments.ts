@@ -5,7 +5,7 @@ import { listReleases, type StoredRelease } from './releases'
 import type { AssessmentRequest, Database, Db, PackedAssessment } from './store'
 
 export function assessmentKey({ snapshot, baseline }: AssessmentRequest): string {
-  return `${snapshot.id}:${baseline?.id ?? ''}:${contentHash(JSON.stringify([RULES_VERSION, snapshot.policy, baseline?.policy]))}`
+  return `${snapshot.id}:${baseline?.id ?? ''}:${contentHash(JSON.stringify([RULES_VERSION, snapshot.policy, baseline?.policy, snapshot.revision, baseline?.revision]))}`
 }
 
 /** How many are kept beside those that the releases' current verdicts rest on. Any reader can ask for another. */

@@ -11,6 +11,7 @@ export interface StoredSnapshot {
   distro: string
   release: string
   releaseId: number
+  revision: number
   createdAt: Date
   complete: boolean
   sample: boolean

@@ -7,7 +7,7 @@ export interface SnapshotFilter extends NewestFirst {
   verdict?: Verdict
 }
 
-interface SnapshotSummary extends Omit<StoredSnapshot, 'releaseId' | 'policy'> {
+interface SnapshotSummary extends Omit<StoredSnapshot, 'releaseId' | 'revision' | 'policy'> {
   verdict: Verdict | null
   packages: number
 }

@@ -62,9 +62,9 @@ async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
 /** Without `roles`, a release has no lists of symbols, kernels or files, and is enough for coverage and dependencies. */
 export async function loadStack(
   db: Db,
-  snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
+  snapshot: Pick<StoredSnapshot, 'id' | 'revision' | 'policy'>,
   roles: SetRole[] = [],
 ): Promise<Stack> {
-  const key = JSON.stringify([snapshot.id, snapshot.policy, roles])
+  const key = JSON.stringify([snapshot.id, snapshot.revision, snapshot.policy, roles])
   return (await keptBy(db).forceFetch(key, { context: () => resolved(db, snapshot, roles) })).stack
 }

@@ -29,8 +29,8 @@ export type Database = PrismaClient
 
 /** A snapshot to judge against a baseline, each under its own policy. */
 export interface AssessmentRequest {
-  snapshot: { id: number; policy: Policy }
-  baseline: { id: number; policy: Policy } | null
+  snapshot: { id: number; revision: number; policy: Policy }
+  baseline: { id: number; revision: number; policy: Policy } | null
 }
 
 /** An assessment as it is stored: its findings, and the drift of its libraries. */

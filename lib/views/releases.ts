@@ -14,7 +14,7 @@ export function snapshotJson({
   createdAt,
   complete,
   sample,
-}: Omit<StoredSnapshot, 'policy' | 'releaseId'>): SnapshotRef {
+}: Omit<StoredSnapshot, 'policy' | 'releaseId' | 'revision'>): SnapshotRef {
   return { id, distro, release, createdAt: createdAt.toISOString(), complete, sample }
 }
 
