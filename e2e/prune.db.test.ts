@@ -102,7 +102,7 @@ test("a running pull's builds are left alone, and so are those that a source sti
     })
   }
   await keepScanRecords(db, [listed.id])
-  expect((await dryRun(db, null)).builds).toBe(0)
+  expect((await dryRun({ db }, null)).builds).toBe(0)
   await db.build.updateMany({ data: { storedAt: LONG_AGO } })
   await withLocks(store.url, new AbortController().signal, async (locks) => {
     await locks.take(pullTask('s'))

@@ -1,6 +1,7 @@
 import { releaseOrders } from '@/lib/db/release-order'
 import { listReleases } from '@/lib/db/releases'
 import { fullestSnapshotId, markSampleOffered, wasSampleOffered } from '@/lib/db/sample'
+import { verdictOf } from '@/lib/db/selection'
 import type { AssessmentRequest, Store } from '@/lib/db/store'
 import { messageOf } from '@/lib/errors'
 import { log } from '@/lib/output/terminal'
@@ -12,7 +13,7 @@ import type { TaskRunner } from './task-runner'
 async function loadSample(store: Store, run: TaskRunner): Promise<void> {
   await run('loadSample', packagePath('prisma', 'sample.rhx'))
   const fullest = await fullestSnapshotId(store.db)
-  const requests = (await listReleases(store.db)).map(({ current, baseline }) => ({ snapshot: current, baseline }))
+  const requests = (await listReleases(store.db)).map(verdictOf)
   const share = (isFullest: boolean): AssessmentRequest[] =>
     requests.filter(({ snapshot }) => (snapshot.id === fullest) === isFullest)
   await Promise.all([

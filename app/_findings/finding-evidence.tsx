@@ -10,7 +10,7 @@ import { chips, CodeBlock, Prose } from '../_ui/text'
 import { checkUrl, compareUrl, gpuUrl, packageUrl, releaseUrl } from '../_ui/urls'
 import { CheckReference } from './check-reference'
 import { FindingSymbols } from './finding-symbols'
-import type { Judged } from './judged'
+import { originOf, type Judged } from './judged'
 import { BugLink, WaiverButtons } from './waiver-buttons'
 
 /** The list of symbols has them all. */
@@ -24,7 +24,8 @@ interface EvidenceProps {
 
 export function FindingEvidence({ finding, check, judged }: EvidenceProps): ReactNode {
   const { waiver, importers, details } = finding
-  const { baseline, snapshot, candidate } = judged
+  const { snapshot, candidate } = judged
+  const baseline = originOf(finding, judged)
   const typeUrl =
     baseline && !candidate
       ? (type: string) =>
@@ -43,6 +44,7 @@ export function FindingEvidence({ finding, check, judged }: EvidenceProps): Reac
           Waived: waiver && `By ${waiver.author} until ${day(waiver.expiresAt)}: ${waiver.reason}`,
           Bug: waiver?.bugUrl && <BugLink url={waiver.bugUrl} />,
           'What to do': <Prose text={finding.remedy} />,
+          Since: finding.since !== null && `The upload after snapshot @${finding.since}`,
           Types: chips(finding.types, typeUrl),
           Signatures:
             finding.check === 'signature-changed' && chips(finding.symbols.slice(0, LINKED_SIGNATURES), typeUrl),
@@ -73,7 +75,8 @@ export function FindingEvidence({ finding, check, judged }: EvidenceProps): Reac
 }
 
 function Actions({ finding, judged }: EvidenceProps): ReactNode {
-  const { scope, snapshot, baseline } = judged
+  const { scope, snapshot } = judged
+  const baseline = originOf(finding, judged)
   const { component, library } = finding
   return (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-2 sm:pl-33">

@@ -33,7 +33,7 @@ export function FindingSymbols({ finding, judged }: { finding: Finding; judged: 
         label="Symbols"
         route={route(`${RELEASE}/findings/{id}/symbols`, {
           path: { distro, release, id: finding.id },
-          query: { ...pinned, q },
+          query: { ...pinned, ...(finding.since !== null && { baseline: null }), q },
         })}
         empty={<NoMatch what="symbols" filters={{ q }} onChange={() => setText('')} />}
       >

@@ -6,8 +6,14 @@ export interface Judged {
   scope: Scope
   snapshot: SnapshotRef
   baseline: SnapshotRef | null
+
   /** All of them, whichever are shown. */
   findings?: Finding[]
   past?: ReleaseReadiness['past']
   candidate?: CandidateReadiness
+}
+
+/** The state that a finding's drift is a change from. */
+export function originOf({ since }: Finding, { snapshot, baseline }: Judged): SnapshotRef | null {
+  return since === null ? baseline : { ...snapshot, id: since }
 }

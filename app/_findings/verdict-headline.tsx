@@ -11,6 +11,14 @@ export function verdictSentence(subject: string, verdict: ReleaseReadiness['verd
 
 const PAST_PREDICATES = { ready: 'was ready', blocked: 'was blocked', unknown: 'could not be judged' }
 
+const COMPARED_PREDICATES = { ready: 'shows no blocker', blocked: 'shows blockers', unknown: 'cannot be judged' }
+
+function titleOf(subject: string, { verdict, past, isVerdict, baseline }: ReleaseReadiness): string {
+  if (!isVerdict)
+    return `${subject} ${COMPARED_PREDICATES[verdict]} ${baseline ? 'against this' : 'without a'} baseline`
+  return past ? `${subject} ${PAST_PREDICATES[verdict]} on ${day(past.at)}` : verdictSentence(subject, verdict)
+}
+
 interface VerdictHeadlineProps {
   subject: string
   readiness: ReleaseReadiness
@@ -18,11 +26,11 @@ interface VerdictHeadlineProps {
 }
 
 export function VerdictHeadline({ subject, readiness, children }: VerdictHeadlineProps): ReactNode {
-  const { verdict, summary, counts, baseline, past } = readiness
+  const { verdict, summary, counts, baseline } = readiness
   return (
     <Headline
       {...VERDICT_LOOKS[verdict]}
-      title={past ? `${subject} ${PAST_PREDICATES[verdict]} on ${day(past.at)}` : verdictSentence(subject, verdict)}
+      title={titleOf(subject, readiness)}
       figures={[
         { label: 'Blockers', count: counts.blockers, tone: 'bad' },
         { label: 'Warnings', count: counts.warnings, tone: 'warn' },

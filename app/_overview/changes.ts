@@ -2,6 +2,7 @@ import type { Release, ReleaseChanges } from '@/lib/resources'
 import type { Scope } from '../_api/paths'
 import { useResource, type Query } from '../_api/queries'
 import { releaseRoute } from '../_api/routes'
+import { releaseUrl } from '../_ui/urls'
 
 export function useChanges({ snapshot }: Release): Query<ReleaseChanges> {
   return useResource(releaseRoute(snapshot, 'changes'))
@@ -12,9 +13,9 @@ export function isUpload({ step: { snapshot, baseline } }: ReleaseChanges): bool
   return baseline?.release === snapshot.release
 }
 
-/** A release with none before it has no baseline, and would show nothing of what its last upload changed. */
-export function useScope(release: Release): Scope {
+/** A release with no baseline would show no target that its last upload gained or lost. */
+export function useMatrixUrl(release: Release): string {
   const { data: changes } = useChanges(release)
-  const scope = { distro: release.distro, release: release.name }
-  return !release.baseline && changes && isUpload(changes) ? { ...scope, baseline: '@previous' } : scope
+  const baseline = !release.baseline && changes && isUpload(changes) ? '@previous' : null
+  return releaseUrl('/matrix', { distro: release.distro, release: release.name, baseline })
 }

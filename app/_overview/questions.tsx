@@ -4,15 +4,14 @@ import { Card } from '../_ui/card'
 import { Icon } from '../_ui/icon'
 import { Link } from '../_ui/link'
 import { releaseUrl } from '../_ui/urls'
-import { useScope } from './changes'
+import { useMatrixUrl } from './changes'
 
 export function Questions({ release }: { release: Release }): ReactNode {
-  const scope = useScope(release)
-  const of = (page: string): string => releaseUrl(page, scope)
+  const of = (page: string): string => releaseUrl(page, release.snapshot)
   const name = `${release.distro} ${release.name}`
   const questions = [
     [of('/readiness'), 'Can I ship this?', `The verdict on ${name}, and what to do`],
-    [of('/matrix'), 'Which GPUs did we gain or lose?', 'Every library against every gfx target'],
+    [useMatrixUrl(release), 'Which GPUs did we gain or lose?', 'Every library against every gfx target'],
     ['/gpu', 'Does the stack ship code for my GPU?', 'By product name, or from rocminfo'],
     [of('/dependencies'), 'Who breaks, and what must be rebuilt?', 'Importers, the graph and the rebuild order'],
     ['/search', 'When did a symbol appear or vanish?', 'Symbols, kernels and types, across distros'],

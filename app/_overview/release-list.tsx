@@ -11,7 +11,7 @@ import { Link } from '../_ui/link'
 import { VERDICT_LOOKS } from '../_ui/looks'
 import { Ago } from '../_ui/text'
 import { releaseUrl } from '../_ui/urls'
-import { isUpload, useChanges, useScope } from './changes'
+import { isUpload, useChanges, useMatrixUrl } from './changes'
 
 export function ReleaseList({ releases }: { releases: [Release, ...Release[]] }): ReactNode {
   const [newest] = releases
@@ -60,7 +60,7 @@ export function ReleaseList({ releases }: { releases: [Release, ...Release[]] })
 }
 
 function MatrixLink({ release }: { release: Release }): ReactNode {
-  return <Link href={releaseUrl('/matrix', useScope(release))}>Matrix</Link>
+  return <Link href={useMatrixUrl(release)}>Matrix</Link>
 }
 
 /** A release that has a successor is red only for what an upload has just brought to it. */

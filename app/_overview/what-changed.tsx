@@ -14,7 +14,7 @@ import { Link } from '../_ui/link'
 import { Loaded } from '../_ui/states'
 import { compareUrl, releaseUrl } from '../_ui/urls'
 import { BlockerList } from './blocker-list'
-import { isUpload, useChanges, useScope } from './changes'
+import { isUpload, useChanges } from './changes'
 
 function headlineOf(release: Release, changes: ReleaseChanges): { title: string; tone: Tone; icon: IconName } {
   const { name, verdict } = release
@@ -24,7 +24,7 @@ function headlineOf(release: Release, changes: ReleaseChanges): { title: string;
     return { title: `${name} has ${counted(changes.new.length, 'new blocker')} ${since}`, tone: 'bad', icon: 'cross' }
   if (changes.standing[0]) {
     const title = baseline
-      ? `Nothing new broke in ${name} ${since}`
+      ? `${name} is still blocked; nothing new broke ${since}`
       : `${name} has ${counted(changes.standing.length, 'blocker')}`
     return { title, tone: 'plain', icon: 'clock' }
   }
@@ -56,8 +56,7 @@ export function WhatChanged({ release }: { release: Release }): ReactNode {
 function Changes({ release, changes }: { release: Release; changes: ReleaseChanges }): ReactNode {
   const { snapshot, baseline, uploads, unreadable } = changes.step
   const { title, tone, icon } = headlineOf(release, changes)
-  const scope = isUpload(changes) ? pinnedScope(snapshot, baseline) : snapshot
-  const whole = useScope(release)
+
   const history = driftUrl('faults', { distro: release.distro, within: isUpload(changes) ? release.name : null })
   const uploaded = uploads.map(({ component, to }) => `${component} ${to === null ? 'removed' : shortVersion(to)}`)
   return (
@@ -86,7 +85,7 @@ function Changes({ release, changes }: { release: Release; changes: ReleaseChang
         kind="new"
         blockers={changes.new}
         count={6}
-        hrefOf={({ id }) => releaseUrl('/readiness', scope, { finding: id })}
+        hrefOf={({ id }) => releaseUrl('/readiness', snapshot, { finding: id })}
       />
       <BlockerList
         kind="fixed"
@@ -101,7 +100,7 @@ function Changes({ release, changes }: { release: Release; changes: ReleaseChang
         hrefOf={({ id }) => releaseUrl('/readiness', snapshot, { finding: id })}
       />
       <div className="flex flex-wrap gap-2 border-t border-line px-4 py-3">
-        <Link className="button button-primary" href={releaseUrl('/readiness', whole)}>
+        <Link className="button button-primary" href={releaseUrl('/readiness', snapshot)}>
           The verdict on {release.name}
         </Link>
         {baseline && (

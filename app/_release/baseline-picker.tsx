@@ -25,7 +25,7 @@ export function BaselinePicker({ scope, resolved }: { scope: Scope; resolved?: S
         value={baseline}
         resolved={resolved}
         judged={{ ...scope, id: idOf(snapshot) }}
-        special={[['', 'The release before'], ...(hasPrevious(snapshot) ? [PREVIOUS] : []), ['@none', 'None']]}
+        special={[['', "The release's own"], ...(hasPrevious(snapshot) ? [PREVIOUS] : []), ['@none', 'None']]}
         onChange={(baseline) => set({ baseline })}
       />
     </>

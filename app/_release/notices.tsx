@@ -41,7 +41,7 @@ interface ReleaseNoticesProps {
 }
 
 export function ReleaseNotices({ readiness, present, presentUrl }: ReleaseNoticesProps): ReactNode {
-  const { past, snapshot, baseline, freshness, verdict, counts } = readiness
+  const { past, isVerdict, snapshot, baseline, freshness, verdict, counts } = readiness
   const today = present && <Link href={presentUrl}>Today, {verdictSentence(present.name, present.verdict)}</Link>
   const logged = past?.logged
   const differs = logged && (logged.verdict !== verdict || logged.blockers !== counts.blockers)
@@ -63,9 +63,14 @@ export function ReleaseNotices({ readiness, present, presentUrl }: ReleaseNotice
       ) : (
         <FaultNotice faults={freshness.faults} />
       )}
-      {baseline?.id === snapshot.id && (
-        <Notice label="Own baseline" icon="warning">
-          <p>This snapshot is compared with itself, so no drift can show and this is not its verdict. {today}.</p>
+      {!isVerdict && (
+        <Notice label="Chosen baseline" icon="warning">
+          <p>
+            {baseline?.id === snapshot.id
+              ? 'This snapshot is compared with itself, so no drift can show and this is not its verdict.'
+              : "This is a comparison with a baseline that you chose, and not the release's verdict."}{' '}
+            {today}.
+          </p>
         </Notice>
       )}
     </>

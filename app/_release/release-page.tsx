@@ -65,6 +65,9 @@ function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
   const router = useRouter()
   const readiness = useReadiness(scope).data
   const name = `${scope.distro} ${scope.release}`
+  const present = releases.find(({ distro, name }) => distro === scope.distro && name === scope.release)
+  // Beside the release's name stands its verdict, whichever baseline the reader chose.
+  const verdict = readiness && (readiness.isVerdict ? readiness : readiness.past ? undefined : present)?.verdict
   const urlOf = ({ distro, release }: Scope): string => releaseUrl(path, { distro, release })
   return (
     <Page
@@ -72,7 +75,7 @@ function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
       heading={name}
       lead={
         <div className="flex min-h-5 flex-wrap gap-1">
-          {readiness && <Badge {...VERDICT_LOOKS[readiness.verdict]} />}
+          {verdict && <Badge {...VERDICT_LOOKS[verdict]} />}
           {readiness?.past && <Badge tone="warn" icon="clock" label="past state" />}
           {readiness && <DataMarks snapshot={readiness.snapshot} />}
         </div>
@@ -103,19 +106,13 @@ function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
             {label}
           </Link>
         ))}
-        {readiness?.baseline && (
+        {readiness?.baseline && readiness.baseline.id !== readiness.snapshot.id && (
           <Link href={compareUrl(readiness.baseline, readiness.snapshot)} className={`${TAB} sm:ml-auto`}>
             All changes →
           </Link>
         )}
       </nav>
-      {readiness && (
-        <ReleaseNotices
-          readiness={readiness}
-          present={releases.find(({ distro, name }) => distro === scope.distro && name === scope.release)}
-          presentUrl={urlOf(scope)}
-        />
-      )}
+      {readiness && <ReleaseNotices readiness={readiness} present={present} presentUrl={urlOf(scope)} />}
       <View scope={scope} />
     </Page>
   )

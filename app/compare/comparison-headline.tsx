@@ -97,7 +97,7 @@ export function ComparisonHeadline({ comparison, target, onTarget }: ComparisonH
         {rest.map((sentence) => `${sentence}. `)}
         {uncheckedIn(libraries)}
         {target && 'The figures are for every target. '}
-        <Link href={releaseUrl('/readiness', pinnedScope(to, from))}>See the verdict</Link>
+        <Link href={releaseUrl('/readiness', pinnedScope(to, from))}>See the findings</Link>
       </p>
       <p>
         From {from.distro} {from.release} <DataMarks snapshot={from} /> to {to.distro} {to.release}{' '}

@@ -22,7 +22,7 @@ export default function ComparePage(): ReactNode {
 
 function Compare({ fallback }: { fallback: Release }): ReactNode {
   const [chosen, set] = useUrlState('from', 'to', 'library', 'kernels', 'type')
-  const from = chosen.from || `@${(fallback.baseline ?? fallback.snapshot).id}`
+  const from = chosen.from || `@${(fallback.previous ?? fallback.snapshot).id}`
   const to = chosen.to || `@${fallback.snapshot.id}`
   const query = useResource(route('/comparison', { query: { from, to } }))
   const choose = (from: string, to: string): void => set({ from, to, library: '', kernels: '', type: '' })

@@ -14,6 +14,7 @@ import { Loaded } from '../_ui/states'
 import { RecentCandidates } from '../candidate/candidate-list'
 import { DataCard } from './data-card'
 import { FilteredFindings } from './filtered-findings'
+import { ShippingCard } from './shipping-card'
 import { VerdictHistory } from './verdict-history'
 
 export default function ReadinessPage(): ReactNode {
@@ -32,6 +33,7 @@ function ReadinessView({ scope }: { scope: Scope }): ReactNode {
             sidebar={
               <>
                 <VerdictHistory scope={scope} />
+                <ShippingCard readiness={readiness} />
                 <RecentCandidates scope={scope} />
                 <NotCheckedCard entries={readiness.notChecked} />
                 <DataCard readiness={readiness} scope={scope} />
@@ -46,8 +48,11 @@ function ReadinessView({ scope }: { scope: Scope }): ReactNode {
   )
 }
 
-function JudgedAgainst({ snapshot, baseline }: ReleaseReadiness): ReactNode {
+function JudgedAgainst({ snapshot, baseline, isVerdict, notChecked }: ReleaseReadiness): ReactNode {
+  if (notChecked.some(({ kind }) => kind === 'only-uploads'))
+    return 'Each upload is judged against the state before it.'
   if (!baseline) return 'There is no baseline, so drift was not checked.'
+  if (isVerdict && baseline.id === snapshot.id) return 'This snapshot is marked as shipped.'
   return (
     <>
       Judged against <span className="font-medium text-ink">{nameBeside(baseline, snapshot)}</span>{' '}

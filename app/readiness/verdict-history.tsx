@@ -12,7 +12,7 @@ import { VERDICT_LOOKS } from '../_ui/looks'
 import { Loaded } from '../_ui/states'
 import { Table } from '../_ui/table'
 import { releaseUrl } from '../_ui/urls'
-import { WaiverLog } from './waiver-log'
+import { DecisionLog } from './decision-log'
 
 const VerdictChart = dynamic(() => import('./verdict-chart'), { ssr: false })
 
@@ -54,7 +54,7 @@ export function VerdictHistory({ scope: { distro, release } }: { scope: Scope })
                       ),
                   },
                   { name: 'Verdict', cell: ({ verdict }) => <Badge {...VERDICT_LOOKS[verdict]} /> },
-                  { name: 'Change of', cell: ({ cause }) => cause },
+                  { name: 'Change of', cell: ({ cause }) => (cause === 'shipped' ? 'shipped snapshot' : cause) },
                   ...SERIES.map(({ key, label }) => ({
                     name: label,
                     numeric: true,
@@ -64,7 +64,7 @@ export function VerdictHistory({ scope: { distro, release } }: { scope: Scope })
               />
             }
           />
-          <WaiverLog entries={items} urlOf={urlOf} />
+          <DecisionLog entries={items} urlOf={urlOf} />
         </>
       )}
     </Loaded>

@@ -39,7 +39,10 @@ async function checkLocally(options: Options): Promise<void> {
 export function define(program: Command): void {
   asGate(forRelease(program.command('check')))
     .description('say whether a stored release can ship')
-    .option('--baseline <release>', 'a release, DISTRO/RELEASE, @ID, @previous or @none; by default the release before')
+    .option(
+      '--baseline <release>',
+      'a release, DISTRO/RELEASE, @ID, @previous or @none; by default the shipped snapshot, or else the release before',
+    )
     .option('--snapshot <id>', 'judge an earlier snapshot of the release', wholeNumber(1))
     .option(
       '--with <paths...>',

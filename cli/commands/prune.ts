@@ -48,7 +48,7 @@ export function define(program: Command): void {
       await withStore(async (store) => {
         const retention = given === undefined ? await storedRetention(store.db) : given
         if (!isDry) await sweepFolders(store)
-        const pruning = isDry ? await dryRun(store.db, retention) : await prune(store, retention)
+        const pruning = isDry ? await dryRun(store, retention) : await prune(store, retention)
         return json ? printJson(pruning) : print(linesOf(pruning, isDry))
       })
     })

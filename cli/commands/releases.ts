@@ -1,13 +1,24 @@
-import type { Command } from 'commander'
-import { moveRelease } from '@/lib/use-cases/decisions'
+import { userInfo } from 'node:os'
+import { Option, type Command } from 'commander'
 import { listReleases } from '@/lib/db/releases'
-import { describeReleases } from '@/lib/views/releases'
-import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { print, printJson, table } from '@/lib/output/terminal'
+import { moveRelease } from '@/lib/use-cases/decisions'
+import { ship, unship } from '@/lib/use-cases/ship'
+import { describeReleases, releaseJson } from '@/lib/views/releases'
+import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { withStore } from '../with-store'
 
+interface ShipOptions extends ReleaseOptions {
+  snapshot?: number
+  author?: string
+  undo?: boolean
+  json?: boolean
+}
+
 export function define(program: Command): void {
-  const command = program.command('releases').description('list the stored releases, or change their order')
+  const command = program
+    .command('releases')
+    .description('list the stored releases, mark one as shipped, or change their order')
   command
     .command('list', { isDefault: true })
     .description('list the releases with their verdicts')
@@ -24,6 +35,26 @@ export function define(program: Command): void {
           `${verdict}: ${summary}`,
         ])
         print(table([['DISTRO', 'RELEASE', 'SNAPSHOT', 'PACKAGES', 'VERDICT'], ...rows]))
+      }),
+    )
+  forRelease(command.command('ship'))
+    .description('mark a snapshot as shipped: drift up to it is accepted, and it becomes the baseline')
+    .option('--snapshot <id>', 'by default the newest', wholeNumber(1))
+    .option('--author <name>', 'by default your login name')
+    .addOption(new Option('--undo', 'take back the newest mark').conflicts('snapshot'))
+    .option('--json', 'print the release as JSON')
+    .action(({ author = userInfo().username, undo, json, ...query }: ShipOptions) =>
+      withStore(async (store) => {
+        await (undo ? unship : ship)(store, query, author)
+        const release = await releaseJson(store, query)
+        if (json) return printJson(release)
+        const { distro, name, shipped, baseline, verdict, summary } = release
+        print(
+          shipped
+            ? `Snapshot ${baseline?.id} is marked as shipped, by ${shipped.by}.`
+            : 'No snapshot is marked as shipped.',
+        )
+        print(`${distro} ${name} is ${verdict}. ${summary}`)
       }),
     )
   forRelease(command.command('move'))

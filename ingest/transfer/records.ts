@@ -16,6 +16,7 @@ const snapshot = z.object({
   createdAt: time,
   complete: z.boolean(),
   sample: z.boolean(),
+  shipped: z.object({ at: time, by: text }).nullable().default(null),
   builds: z.array(z.object({ build: count, source: text.max(500) })),
   ...SourcedAttachments.shape,
   verdictsBefore: logEntries.default([]),

@@ -77,12 +77,11 @@ export function pageOfSnapshots<T>(
 }
 
 /** The snapshots of the first page, even if an ingest has published others since. */
-export function selectPinned(db: Db, query: ReleaseQuery & Pick<PageQuery, 'cursor'>): Promise<Selection> {
+export async function selectPinned(db: Db, query: ReleaseQuery & Pick<PageQuery, 'cursor'>): Promise<Selection> {
   const [snapshot, baseline] = cursorNumbers(query, 3)
-  return select(
-    db,
-    snapshot === undefined ? query : { ...query, snapshot, baseline: baseline ? `@${baseline}` : '@none' },
-  )
+  if (snapshot === undefined) return select(db, query)
+  const pinned = await select(db, { ...query, snapshot, baseline: baseline ? `@${baseline}` : '@none' })
+  return query.baseline ? pinned : { ...pinned, withUploads: (await select(db, { ...query, snapshot })).withUploads }
 }
 
 export async function pageOfReleases(

@@ -40,7 +40,7 @@ export const selection = {
   baseline: name
     .optional()
     .describe(
-      'A release of the distro, `DISTRO/RELEASE`, `@ID`, `@previous` or `@none`. By default the release before',
+      'A release of the distro, `DISTRO/RELEASE`, `@ID`, `@previous` or `@none`. By default the shipped snapshot, or else the release before',
     ),
 }
 export const libraryFilter = { component: component.optional(), target: target.optional() }

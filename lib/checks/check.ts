@@ -1,4 +1,5 @@
 import type { Comparison } from '../drift/comparison'
+import type { Aspect } from '../drift/visibility'
 import type { Evidence } from '../facts'
 import type { Severity } from '../policy'
 import type { AttributedBuild } from '../release/attribution'
@@ -87,6 +88,8 @@ export interface ReleaseCheck<K extends Kinds = Kinds> extends Description<K> {
 /** Judges each package against the baseline. The lists of its comparison hold that one package. */
 export interface DriftCheck<K extends Kinds = Kinds> extends Description<K> {
   compare(comparison: Comparison): Observation<K>[]
+  /** What it compares of a binary. Where a release stops showing that, a blocker is hidden and not fixed. */
+  aspect?: Aspect
 }
 
 /** Compared member by member, a check with kinds of its own fits where any kinds would. */

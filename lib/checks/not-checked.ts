@@ -171,6 +171,15 @@ const CATALOGUE = {
   ),
 
   'no-baseline': wording('drift', () => 'Drift was not checked: there is no baseline to compare with.'),
+  'only-uploads': wording(
+    'drift',
+    () => 'Drift was checked only from upload to upload: there is no release before, and no shipped snapshot.',
+  ),
+  'hidden-blocker': wording(
+    'drift',
+    (items) =>
+      `An upload broke ${some(items, 'binary')}, and the release no longer shows whether that is fixed. Add the packages that it lacks since, or mark a snapshot as shipped.`,
+  ),
   absent: wording(
     'absent',
     (items) =>

@@ -2,10 +2,11 @@ import { contentHash } from '../facts/fact-set'
 import { RULES_VERSION } from '../verdict/assess'
 import type { Blob } from './blobs'
 import { listReleases, type StoredRelease } from './releases'
+import { verdictOf } from './selection'
 import type { AssessmentRequest, Database, Db, PackedAssessment } from './store'
 
-export function assessmentKey({ snapshot, baseline }: AssessmentRequest): string {
-  return `${snapshot.id}:${baseline?.id ?? ''}:${contentHash(JSON.stringify([RULES_VERSION, snapshot.policy, baseline?.policy, snapshot.revision, baseline?.revision]))}`
+export function assessmentKey({ snapshot, baseline, withUploads }: AssessmentRequest): string {
+  return `${snapshot.id}:${baseline?.id ?? ''}${withUploads ? '+' : ''}:${contentHash(JSON.stringify([RULES_VERSION, snapshot.policy, baseline?.policy, snapshot.revision, baseline?.revision]))}`
 }
 
 /** How many are kept beside those that the releases' current verdicts rest on. Any reader can ask for another. */
@@ -27,9 +28,18 @@ export async function storeAssessment(
   await evictOldest(db)
 }
 
+/** A release's verdict, and its column in the charts. */
+function keysInUse(release: StoredRelease): string[] {
+  return [verdictOf(release), { snapshot: release.current, baseline: release.previous }].map(assessmentKey)
+}
+
+export async function isAssessed(db: Db, request: AssessmentRequest): Promise<boolean> {
+  return (await db.assessment.count({ where: { key: assessmentKey(request) } })) > 0
+}
+
 async function evictOldest(db: Database): Promise<void> {
   if ((await db.assessment.count()) <= SPARE_ASSESSMENTS) return
-  const needed = (await listReleases(db)).map(({ current, baseline }) => assessmentKey({ snapshot: current, baseline }))
+  const needed = (await listReleases(db)).flatMap(keysInUse)
   // A locked row is being deleted already, and waiting for it could deadlock.
   await db.$executeRaw`
     DELETE FROM "Assessment" WHERE id IN (
@@ -48,15 +58,19 @@ export async function storedDrift(db: Db, request: AssessmentRequest): Promise<B
 }
 
 /**
- * Assessments of earlier snapshots and policies can be made again on demand. Those between two snapshots of the
+ * Assessments of earlier snapshots and policies can be made again on demand. Plain ones between two snapshots of the
  * release stay, since its history would otherwise be computed anew after every upload.
  */
-export async function dropSupersededAssessments(db: Db, { id, current, baseline }: StoredRelease): Promise<void> {
+export async function dropSupersededAssessments(
+  db: Db,
+  release: StoredRelease,
+  kept: AssessmentRequest[],
+): Promise<void> {
   await db.assessment.deleteMany({
     where: {
-      snapshot: { releaseId: id },
-      key: { not: assessmentKey({ snapshot: current, baseline }) },
-      OR: [{ baselineId: null }, { baseline: { releaseId: { not: id } } }],
+      snapshot: { releaseId: release.id },
+      key: { notIn: [...keysInUse(release), ...kept.map(assessmentKey)] },
+      OR: [{ baselineId: null }, { baseline: { releaseId: { not: release.id } } }, { key: { contains: '+' } }],
     },
   })
 }

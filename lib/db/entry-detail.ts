@@ -22,6 +22,8 @@ export const EntryDetail = z.object({
   inForce: z.array(z.object({ place: z.number(), fit: z.enum(FITS).optional() })),
   baseline: z.object({ release: z.string(), createdAt: z.iso.datetime() }).nullable(),
   troubled: z.array(z.object({ name: z.string(), cause: z.string() })),
+  /** Set where the baseline is a shipped snapshot. */
+  shipped: z.object({ at: z.iso.datetime(), by: z.string() }).nullable().default(null),
 })
 export type EntryDetail = z.infer<typeof EntryDetail>
 

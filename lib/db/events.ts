@@ -12,6 +12,8 @@ export const EVENT_TYPES = [
   'waiver.created',
   'waiver.revoked',
   'policy.changed',
+  'release.shipped',
+  'release.unshipped',
   'release.removed',
 ] as const
 

@@ -13,7 +13,7 @@ export interface Past {
   /** What was logged then. A snapshot that was replaced at once has no entry. */
   entry: VerdictEntry | null
   waiverIds: number[]
-  /** The default baseline of that time, or today's where that is not known or is gone. */
+  /** The default baseline of that time, or today's release before where that is not known or is gone. */
   baseline: StoredSnapshot | null
   troubled: TroubledSource[]
 }
@@ -31,11 +31,11 @@ export async function findEntry(
 
 async function baselineAt(db: Db, release: StoredRelease, entry: VerdictEntry | null): Promise<StoredSnapshot | null> {
   const detail = entry && detailOf(entry)
-  if (!detail) return release.baseline
+  if (!detail) return release.previous
   if (!detail.baseline) return null
   const { release: name, createdAt } = detail.baseline
   const row = await snapshotAt(db, { distro: release.distro, release: name, createdAt: new Date(createdAt) })
-  return row ? findSnapshot(db, row.id) : release.baseline
+  return row ? findSnapshot(db, row.id) : release.previous
 }
 
 /** The state at an entry, or else the last one of the snapshot. Null if that is the present. */

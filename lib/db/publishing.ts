@@ -18,7 +18,7 @@ export function currentSnapshotRow(
 /** Makes it the release's newest, and gives its ID. */
 export async function insertSnapshot(
   transaction: Db,
-  snapshot: Omit<Snapshot, 'id' | 'revision' | 'attachments'>,
+  snapshot: Pick<Snapshot, 'releaseId' | 'createdAt' | 'complete' | 'sample'>,
   attachments: SourcedAttachments,
   builds: Omit<SnapshotBuild, 'snapshotId'>[],
 ): Promise<number> {

@@ -2,6 +2,7 @@ import { InputError, NotFoundError } from '../errors'
 import { policyFor, type Policy } from '../policy'
 import { findDistro, storedPolicy } from './distros'
 import type { Distro, Release, Snapshot } from './generated/client'
+import { LAST_SHIPPED, markOf, type ShipMark } from './shipping'
 import type { Db } from './store'
 import { inForceNow } from './waivers'
 
@@ -22,7 +23,12 @@ export interface StoredRelease extends Omit<Release, 'currentId'> {
   distro: string
   current: StoredSnapshot
   /** The newest snapshot of the release before. */
+  previous: StoredSnapshot | null
+  shipped: (StoredSnapshot & { mark: ShipMark }) | null
+  /** What its verdict is against: the shipped snapshot, or else the release before. */
   baseline: StoredSnapshot | null
+  /** It has more than one snapshot. */
+  hasUploads: boolean
   /** The waivers in force. */
   waiverIds: number[]
 }
@@ -52,15 +58,26 @@ async function releasesOf(db: Db, distro: Distro, upTo?: number, count?: number)
     take: count,
     include: {
       current: WITHOUT_ATTACHMENTS,
+      snapshots: { ...LAST_SHIPPED, ...WITHOUT_ATTACHMENTS },
+      _count: { select: { snapshots: true } },
+
       waivers: { where: inForceNow(), orderBy: { id: 'asc' }, select: { id: true } },
     },
   })
   const refs: StoredRelease[] = []
-  for (const release of rows.reverse()) {
+  for (const {
+    snapshots: [marked],
+    _count,
+    ...release
+  } of rows.reverse()) {
     if (!release.current) continue
     const current = storedSnapshot(distro, release, release.current)
     const waiverIds = release.waivers.map(({ id }) => id)
-    refs.push({ ...release, distro: distro.name, current, waiverIds, baseline: refs.at(-1)?.current ?? null })
+    const previous = refs.at(-1)?.current ?? null
+    const mark = marked && markOf(marked)
+    const shipped = mark ? { ...storedSnapshot(distro, release, marked), mark } : null
+    const snapshots = { current, previous, shipped, baseline: shipped ?? previous }
+    refs.push({ ...release, ...snapshots, distro: distro.name, waiverIds, hasUploads: _count.snapshots > 1 })
   }
   return refs
 }

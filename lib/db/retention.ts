@@ -16,7 +16,7 @@ export async function storeRetention(db: Db, retention: Retention | null): Promi
 
 /**
  * The snapshots that a setting drops. A release always keeps its newest, which is also the next release's baseline,
- * the one before for `@previous`, its last ready one for `latest-ready`, and those that a candidate rests on.
+ * the one before for `@previous`, its last ready one for `latest-ready`, and those that its verdict or a candidate rests on.
  */
 export async function snapshotsToDrop(
   db: Db,
@@ -26,7 +26,8 @@ export async function snapshotsToDrop(
   const period = PERIODS[retention.older]
   const rows = await db.$queryRaw<{ id: number; releaseId: number; distro: string; release: string; kept: boolean }[]>`
     WITH judged AS (
-      SELECT id, "releaseId", "createdAt",
+      SELECT id, "releaseId", "createdAt", "shippedAt",
+
         (SELECT verdict FROM "VerdictEntry" WHERE "snapshotId" = s.id ORDER BY id DESC LIMIT 1) = 'ready' AS ready
       FROM "Snapshot" s)
     SELECT s.id, s."releaseId", d.name AS distro, r.name AS release,
@@ -34,6 +35,9 @@ export async function snapshotsToDrop(
         OR s.id = r."currentId"
         OR row_number() OVER (PARTITION BY s."releaseId" ORDER BY s.id DESC) <= 2
         OR s.id = max(s.id) FILTER (WHERE ready) OVER (PARTITION BY s."releaseId")
+                OR s.id = max(s.id) FILTER (WHERE "shippedAt" IS NOT NULL) OVER (PARTITION BY s."releaseId")
+        OR EXISTS (SELECT FROM "OpenDrift" WHERE "snapshotId" = r."currentId"
+          AND watches @> jsonb_build_array(jsonb_build_object('snapshotId', s.id)))
         OR ${period}::text IS NOT NULL
           AND s.id = max(s.id) OVER (PARTITION BY s."releaseId", date_trunc(${period}::text, s."createdAt"))
         OR EXISTS (SELECT FROM "Candidate" WHERE "expiresAt" > now() AND ("snapshotId" = s.id OR "baselineId" = s.id))

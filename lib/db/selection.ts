@@ -26,7 +26,21 @@ export interface Selection {
   release: StoredRelease
   snapshot: StoredSnapshot
   baseline: StoredSnapshot | null
+  /** It is judged as the release's verdict is, and not against some other baseline. */
+  isVerdict?: boolean
+  withUploads?: boolean
   past?: Past | null
+}
+
+/** What a release's one verdict is of. */
+export function verdictOf(release: StoredRelease): Selection {
+  return {
+    release,
+    snapshot: release.current,
+    baseline: release.baseline,
+    isVerdict: true,
+    withUploads: release.hasUploads,
+  }
 }
 
 export interface ReleaseQuery {
@@ -57,6 +71,28 @@ export async function select(db: Db, query: ReleaseQuery): Promise<Selection> {
   if (entry && entry.snapshotId !== snapshot.id)
     throw new InputError(`Entry ${entry.id} is of snapshot ${entry.snapshotId}, and not of ${snapshot.id}`)
   const past = await pastOf(db, release, snapshot, entry)
-  const baseline = query.baseline ? await chosenBaseline(db, snapshot, query.baseline) : (past ?? release).baseline
-  return { release, snapshot, baseline, past }
+  const own = (past ?? release).baseline
+  const baseline = query.baseline ? await chosenBaseline(db, snapshot, query.baseline) : own
+  const hasUploads = past ? (await earlierSnapshotIds(db, snapshot, 1)).length > 0 : release.hasUploads
+  // To name the release's own baseline is no way around its verdict.
+  const isVerdict = !query.baseline || (own !== null && own.id === baseline?.id)
+  return { release, snapshot, baseline, isVerdict, withUploads: isVerdict && hasUploads, past }
+}
+
+/** The verdict that a release last had before one of its snapshots. */
+export async function verdictBefore(db: Db, snapshot: StoredSnapshot): Promise<Selection | null> {
+  const [previous] = await earlierSnapshotIds(db, snapshot, 1)
+  return previous ? select(db, { distro: snapshot.distro, release: snapshot.release, snapshot: previous }) : null
+}
+
+/** A release's last snapshots, each with the one before. Its very first has the release before. */
+export async function recentSteps(
+  db: Db,
+  release: StoredRelease,
+  last: number,
+): Promise<{ total: number; steps: Pick<Selection, 'snapshot' | 'baseline'>[] }> {
+  const ids = [release.current.id, ...(await earlierSnapshotIds(db, release.current))].reverse()
+  const snapshots = await Promise.all(ids.slice(-last - 1).map((id) => findSnapshot(db, id)))
+  const steps = snapshots.map((snapshot, at) => ({ snapshot, baseline: snapshots[at - 1] ?? release.previous }))
+  return { total: ids.length, steps: steps.slice(-last) }
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { PrismaPg } from '@prisma/adapter-pg'
 import type pg from 'pg'
-import type { Policy } from '../policy'
 import { once } from '../collections'
 import { faultOf, messageOf } from '../errors'
 import { dataFolder } from '../paths'
+import type { Policy } from '../policy'
 import type { Blob } from './blobs'
 import { PrismaClient, type Prisma } from './generated/client'
 import { migrate } from './migrate'
@@ -31,6 +31,8 @@ export type Database = PrismaClient
 export interface AssessmentRequest {
   snapshot: { id: number; revision: number; policy: Policy }
   baseline: { id: number; revision: number; policy: Policy } | null
+  /** With what the release's uploads broke, as its verdict has it. Otherwise only the two are compared. */
+  withUploads?: boolean
 }
 
 /** An assessment as it is stored: its findings, and the drift of its libraries. */
@@ -47,6 +49,7 @@ export interface Store {
   describeServer?(): Promise<string>
   /** Has another process work out an assessment and store it. The web server sets this, to stay free itself. */
   assessElsewhere?(request: AssessmentRequest): Promise<PackedAssessment>
+
   /** Tells the operator what is no part of a result. */
   log(lines: string | string[]): void
   close(): Promise<void>

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Readiness } from '../verdict/verdict'
 import type { WaiverFit } from '../verdict/waiver-fit'
-import { EntryDetail, standingAt } from './entry-detail'
+import { detailOf, EntryDetail, standingAt } from './entry-detail'
 import type { VerdictEntry } from './generated/client'
 import type { StoredRelease } from './releases'
+import { LAST_SHIPPED } from './shipping'
 import type { TroubledSource } from './sources'
 import type { Db } from './store'
 import { asJson, type NewestFirst } from './values'
@@ -31,14 +33,18 @@ export async function lastReadyDistro(db: Db): Promise<string | undefined> {
   return entry?.release.distro.name
 }
 
-/** Whether a release still has the snapshot, the waivers and the logged verdict that it was read with. */
+/** Whether a release still has the snapshot, the mark, the waivers and the logged verdict that it was read with. */
 export async function isAsRead(db: Db, release: StoredRelease): Promise<boolean> {
   const row = await db.release.findUnique({
     where: { id: release.id },
-    include: { waivers: { where: inForceNow(), orderBy: { id: 'asc' }, select: { id: true } } },
+    include: {
+      waivers: { where: inForceNow(), orderBy: { id: 'asc' }, select: { id: true } },
+      snapshots: { ...LAST_SHIPPED, select: { id: true } },
+    },
   })
   return (
     row?.currentId === release.current.id &&
+    row.snapshots[0]?.id === release.shipped?.id &&
     row.waivers.map(({ id }) => id).join() === release.waiverIds.join() &&
     JSON.stringify(row.logged) === JSON.stringify(release.logged)
   )
@@ -51,7 +57,7 @@ export async function logVerdict(
   cause: string,
   { current, fits, troubled }: VerdictState,
 ): Promise<void> {
-  const { id: releaseId, current: snapshot, baseline } = release
+  const { id: releaseId, current: snapshot, baseline, shipped } = release
   const { blockers, warnings, waived } = current.counts
   const entry = { releaseId, snapshotId: snapshot.id, verdict: current.verdict, blockers, warnings, waived }
   const [last] = await listEntries(transaction, releaseId, { take: 1 })
@@ -60,9 +66,11 @@ export async function logVerdict(
     ...waiverActions(last ? standingAt(last, waivers) : { made: 0, inForce: [] }, waivers, fits),
     baseline: baseline && { release: baseline.release, createdAt: baseline.createdAt.toISOString() },
     troubled,
+    shipped: shipped && { at: shipped.mark.at.toISOString(), by: shipped.mark.by },
   }
   if (
     !last ||
+    !isDeepStrictEqual(detail.shipped, detailOf(last)?.shipped ?? null) ||
     detail.actions.length > 0 ||
     Object.entries(entry).some(([field, value]) => last[field as keyof typeof entry] !== value)
   ) {

@@ -39,7 +39,7 @@ async function ownBaseline(
   if (logged) {
     id = (await snapshotAt(db, { distro, release: logged.release, createdAt: new Date(logged.createdAt) }))?.id
   } else {
-    const { baseline } = await findRelease(db, distro, release)
+    const { previous: baseline } = await findRelease(db, distro, release)
     if (!baseline) return []
     const where = { releaseId: baseline.releaseId, at: { lte: at } }
     id = (await db.verdictEntry.findFirst({ where, orderBy: { id: 'desc' } }))?.snapshotId

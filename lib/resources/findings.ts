@@ -15,6 +15,9 @@ export const Finding = z
     check: z.string(),
     severity: Severity,
     status: z.enum(['new', 'carried']).describe('`carried` if the baseline had it too'),
+    since: Count.nullable()
+      .default(null)
+      .describe('For drift that an upload brought and the baseline does not show: the snapshot before that upload'),
     component: z.string(),
     architecture: z.string(),
     package: Text,
@@ -101,6 +104,10 @@ export const ReleaseReadiness = z
     release: z.string(),
     snapshot: SnapshotRef,
     baseline: orNull(SnapshotRef),
+    isVerdict: z
+      .boolean()
+      .describe("False for a comparison with a baseline of the reader's choice, which is not the release's verdict"),
+
     freshness: Freshness,
     past: z
       .object({

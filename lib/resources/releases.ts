@@ -6,13 +6,32 @@ import { Count, Counts, Freshness, orNull, SnapshotRef, Text, Time, Verdict } fr
 export const Distro = z.object({ name: z.string(), releases: Count, hasPolicy: z.boolean() }).openapi('Distro')
 export type Distro = z.infer<typeof Distro>
 
+export const ShipMark = z
+  .object({ at: Time, by: z.string() })
+  .describe('Who marked the baseline as shipped, and when')
+  .openapi('ShipMark')
+
+export const NewShipMark = z
+  .object({
+    snapshot: Count.optional().describe(
+      'By default the newest. Name the one that you looked at, so that no later upload goes along',
+    ),
+    author: z.string().trim().min(1).max(200).optional().describe("By default the token's name"),
+  })
+  .openapi('NewShipMark')
+export type NewShipMark = z.infer<typeof NewShipMark>
+
 export const Release = z
   .object({
     distro: z.string(),
     name: z.string(),
     position: Count,
     snapshot: SnapshotRef,
-    baseline: orNull(SnapshotRef),
+    baseline: orNull(SnapshotRef).describe(
+      'What the verdict is against: the shipped snapshot, or else the release before',
+    ),
+    previous: orNull(SnapshotRef).describe('The release before'),
+    shipped: orNull(ShipMark),
     verdict: Verdict,
     summary: z.string(),
     counts: Counts,
@@ -37,6 +56,7 @@ export const VerdictEntry = z
     warnings: Count,
     waived: Count,
     cause: z.enum(VERDICT_CAUSES),
+    shipped: orNull(ShipMark),
     actions: z
       .array(z.object(WaiverAction.shape))
       .describe('What became of waivers since the entry before. `left`: its finding is gone. `covered`: it fits again'),

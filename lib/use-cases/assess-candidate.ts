@@ -14,6 +14,7 @@ import { CandidatePackage } from '../resources/candidates'
 import { RULES_VERSION } from '../verdict/assess'
 import { judgeChange, type JudgedChange } from '../verdict/change'
 import { StoredFindings } from './assess'
+import { earlier, watchesOf } from './open-drift'
 
 /** A candidate's findings before waivers. */
 export const CandidateAssessment = StoredFindings.extend({
@@ -51,14 +52,17 @@ export async function assessCandidate(
   withTypes: WithTypes,
 ): Promise<AssessedCandidate> {
   const release = await loadStack(store.db, snapshot, JUDGED_ROLES)
-  const earlier = baseline && (await loadStack(store.db, baseline, JUDGED_ROLES))
-  const judged = await judgeChange(
-    { release, baseline: earlier, isBaselineChosen: baselineChosen },
-    candidate,
-    withTypes,
-  )
+  const before = baseline && (await loadStack(store.db, baseline, JUDGED_ROLES))
+  const uploads = {
+    watches: baselineChosen ? [] : await watchesOf(store.db, { snapshot, baseline }),
+    current: await earlier(store.db, snapshot.id, release),
+  }
+  const base = { release, baseline: before, uploads, isBaselineChosen: baselineChosen }
+  const judged = await judgeChange(base, candidate, withTypes)
+  // An import renumbers snapshots, so a candidate names none.
+  const findings = judged.assessment.findings.map((finding) => ({ ...finding, since: null }))
   const packages = candidate.builds
     .map((build) => packageOf(build, release.facts.builds))
     .sort((a, b) => compareText(a.name, b.name))
-  return { ...judged, assessment: { ...judged.assessment, packages, basis: basisOf(snapshot, baseline) } }
+  return { ...judged, assessment: { ...judged.assessment, findings, packages, basis: basisOf(snapshot, baseline) } }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { oncePer } from '../collections'
-import { assessmentKey, storeAssessment, storedDrift, storedFindings } from '../db/assessments'
+import { assessmentKey, isAssessed, storeAssessment, storedDrift, storedFindings } from '../db/assessments'
 import { fromBlob, toBlob } from '../db/blobs'
 import { findSnapshot } from '../db/releases'
 import { JUDGED_ROLES } from '../db/snapshots'
@@ -10,6 +10,7 @@ import { driftOf } from '../drift/drift'
 import { LibraryDrift } from '../resources/drift'
 import { Finding, FixedFinding, NotChecked } from '../resources/findings'
 import { assessStack, type Assessment } from '../verdict/assess'
+import { watchesOf } from './open-drift'
 
 export const StoredFindings = z.object({
   findings: z.array(Finding.omit({ symbolCount: true, extent: true, waiver: true })),
@@ -21,12 +22,13 @@ export const StoredFindings = z.object({
 
 /** Computes an assessment and stores it. It is given back too, since its row may be evicted at any moment. */
 export async function computeAssessment(db: Database, request: AssessmentRequest): Promise<PackedAssessment> {
-  const { snapshot, baseline } = request
+  const { snapshot, baseline, withUploads } = request
   try {
     const before = baseline && (await loadStack(db, baseline, JUDGED_ROLES))
+    const watches = withUploads ? await watchesOf(db, request) : null
     const after = await loadStack(db, snapshot, JUDGED_ROLES)
-    const assessment = assessStack(after, before)
-    const drift = before ? driftOf({ before, after }) : []
+    const assessment = assessStack(after, before, watches)
+    const drift = before && !withUploads ? driftOf({ before, after }) : []
     const [findings, libraries] = await Promise.all([toBlob(JSON.stringify(assessment)), toBlob(JSON.stringify(drift))])
     await storeAssessment(db, request, { findings, libraries })
     return { findings, libraries }
@@ -40,8 +42,11 @@ export async function computeAssessment(db: Database, request: AssessmentRequest
 const underWay = oncePer<Store, Map<string, Promise<PackedAssessment>>>(() => new Map())
 
 /** Readers that miss the same assessment at once share the work. */
-function computeShared(store: Store, { snapshot, baseline }: AssessmentRequest): Promise<PackedAssessment> {
-  const request = { snapshot, baseline }
+function computeShared(
+  store: Store,
+  { snapshot, baseline, withUploads }: AssessmentRequest,
+): Promise<PackedAssessment> {
+  const request = { snapshot, baseline, withUploads }
   const key = assessmentKey(request)
   const running = underWay(store)
   const work =
@@ -51,12 +56,18 @@ function computeShared(store: Store, { snapshot, baseline }: AssessmentRequest):
   return work
 }
 
+/** Works out, one after another, those that are not stored. */
+export async function prepare(store: Store, requests: AssessmentRequest[]): Promise<void> {
+  for (const request of requests) if (!(await isAssessed(store.db, request))) await computeShared(store, request)
+}
+
 export async function findingsFor(store: Store, request: AssessmentRequest): Promise<Assessment> {
   const findings = (await storedFindings(store.db, request)) ?? (await computeShared(store, request)).findings
   return StoredFindings.parse(JSON.parse(fromBlob(findings)))
 }
 
-export async function driftFor(store: Store, request: AssessmentRequest): Promise<LibraryDrift[]> {
+export async function driftFor(store: Store, { snapshot, baseline }: AssessmentRequest): Promise<LibraryDrift[]> {
+  const request = { snapshot, baseline }
   const libraries = (await storedDrift(store.db, request)) ?? (await computeShared(store, request)).libraries
   return z.array(LibraryDrift).parse(JSON.parse(fromBlob(libraries)))
 }

@@ -1,5 +1,7 @@
 import { deletingBuilds } from '../db/builds-in-use'
+import { listReleases } from '../db/releases'
 import { dropSnapshots, expiredRows, retentionJson, snapshotsToDrop, type Action } from '../db/retention'
+import { verdictOf } from '../db/selection'
 import type { Db, Store } from '../db/store'
 import { bytesOnlyOf, deleteBuilds, unusedBuilds } from '../db/unused'
 import { write } from '../db/write'
@@ -7,6 +9,7 @@ import { prunedInWords } from '../pruning-words'
 import { abandonedJobs, completeJobs } from '../queue/jobs'
 import { holdOffPulls } from '../queue/pulls'
 import { RetentionSetting, type Pruning } from '../resources/retention'
+import { prepare } from './assess'
 import { upgradeWaivers } from './stored-waivers'
 
 /** The setting that the workers go by. */
@@ -38,8 +41,10 @@ async function planOf(db: Db, retention: RetentionSetting | null, action: Action
 }
 
 /** What `prune` would delete now. */
-export async function dryRun(db: Db, retention: RetentionSetting | null): Promise<Pruning> {
-  return (await planOf(db, retention, 'count', true)).pruning
+export async function dryRun(store: Store, retention: RetentionSetting | null): Promise<Pruning> {
+  // Only an assessment shows which snapshots a verdict rests on.
+  if (retention) await prepare(store, (await listReleases(store.db)).map(verdictOf))
+  return (await planOf(store.db, retention, 'count', true)).pruning
 }
 
 /**
@@ -50,7 +55,7 @@ export async function prune(
   store: Store,
   retention: RetentionSetting | null,
 ): Promise<Pruning & { postponed: boolean }> {
-  const planned = await dryRun(store.db, retention)
+  const planned = await dryRun(store, retention)
   if (prunedInWords(planned).length === 0) return { ...planned, postponed: false }
   await upgradeWaivers(store)
   return deletingBuilds(store, () =>

@@ -5,6 +5,7 @@ import { refuseExisting, restoreDistro, restoreLog, restoreRelease } from '../db
 import { apiKeyOf, storeBuild } from '../db/builds'
 import { keepingBuilds } from '../db/builds-in-use'
 import { checkName } from '../db/releases'
+import { setShipMark } from '../db/shipping'
 import type { Store } from '../db/store'
 import { write } from '../db/write'
 import { InputError } from '../errors'
@@ -44,12 +45,13 @@ async function restore(
     for (const distro of distros) await restoreDistro(transaction, distro)
     for (const { distro, order, release } of releases) {
       const releaseId = await restoreRelease(transaction, distro, release, order)
-      for (const { createdAt, sample, builds: held, verdictsBefore, verdicts, ...rest } of release.snapshots) {
+      for (const { createdAt, sample, shipped, builds: held, verdictsBefore, verdicts, ...rest } of release.snapshots) {
         const state = {
           ...rest,
           entries: held.flatMap(({ build, source }) => (entries[build] ? { ...entries[build], source } : [])),
         }
         const snapshotId = await createSnapshot(transaction, releaseId, state, createdAt, sample)
+        if (shipped) await setShipMark(transaction, { id: snapshotId, releaseId }, shipped)
         await restoreLog(transaction, releaseId, null, verdictsBefore)
         await restoreLog(transaction, releaseId, snapshotId, verdicts)
       }

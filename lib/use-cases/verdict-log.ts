@@ -1,10 +1,11 @@
 import { z } from 'zod'
+import { notCheckedFrom, skipped } from '../checks/not-checked'
 import { assessmentKey, dropSupersededAssessments } from '../db/assessments'
 import { recordEvents, type NewEvent } from '../db/events'
 import { listReleases, type StoredRelease } from '../db/releases'
-import type { Selection } from '../db/selection'
+import { recentSteps, verdictBefore, verdictOf, type Selection } from '../db/selection'
 import { troubledSources, troubleLookup, type TroubledSource } from '../db/sources'
-import type { Db, Store } from '../db/store'
+import type { AssessmentRequest, Db, Store } from '../db/store'
 import { isAsRead, logVerdict, type VerdictState } from '../db/verdict-log'
 import { followUp, write } from '../db/write'
 import { NotFoundError } from '../errors'
@@ -13,9 +14,11 @@ import { Counts } from '../resources/common'
 import { judge, VERDICT_CAUSES, type JudgedFinding, type Readiness, VERDICTS } from '../verdict/verdict'
 import { fitOf } from '../verdict/waiver-fit'
 import { listed } from '../words'
-import { findingsFor } from './assess'
-import { notCheckedFrom, skipped } from '../checks/not-checked'
+import { findingsFor, prepare } from './assess'
 import { waiversOf } from './stored-waivers'
+
+/** How far back the overview looks for a fault that the newest upload fixed. */
+export const RECENT_STEPS = 5
 
 /** What a verdict was computed from. `policy` also covers the version of the rules. */
 type Basis = Record<(typeof VERDICT_CAUSES)[number], string>
@@ -73,8 +76,9 @@ export async function findingIn(store: Store, selection: Selection, id: string):
 function basisOf(release: StoredRelease, troubled: TroubledSource[]): Basis {
   return {
     snapshot: String(release.current.id),
+    shipped: String(release.shipped?.id ?? ''),
     baseline: String(release.baseline?.id),
-    policy: assessmentKey({ snapshot: release.current, baseline: release.baseline }),
+    policy: assessmentKey(verdictOf(release)),
     waiver: release.waiverIds.join(),
     source: troubled.map(({ name }) => name).join(),
   }
@@ -91,10 +95,10 @@ interface LogUpdate extends VerdictState {
 
 async function judgeForLog(store: Store, release: StoredRelease, troubled: TroubledSource[]): Promise<LogUpdate> {
   const logged = loggedFor(release)
-  const selection = { release, snapshot: release.current, baseline: release.baseline }
+
   const waivers = await waiversOf(store, release)
   const { verdict, summary, counts, findings } = withTroubledSources(
-    judge(await findingsFor(store, selection), waivers),
+    judge(await findingsFor(store, verdictOf(release)), waivers),
     troubled,
   )
   const open = findings
@@ -152,6 +156,13 @@ export async function currentVerdict(
     : (await judgeForLog(store, release, troubled)).current
 }
 
+/** What the overview and the charts need beside the verdict. Their first reader should not wait for it. */
+async function readFirst(db: Db, release: StoredRelease): Promise<AssessmentRequest[]> {
+  const { steps } = await recentSteps(db, release, RECENT_STEPS)
+  const before = await verdictBefore(db, release.current)
+  return [{ snapshot: release.current, baseline: release.previous }, ...steps, ...(before ? [before] : [])]
+}
+
 /** Brings the verdict log and the events up to date. It does nothing where they are, so it is safe to repeat after a crash. */
 export async function reassess(store: Store, distro?: string): Promise<void> {
   const releases = await listReleases(store.db, distro)
@@ -162,14 +173,16 @@ export async function reassess(store: Store, distro?: string): Promise<void> {
     const cause = causeOfChange(logged, basisOf(release, troubled))
     if (!cause) continue
     const update = await judgeForLog(store, release, troubled)
+    const read = await readFirst(store.db, release)
     const isLogged = await write(store.db, async (transaction) => {
       if (!(await isAsRead(transaction, release))) return false
       await logVerdict(transaction, release, cause, update)
       await recordEvents(transaction, ...update.events)
-      await dropSupersededAssessments(transaction, release)
+      await dropSupersededAssessments(transaction, release, read)
       return true
     })
     if (!isLogged) return reassess(store, distro)
+    await prepare(store, read)
   }
 }
 

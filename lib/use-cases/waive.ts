@@ -1,7 +1,7 @@
 import { distinct } from '../collections'
 import { recordEvents, type NewEvent } from '../db/events'
 import { findRelease } from '../db/releases'
-import { select, type ReleaseQuery, type Selection } from '../db/selection'
+import { select, verdictOf, type ReleaseQuery, type Selection } from '../db/selection'
 import type { Store } from '../db/store'
 import { addWaivers, lookUpWaiver, markRevoked, waiverRows, waiverState, type WaiverTerms } from '../db/waivers'
 import type { Waiver } from '../db/waivers'
@@ -105,9 +105,9 @@ export async function revokeWaivers(
   const known = await lookUpWaiver(store.db, id)
   if (!known) throw new NotFoundError(`There is no waiver ${id}`)
   const { findingId, distro, release } = known
-  const { current: snapshot, baseline } = await findRelease(store.db, distro, release)
+  const selection = verdictOf(await findRelease(store.db, distro, release))
   const extent = Extent.parse(known.extent)
-  const { fit } = fitOf({ findingId, extent }, (await findingsFor(store, { snapshot, baseline })).findings)
+  const { fit } = fitOf({ findingId, extent }, (await findingsFor(store, selection)).findings)
   const ids = await write(store.db, async (transaction) => {
     const waivers = await waiverRows(transaction, known.releaseId, { findingId })
     const own = waivers.find((each) => each.id === id)

@@ -1,4 +1,5 @@
 import { notCheckedFrom, type NotChecked } from '../checks/not-checked'
+import { packageNames } from '../drift/comparison'
 import { driftOf, type LibraryDrift } from '../drift/drift'
 import { stackOf, type ReleaseFacts, type Stack } from '../release/stack'
 import { isCarried } from './carried'
@@ -7,9 +8,10 @@ import { worstFirst, type Finding } from './findings'
 import { fixedFindings, type FixedFinding } from './fixed'
 import { driftFindings, findingsBySoname, stateFindings } from './inspections'
 import { notCheckedIn } from './not-checked'
+import { doubtsUnder, partOf, type Watch } from './watch'
 
 /** Raise this when the same facts would give other findings or drift, so that stored assessments are made again. */
-export const RULES_VERSION = 8
+export const RULES_VERSION = 9
 
 /** Everything that follows from a release's facts, its baseline's and their policies. Waivers apply later. */
 export interface Assessment {
@@ -23,22 +25,36 @@ export interface Assessment {
   changeDoubt: string | null
 }
 
-/** All of an assessment but what was fixed, which takes a third release to prove. */
-export function presentFindings(after: Stack, before: Stack | null): Omit<Assessment, 'fixed'> {
+/** All of an assessment but what was fixed, which takes a third release to prove. Without `watches`, uploads are not followed. */
+export function presentFindings(
+  after: Stack,
+  before: Stack | null,
+  watches: Watch[] | null = null,
+): Omit<Assessment, 'fixed'> {
   // The baseline goes first, since the release may be a change of it and reuse its results.
   if (before) findingsBySoname(before)
   const state = stateFindings(after).map((finding): Finding =>
     before && isCarried(finding, before, after) ? { ...finding, status: 'carried' } : finding,
   )
+  const own = before && { before, names: packageNames({ before, after }) }
+  const drift = driftFindings(
+    after,
+    own,
+    watches?.map((watch) => partOf(watch, after)),
+  )
   return {
-    findings: [...(before ? driftFindings({ before, after }) : []), ...state].sort(worstFirst),
-    notChecked: notCheckedFrom(notCheckedIn(after, before)),
-    ...doubtsAbout(after, before),
+    findings: [...drift, ...state].sort(worstFirst),
+    notChecked: notCheckedFrom(notCheckedIn(after, before, watches)),
+    ...doubtsAbout(
+      after,
+      before,
+      (watches ?? []).flatMap((watch) => doubtsUnder(watch, after)),
+    ),
   }
 }
 
-export function assessStack(after: Stack, before: Stack | null): Assessment {
-  const present = presentFindings(after, before)
+export function assessStack(after: Stack, before: Stack | null, watches: Watch[] | null = null): Assessment {
+  const present = presentFindings(after, before, watches)
   return { ...present, fixed: before ? fixedFindings({ before, after }, present.findings) : [] }
 }
 

@@ -1,19 +1,20 @@
 import { notCheckedFrom } from '../checks/not-checked'
 import { distinct } from '../collections'
-import { comparePackage } from '../drift/comparison'
-import { derivedAgainst, type Sides } from '../drift/pair'
+import { derivedAgainst } from '../drift/pair'
 import { SEVERITIES } from '../policy/severity'
 import { typedStack, type WithTypes } from '../release/headers/typed-stack'
 import type { Inputs } from '../release/inputs'
 import { overlay, renamed } from '../release/overlay'
-import { librariesOfStem, type Stack } from '../release/stack'
-import { sonameStem } from '../rocm/components'
+import type { Stack } from '../release/stack'
 import { sortedTargets } from '../rocm/targets'
 import { assessStack, presentFindings, type Assessment } from './assess'
 import { carriesOver } from './carried'
 import { covers, seenInBoth } from './extent'
 import { worstFirst, type Finding } from './findings'
-import { asFixed } from './fixed'
+import { asFixed, isOutOfSight } from './fixed'
+import { isOfDrift } from './inspections'
+import { isRepair, openWatches } from './open-drift'
+import type { Earlier, Watch } from './watch'
 
 type Findings = Omit<Assessment, 'fixed'>
 
@@ -34,34 +35,20 @@ function widened(brought: Finding, whole: Finding): Finding {
     items: both('items'),
     seen: seenInBoth(brought, whole),
     applications: both('applications'),
-    details: [`Against the release before, with what the release had already: ${whole.message}`, ...both('details')],
+    details: [`With what the release had already: ${whole.message}`, ...both('details')],
   }
-}
-
-/** Drift also vanishes when the upload hides what showed it, as a report in the place of a binary does. */
-function checksAsMuch(after: Findings, before: Findings): boolean {
-  const skipped = ({ notChecked }: Findings): string[] =>
-    notChecked.flatMap(({ what, items }) => [what, ...items.map((item) => `${what} ${item}`)])
-  const known = new Set(skipped(before))
-  return skipped(after).every((each) => known.has(each))
-}
-
-/** What a library had lost is not back when the whole library goes. */
-function isAboutDeleted({ library, architecture }: Finding, sides: Sides): boolean {
-  return librariesOfStem(sides.before, sonameStem(library ?? '')).some(
-    (old) =>
-      old.name === library &&
-      old.file.architecture === architecture &&
-      comparePackage(sides, old.build.name).removed.includes(old),
-  )
 }
 
 /**
  * Against the release as it is, an upload shows its own faults and none of the release's drift, which blocks all the
- * same. `sides` are the changed release and the release's own baseline, against which it had `before`.
+ * same. `before` and `after` are the release's own findings, without the upload and with it.
  */
-function withReleaseDrift(change: Assessment, sides: Sides, before: Findings): Assessment {
-  const after = presentFindings(sides.after, sides.before)
+function withReleaseDrift(
+  change: Assessment,
+  before: Findings,
+  after: Findings,
+  isHidden: (old: Finding) => boolean,
+): Assessment {
   const findings = new Map(change.findings.map((finding) => [finding.id, finding]))
   const earlier = new Map(before.findings.map((finding) => [finding.id, finding]))
   for (const whole of after.findings) {
@@ -79,13 +66,13 @@ function withReleaseDrift(change: Assessment, sides: Sides, before: Findings): A
   }
   const isMended = (old: Finding): boolean =>
     old.severity !== 'info' &&
+    isOfDrift(old) &&
     !findings.has(old.id) &&
     !change.fixed.some(({ id }) => id === old.id) &&
-    !isAboutDeleted(old, sides)
-  const mended = checksAsMuch(after, before) ? before.findings.filter(isMended) : []
+    !isHidden(old)
   return {
     findings: [...findings.values()].sort(worstFirst),
-    fixed: [...change.fixed, ...mended.map(asFixed)],
+    fixed: [...change.fixed, ...before.findings.filter(isMended).map(asFixed)],
     notChecked: notCheckedFrom([...change.notChecked, ...after.notChecked]),
     doubt: change.doubt ?? after.doubt,
     changeDoubt: change.changeDoubt,
@@ -97,6 +84,8 @@ export interface Base {
   release: Stack
   /** The release's own baseline. Its drift from that stays a fault after the change. */
   baseline: Stack | null
+  /** The same for what its earlier uploads broke. */
+  uploads?: { watches: Watch[]; current: Earlier }
   /** Findings are new against `baseline`, in place of the release as it is. */
   isBaselineChosen?: boolean
 }
@@ -109,21 +98,46 @@ export interface JudgedChange {
   before: Stack | null
 }
 
-const standingFindings = derivedAgainst(({ before, after }) => presentFindings(after, before))
+const findingsAgainst = derivedAgainst(({ before, after }) => presentFindings(after, before))
+
+/** What the release's verdict rests on now. Null if it has no drift, and so nothing that the change alone would not show. */
+function standingOf({ release, baseline, uploads }: Base): Findings | null {
+  if (uploads?.watches.length) return presentFindings(release, baseline, uploads.watches)
+  return baseline && findingsAgainst({ before: baseline, after: release }, null)
+}
+
+/** Gives a change the verdict that the release would have once it holds it. */
+function inRelease(base: Base, own: Assessment, after: Stack): Assessment {
+  const before = standingOf(base)
+  if (!before) return own
+  const { baseline, uploads } = base
+  const watched = { baseline, watches: uploads?.watches ?? [] }
+  const repairs = (finding: Finding): boolean =>
+    uploads !== undefined &&
+    isOfDrift(finding) &&
+    isRepair({ since: uploads.current, component: finding.component, blockers: [] }, watched, after)
+  const change = { ...own, findings: own.findings.filter((each) => each.severity === 'info' || !repairs(each)) }
+  const now = presentFindings(after, baseline, openWatches(watched, after))
+  const earlier = [...(baseline ? [baseline] : []), ...watched.watches.map(({ since }) => since.stack)]
+  const isHidden = (old: Finding): boolean => earlier.some((stack) => isOutOfSight(old, { before: stack, after }))
+  const judged = withReleaseDrift(change, before, now, isHidden)
+  // The upload is compared with the release as it is, so a baseline is not missed.
+  return { ...judged, notChecked: judged.notChecked.filter(({ kind }) => kind !== 'only-uploads') }
+}
 
 /** The one rule for a change, wherever it comes from: the release is judged as it would be with these packages put in. */
 export async function judgeChange(base: Base, change: Inputs, withTypes: WithTypes): Promise<JudgedChange> {
   const { release, baseline, isBaselineChosen } = base
   const before = isBaselineChosen ? baseline : release
   // What the change leaves alone is found for the release first, where the next change finds it again.
-  if (before) standingFindings({ before, after: release }, null)
-  const standing = baseline && standingFindings({ before: baseline, after: release }, null)
+  if (before) findingsAgainst({ before, after: release }, null)
+  if (!isBaselineChosen) standingOf(base)
+
   await withTypes(release)
   // A package that comes back under a new name answers for its libraries, in a partial release too.
   const ids = renamed(release.facts.builds, change.builds).flatMap((both) => both.map(({ id }) => id))
   const facts = { ...overlay(release.facts, change), counterparts: ids.length > 0 ? ids : undefined }
   const after = await typedStack(facts, withTypes, release)
   const own = assessStack(after, before)
-  const assessment = standing && !isBaselineChosen ? withReleaseDrift(own, { before: baseline, after }, standing) : own
-  return { assessment, after, before }
+  return { assessment: isBaselineChosen ? own : inRelease(base, own, after), after, before }
 }

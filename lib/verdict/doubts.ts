@@ -35,6 +35,7 @@ const DOUBTS: Partial<Record<SkippedKind, (entries: Skipped[]) => string>> = {
       .join(' '),
   'wants-text': (entries) => `Could not read the headers of ${packagesOf(entries)}: ingest ${fieldOf(entries, 'of')}.`,
   'unparsed-headers': (entries) => `The headers of ${packagesOf(entries)} have not been parsed.`,
+  'hidden-blocker': (entries) => `Cannot tell whether the break in ${packagesOf(entries)} is fixed.`,
 }
 
 function joined(sentences: (string | null)[]): string | null {
@@ -75,11 +76,11 @@ function emptiness(stack: Stack, baseline: Stack | null): string | null {
 }
 
 /** The doubts that no waiver lifts. */
-export function doubtsAbout(stack: Stack, baseline: Stack | null): Doubts {
+export function doubtsAbout(stack: Stack, baseline: Stack | null, ofUploads: Skipped[]): Doubts {
   const now = stack.unreadable
   const before = baseline?.unreadable ?? []
   const types = unreadTypes(stack, baseline)
-  const words = (entries: Skipped[]): string | null => inWords(entries) ?? emptiness(stack, baseline)
+  const words = (entries: Skipped[]): string | null => inWords([...entries, ...ofUploads]) ?? emptiness(stack, baseline)
   return {
     doubt: words([...unreadableFiles(now, before), ...types.all]),
     changeDoubt: words([...unreadableFiles(difference(now, before), difference(before, now)), ...types.ofChange]),

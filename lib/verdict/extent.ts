@@ -68,7 +68,7 @@ export function unseenBy(extent: Extent, finding: Extent): string[] {
   return extent.seen ? unseen(extent.seen, lines) : lines.filter(saysMoreThanName)
 }
 
-function isWorse(extent: Extent, finding: Extent): boolean {
+export function isWorse(extent: Extent, finding: Extent): boolean {
   return SEVERITIES.indexOf(finding.severity) < SEVERITIES.indexOf(extent.severity)
 }
 

@@ -35,9 +35,11 @@ export interface Finding extends Omit<Subject, 'stem' | 'isApplication' | 'progr
   causes: string[]
   /** `carried` if the baseline had it too, with all that it lists. */
   status: 'new' | 'carried'
+  /** For drift that the baseline does not show: the ID of the release's snapshot before the upload that brought it. */
+  since: number | null
 }
 
-function idOf(check: string, { component, architecture, stem }: Subject): string {
+export function idOf(check: string, { component, architecture, stem }: Subject): string {
   return [check, component, architecture, stem].join(':')
 }
 
@@ -129,6 +131,7 @@ export function findingsOf(check: Check, observations: Observation[], stack: Sta
       applications: sortedDistinct(group.flatMap((each) => applicationsHitBy(stack, each))),
       causes: group.every((each) => each.causes) ? distinct(causes).filter((cause) => cause !== id) : [],
       status: 'new',
+      since: null,
     }
   })
 }

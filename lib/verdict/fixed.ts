@@ -1,13 +1,16 @@
 import { CHECKS } from '../checks'
 import { groupBy } from '../collections'
+import { comparePackage } from '../drift/comparison'
 import type { Sides } from '../drift/pair'
 import { slotOf } from '../ecosystems/version-order'
 import type { Build } from '../facts'
 import { whyPackageAbsent } from '../release/absence'
 import { overlay } from '../release/overlay'
-import { siblingOf, type ReleaseFacts } from '../release/stack'
+import { librariesOfStem, siblingOf, type ReleaseFacts } from '../release/stack'
+import { sonameStem } from '../rocm/components'
 import { worstFirst, type Finding } from './findings'
 import { stateFindings } from './inspections'
+import { hiddenFindings } from './watch'
 
 /** A finding of the baseline that is gone, as the baseline had it. */
 export type FixedFinding = Pick<
@@ -46,6 +49,17 @@ function provenChanges({ before, after }: Sides): ReleaseFacts {
 function without(findings: Finding[], others: Finding[]): Finding[] {
   const ids = new Set(others.map(({ id }) => id))
   return findings.filter(({ id }) => !ids.has(id))
+}
+
+/** Drift also leaves the findings when its whole library goes, or the release stops showing what it was seen in. */
+export function isOutOfSight({ id, component, library, architecture }: Finding, sides: Sides): boolean {
+  const isDeleted = librariesOfStem(sides.before, sonameStem(library ?? '')).some(
+    (old) =>
+      old.name === library &&
+      old.file.architecture === architecture &&
+      comparePackage(sides, old.build.name).removed.includes(old),
+  )
+  return isDeleted || hiddenFindings(sides, component).some((hidden) => hidden.id === id)
 }
 
 /** The baseline's own findings that the release, which has `present`, is known to be without. */

@@ -1,11 +1,12 @@
 // Runs the checks, each on one package at a time, so that a changed release runs them only where it must.
 import { CHECKS } from '../checks'
-import type { Check, Observation } from '../checks/check'
+import type { Check, DriftCheck, Observation } from '../checks/check'
 import { groupBy, oncePer } from '../collections'
-import { comparePackage, packageNames } from '../drift/comparison'
-import { derivedAgainst, type Sides } from '../drift/pair'
+import { comparePackage } from '../drift/comparison'
+import { derivedAgainst } from '../drift/pair'
 import { derived } from '../memo'
 import { gathered, type Stack } from '../release/stack'
+import { covers, isWorse } from './extent'
 import { findingsOf, type Finding } from './findings'
 
 const inspectionBy = oncePer((check: Check): ((stack: Stack) => Observation[]) => {
@@ -13,12 +14,17 @@ const inspectionBy = oncePer((check: Check): ((stack: Stack) => Observation[]) =
   return derived((stack: Stack) => ('inspectRelease' in check ? check.inspectRelease(stack) : []))
 })
 
-const comparisonBy = oncePer((check: Check) =>
-  derivedAgainst((sides, name: string) => ('compare' in check ? check.compare(comparePackage(sides, name)) : [])),
+const comparisonBy = oncePer((check: DriftCheck) =>
+  derivedAgainst((sides, name: string) => check.compare(comparePackage(sides, name))),
 )
 
 const STATE_CHECKS = CHECKS.filter((check) => !('compare' in check))
-const DRIFT_CHECKS = CHECKS.filter((check) => 'compare' in check)
+export const DRIFT_CHECKS = CHECKS.filter((check) => 'compare' in check)
+
+/** Such a finding shows only against an earlier state. */
+export function isOfDrift({ check }: Pick<Finding, 'check'>): boolean {
+  return DRIFT_CHECKS.some(({ id }) => id === check)
+}
 
 /** What a release shows by itself, with no baseline. */
 export function stateFindings(stack: Stack, checks: Check[] = STATE_CHECKS): Finding[] {
@@ -35,13 +41,31 @@ export const findingsBySoname = derived((stack: Stack) => {
   return groupBy(parts, ({ id }) => id)
 })
 
-export function driftFindings(sides: Sides): Finding[] {
-  const names = packageNames(sides)
-  return DRIFT_CHECKS.flatMap((check) =>
-    findingsOf(
-      check,
-      names.flatMap((name) => comparisonBy(check)(sides, name)),
-      sides.after,
-    ),
-  )
+/** Some packages of a release against a baseline, or against its own snapshot `since`. */
+export interface DriftPart {
+  before: Stack
+  names: string[]
+  since?: number
+}
+
+/** Each of `watched` adds the faults that are not listed yet. A lesser one waits, so as not to widen a blocker. */
+export function driftFindings(after: Stack, own: DriftPart | null, watched: DriftPart[] = []): Finding[] {
+  return DRIFT_CHECKS.flatMap((check) => {
+    const observed = ({ before, names }: DriftPart): Observation[] =>
+      names.flatMap((name) => comparisonBy(check)({ before, after }, name))
+    const observations = own ? observed(own) : []
+    const origins = new Map<string, number | undefined>()
+    let findings = findingsOf(check, observations, after)
+    for (const part of watched)
+      for (const observation of observed(part)) {
+        const [fault] = findingsOf(check, [observation], after)
+        if (!fault || fault.severity === 'info') continue
+        const known = findings.find(({ id }) => id === fault.id)
+        if (known && (covers(known, fault) || isWorse(fault, known))) continue
+        if (!known || isWorse(known, fault)) origins.set(fault.id, part.since)
+        observations.push(observation)
+        findings = findingsOf(check, observations, after)
+      }
+    return findings.map((finding) => ({ ...finding, since: origins.get(finding.id) ?? null }))
+  })
 }

@@ -13,8 +13,7 @@ import { gathered, librariesIn, membersIn, type Stack } from '../release/stack'
 import { oversizedIn } from './oversized'
 import { uncheckedTypes, unreadTypes } from './unchecked-types'
 import { undecidedLosses, unknownTargets } from './unknown-targets'
-
-const NO_BASELINE: Skipped = { kind: 'no-baseline', fields: {}, items: [] }
+import { doubtsUnder, partOf, type Watch } from './watch'
 
 const isOn = ({ policy }: Stack, { id }: Check): boolean => policy.severity[id] !== 'off'
 
@@ -51,7 +50,8 @@ const inPackages = gathered((stack, build): Skipped[] => {
 
 const typesWithoutBaseline = gathered((stack, build) => uncheckedTypes(stack, membersIn(stack, build), null))
 
-export function notCheckedIn(after: Stack, before: Stack | null): Skipped[] {
+export function notCheckedIn(after: Stack, before: Stack | null, watches: Watch[] | null): Skipped[] {
+  const withoutBaseline: Skipped = { kind: watches ? 'only-uploads' : 'no-baseline', fields: {}, items: [] }
   return [
     ...after.unreadable.flatMap(({ name, file, cause }) => skipped('unreadable', [name], { file, cause })),
     ...unreadTypes(after, before).all,
@@ -68,7 +68,11 @@ export function notCheckedIn(after: Stack, before: Stack | null): Skipped[] {
     ),
     ...CHECKS.flatMap((check) => ('inspectRelease' in check && isOn(after, check) ? check.notChecked(after) : [])),
     ...inPackages(after),
-    ...(before ? notCompared({ before, after }) : [NO_BASELINE, ...typesWithoutBaseline(after)]),
+    ...(before ? notCompared({ before, after }) : [withoutBaseline, ...typesWithoutBaseline(after)]),
+    ...(watches ?? []).flatMap((watch) => [
+      ...doubtsUnder(watch, after),
+      ...partOf(watch, after).names.flatMap((name) => notComparedIn({ before: watch.since.stack, after }, name)),
+    ]),
   ]
 }
 

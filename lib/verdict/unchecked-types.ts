@@ -129,13 +129,13 @@ const unreadAgainst = derivedAgainst((sides, name: string): UnreadTypes[] => {
 /** With these off, no verdict rests on types. */
 const TYPE_CHECKS = ['type-changed', 'signature-changed']
 
-export function unreadTypes(after: Stack, before: Stack | null): UnreadTypes {
+export function unreadTypes(after: Stack, before: Stack | null, names?: string[]): UnreadTypes {
   if (TYPE_CHECKS.every((id) => after.policy.severity[id] === 'off')) return { all: [], ofChange: [] }
   if (!before) {
     const all = entriesFor(unreadTypesIn(after), 'release')
     return { all, ofChange: all }
   }
   const sides = { before, after }
-  const parts = packageNames(sides).flatMap((name) => unreadAgainst(sides, name))
+  const parts = (names ?? packageNames(sides)).flatMap((name) => unreadAgainst(sides, name))
   return { all: parts.flatMap(({ all }) => all), ofChange: parts.flatMap(({ ofChange }) => ofChange) }
 }

@@ -11,7 +11,7 @@ export const VERDICTS = ['ready', 'blocked', 'unknown'] as const
 export type Verdict = (typeof VERDICTS)[number]
 
 /** What can change a release's verdict. */
-export const VERDICT_CAUSES = ['snapshot', 'baseline', 'policy', 'waiver', 'source'] as const
+export const VERDICT_CAUSES = ['snapshot', 'shipped', 'baseline', 'policy', 'waiver', 'source'] as const
 
 /** A waiver that has neither expired nor been revoked. */
 export interface ActiveWaiver {

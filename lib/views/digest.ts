@@ -1,6 +1,5 @@
 import { lookUpSnapshot } from '../db/releases'
-import { select } from '../db/selection'
-import { earlierSnapshotIds } from '../db/snapshot-history'
+import { select, verdictBefore } from '../db/selection'
 import type { Store } from '../db/store'
 import { chatMessage, type DigestLine } from '../output/digest'
 import { judgeSelection } from '../use-cases/verdict-log'
@@ -19,8 +18,8 @@ export async function digestOf(store: Store, snapshotId: number, publicUrl: stri
   const place = { distro: snapshot.distro, release: snapshot.release }
   const selection = await select(db, { ...place, snapshot: snapshotId })
   const { verdict, summary, findings } = await judgeSelection(store, selection)
-  const [previous] = await earlierSnapshotIds(db, snapshot, 1)
-  const before = previous ? await judgeSelection(store, await select(db, { ...place, snapshot: previous })) : null
+  const previous = await verdictBefore(db, snapshot)
+  const before = previous && (await judgeSelection(store, previous))
 
   const matters = ({ severity }: JudgedFinding): boolean => severity !== 'info'
   const known = new Map(before?.findings.filter(matters).map((finding) => [finding.id, finding]))

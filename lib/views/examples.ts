@@ -2,6 +2,7 @@ import { sum } from '../collections'
 import { candidateKeys } from '../db/candidates'
 import { listReleases, type StoredRelease } from '../db/releases'
 import { anySymbolName } from '../db/search'
+import { verdictOf } from '../db/selection'
 import { sourceRows } from '../db/sources'
 import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
@@ -44,14 +45,11 @@ function interest({ exports, types, targets }: LibraryDrift): number {
   )
 }
 
-async function examplesIn(
-  store: Store,
-  { distro, name, current, baseline }: StoredRelease,
-): Promise<Partial<Examples>> {
-  const request = { snapshot: current, baseline }
+async function examplesIn(store: Store, release: StoredRelease): Promise<Partial<Examples>> {
+  const { distro, name, current, previous: baseline } = release
   const [stack, { findings }, drift] = await Promise.all([
     loadStack(store.db, current),
-    findingsFor(store, request),
+    findingsFor(store, verdictOf(release)),
     driftFor(store, { snapshot: current, baseline: baseline ?? current }),
   ])
   const [library] = drift.filter(({ status }) => status === 'compared').sort((a, b) => interest(b) - interest(a))
@@ -71,10 +69,10 @@ async function examplesIn(
 /** The newest release that has a baseline and a finding, or else the nearest to that. */
 async function richestRelease(store: Store): Promise<StoredRelease | undefined> {
   const releases = (await listReleases(store.db)).toSorted(
-    (a, b) => Number(b.baseline !== null) - Number(a.baseline !== null) || b.current.id - a.current.id,
+    (a, b) => Number(b.previous !== null) - Number(a.previous !== null) || b.current.id - a.current.id,
   )
   for (const release of releases) {
-    const { findings } = await findingsFor(store, { snapshot: release.current, baseline: release.baseline })
+    const { findings } = await findingsFor(store, verdictOf(release))
     if (findings.length > 0) return release
   }
   return releases[0]

@@ -14,6 +14,11 @@ export async function listVerdicts(db: Db, releaseId: number, part: NewestFirst)
   const rows = await listEntries(db, releaseId, part)
   return rows.map(
     ({ detail, releaseId, ...row }) =>
-      ({ ...row, at: row.at.toISOString(), actions: detailOf({ detail })?.actions ?? [] }) as VerdictEntry,
+      ({
+        ...row,
+        at: row.at.toISOString(),
+        actions: detailOf({ detail })?.actions ?? [],
+        shipped: detailOf({ detail })?.shipped ?? null,
+      }) as VerdictEntry,
   )
 }

@@ -26,7 +26,7 @@ function pastJson({ at, entry }: Past): ReleaseReadiness['past'] {
 
 export async function readinessJson(
   store: Store,
-  { release, snapshot, baseline, past }: Selection,
+  { release, snapshot, baseline, past, isVerdict = false }: Selection,
   readiness: Readiness,
   rocmVersions: ReleaseReadiness['rocmVersions'],
 ): Promise<ReleaseReadiness> {
@@ -37,6 +37,7 @@ export async function readinessJson(
     release: release.name,
     snapshot: snapshotJson(snapshot),
     baseline: baseline && snapshotJson(baseline),
+    isVerdict,
     freshness: await freshnessOf(store.db, release),
     past: past ? pastJson(past) : null,
     counts: readiness.counts,
@@ -69,6 +70,17 @@ function remarksOn({ headline, candidates }: CandidateResult): string[] {
   ]
 }
 
+function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness): string[] {
+  if (isVerdict)
+    return baseline?.release === snapshot.release
+      ? [`Snapshot ${baseline.id} is marked as shipped, so drift up to it is accepted.`]
+      : []
+  return [
+    "This is a comparison with the chosen baseline, and not the release's verdict.",
+    ...(baseline?.id === snapshot.id ? ['The snapshot is its own baseline, so no drift can show.'] : []),
+  ]
+}
+
 export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Printout {
   const { snapshot, baseline, freshness, past } = readiness
   const candidates =
@@ -76,9 +88,7 @@ export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Print
   const cautions = [
     ...('candidates' in readiness ? remarksOn(readiness) : []),
     ...(past ? [`This is a past state, of ${past.at.slice(0, 10)}, and not the release as it is now.`] : []),
-    ...(baseline?.id === snapshot.id && !('candidates' in readiness)
-      ? ['The snapshot is its own baseline, so no drift can show.']
-      : []),
+    ...('candidates' in readiness ? [] : remarksOnBaseline(readiness)),
     ...freshness.faults.map(({ source, message }) => `Source ${source}: ${message}`),
     ...(snapshot.sample ? [`This is sample data of ${snapshot.createdAt.slice(0, 10)}.`] : []),
     ...(freshness.stale ? [`The data is stale: it was last confirmed on ${freshness.checkedAt.slice(0, 10)}.`] : []),

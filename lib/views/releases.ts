@@ -1,5 +1,5 @@
 import { sortedDistinct } from '../collections'
-import type { StoredRelease, StoredSnapshot } from '../db/releases'
+import { findRelease, type StoredRelease, type StoredSnapshot } from '../db/releases'
 import { packageCounts } from '../db/snapshot-contents'
 import { sourceOutcomes } from '../db/source-faults'
 import { sourceRows, troubleLookup } from '../db/sources'
@@ -48,13 +48,15 @@ export async function describeReleases(store: Store, releases: StoredRelease[]):
   return Promise.all(
     releases.map(async (release) => {
       const { verdict, summary, counts } = await currentVerdict(store, release, troubleOf(release))
-      const { distro, name, position, current, baseline } = release
+      const { distro, name, position, current, baseline, previous, shipped } = release
       return {
         distro,
         name,
         position,
         snapshot: snapshotJson(current),
         baseline: baseline && snapshotJson(baseline),
+        previous: previous && snapshotJson(previous),
+        shipped: shipped && { at: shipped.mark.at.toISOString(), by: shipped.mark.by },
         verdict,
         summary,
         counts,
@@ -63,4 +65,8 @@ export async function describeReleases(store: Store, releases: StoredRelease[]):
       }
     }),
   )
+}
+
+export async function releaseJson(store: Store, place: { distro: string; release: string }): Promise<Release> {
+  return (await describeReleases(store, [await findRelease(store.db, place.distro, place.release)]))[0] as Release
 }

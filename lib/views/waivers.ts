@@ -1,4 +1,5 @@
 import type { StoredRelease } from '../db/releases'
+import { verdictOf } from '../db/selection'
 import type { Store } from '../db/store'
 import { waiverRows, waiverState, type WaiverFilter } from '../db/waivers'
 import type { Waiver } from '../resources'
@@ -11,7 +12,7 @@ import { firstOf } from './findings'
 /** Newest first. */
 export async function listWaivers(store: Store, release: StoredRelease, filter: WaiverFilter = {}): Promise<Waiver[]> {
   const rows = await withExtents(store, await waiverRows(store.db, release.id, filter))
-  const { findings } = await findingsFor(store, { snapshot: release.current, baseline: release.baseline })
+  const { findings } = await findingsFor(store, verdictOf(release))
   return rows.map(({ extent, releaseId, ...row }) => {
     const { symbols, library = null, seen = [], unshown, ...covers } = extent
     const state = waiverState(row)

@@ -6,10 +6,12 @@ import { lookUpWaiver, type WaiverTerms } from '../../db/waivers'
 import { InputError } from '../../errors'
 import { pageOf } from '../../resources/common'
 import { NewWaiver, NewWaivers, Waiver } from '../../resources/findings'
-import { PolicyFile } from '../../resources/releases'
+import { NewShipMark, PolicyFile, Release } from '../../resources/releases'
 import { setPolicy } from '../../use-cases/decisions'
+import { ship, unship } from '../../use-cases/ship'
 import { createWaivers, revokeWaivers } from '../../use-cases/waive'
 import { parsePolicy } from '../../verdict/policy-file'
+import { releaseJson } from '../../views/releases'
 import { listWaivers } from '../../views/waivers'
 import { pageNewestFirst, pageParameters } from '../paging'
 import { id, name, ofDistro, ofRelease, RELEASE, selection, text } from '../parameters'
@@ -19,6 +21,11 @@ const waivedIn = { ...selection, candidate: name.optional().describe('Waive as t
 
 function termsOf({ reason, author, bugUrl, expiresAt }: NewWaiver | NewWaivers, createdBy: string): WaiverTerms {
   return { reason, bugUrl, author: author ?? createdBy, createdBy, expiresAt: new Date(expiresAt) }
+}
+
+/** Anyone can claim a name, so the token's stands beside it. */
+function signed(author: string | undefined, token: string): string {
+  return author === undefined || author === token ? token : `${author} (token ${token})`
 }
 
 export const decisionRoutes: Routes = (add, { store }) => {
@@ -82,6 +89,33 @@ export const decisionRoutes: Routes = (add, { store }) => {
     async handle(query, context) {
       const revoked = await revokeWaivers(store, query.id, context.get('tokenName'), query.reason || null)
       return (await waiversJson(revoked, [query]))[0] as Waiver
+    },
+  })
+  add({
+    method: 'post',
+    scope: 'waivers',
+    path: `${RELEASE}/shipped`,
+    operationId: 'markShipped',
+    summary: 'Mark a snapshot as shipped, which accepts all drift up to it',
+    params: ofRelease,
+    body: NewShipMark,
+    result: Release,
+    async handle({ body, ...place }, context) {
+      await ship(store, { ...place, snapshot: body.snapshot }, signed(body.author, context.get('tokenName')))
+      return releaseJson(store, place)
+    },
+  })
+  add({
+    method: 'delete',
+    scope: 'waivers',
+    path: `${RELEASE}/shipped`,
+    operationId: 'unmarkShipped',
+    summary: 'Take back the newest mark',
+    params: ofRelease,
+    result: Release,
+    async handle(place, context) {
+      await unship(store, place, context.get('tokenName'))
+      return releaseJson(store, place)
     },
   })
   add({

@@ -4,7 +4,7 @@ import { NotFoundError } from '../../errors'
 import { pageOf, Verdict } from '../../resources/common'
 import { Distro, Release, Snapshot, VerdictEntry } from '../../resources/releases'
 import { listSnapshots, listVerdicts } from '../../views/history'
-import { describeReleases } from '../../views/releases'
+import { describeReleases, releaseJson } from '../../views/releases'
 import { pageByKey, pageNewestFirst, pageOfReleases, pageParameters } from '../paging'
 import { name, ofDistro, ofRelease, order, RELEASE } from '../parameters'
 import type { Routes } from '../route'
@@ -41,8 +41,7 @@ export const releaseRoutes: Routes = (add, { store }) => {
     summary: 'A release with its verdict',
     params: ofRelease,
     result: Release,
-    handle: async ({ distro, release }) =>
-      (await describeReleases(store, [await findRelease(db, distro, release)]))[0] as Release,
+    handle: (place) => releaseJson(store, place),
   })
   add({
     path: `${RELEASE}/snapshots`,

@@ -4,7 +4,8 @@ import { dryRun, storedRetention } from '../../use-cases/prune'
 import { ParameterError } from '../problem'
 import type { Routes } from '../route'
 
-export const retentionRoutes: Routes = (add, { store: { db } }) => {
+export const retentionRoutes: Routes = (add, { store }) => {
+  const { db } = store
   add({
     path: '/retention',
     operationId: 'getRetention',
@@ -17,7 +18,7 @@ export const retentionRoutes: Routes = (add, { store: { db } }) => {
     isLive: true,
     async handle({ days, older }) {
       if (older && days === undefined) throw new ParameterError('days', 'needed with `older`')
-      return dryRun(db, days === undefined ? await storedRetention(db) : RetentionSetting.parse({ days, older }))
+      return dryRun(store, days === undefined ? await storedRetention(db) : RetentionSetting.parse({ days, older }))
     },
   })
 }

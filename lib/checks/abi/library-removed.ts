@@ -81,6 +81,7 @@ export const libraryRemoved: DriftCheck<Kinds> = {
       remedy: ({ name = 'it' }) => `Check that the other repository has ${name}.`,
     },
   },
+  aspect: 'exports',
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html',
   compare: (comparison) =>
     comparison.removed.flatMap((library) => {

@@ -36,6 +36,7 @@ export const objectSizeChanged: DriftCheck<{ resized: Named }> = {
       remedy: ({ name = 'the library' }) => `Restore the old size and kind, or give ${name} a new soname.`,
     },
   },
+  aspect: 'exports',
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     comparison.pairs.flatMap((pair) => {

@@ -52,6 +52,7 @@ export const symbolRemoved: DriftCheck<Kinds> = {
         `List the ${symbols?.length === 1 ? 'symbol' : 'symbols'} under \`private\` in the policy.`,
     },
   },
+  aspect: 'exports',
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     comparison.pairs.filter((pair) => pair.sameSoname).flatMap((pair) => observe(comparison, pair)),

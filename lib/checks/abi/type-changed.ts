@@ -9,6 +9,7 @@ export const typeChanged: DriftCheck<TypeKinds> = {
   explanation:
     'A struct, union, enum or callback that an export reaches changed while the soname stayed: a field moved or changed its size or type, an enumerator has another value, or a struct that callers allocate grew. Programs built against the baseline still load, and then pass or read the wrong bytes. Under a new soname the changes are listed as information.',
   kinds: typeWording((changed = 'the types') => `Undo the changes to ${changed}`),
+  aspect: 'types',
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',
   compare: (comparison) =>
     changedTypes(

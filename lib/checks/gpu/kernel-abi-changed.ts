@@ -17,6 +17,7 @@ export const kernelAbiChanged: DriftCheck<{ changed: Named }> = {
       remedy: ({ name = 'the library' }) => `Rebuild any code outside ${name} that launches these kernels.`,
     },
   },
+  aspect: 'kernels',
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#code-object-metadata',
   compare: ({ pairs }) =>
     pairs.flatMap((pair) => {

@@ -18,6 +18,7 @@ export const kernelRegressed: DriftCheck<{ spilling: Named }> = {
         `Benchmark these kernels against the baseline on ${targets[0]}. If they are slower, compare the compilers and their flags.`,
     },
   },
+  aspect: 'kernels',
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#code-object-metadata',
   compare: ({ pairs }) =>
     pairs.flatMap((pair) => {

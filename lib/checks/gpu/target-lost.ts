@@ -59,6 +59,7 @@ export const targetLost: DriftCheck<Kinds> = {
         `Ship ${binary} again, or build its successor for ${listed(targets)}.`,
     },
   },
+  aspect: 'gpu-code',
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'blocker',
   compare: (comparison) => [...narrowedBinaries(comparison), ...droppedBinaries(comparison)],

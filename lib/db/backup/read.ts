@@ -9,6 +9,7 @@ import { VERDICT_CAUSES, VERDICTS } from '../../verdict/verdict'
 import { storedPolicy } from '../distros'
 import type { VerdictEntry, Waiver } from '../generated/client'
 import { releaseOrders } from '../release-order'
+import { markOf, type ShipMark } from '../shipping'
 import { troubleLookup, type TroubledSource } from '../sources'
 import type { Database } from '../store'
 
@@ -30,6 +31,7 @@ interface SnapshotBackup extends SourcedAttachments {
   createdAt: Date
   complete: boolean
   sample: boolean
+  shipped: ShipMark | null
   /** `build` is a position among the backup's builds. */
   builds: { build: number; source: string }[]
   /** The entries of the snapshots that retention dropped between the one before and this one. */
@@ -138,8 +140,9 @@ export async function readBackup(
       name: release.name,
       checkedAt: release.checkedAt,
       waivers: release.waivers.map((waiver) => ({ ...waiver, extent: Extent.parse(waiver.extent) })),
-      snapshots: release.snapshots.map(({ id, createdAt, complete, sample, attachments, builds }) => ({
+      snapshots: release.snapshots.map(({ id, createdAt, complete, sample, attachments, builds, ...mark }) => ({
         createdAt,
+        shipped: markOf(mark),
         complete,
         sample: sample || (filter.sample ?? false),
         builds: builds.map(({ buildId, source }) => ({ build: positions.get(buildId) as number, source })),

@@ -1,4 +1,3 @@
-import { CHECKS } from '../../checks'
 import { loadStack } from '../../db/stacks'
 import type { Store } from '../../db/store'
 import { contentHash } from '../../facts/fact-set'
@@ -7,13 +6,9 @@ import type { FaultState, LibraryDrift } from '../../resources'
 import { sonameStem } from '../../rocm/components'
 import { processorOf } from '../../rocm/targets'
 import type { Finding } from '../../verdict/findings'
+import { isOfDrift } from '../../verdict/inspections'
 import { keptPerSnapshot } from './kept'
 import type { JudgedStep, Sides } from './steps'
-
-/** Such a finding is reported only by the comparison that brings it, though its harm stays. */
-export function isOfDrift({ check }: Finding): boolean {
-  return CHECKS.some((each) => each.id === check && 'compare' in each)
-}
 
 const exportsAgain = keptPerSnapshot(
   async ({ db }, { snapshot, finding }: Sides & { finding: Finding }): Promise<boolean> => {

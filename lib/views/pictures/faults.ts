@@ -1,14 +1,16 @@
 import { findRelease } from '../../db/releases'
+import { verdictBefore, verdictOf } from '../../db/selection'
 import type { Store } from '../../db/store'
 import type { Blocker, Fault, FaultsPicture, ReleaseChanges } from '../../resources'
-import { judgeSelection } from '../../use-cases/verdict-log'
+import { findingsFor } from '../../use-cases/assess'
+import { judgeSelection, RECENT_STEPS } from '../../use-cases/verdict-log'
+import { carriesOver } from '../../verdict/carried'
+import type { Finding } from '../../verdict/findings'
+import { isOfDrift } from '../../verdict/inspections'
 import { blockerOf, mostHurtFirst } from './blockers'
-import { hasEnded, isOfDrift, laterStates } from './fault-states'
-import { axisOf, judged, releaseSpan, snapshotSpan, type JudgedStep, type Sides } from './steps'
+import { hasEnded, laterStates } from './fault-states'
+import { axisOf, judged, releaseSpan, snapshotSpan, type JudgedStep } from './steps'
 import { ofComponent, type PictureQuery } from './targets'
-
-/** How far back the overview looks for a fault that the newest step fixed. */
-const RECENT_STEPS = 5
 
 async function faultsIn(store: Store, steps: JudgedStep[], component?: string): Promise<Fault[]> {
   const faults: Fault[] = []
@@ -35,6 +37,7 @@ export async function faultsPicture(store: Store, query: PictureQuery): Promise<
   return { ...axis, rows: rows.sort((a, b) => isOver(a) - isOver(b) || birth(b) - birth(a) || mostHurtFirst(a, b)) }
 }
 
+/** The news under a release's verdict: which of its blockers the newest step brought, and which that step fixed. */
 export async function releaseChanges(
   store: Store,
   query: { distro: string; release: string },
@@ -44,17 +47,23 @@ export async function releaseChanges(
   const { sides } = within.total > 1 ? within : await releaseSpan(store.db, release.distro, RECENT_STEPS, release)
   const steps = await judged(store, sides)
   const newest = steps.at(-1) as JudgedStep
-  const openAgainst = async (baseline: Sides['baseline']): Promise<(Blocker & { isNew: boolean })[]> =>
-    (await judgeSelection(store, { release, snapshot: release.current, baseline })).findings
-      .filter(({ severity, waiver }) => severity === 'blocker' && !waiver)
-      .map((finding, _, all) => ({ ...blockerOf(finding, all), isNew: baseline !== null && finding.status === 'new' }))
-  const brought = (await openAgainst(newest.baseline)).filter(({ isNew }) => isNew)
-  const standing = (await openAgainst(release.baseline)).filter(({ id }) => !brought.some((each) => each.id === id))
-  const fixed = (await faultsIn(store, steps)).filter(({ cells }) => cells.at(-1) === 'fixed')
+  const { findings } = await judgeSelection(store, verdictOf(release))
+  const blockers = findings.filter(({ severity }) => severity === 'blocker')
+  const open = blockers.filter(({ waiver }) => !waiver)
+  const previous = await verdictBefore(store.db, release.current)
+  const before = previous && (await findingsFor(store, previous)).findings
+  const isNew = (finding: Finding): boolean =>
+    before
+      ? !before.some((old) => old.id === finding.id && carriesOver(old, finding))
+      : newest.baseline !== null && finding.status === 'new'
+  const listOf = (some: Finding[]): Blocker[] => some.map((finding) => blockerOf(finding, open)).sort(mostHurtFirst)
+  const fixed = (await faultsIn(store, steps)).filter(
+    ({ id, cells }) => cells.at(-1) === 'fixed' && !blockers.some((each) => each.id === id),
+  )
   return {
     step: newest.json,
-    new: brought.map(({ isNew, ...blocker }) => blocker).sort(mostHurtFirst),
+    new: listOf(open.filter(isNew)),
     fixed: fixed.map(({ cells, ...blocker }) => blocker).sort(mostHurtFirst),
-    standing: standing.map(({ isNew, ...blocker }) => blocker).sort(mostHurtFirst),
+    standing: listOf(open.filter((finding) => !isNew(finding))),
   }
 }

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit'
 import { sortedDistinct } from '../../collections'
 import { findDistro } from '../../db/distros'
-import { findRelease, findSnapshot, releasePlaces, releasesAt } from '../../db/releases'
+import { findRelease, releasePlaces, releasesAt } from '../../db/releases'
 import type { StoredRelease, StoredSnapshot } from '../../db/releases'
-import { earlierSnapshotIds } from '../../db/snapshot-history'
+import { recentSteps } from '../../db/selection'
 import type { Db, Store } from '../../db/store'
 import type { Axis, LibraryDrift, Step } from '../../resources'
 import { driftFor, findingsFor } from '../../use-cases/assess'
@@ -47,8 +47,8 @@ export interface Span {
   sides: Sides[]
 }
 
-export function sidesOf({ name, current, baseline }: StoredRelease): Sides {
-  return { label: name, snapshot: current, baseline }
+export function sidesOf({ name, current, previous }: StoredRelease): Sides {
+  return { label: name, snapshot: current, baseline: previous }
 }
 
 /** The last releases of a distro, or those that lead up to one. */
@@ -58,16 +58,10 @@ export async function releaseSpan(db: Db, distroName: string, last: number, upTo
   return { total: places.length, sides: (await releasesAt(db, distro, places.slice(-last))).map(sidesOf) }
 }
 
-/** The last snapshots of a release. Its very first is compared with the release before. */
 export async function snapshotSpan(db: Db, release: StoredRelease, last: number): Promise<Span> {
-  const ids = [release.current.id, ...(await earlierSnapshotIds(db, release.current))].reverse()
-  const sides: Sides[] = []
-  for (const id of ids.slice(-last - 1)) {
-    const snapshot = await findSnapshot(db, id)
-    const label = `${snapshot.createdAt.toISOString().slice(0, 10)} @${id}`
-    sides.push({ label, snapshot, baseline: sides.at(-1)?.snapshot ?? release.baseline })
-  }
-  return { total: ids.length, sides: sides.slice(-last) }
+  const { total, steps } = await recentSteps(db, release, last)
+  const labelOf = ({ createdAt, id }: StoredSnapshot): string => `${createdAt.toISOString().slice(0, 10)} @${id}`
+  return { total, sides: steps.map((step) => ({ ...step, label: labelOf(step.snapshot) })) }
 }
 
 function uploadsBetween(before: Outline, after: Outline): Step['uploads'] {

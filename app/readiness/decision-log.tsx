@@ -27,16 +27,16 @@ function sentenceOf({ action, by, token }: Action, count: number): string {
   }[action]
 }
 
-interface WaiverLogProps {
+interface DecisionLogProps {
   entries: VerdictEntry[]
   urlOf: (entry: VerdictEntry) => string
 }
 
-export function WaiverLog({ entries, urlOf }: WaiverLogProps): ReactNode {
-  const eventful = entries.filter(({ actions }) => actions.length > 0)
+export function DecisionLog({ entries, urlOf }: DecisionLogProps): ReactNode {
+  const eventful = entries.filter(({ actions, cause }) => actions.length > 0 || cause === 'shipped')
   if (eventful.length === 0) return null
   return (
-    <Card title="Waiver history">
+    <Card title="Decisions">
       <ol tabIndex={0} className="max-h-96 divide-y divide-line overflow-y-auto -outline-offset-2">
         {eventful.map((entry) => (
           <li key={entry.id} className="space-y-1.5 px-4 py-3 wrap-anywhere">
@@ -44,6 +44,13 @@ export function WaiverLog({ entries, urlOf }: WaiverLogProps): ReactNode {
               {entry.snapshotId === null ? minute(entry.at) : <Link href={urlOf(entry)}>{minute(entry.at)}</Link>}
               <Badge {...VERDICT_LOOKS[entry.verdict]} />
             </div>
+            {entry.cause === 'shipped' && (
+              <p className="font-medium">
+                {entry.shipped
+                  ? `Marked as shipped by ${entry.shipped.by} on ${minute(entry.shipped.at)}`
+                  : 'The mark of a shipped snapshot was taken back'}
+              </p>
+            )}
             {[...groupBy(entry.actions, (each) => JSON.stringify({ ...each, findingId: null }))].map(([key, alike]) => (
               <Alike key={key} actions={alike} />
             ))}

@@ -1,0 +1,51 @@
+// Follows a release's uploads one by one, from the last snapshot whose watches are stored.
+import { JUDGED_ROLES } from '../db/snapshots'
+import { loadStack } from '../db/stacks'
+import type { AssessmentRequest, Db } from '../db/store'
+import { latestWatches, lineOf, storeWatches, wasReady, type Revised, type StoredWatch } from '../db/watches'
+import { contentHash } from '../facts/fact-set'
+import type { Stack } from '../release/stack'
+import { RULES_VERSION } from '../verdict/assess'
+import { nextWatches } from '../verdict/open-drift'
+import type { Earlier, Watch } from '../verdict/watch'
+
+function asStored({ since, component, blockers }: Watch): StoredWatch {
+  return { snapshotId: since.id, wasReady: since.wasReady, component, blockers }
+}
+
+/** What is open of the uploads up to a snapshot. A baseline of the release's own is a shipped one, and they start there. */
+export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentRequest): Promise<Watch[]> {
+  const { policy } = snapshot
+  const whole = await lineOf(db, snapshot.id)
+  const shipped = whole.find(({ id }) => id === baseline?.id)?.id
+  const line = whole.filter(({ id }) => id > (shipped ?? 0))
+  if (line.length < 2) return []
+
+  const stackAt = (each: Revised): Promise<Stack> => loadStack(db, { ...each, policy }, JUDGED_ROLES)
+  const key = contentHash(JSON.stringify([RULES_VERSION, policy, shipped]))
+  const known = await latestWatches(
+    db,
+    line.map(({ id }) => id),
+    key,
+  )
+  let watches: Watch[] = []
+  for (const { snapshotId: id, wasReady, ...rest } of known?.watches ?? []) {
+    // Retention keeps what the newest snapshot watches, and not what earlier ones did.
+    const since = line.find((each) => each.id === id)
+    if (since) watches.push({ ...rest, since: { id, wasReady, stack: await stackAt(since) } })
+  }
+
+  const rest = line.filter(({ id }) => id >= (known?.snapshotId ?? 0))
+  for (const [at, next] of rest.slice(1).entries()) {
+    const previous = rest[at] as Revised
+    const before = baseline && (await loadStack(db, baseline, JUDGED_ROLES))
+    const since = await earlier(db, previous.id, await stackAt(previous))
+    watches = nextWatches({ baseline: before, watches }, since, await stackAt(next))
+    await storeWatches(db, next, key, watches.map(asStored))
+  }
+  return watches
+}
+
+export async function earlier(db: Db, id: number, stack: Stack): Promise<Earlier> {
+  return { id, stack, wasReady: await wasReady(db, id) }
+}

@@ -1,0 +1,81 @@
+// Which watches an upload opens and closes. docs/gate.md, "One verdict", states the rule for users.
+import { checkById } from '../checks'
+import { groupBy, sortedDistinct } from '../collections'
+import type { Stack } from '../release/stack'
+import { LISTS } from './extent'
+import type { Finding } from './findings'
+import { blockersOf, doubtsUnder, faultsOf, hiddenFindings, updated, type Earlier, type Watch } from './watch'
+
+/** A snapshot of a release, with what it is compared with. */
+export interface Watched {
+  baseline: Stack | null
+  /** Oldest first. */
+  watches: Watch[]
+}
+
+/** What a finding is about. Where it lists types, its symbols only reach them. */
+function thingsIn(finding: Finding): string[] {
+  const things = finding.types.length > 0 ? finding.types : LISTS.flatMap((list) => finding[list])
+  return things.map((thing) => `${finding.id} ${thing}`)
+}
+
+/**
+ * Whether all that breaks since a snapshot is the undoing of what that one had broken. A struct that is put back
+ * differs from the broken one, and a revert also takes away what the broken version added.
+ */
+export function isRepair({ since, component }: Watch, { baseline, watches }: Watched, after: Stack): boolean {
+  const between = (before: Stack, later: Stack): Finding[] => blockersOf({ before, after: later }, component)
+  const changed = between(since.stack, after)
+  if (since.wasReady || changed.length === 0) return false
+  const older = watches.filter((each) => each.component === component && each.since.id < since.id)
+  return [...(baseline ? [baseline] : []), ...older.map((each) => each.since.stack)].some((sound) => {
+    const broken = between(sound, since.stack)
+    const left = between(sound, after)
+    if (broken.length === 0) return false
+    if (left.length === 0 && between(after, sound).length === 0) return true
+    const undone = new Set(broken.flatMap(thingsIn))
+    for (const thing of left.flatMap(thingsIn)) undone.delete(thing)
+    return changed.map(thingsIn).every((things) => things.length > 0 && things.every((thing) => undone.has(thing)))
+  })
+}
+
+/** Whether it bears on the verdict. */
+function matters(watch: Watch, after: Stack): boolean {
+  const faults = faultsOf({ before: watch.since.stack, after }, watch.component)
+  return (
+    faults.some(({ check, severity }) => severity === 'blocker' || checkById(check)?.doubt) ||
+    doubtsUnder(watch, after).length > 0
+  )
+}
+
+function showsAnything(watch: Watch, after: Stack): boolean {
+  const sides = { before: watch.since.stack, after }
+  const shown = [faultsOf(sides, watch.component), hiddenFindings(sides, watch.component), doubtsUnder(watch, after)]
+  return shown.some(({ length }) => length > 0)
+}
+
+/** Each watch costs a comparison for good, so of those with mere warnings a component keeps its first and its last. */
+function thinned(watches: Watch[], after: Stack): Watch[] {
+  const lesser = groupBy(
+    watches.filter((each) => !matters(each, after)),
+    ({ since, component }) => `${component} ${hiddenFindings({ before: since.stack, after }, component).length > 0}`,
+  )
+  const dropped = new Set([...lesser.values()].flatMap((same) => same.slice(1, -1)))
+  return watches.filter((each) => !dropped.has(each))
+}
+
+/** The watches that are left once the release is `after`. */
+export function openWatches(watched: Watched, after: Stack): Watch[] {
+  const open = watched.watches.filter((each) => showsAnything(each, after) && !isRepair(each, watched, after))
+  return thinned(
+    open.map((each) => updated(each, after)),
+    after,
+  )
+}
+
+/** The watches of the snapshot that follows `previous`. */
+export function nextWatches({ baseline, watches }: Watched, previous: Earlier, after: Stack): Watch[] {
+  const components = sortedDistinct(previous.stack.builds.map(({ component }) => component))
+  const opened = components.map((component) => ({ since: previous, component, blockers: [] }))
+  return openWatches({ baseline, watches: [...watches, ...opened] }, after)
+}
