@@ -1,12 +1,12 @@
 import pLimit from 'p-limit'
-import { oncePer } from '@/lib/collections'
+import { oncePer, sortedDistinct } from '@/lib/collections'
 import type { Api, Build, HeaderTexts } from '@/lib/facts'
 import type { Declaration, HeaderFailure } from '@/lib/facts/declarations'
 import { contentHash, factSet, type FactSet } from '@/lib/facts/fact-set'
 import { includeName } from '@/lib/facts/header-paths'
 import { isWanting, missingInclude, noTextOf, wantIn } from '@/lib/facts/wants'
 import type { AttributedBuild } from '@/lib/release/attribution'
-import { membersFitting } from '@/lib/release/headers/header-packages'
+import { tiedMembers } from '@/lib/release/headers/header-packages'
 import type { WithTypes } from '@/lib/release/headers/typed-stack'
 import type { Stack } from '@/lib/release/stack'
 import { headerContext, headerEntriesOf, type HeaderEntry } from './headers/context'
@@ -74,12 +74,17 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
       others.files,
       build.architecture,
     )
+    const asked = failures.map(({ error }) => missingInclude(error))
     const facts = {
       types: declaredSet(declarations.filter(isOwnType)),
       declarations: declaredSet(declarations.filter((each) => !isOwnType(each))),
       mentions: factSet(mentionedNames(own.files, declarations).map((name) => ({ name }))),
       failures,
-      included,
+      // The compiler also asked for those that it did not get for want of their text.
+      included: sortedDistinct([
+        ...included,
+        ...reached.map(({ path }) => path).filter((path) => asked.includes(includeName(path))),
+      ]),
     }
     return { facts, isWhole: cacheable && lacking.length === 0, lacking }
   }
@@ -104,7 +109,7 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
   return async (stack) => {
     // Header-only libraries take long to parse, and have no export that could reach their types.
     const wanted = stack.builds.filter(
-      (build) => build.headers.count > 0 && (options.everyPackage || membersFitting(stack, build).length > 0),
+      (build) => build.headers.count > 0 && (options.everyPackage || tiedMembers(stack, build).length > 0),
     )
     // The package with the most headers starts first, so that the others are parsed beside it and not before it.
     wanted.sort((a, b) => b.headers.count - a.headers.count)

@@ -322,6 +322,11 @@ const CATALOGUE = {
     (items) =>
       `The dependencies of ${some(items, 'package')} were not fully checked: some name packages that were not ingested.`,
   ),
+  'conditional-includes': wording(
+    'dependencies',
+    (items) =>
+      `The dependencies of ${some(items, 'package')} were not fully checked: headers that were not parsed include another package's under a condition.`,
+  ),
   links: wording('links', (items) => `${were(items, 'link')} not followed into packages that were not ingested.`),
   paths: wording(
     'paths',

@@ -1,4 +1,4 @@
-import { CHECKS } from '../checks'
+import { checkById, CHECKS } from '../checks'
 import { groupBy } from '../collections'
 import { comparePackage } from '../drift/comparison'
 import type { Sides } from '../drift/pair'
@@ -6,7 +6,7 @@ import { slotOf } from '../ecosystems/version-order'
 import type { Build } from '../facts'
 import { whyPackageAbsent } from '../release/absence'
 import { overlay } from '../release/overlay'
-import { librariesOfStem, siblingOf, type ReleaseFacts } from '../release/stack'
+import { buildsNamed, librariesOfStem, siblingOf, type ReleaseFacts, type Stack } from '../release/stack'
 import { sonameStem } from '../rocm/components'
 import { worstFirst, type Finding } from './findings'
 import { stateFindings } from './inspections'
@@ -62,10 +62,28 @@ export function isOutOfSight({ id, component, library, architecture }: Finding, 
   return isDeleted || hiddenFindings(sides, component).some((hidden) => hidden.id === id)
 }
 
+/** What a finding's check could not check in its package. A library from outside ROCm is no part of any finding. */
+function leftOutOf({ check: id, package: name }: Finding, stack: Stack): string[] {
+  const check = checkById(id)
+  if (!check || 'compare' in check) return []
+  const entries =
+    'inspect' in check
+      ? buildsNamed(stack, name ?? '').flatMap((build) => check.notChecked?.(stack, build) ?? [])
+      : check.notChecked(stack)
+  return entries.flatMap(({ kind, items }) => (kind === 'external' ? [] : items.map((item) => `${kind} ${item}`)))
+}
+
+/** A finding that leaves just as its check begins to pass over something may be in that part. */
+function isCheckedAsWell(finding: Finding, { before, after }: Sides): boolean {
+  if (after.policy.severity[finding.check] === 'off') return false
+  const known = leftOutOf(finding, before)
+  return leftOutOf(finding, after).every((each) => known.includes(each))
+}
+
 /** The baseline's own findings that the release, which has `present`, is known to be without. */
 export function fixedFindings(sides: Sides, present: Finding[]): FixedFinding[] {
   const { before, after } = sides
-  const gone = without(stateFindings(before), present).filter(({ check }) => after.policy.severity[check] !== 'off')
+  const gone = without(stateFindings(before), present).filter((finding) => isCheckedAsWell(finding, sides))
   if (gone.length === 0) return []
   const checks = CHECKS.filter(({ id }) => gone.some(({ check }) => check === id))
   return without(gone, stateFindings(siblingOf(after, provenChanges(sides)), checks))

@@ -30,6 +30,8 @@ interface Use {
   givers: AttributedBuild[]
   /** The package is of use without it, as it is without one of its plug-ins. */
   isOptional: boolean
+  /** It is under a condition that no compiler has decided. */
+  isUndecided?: boolean
 }
 
 function linkUses(stack: Stack, build: AttributedBuild): Use[] {
@@ -99,15 +101,19 @@ const SYSTEM_HEADER =
 /** Any other folder of headers is private to a tool, as a compiler's own is, or is named by whoever wants it. */
 const SHARED_ROOT = /^(usr\/(local\/)?|opt\/rocm[^/]*\/(core[^/]*\/)?)?include(\/|$)/
 
-/** Includes under no condition, and those that the compiler followed. */
+/** An include counts if it is under no condition, or the compiler followed it. */
 function includeUses(stack: Stack, build: AttributedBuild): Use[] {
   const opened = new Set(build.api?.included.map(includeName))
   const own = new Set(build.headers.names())
+  const failed = new Set(build.api?.failures.map(({ header }) => header))
   return build.headers.items().flatMap(({ name: path, includes, alwaysIncludes }) => {
-    const sure = isInternal(includeName(path)) ? [] : alwaysIncludes.split('\n')
+    const isPublic = !isInternal(includeName(path))
+    const isSure = (name: string): boolean =>
+      opened.has(name) || (isPublic && alwaysIncludes.split('\n').includes(name))
+    const isUnread = isPublic && (!build.api || failed.has(includeName(path)))
     return includes
       .split('\n')
-      .filter((name) => (sure.includes(name) || opened.has(name)) && !SYSTEM_HEADER.test(name))
+      .filter((name) => (isSure(name) || isUnread) && !SYSTEM_HEADER.test(name))
       .map((name) => {
         const givers = headersNamed(stack, name)
           .filter((each) => SHARED_ROOT.test(each.path) || includeRoot(each.path) === includeRoot(path))
@@ -119,6 +125,7 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
           taken: name,
           givers: isBeside ? [] : givers,
           isOptional: false,
+          isUndecided: !isSure(name),
         }
       })
   })
@@ -139,7 +146,7 @@ const unmetIn = derived((stack: Stack, build: AttributedBuild) =>
     const isPartOfGiver = closureOf(stack, giver).builds.has(build) && giver.component === build.component
     const isWished = recommends(stack, build, giver)
     if (isPartOfGiver || (use.isOptional && isWished)) return []
-    return { ...use, giver, isSure: !answers.includes(null), isWished }
+    return { ...use, giver, isSure: !answers.includes(null) && !use.isUndecided, isWished }
   }),
 )
 
@@ -179,8 +186,9 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
     ]
   },
   notChecked: (stack, build) =>
-    skipped(
-      'dependencies',
-      unmetIn(stack, build).flatMap(({ isSure }) => (isSure ? [] : build.name)),
+    unmetIn(stack, build).flatMap(({ giver, isUndecided }, _, all) =>
+      all.some((use) => use.isSure && use.giver === giver)
+        ? []
+        : skipped(isUndecided ? 'conditional-includes' : 'dependencies', [build.name]),
     ),
 }

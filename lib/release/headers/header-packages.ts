@@ -71,7 +71,8 @@ export const headerPackages = derived(
   (a, b) => isSameList(a.fitting, b.fitting) && isSameList(a.stale, b.stale),
 )
 
-const tiedMembers = derived((stack: Stack, build: AttributedBuild): Member[] =>
+/** The libraries of ROCm's that a package's headers describe at some version. */
+export const tiedMembers = derived((stack: Stack, build: AttributedBuild): Member[] =>
   distinct(tiesOfHeaders(build).flatMap((tie) => membersByTie(stack, tie)))
     .filter((member) => servesArchitecture(build, member))
     .sort(inBinaryOrder),
