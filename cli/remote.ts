@@ -9,12 +9,12 @@ import { scanForServer } from '@/ingest/scan-for-server'
 import { writeCandidate } from '@/ingest/transfer/write'
 import { once, sum } from '@/lib/collections'
 import type { ReleaseQuery } from '@/lib/db/selection'
-import { requireDistro, requireScope } from '@/lib/db/tokens'
 import { InputError, messageOf } from '@/lib/errors'
+import { progress } from '@/lib/output/terminal'
 import { CandidateReadiness } from '@/lib/resources/candidates'
 import { Problem } from '@/lib/resources/common'
 import { Session } from '@/lib/resources/session'
-import { progress } from '@/lib/output/terminal'
+import { requireDistro, requireScope } from '@/lib/rights'
 
 /** The server gives a candidate an hour, after its wait in the queue. */
 const PATIENCE_MS = 2 * 3_600_000

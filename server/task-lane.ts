@@ -1,5 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
+import { constants, setPriority } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { errorOf, OverloadError } from '@/lib/errors'
@@ -17,14 +18,17 @@ export interface LaneLimits {
   heapMiB?: number
   /** How long a process stays for the next task, with what it has cached. By default it serves only one. */
   idleSeconds?: number
+  /** For work that any reader can ask for. It yields the processor to the pages, and a crowd's backlog to the next reader. */
+  isBackground?: boolean
 }
 
 export type Lane = (name: TaskName, argument: unknown) => Promise<unknown>
 
 /** A queue of tasks that run in other processes, one task to a process at a time. */
 export function taskLane(limits: LaneLimits, databaseUrl: string, signal: AbortSignal): Lane {
-  const { work, atOnce, waiting, seconds, heapMiB, idleSeconds } = limits
+  const { work, atOnce, waiting, seconds, heapMiB, idleSeconds, isBackground } = limits
   const inTurn = pLimit(atOnce)
+  const backlog: (() => Promise<void>)[] = []
   const idle = new Map<ChildProcess, NodeJS.Timeout>()
 
   function dismiss(child: ChildProcess): void {
@@ -33,7 +37,8 @@ export function taskLane(limits: LaneLimits, databaseUrl: string, signal: AbortS
   }
 
   function take(): ChildProcess {
-    const [[known, timer] = []] = idle
+    // The one that worked last knows the most.
+    const [known, timer] = [...idle].at(-1) ?? []
     clearTimeout(timer)
     if (known && idle.delete(known)) return known
     const child = fork(packagePath('dist', 'cli', 'task.js'), {
@@ -42,6 +47,7 @@ export function taskLane(limits: LaneLimits, databaseUrl: string, signal: AbortS
       serialization: 'advanced',
       signal,
     })
+    if (isBackground && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW)
     return child.on('error', () => dismiss(child)).on('exit', () => idle.delete(child))
   }
 
@@ -82,6 +88,9 @@ export function taskLane(limits: LaneLimits, databaseUrl: string, signal: AbortS
   return async (name, argument) => {
     if (inTurn.activeCount + inTurn.pendingCount >= atOnce + waiting)
       throw new OverloadError(`The server has no room for another ${work}. Try again shortly.`)
-    return inTurn(run, name, argument)
+    return new Promise((resolve, reject) => {
+      backlog.push(() => run(name, argument).then(resolve, reject))
+      void inTurn(() => (isBackground ? backlog.pop() : backlog.shift())?.())
+    })
   }
 }

@@ -10,8 +10,17 @@ export type TaskRunner = <N extends TaskName>(
 /** Runs tasks in other processes. Each kind has a queue of its own, so that a page never waits behind uploads. */
 export function taskRunner(databaseUrl: string, comparisonMiB: number, signal: AbortSignal): TaskRunner {
   const lane = (limits: LaneLimits): Lane => taskLane(limits, databaseUrl, signal)
-  const assessments = lane({ work: 'assessment', atOnce: 2, waiting: 500, seconds: 600 })
-  const uploads = lane({ work: 'upload', atOnce: 2, waiting: 100, seconds: 3_600 })
+  const assessments = lane({
+    work: 'assessment',
+    atOnce: 2,
+    waiting: 500,
+    seconds: 600,
+    idleSeconds: 300,
+    isBackground: true,
+  })
+  const uploads = lane({ work: 'upload', atOnce: 2, waiting: 100, seconds: 3_600, idleSeconds: 3_600 })
+  // What loads the sample would hold its memory for nothing.
+  const start = lane({ work: 'start', atOnce: 2, waiting: 1, seconds: 3_600 })
   // With one process, every page of a list finds it worked out already.
   const changes = lane({
     work: 'comparison',
@@ -27,9 +36,9 @@ export function taskRunner(databaseUrl: string, comparisonMiB: number, signal: A
     kernelChanges: changes,
     typeChanges: changes,
     typeTimeline: changes,
-    loadSample: uploads,
-    assessEach: assessments,
-    indexShortNames: uploads,
+    loadSample: start,
+    assessEach: start,
+    indexShortNames: start,
     ingestUpload: uploads,
     judgeUpload: uploads,
   }

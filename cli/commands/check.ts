@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { scanPaths } from '@/ingest/scan'
 import { InputError } from '@/lib/errors'
-import { readinessOf, printoutOf } from '@/lib/views/readiness'
+import { printoutOf } from '@/lib/output/readiness'
 import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { asGate, finishGate, type GateOptions } from '../gate'
 import { progress } from '@/lib/output/terminal'
@@ -21,10 +21,11 @@ async function checkRemotely(server: string, options: Options): Promise<void> {
 
 /** The database's libraries are loaded only here, so that a job with `--server` never needs them. */
 async function checkLocally(options: Options): Promise<void> {
-  const [{ withStore }, { tryCandidate }, { catchUpFor }] = await Promise.all([
+  const [{ withStore }, { tryCandidate }, { catchUpFor }, { readinessOf }] = await Promise.all([
     import('../with-store'),
     import('@/ingest/candidate'),
     import('@/ingest/catch-up'),
+    import('@/lib/views/readiness'),
   ])
   await withStore(async (store) => {
     const paths = options.with

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { writeBackup } from '@/ingest/transfer/write'
+import { writeBackup } from '@/ingest/transfer/write-backup'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
-import { counted } from '@/lib/words'
 import { print, progress } from '@/lib/output/terminal'
+import { counted } from '@/lib/words'
 import { withStore } from '../with-store'
 
 export function define(program: Command): void {

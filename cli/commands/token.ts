@@ -1,9 +1,10 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import { distinct } from '@/lib/collections'
-import { createToken, listTokens, revokeToken, SCOPES, tokenState, type Scope } from '@/lib/db/tokens'
+import { createToken, listTokens, revokeToken, tokenState } from '@/lib/db/tokens'
 import { write } from '@/lib/db/write'
 import { log, print, printDocument, table } from '@/lib/output/terminal'
 import { NewWaiver } from '@/lib/resources/findings'
+import { SCOPES, type Scope } from '@/lib/rights'
 import { withStore } from '../with-store'
 
 function scopeList(text: string, earlier: Scope[] = []): Scope[] {

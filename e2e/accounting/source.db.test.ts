@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { importBackup } from '@/ingest/transfer/read'
-import { writeBackup } from '@/ingest/transfer/write'
+import { writeBackup } from '@/ingest/transfer/write-backup'
 import { setPolicy } from '@/lib/use-cases/decisions'
 import { readinessOf } from '@/lib/views/readiness'
 import { debPackage } from '@/test/fixtures/deb'

@@ -16,7 +16,8 @@ import { held, put } from '@/test/support/publishing'
 import { expectOnlyInputErrors } from '@/test/support/text-inputs'
 import { scanPaths } from '../scan'
 import { importBackup } from './read'
-import { writeBackup, writeScan } from './write'
+import { writeScan } from './write'
+import { writeBackup } from './write-backup'
 
 const scratch = scratchSpace()
 const backup = scratch.file('backup.rhx', '')

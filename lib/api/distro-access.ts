@@ -1,4 +1,5 @@
-import { requireDistro, type Token } from '../db/tokens'
+import type { Token } from '../db/tokens'
+import { requireDistro } from '../rights'
 
 /** They tell nothing about stored data, or filter it by the reader themselves. */
 const ABOUT_NO_DISTRO = /^\/(checks|distros|session|targets|targets\/\{target\})$/

@@ -1,9 +1,10 @@
 import { STATUS_CODES } from 'node:http'
 import { HTTPException } from 'hono/http-exception'
 import type { Store } from '../db/store'
-import { CredentialError, RightsError } from '../db/tokens'
+import { CredentialError } from '../db/tokens'
 import { DatabaseDownError, faultOf, InputError, traceOf, type FaultKind } from '../errors'
 import type { Problem } from '../resources'
+import { RightsError } from '../rights'
 
 /** A bad parameter of a request. */
 export class ParameterError extends InputError {

@@ -1,10 +1,11 @@
 import { createRoute, z, type OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import type { Context, MiddlewareHandler } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
-import { requireScope, type Scope, type Token } from '../db/tokens'
+import type { Token } from '../db/tokens'
+import { Problem } from '../resources/common'
+import { requireScope, type Scope } from '../rights'
 import type { Services } from './context'
 import { withinDistro } from './distro-access'
-import { Problem } from '../resources/common'
 
 export interface Env {
   Variables: {

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { requireDistro } from '../rights'
 import type { Token } from './generated/client'
-import { requireDistro } from './tokens'
 
 const reader = new AsyncLocalStorage<Token>()
 

@@ -1,14 +1,11 @@
 import { hash, randomBytes } from 'node:crypto'
 import { InputError, NotFoundError } from '../errors'
+import type { Scope } from '../rights'
 import type { Token } from './generated/client'
 import { checkName } from './releases'
 import type { Db } from './store'
 
 export type { Token }
-
-/** Every token may read, and `admin` includes the others. */
-export const SCOPES = ['read', 'candidates', 'uploads', 'waivers', 'admin'] as const
-export type Scope = (typeof SCOPES)[number]
 
 export interface Rights {
   scopes?: Scope[]
@@ -18,9 +15,6 @@ export interface Rights {
 
 /** The token is not one that is in force. */
 export class CredentialError extends InputError {}
-
-/** The token is in force, and may not do this. */
-export class RightsError extends InputError {}
 
 /** A token is 256 random bits, so a plain hash is as hard to reverse as a slow one. */
 export function hashOf(secret: string): string {
@@ -63,14 +57,4 @@ export async function findToken(db: Db, secret: string): Promise<Token> {
   return inForce(await db.token.findUnique({ where: { hash: hashOf(secret) } }))
 }
 
-export function requireScope({ name, scopes }: Pick<Token, 'name' | 'scopes'>, scope: Scope): void {
-  if (scope === 'read' || scopes.includes(scope) || scopes.includes('admin')) return
-  throw new RightsError(`This needs the scope "${scope}", and the token "${name}" has only: ${scopes.join(', ')}.`)
-}
-
-/** Null stands for something that concerns every distro. */
-export function requireDistro({ name, distro }: Pick<Token, 'name' | 'distro'>, wanted: string | null): void {
-  if (distro === null || distro === wanted) return
-  const subject = wanted === null ? 'this spans all distros' : 'this belongs to another'
-  throw new RightsError(`The token "${name}" serves only the distro "${distro}", and ${subject}.`)
 }

@@ -3,14 +3,11 @@ import type { Past } from '../db/past'
 import { select, type Selection, type ReleaseQuery } from '../db/selection'
 import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
-import type { Printout } from '../output/printout'
 import { compareRocmVersions, rocmVersionOf } from '../release/rocm-version'
 import type { Stack } from '../release/stack'
-import type { CandidateResult, SnapshotRef } from '../resources'
 import { ReleaseReadiness } from '../resources/findings'
 import { judgeSelection } from '../use-cases/verdict-log'
 import type { Readiness } from '../verdict/verdict'
-import { listed } from '../words'
 import { findingJson } from './findings'
 import { freshnessOf, snapshotJson } from './releases'
 
@@ -56,50 +53,4 @@ export async function readinessOf(store: Store, query: ReleaseQuery): Promise<Re
     loadStack(store.db, selection.snapshot),
   ])
   return readinessJson(store, selection, readiness, rocmVersionsOf(stack))
-}
-
-function label({ distro, release, id }: SnapshotRef): string {
-  return `${distro} ${release} (snapshot ${id})`
-}
-
-function remarksOn({ headline, candidates }: CandidateResult): string[] {
-  const downgrades = candidates.filter(({ downgrade }) => downgrade)
-  return [
-    `${headline}.`,
-    ...downgrades.map(({ name, version, replaces }) => `Warning: ${name} ${version} is a downgrade from ${replaces}.`),
-  ]
-}
-
-function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness): string[] {
-  if (isVerdict)
-    return baseline?.release === snapshot.release
-      ? [`Snapshot ${baseline.id} is marked as shipped, so drift up to it is accepted.`]
-      : []
-  return [
-    "This is a comparison with the chosen baseline, and not the release's verdict.",
-    ...(baseline?.id === snapshot.id ? ['The snapshot is its own baseline, so no drift can show.'] : []),
-  ]
-}
-
-export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Printout {
-  const { snapshot, baseline, freshness, past } = readiness
-  const candidates =
-    'candidates' in readiness ? readiness.candidates.map(({ name, version }) => `${name} ${version}`.trim()) : []
-  const cautions = [
-    ...('candidates' in readiness ? remarksOn(readiness) : []),
-    ...(past ? [`This is a past state, of ${past.at.slice(0, 10)}, and not the release as it is now.`] : []),
-    ...('candidates' in readiness ? [] : remarksOnBaseline(readiness)),
-    ...freshness.faults.map(({ source, message }) => `Source ${source}: ${message}`),
-    ...(snapshot.sample ? [`This is sample data of ${snapshot.createdAt.slice(0, 10)}.`] : []),
-    ...(freshness.stale ? [`The data is stale: it was last confirmed on ${freshness.checkedAt.slice(0, 10)}.`] : []),
-  ]
-  const subject = candidates.length > 0 ? `${listed(candidates)} in ${label(snapshot)}` : label(snapshot)
-  return {
-    ...readiness,
-    subject,
-    baseline: baseline && label(baseline),
-    cautions,
-    partial: !snapshot.complete,
-    key: `${snapshot.distro}/${snapshot.release}`,
-  }
 }

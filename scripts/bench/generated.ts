@@ -65,3 +65,25 @@ export function releaseMaker(store: Store, first: Build[]): (count: number) => P
     }
   }
 }
+
+/** The same package as another project would have it: its own names and exports, on the same libraries of ROCm's. */
+export function copyOf(build: Build, number: number): Build {
+  const own = (name: string): string => name.replace(/(?<=^|\/)(lib)?(?=[^/]*$)/, `$1copy${'abcdefghi'[number]}`)
+  const binaries = build.binaries.map((binary) => {
+    const moved = { ...binary, path: own(binary.path) }
+    if (moved.kind !== 'library') return moved
+    const exports = factSet(moved.exports.items().map((symbol) => ({ ...symbol, name: `${symbol.name}_${number}` })))
+    return { ...moved, soname: moved.soname && own(moved.soname), exports }
+  })
+  const manifest = { ...build.manifest, source: own(build.manifest.source ?? build.name) }
+  const files = factSet(binaries.map(({ path }) => ({ name: path, size: 1, isExecutable: true })))
+  const installation = build.installation && {
+    ...build.installation,
+    files,
+    symlinks: [],
+    references: [],
+    provides: [],
+  }
+  const rest = { installation, headers: factSet([]), api: null }
+  return { ...build, ...rest, id: `${build.id}-${number}`, name: own(build.name), manifest, binaries }
+}

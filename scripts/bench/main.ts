@@ -2,9 +2,10 @@ import { cpus } from 'node:os'
 import { resolve } from 'node:path'
 import { downloadPackages } from '../debian-packages'
 import { benchFirstStart } from './first-start'
+import { benchGate } from './gating'
 import { benchHistory } from './history'
-import { benchPull } from './pulling'
 import { benchMemory } from './memory'
+import { benchPull } from './pulling'
 import { benchDiff, benchHeaders } from './scanning'
 import { benchServing } from './serving'
 
@@ -16,13 +17,16 @@ const PARTS = {
   pull: benchPull,
   history: benchHistory,
   serving: benchServing,
+  gate: benchGate,
 }
+const WITHOUT_PACKAGES = ['start', 'history', 'gate']
 
 const [folder, ...asked] = process.argv.slice(2)
 if (!folder || asked.some((part) => !(part in PARTS))) {
   throw new Error(`Usage: npm run bench -- DOWNLOAD_FOLDER [${Object.keys(PARTS).join('|')}]...`)
 }
-await downloadPackages(resolve(folder))
+if (asked.length === 0 || !asked.every((part) => WITHOUT_PACKAGES.includes(part)))
+  await downloadPackages(resolve(folder))
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}\n`)
 console.log('| Work | Figure | Baseline | Goal | Holds |\n| --- | --- | --- | --- | --- |')

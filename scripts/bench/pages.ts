@@ -1,10 +1,10 @@
-import { chromium, type Page } from '@playwright/test'
+import { chromium, type Browser, type Page } from '@playwright/test'
 import config from '@/playwright.config'
 import { percentile, report } from './measure'
 
 /** Each page with a text that only its data can put there. */
 const CONTENT = {
-  '/': 'blockers',
+  '/?distro=debian': 'blocker',
   '/readiness?distro=debian&release=sid': 'gfx1011',
   '/matrix?distro=debian&release=sid': 'librocfft.so.0',
   '/drift?distro=debian': 'lost gfx1011',
@@ -55,10 +55,14 @@ async function benchLargeList(page: Page, url: string): Promise<void> {
   report('filtering them', `${filtering.toFixed(0)} ms`, '', '1 s', filtering < 1_000)
 }
 
-/** Each page is opened with an empty browser cache. */
-export async function benchPages(url: string): Promise<void> {
+async function inBrowser<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
   const browser = await chromium.launch(config.use?.launchOptions)
-  try {
+  return work(browser).finally(() => browser.close())
+}
+
+/** The milliseconds until each page has its content, with an empty browser cache. */
+export function pageTimes(url: string): Promise<{ path: string; taken: number }[]> {
+  return inBrowser(async (browser) => {
     const times: { path: string; taken: number }[] = []
     for (const [path, content] of Object.entries(CONTENT)) {
       const page = await browser.newPage()
@@ -69,15 +73,18 @@ export async function benchPages(url: string): Promise<void> {
       times.push({ path, taken })
       await page.close()
     }
-    const [slowest = { path: '', taken: NaN }] = times.toSorted((a, b) => b.taken - a.taken)
-    const median = percentile(
-      times.map(({ taken }) => taken),
-      0.5,
-    )
-    const figure = `median ${median.toFixed(0)} ms, slowest ${slowest.taken.toFixed(0)} ms (${slowest.path.split('?')[0]})`
-    report(`content of ${times.length} pages`, figure, '', '1 s', slowest.taken < 1_000)
-    await benchLargeList(await browser.newPage(), url)
-  } finally {
-    await browser.close()
-  }
+    return times
+  })
+}
+
+export async function benchPages(url: string): Promise<void> {
+  const times = await pageTimes(url)
+  const [slowest = { path: '', taken: NaN }] = times.toSorted((a, b) => b.taken - a.taken)
+  const median = percentile(
+    times.map(({ taken }) => taken),
+    0.5,
+  )
+  const figure = `median ${median.toFixed(0)} ms, slowest ${slowest.taken.toFixed(0)} ms (${slowest.path.split('?')[0]})`
+  report(`content of ${times.length} pages`, figure, '', '1 s', slowest.taken < 1_000)
+  await inBrowser(async (browser) => benchLargeList(await browser.newPage(), url))
 }

@@ -2,13 +2,14 @@ import { z } from '@hono/zod-openapi'
 import { CHECKS } from '../../checks'
 import { generalRemedy } from '../../checks/wording'
 import { PRINTERS } from '../../output'
+import { printoutOf } from '../../output/readiness'
+import { pageOf } from '../../resources/common'
+import { Check, ReleaseReadiness } from '../../resources/findings'
 import { abridged } from '../../views/findings'
-import { readinessOf, printoutOf } from '../../views/readiness'
+import { readinessOf } from '../../views/readiness'
 import { pageByKey, pageParameters } from '../paging'
 import { ofRelease, RELEASE, selection } from '../parameters'
 import { textResult, type Routes } from '../route'
-import { pageOf } from '../../resources/common'
-import { Check, ReleaseReadiness } from '../../resources/findings'
 
 export const readinessRoutes: Routes = (add, { store }) => {
   add({

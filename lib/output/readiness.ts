@@ -1,0 +1,49 @@
+import type { CandidateResult, ReleaseReadiness, SnapshotRef } from '../resources'
+import { listed } from '../words'
+import type { Printout } from './printout'
+
+function label({ distro, release, id }: SnapshotRef): string {
+  return `${distro} ${release} (snapshot ${id})`
+}
+
+function remarksOn({ headline, candidates }: CandidateResult): string[] {
+  const downgrades = candidates.filter(({ downgrade }) => downgrade)
+  return [
+    `${headline}.`,
+    ...downgrades.map(({ name, version, replaces }) => `Warning: ${name} ${version} is a downgrade from ${replaces}.`),
+  ]
+}
+
+function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness): string[] {
+  if (isVerdict)
+    return baseline?.release === snapshot.release
+      ? [`Snapshot ${baseline.id} is marked as shipped, so drift up to it is accepted.`]
+      : []
+  return [
+    "This is a comparison with the chosen baseline, and not the release's verdict.",
+    ...(baseline?.id === snapshot.id ? ['The snapshot is its own baseline, so no drift can show.'] : []),
+  ]
+}
+
+export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Printout {
+  const { snapshot, baseline, freshness, past } = readiness
+  const candidates =
+    'candidates' in readiness ? readiness.candidates.map(({ name, version }) => `${name} ${version}`.trim()) : []
+  const cautions = [
+    ...('candidates' in readiness ? remarksOn(readiness) : []),
+    ...(past ? [`This is a past state, of ${past.at.slice(0, 10)}, and not the release as it is now.`] : []),
+    ...('candidates' in readiness ? [] : remarksOnBaseline(readiness)),
+    ...freshness.faults.map(({ source, message }) => `Source ${source}: ${message}`),
+    ...(snapshot.sample ? [`This is sample data of ${snapshot.createdAt.slice(0, 10)}.`] : []),
+    ...(freshness.stale ? [`The data is stale: it was last confirmed on ${freshness.checkedAt.slice(0, 10)}.`] : []),
+  ]
+  const subject = candidates.length > 0 ? `${listed(candidates)} in ${label(snapshot)}` : label(snapshot)
+  return {
+    ...readiness,
+    subject,
+    baseline: baseline && label(baseline),
+    cautions,
+    partial: !snapshot.complete,
+    key: `${snapshot.distro}/${snapshot.release}`,
+  }
+}
