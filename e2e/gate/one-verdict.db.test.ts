@@ -196,7 +196,11 @@ test('wherever a verdict shows it is the same, and nothing is fixed that is stil
     for (const step of actions) {
       const builds = step.builds ?? (step.revertTo === undefined ? null : uploads[step.revertTo % uploads.length])
       const before = await open()
-      const foretold = builds && (await judge(...builds))
+      // A candidate takes the place of what it replaces, which a repository goes on holding.
+      const isPlain =
+        builds?.every(({ installation }) => installation?.excludes.length === 0) &&
+        uploads.flat().every((each) => each.installation)
+      const foretold = isPlain ? await judge(...builds) : null
       if (builds) uploads.push(builds)
       const published = builds && (await upload(builds))
       if (step.waive && before.length > 0) await waive()

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { importBackup } from '@/ingest/transfer/read'
-import { writeBackup } from '@/ingest/transfer/write'
+import { writeBackup } from '@/ingest/transfer/write-backup'
 import { openStore } from '@/lib/db/store'
 import { readinessOf } from '@/lib/views/readiness'
 import { tar } from '@/test/fixtures/archives'

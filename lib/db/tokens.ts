@@ -56,5 +56,3 @@ export function inForce(token: Token | null): Token {
 export async function findToken(db: Db, secret: string): Promise<Token> {
   return inForce(await db.token.findUnique({ where: { hash: hashOf(secret) } }))
 }
-
-}

@@ -14,17 +14,20 @@ interface Held {
   library: Library
 }
 
+function isNamedIn(build: Build, field: 'provides' | 'excludes', old: Build): boolean {
+  const { relations } = ecosystemOf(build)
+  return (build.installation?.[field] ?? []).some((relation) => relations.namesIn(relation).includes(old.name))
+}
+
 /** Whether `build` is `old` under a new name: it comes from the same source, and both provides and replaces it. */
 function renames(build: Build, old: Build): boolean {
-  const { installation, manifest, architecture } = build
-  const namesOld = (relations: string[] = []): boolean =>
-    relations.some((relation) => ecosystemOf(build).relations.namesIn(relation).includes(old.name))
+  const { manifest, architecture } = build
   return (
     architecture === old.architecture &&
     manifest.source !== null &&
     manifest.source === old.manifest.source &&
-    namesOld(installation?.provides) &&
-    namesOld(installation?.excludes)
+    isNamedIn(build, 'provides', old) &&
+    isNamedIn(build, 'excludes', old)
   )
 }
 
@@ -49,11 +52,13 @@ export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy
   const names = componentNames(policy.components)
   const roles = once(() => rolesIn([...kept, ...builds], policy, names))
   // A copy that an application, a test or any other package keeps in a folder of its own is installed beside ROCm's.
-  const areApart = (a: Held, b: Held): boolean =>
+  const isCopy = (a: Held, b: Held): boolean =>
     dirname(a.library.path) !== dirname(b.library.path) &&
-    [a, b].every(({ build }) => build.installation) &&
     [a, b].some((each) => roles()(each.build) !== 'rocm' || isPrivateCopy(each.build, each.library, names))
-  // A bare library, or a package of another name, still takes the place of the library that it would overwrite.
+  // A bare library takes the place of the one that it would overwrite. A package does only if it says so.
+  const areApart = (old: Held, other: Held): boolean =>
+    [old, other].every(({ build }) => build.installation) &&
+    (!isNamedIn(other.build, 'excludes', old.build) || isCopy(old, other))
   const identity = ({ library: { architecture, soname, path } }: Held): string => `${architecture} ${soname ?? path}`
   const arriving = groupBy(
     builds.flatMap((build) => librariesOf(build).map((library) => ({ build, library }))),

@@ -71,12 +71,13 @@ function kindOf([field]: Leaf): FactKind | null {
 
 /** All code that an assessment runs, without its comments, layout and local names. */
 function rulesText(): string {
-  const entryPoints = [packagePath('lib', 'verdict', 'assess.ts')]
+  const entryPoints = ['assess.ts', 'change.ts'].map((name) => packagePath('lib', 'verdict', name))
   const { outputFiles } = buildSync({
     entryPoints,
     bundle: true,
     minify: true,
     write: false,
+    outdir: 'unused',
     format: 'esm',
     platform: 'node',
     packages: 'external',

@@ -38,6 +38,7 @@ async function driftState(store: Store, finding: Finding, later: JudgedStep[], s
   if (finding.check === 'library-removed') {
     const isNeeded = (name: string): boolean => step.findings.some(({ items }) => items.includes(name))
     if (own.some(({ after }) => after)) return 'fixed'
+    if (finding.kind === 'dropped') return isUploaded ? 'unknown' : 'open'
     return !step.outline.isWhole ? 'unknown' : isNeeded(finding.library ?? '') ? 'open' : 'fixed'
   }
   if (!step.outline.components.has(finding.component) && !step.outline.isWhole) return 'unknown'
