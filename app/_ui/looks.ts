@@ -16,6 +16,12 @@ export const COVERAGE_LOOKS: Record<CoverageState, Look & { glyph: string }> = {
   native: { glyph: '●', label: 'Native', tone: 'good', title: 'Ships code built for this processor.' },
   generic: { glyph: 'G', label: 'Generic', tone: 'good', title: 'Ships code for a generic target that includes it.' },
   spirv: { glyph: 'S', label: 'SPIR-V', tone: 'accent', title: 'Ships SPIR-V, which is compiled when it loads.' },
+  'run-time': {
+    glyph: 'R',
+    label: 'Run time',
+    tone: 'accent',
+    title: 'Needs no shipped code: it compiles its kernels at run time.',
+  },
   alias: { glyph: '≈', label: 'Alias', tone: 'accent', title: "By the policy, another processor's code is run." },
   partial: { glyph: '◐', label: 'Partial', tone: 'warn', title: 'Ships only part of its code for this processor.' },
   missing: { glyph: '×', label: 'Missing', tone: 'bad', title: 'Ships no code for this processor.' },

@@ -5,8 +5,9 @@ import { isOfRocm, pairsWith } from '../../drift/pairing'
 import { whyAbsent } from '../../release/absence'
 import type { Consumer } from '../../release/binaries'
 import { aliasIn, isExcluded } from '../../release/coverage/coverage'
-import { allCode, knowsOwnCode, targetsOf } from '../../release/gpu-code'
+import { allCode, knowsOwnCode, loadedCode, targetsOf } from '../../release/gpu-code'
 import { lookup } from '../../release/lookup'
+import { costOfNoCode, needsNoShippedCode } from '../../release/run-time-code'
 import { consumersIn } from '../../release/stack'
 import { bestCode, uncovered } from '../../rocm/runs-on'
 import { processorOf } from '../../rocm/targets'
@@ -18,6 +19,7 @@ import { ALL, seen } from '../seen'
 type Kinds = {
   lost: Narrowed
   excused: Narrowed
+  'run-time': Narrowed & { cost: string }
   'binary-dropped': Named & { binary: string }
 }
 
@@ -39,7 +41,7 @@ export const targetLost: DriftCheck<Kinds> = {
   title: 'GPU target lost',
   severity: 'blocker',
   explanation:
-    'The baseline shipped code for a processor, or for one of its xnack or sramecc modes, and now no native, generic or SPIR-V code covers it. A library that needs its own code, side files and Tensile data loses a target when one of them does. It is a warning where an alias or an exclusion in the policy accounts for it.',
+    'The baseline shipped code for a processor, or for one of its xnack or sramecc modes, and now no native, generic or SPIR-V code covers it. A library that needs its own code, side files and Tensile data loses a target when one of them does. It is a warning where an alias or an exclusion in the policy accounts for it, or where the library holds no kernels and compiles them at run time.',
   kinds: {
     lost: {
       message,
@@ -50,6 +52,13 @@ export const targetLost: DriftCheck<Kinds> = {
       when: 'If the policy accounts for the loss',
       message,
       remedy: ({ targets = ['that GPU'] }) => `Tell the users of ${listed(targets)} about the change.`,
+    },
+    'run-time': {
+      when: 'If it compiles its kernels at run time',
+      message: (finding) =>
+        `${message(finding)} It compiles its kernels at run time, so that costs only ${finding.cost}.`,
+      remedy: ({ name = 'the binary', targets = ['the target'] }) =>
+        `Build ${name} for ${listed(targets)} again if its users need that code.`,
     },
     'binary-dropped': {
       when: 'If an application dropped a binary',
@@ -66,7 +75,7 @@ export const targetLost: DriftCheck<Kinds> = {
 }
 
 function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observation<Kinds>[] {
-  return [...pairs, ...programs].flatMap(({ after, code }) => {
+  return [...pairs, ...programs].flatMap(({ before, after, code }): Observation<Kinds> | [] => {
     if (!code || code.lost.length === 0) return []
     const now = targetsOf(code.after)
     const excuse = (target: string): string | null => {
@@ -77,15 +86,22 @@ function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observ
     }
     const excuses = code.lost.flatMap((target) => excuse(target) ?? [])
     const isExcused = excuses.length === code.lost.length
-    return {
+    const fields = { name: after.name, losses: code.losses.map(({ part, targets }) => ({ part, targets })) }
+    const loss = {
       subject: subjectOf(after),
-      severity: isExcused ? 'warning' : 'blocker',
-      kind: isExcused ? 'excused' : 'lost',
-      fields: { name: after.name, losses: code.losses.map(({ part, targets }) => ({ part, targets })) },
       targets: code.lost,
       seen: code.losses.flatMap(({ part, targets }) => targets.map((target) => seen(target, 'lacks', PARTS[part]))),
-      hurts: [after],
       details: [...excuses, ...code.losses.flatMap(beforeAndNow)],
+    }
+    // No import shows whether a library still needs the side files that it had.
+    if (needsNoShippedCode(after) && loadedCode(before).length === 0)
+      return { ...loss, severity: 'warning', kind: 'run-time', fields: { ...fields, cost: costOfNoCode(after) } }
+    return {
+      ...loss,
+      severity: isExcused ? 'warning' : 'blocker',
+      kind: isExcused ? 'excused' : 'lost',
+      fields,
+      hurts: [after],
     }
   })
 }

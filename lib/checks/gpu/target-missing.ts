@@ -3,6 +3,7 @@ import type { Consumer } from '../../release/binaries'
 import { isExcluded, ownCoverage } from '../../release/coverage/coverage'
 import { hasNoTensileData } from '../../release/coverage/kernel-data/tensile'
 import { allCode, targetsOf } from '../../release/gpu-code'
+import { needsNoShippedCode } from '../../release/run-time-code'
 import { librariesAndApplications, membersIn, type Stack } from '../../release/stack'
 import { uncovered } from '../../rocm/runs-on'
 import { processorOf, sortedTargets } from '../../rocm/targets'
@@ -74,7 +75,7 @@ function declaredTargets(stack: Stack, { build: { manifest } }: Consumer): strin
 function lacking(stack: Stack, member: Consumer, wanted: string[]): string[] {
   if (hasNoTensileData(stack, member)) return wanted.filter((target) => !isExcluded(stack, member, target))
   const held = targetsOf(allCode(member))
-  if (held.length === 0) return []
+  if (held.length === 0 || needsNoShippedCode(member)) return []
   return wanted.flatMap((target) =>
     uncovered([target], held).filter((gap) => {
       const processor = processorOf(gap)

@@ -6,6 +6,7 @@ import { processorOf } from '../../rocm/targets'
 import type { Consumer } from '../binaries'
 import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
 import { loadOf } from '../loading/graph'
+import { costOfNoCode, needsNoShippedCode } from '../run-time-code'
 import type { Stack } from '../stack'
 import { gapsOf } from './gaps'
 
@@ -16,6 +17,7 @@ export const COVERAGE_STATES = [
   'partial',
   'unknown',
   'alias',
+  'run-time',
   'spirv',
   'generic',
   'native',
@@ -71,7 +73,7 @@ export function compilesAtRunTime(member: Consumer): boolean {
 }
 
 export function isShipped(state: CoverageState): boolean {
-  return ['native', 'generic', 'spirv', 'alias'].includes(state)
+  return ['native', 'generic', 'spirv', 'run-time', 'alias'].includes(state)
 }
 
 export function isLackingCode(state: CoverageState): boolean {
@@ -85,7 +87,10 @@ export const ownCoverage = derivedPerText((stack: Stack, member: Consumer, targe
   const { targets, gaps: allGaps, isDamaged } = codeOf(stack, member)
   const kind = bestCode(targets, processor)
   if (!kind && isDamaged) return own('unknown', 'Some of its GPU code is damaged and could not be read.')
-  if (targets.length === 0) return knowsOwnCode(member) ? own('host-only') : own('unknown', whyUnknown(member))
+  if (targets.length === 0 && knowsOwnCode(member)) return own('host-only')
+  if (needsNoShippedCode(member) && !(kind && (target === processor || coversAll(targets, target))))
+    return own('run-time', `It compiles its kernels at run time. Shipped code is only for ${costOfNoCode(member)}.`)
+  if (targets.length === 0) return own('unknown', whyUnknown(member))
 
   const gaps = allGaps.filter((gap) => processorOf(gap.target) === processor)
   // A gap counts here whenever `target-partial` reports it, as a blocker or as a warning.

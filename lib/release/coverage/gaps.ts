@@ -18,6 +18,7 @@ import {
   targetsOfFiles,
 } from '../gpu-code'
 import { lookup } from '../lookup'
+import { needsNoShippedCode } from '../run-time-code'
 import { librariesIn, type Stack } from '../stack'
 import { packedBundlesOf } from './kernel-data/kpacks'
 
@@ -38,6 +39,7 @@ function lackedBy(held: string[], processors: string[], fatal: boolean, part: st
 }
 
 export function gapsOf(stack: Stack, member: Consumer): Gap[] {
+  if (needsNoShippedCode(member)) return []
   const processors = processorsIn(targetsOf(allCode(member)))
   const own = targetsOf(ownCode(member))
   const shared = sideFiles(member, 'code').filter((file) => file.targets.length > 0 && !isPerTarget(file))
