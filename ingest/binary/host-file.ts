@@ -13,6 +13,7 @@ import { readKpackReference } from './kpack'
 import type { Reader } from '../bytes/reader'
 import { withSymbolSections } from './loaded-tables'
 import { openedNames } from './opened-names'
+import { runtimeFactsOf } from './runtime-marks'
 import { targetCodeOf } from './target-code'
 import type { Workspace } from './workspace'
 
@@ -99,6 +100,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
           buildId: buildIdOf(elf),
           exports: factSet(symbols?.exports ?? []),
           symbolVersions: symbols?.versions ?? [],
+          ...runtimeFactsOf(dynamic.soname ?? posix.basename(path), elf),
           knows: { exports: hasSymbols, weakSymbols: hasSymbols, symbolVersions: hasSymbols, gpuCode },
         }
   const unread = [

@@ -36,6 +36,19 @@ const TargetCode = z.object({
 })
 export type TargetCode = Loaded<z.infer<typeof TargetCode>>
 
+/**
+ * `fallback`: it takes a near relative's code where a GPU has none of its own, as some distros patch in.
+ * `single-isa`: HIP passes over a GPU for which ROCr reports two ISAs.
+ * `override-per-node`: it reads `HSA_OVERRIDE_GFX_VERSION_n`.
+ * `refuses-old-doorbells`: one Polaris card makes `hsa_init` fail for all GPUs.
+ */
+const RuntimeMark = z.enum(['fallback', 'single-isa', 'override-per-node', 'refuses-old-doorbells'])
+export type RuntimeMark = z.infer<typeof RuntimeMark>
+
+/** What the bytes of HIP, comgr, ROCr, libhsakmt or rocBLAS show. `targets` are those that its strings name. */
+const RuntimeFacts = z.object({ targets: texts, marks: z.array(RuntimeMark) })
+export type RuntimeFacts = z.infer<typeof RuntimeFacts>
+
 const anyBinary = {
   /** Within the package, without a leading `./` or `/`. */
   path: text,
@@ -73,6 +86,8 @@ const Binary = z.discriminatedUnion('kind', [
     exports: SetReference,
     /** Its symbol versions in the order of definition. A reference without a version binds to the first. */
     symbolVersions: texts.default([]),
+    /** Absent from other libraries, from reports, and from builds of older scanners. */
+    runtime: RuntimeFacts.optional(),
     knows: z.object({
       exports: z.boolean(),
       weakSymbols: z.boolean(),

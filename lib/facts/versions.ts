@@ -23,7 +23,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   exports: 3,
   imports: 3,
   loading: 3,
-  'gpu-code': 3,
+  'gpu-code': 4,
   'program-code': 2,
   headers: 1,
   types: 2,

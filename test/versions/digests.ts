@@ -25,7 +25,7 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^(name|version|architecture|format|evidence|manifest|documents|unchecked)\b/, 'manifest'],
   [/^(library|program)\.(kind|path|architecture|needed|imports|opens)\b|^(links|imports)\b/, 'imports'],
   [/^(library|program)\.(runpath|isRunpathInherited|skipsDefaultFolders|execStack|bytes)\b/, 'loading'],
-  [/^library\.(targets|bundles|kpack|knows\.gpuCode)\b|^(sideCode|defects|kernels)\b/, 'gpu-code'],
+  [/^library\.(targets|bundles|kpack|runtime|knows\.gpuCode)\b|^(sideCode|defects|kernels)\b/, 'gpu-code'],
   [/^library\.(soname|exports|symbolVersions|knows)\b|^exports\b/, 'exports'],
   [/^program\.(targets|bundles|kpack|knows)\b/, 'program-code'],
 ]
