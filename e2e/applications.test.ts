@@ -34,10 +34,27 @@ describe('roles', () => {
     ['libhipsycl', { homepage: 'https://example.org' }, 'application'],
     ['libhipnew', { homepage: 'https://salsa.debian.org/rocm-team/hipnew' }, 'rocm'],
     ['librocksdb', {}, 'application'],
-    ['liborigami', { homepage: 'https://github.com/ROCm/origami' }, 'rocm'],
+    ['libfolding', { homepage: 'https://github.com/ROCm/folding' }, 'rocm'],
+    ['libtiles', { source: 'roctiles' }, 'rocm'],
+    ['librocnew', { homepage: 'https://example.org', dependencies: ['rocm-core'] }, 'rocm'],
+    ['libspfft', { dependencies: ['rocm-core'] }, 'application'],
     ['librocblas4-tests', {}, 'test'],
   ])('%s with %o is %s', (name, manifest, role) => {
     expect(roles([user(name, manifest)])[name]).toBe(role)
+  })
+
+  test("go by a package's own libraries, and not by its copies of ROCm's", () => {
+    const holding = (name, ...sonames) =>
+      pack(
+        name,
+        sonames.map((soname) => library(soname, { needed: ['libamdhip64.so.6'] })),
+      )
+    const builds = [
+      holding('gpu-tiles', 'libroctiles.so.1'),
+      holding('viewer', 'librocblas.so.4'),
+      holding('solver', 'libsolver.so.1', 'libhipkernels.so.1'),
+    ]
+    expect(roles(builds)).toMatchObject({ 'gpu-tiles': 'rocm', viewer: 'application', solver: 'application' })
   })
 
   test('pass to siblings and users, and not to what ROCm links to or what has nothing to do with it', () => {

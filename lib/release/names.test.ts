@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { build } from '@/test/support/facts'
 import { attributed } from './attribution'
-import { isRocmPackage, packageComponent } from '../rocm/components'
+import { isRocmPackage, knownComponent, packageComponent } from '../rocm/components'
 import { baseName, sourceBaseName } from '../facts/cxx-names'
 import { findGpus } from '../rocm/gpus'
 import { rocmVersionOf } from './rocm-version'
@@ -25,9 +25,25 @@ test.each([
   expect(packages.map((name) => packageComponent(name))).toEqual(packages.map(() => component))
 })
 
+test.each([
+  ['rpp', ['rpp', 'librpp2', 'librpp-hip-dev']],
+  ['rdc', ['rdc', 'amdrocm-rdc7.14', 'librdc_bootstrap.so.1']],
+  ['hipdnn', ['hipdnn-devel', 'libhipdnn_backend.so']],
+  ['libhipcxx', ['libhipcxx', 'libhipcxx-dev']],
+  ['rocm-gdb', ['rocgdb', 'rocm-gdb']],
+  ['rocm-debug-agent', ['rocr-debug-agent', 'librocm-debug-agent.so.2']],
+  ['rocprofiler-systems', ['rocprofiler-systems', 'librocprof-sys-dl.so.1']],
+  ...'hipfile hipthreads origami rocdxg rocprof-trace-decoder rocprofiler-compute'
+    .split(' ')
+    .map((name) => [name, [name]]),
+])("%s, of TheRock's list, is known", (component, names) => {
+  expect(names.map((name) => knownComponent(name))).toEqual(names.map(() => component))
+})
+
 test("a package's own name outranks its source, and look-alikes are no part of ROCm", () => {
   expect(packageComponent('libhiprand1', 'rocrand')).toBe('hiprand')
-  expect(['rocksdb', 'librocksdb9', 'hippo', 'procmail'].filter((name) => isRocmPackage(name))).toEqual([])
+  const others = 'rocksdb librocksdb9 hippo procmail origami-pdf rocqide libroc0.4 libamd3 amd-debug-tools'
+  expect(others.split(' ').filter((name) => isRocmPackage(name))).toEqual([])
 })
 
 test.each([

@@ -36,6 +36,23 @@ function hasOtherMaker({ manifest: { homepage } }: Build): boolean {
   return Boolean(homepage) && !/rocm|amd|readthedocs/i.test(homepage ?? '')
 }
 
+/** ROCm's build system ties its own projects to these, and few others' builds do. */
+const ROCM_PLUMBING = ['rocm-core', 'rocprofiler-register']
+
+/** A project that the table lacks, going by the name of its package, its source or all its libraries. */
+function looksLikeRocm(build: Build, names: ComponentNames): boolean {
+  const sonames = librariesOf(build).map(binaryName)
+  // An application's copy of a known library says nothing of the application.
+  const own = sonames.filter((soname) => knownComponent(soname, names) === null)
+  const isNamed =
+    [build.name, build.manifest.source ?? ''].some((name) => ROCM_STYLE.test(name)) ||
+    (own.length > 0 && own.every((soname) => ROCM_STYLE.test(soname)))
+  const isPlumbing = (name: string): boolean => ROCM_PLUMBING.includes(knownComponent(name, names) ?? '')
+  return (
+    isNamed && (!hasOtherMaker(build) || [...librariesAskedFor(build), ...packagesAskedFor(build)].some(isPlumbing))
+  )
+}
+
 function isPartOfRocm(build: Build, names: ComponentNames): boolean {
   const { source, homepage } = build.manifest
   return (
@@ -43,7 +60,7 @@ function isPartOfRocm(build: Build, names: ComponentNames): boolean {
     [build.name, source].some((name) => name !== null && knownComponent(name, names) !== null) ||
     build.binaries.some(({ path }) => rocmPrefixOf(path) !== null) ||
     AMD_HOMEPAGE.test(homepage ?? '') ||
-    (ROCM_STYLE.test(build.name) && !hasOtherMaker(build))
+    looksLikeRocm(build, names)
   )
 }
 

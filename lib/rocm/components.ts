@@ -2,6 +2,7 @@ import { entryOf, oncePer } from '../collections'
 
 /**
  * The ROCm projects, and the other names that packages and libraries give them.
+ * Today's projects are those of BUILD_TOPOLOGY.toml in ROCm/TheRock, without the third parties' that it builds too.
  * Names are in the form that `plainName` gives.
  */
 const OTHER_NAMES: Record<string, string[]> = {
@@ -23,26 +24,36 @@ const OTHER_NAMES: Record<string, string[]> = {
     'hiprtc-builtins',
   ],
   hipcc: ['rocm-hipcc'],
+  hipdnn: ['hipdnn-backend', 'hipdnn-frontend'],
+  hipfft: ['hipfftw'],
   hipify: ['rocm-hipify', 'hipify-clang', 'hipify-perl'],
   hipmagma: ['magma-hip'],
   hsakmt: ['hsakmt-roct', 'roct-thunk-interface'],
+  libhipcxx: ['hipcxx'],
   migraphx: ['migraphx-c', 'migraphx-tools'],
-  miopen: ['miopen-hip', 'miopen-opencl'],
+  miopen: ['miopen-hip', 'miopen-opencl', 'miopen-plugin'],
   'openmp-extras': ['openmp-extras-runtime'],
-  rocdbgapi: ['rocm-dbgapi'],
+  rdc: ['rdc-bootstrap', 'rdc-client'],
+  rocdbgapi: ['rocm-dbgapi', 'amd-dbgapi'],
+  'rocm-debug-agent': ['rocr-debug-agent'],
+  'rocm-gdb': ['rocgdb'],
   'rocm-llvm': ['llvm-amdgpu'],
   'rocm-opencl': ['amdocl', 'cltrace', 'rocclr', 'rocm-opencl-icd', 'rocm-opencl-runtime'],
   'rocm-smi': ['rocm-smi-lib', 'oam'],
   rocminfo: ['rocm-info'],
   'rocprofiler-sdk': ['rocprofiler-sdk-roctx', 'rocprofiler-sdk-rocpd'],
+  'rocprofiler-systems': ['rocprof-sys', 'rocprof-sys-dl', 'rocprof-sys-rt', 'rocprof-sys-user'],
   'rocr-runtime': ['hsa-runtime', 'hsa-rocr', 'rocm-runtime'],
   roctracer: ['roctx'],
+  rpp: ['rpp-hip', 'rpp-ocl'],
 }
 
-const SINGLE_NAMES = `hipblas hipblas-common hipblaslt hipcub hipfft hipfort hiprand hipsolver hipsparse hipsparselt
-  hiptensor miopengemm mivisionx rccl rocal rocalution rocblas rocdecode rocfft rocjpeg rocm-cmake rocm-core
-  rocm-device-libs rocmlir rocprim rocprofiler rocprofiler-register rocrand rocroller rocshmem rocsolver
-  rocsparse rocthrust rocwmma`.split(/\s+/)
+const SINGLE_NAMES = `fusilli-plugin hipblas hipblas-common hipblaslt hipcub hipfile hipfort hiprand hipsolver
+  hipsparse hipsparselt hiptensor hipthreads miopengemm mivisionx origami rccl rocal rocalution rocblas rocdecode
+  rocdxg rocfft rocjpeg rocm-cmake rocm-core rocm-device-libs rocmlir rocprim rocprof-trace-decoder rocprofiler
+  rocprofiler-compute rocprofiler-register rocrand rocroller rocrtst rocshmem rocsolver rocsparse rocthrust rocwmma`.split(
+  /\s+/,
+)
 
 /**
  * TheRock's packages are `amdrocm-` and a project or a group of them (build_tools/packaging/linux/package.json).
@@ -125,7 +136,7 @@ export function knownComponent(name: string, names: ComponentNames = BUILT_IN): 
   return names.get(plain) ?? (group ? (entryOf(THEROCK_GROUPS, group) ?? names.get(group)) : null) ?? null
 }
 
-const HEADER_ONLY = ['hipblas-common', 'hipcub', 'rocprim', 'rocthrust', 'rocwmma']
+const HEADER_ONLY = ['hipblas-common', 'hipcub', 'libhipcxx', 'rocprim', 'rocthrust', 'rocwmma']
 
 /** Whether a component is a ROCm project that is known to build a library. */
 export function hasLibrary(component: string): boolean {
