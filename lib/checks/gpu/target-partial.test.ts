@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { kpacks, packedLibrary, remedies, tensileBlas } from '@/test/support/checks'
 import { build, findings, library, release, tensile } from '@/test/support/facts'
 import { judged, kpackHost, kpackOf, unread } from '@/test/support/kernel-data'
@@ -48,16 +48,34 @@ test('blocks on missing Tensile data, but not in the layout with one data file',
   expect(findings('target-partial', [tensileBlas(targets, tensile(targets, []))])).toEqual([])
 })
 
-test("blocks when a kpack lacks one library's kernels, unless the policy excludes that", () => {
-  const items = [
-    packedLibrary('rocfft'),
-    packedLibrary('rocrand'),
-    build('device', [], { sideCode: [kpacks('rocfft', 'gfx900', 'gfx906'), kpacks('rocrand', 'gfx900')] }),
+describe('libraries that share a kpack', () => {
+  const sharing = (...sideCode) => [
+    packedLibrary('rocsparse'),
+    packedLibrary('rocblas'),
+    build('device', [], { sideCode: [kpacks('rocsparse', 'gfx900', 'gfx906'), ...sideCode] }),
   ]
-  expect(findings('target-partial', items)).toMatchObject([
-    { component: 'rocrand', severity: 'blocker', targets: ['gfx906'] },
-  ])
-  expect(findings('target-partial', release(items, { exclude: { rocrand: ['gfx906'] } }))).toEqual([])
+  const narrow = sharing(kpacks('rocblas', 'gfx900'))
+  const blocker = (...targets) => [{ component: 'rocblas', severity: 'blocker', targets }]
+
+  test("are not held to each other's targets", () => {
+    expect(findings('target-partial', narrow)).toEqual([])
+  })
+
+  test('block when one loses a target, or lacks a promised one', () => {
+    const before = sharing(kpacks('rocblas', 'gfx900', 'gfx906'))
+    expect(findings('target-lost', narrow, before)).toMatchObject(blocker('gfx906'))
+    expect(findings('target-missing', release(narrow, { targets: ['gfx906'] }))).toMatchObject(blocker('gfx906'))
+  })
+
+  test('block when one has no entry at all', () => {
+    expect(findings('target-partial', sharing())).toMatchObject(blocker('gfx900', 'gfx906'))
+  })
+
+  test('block when one has side files for a target and no entry, unless the policy excludes that', () => {
+    const items = [...narrow, build('rocblas-data', [], { sideCode: [tensile(['gfx900', 'gfx906'])] })]
+    expect(findings('target-partial', items)).toMatchObject(blocker('gfx906'))
+    expect(findings('target-partial', release(items, { exclude: { rocblas: ['gfx906'] } }))).toEqual([])
+  })
 })
 
 test('warns of a shared side file with fewer targets', () => {

@@ -135,9 +135,12 @@ const searching = lookup(librariesIn, ({ file }): (string | undefined)[] =>
   file.kpack ? [file.kpack.searchPaths.join()] : [],
 )
 
-/** Libraries with the same search paths read the same kpack files, so each file should serve them all. */
+/**
+ * The processors that a binary's kpacks should serve. Libraries that share a kpack need not share their targets
+ * (cmake/therock_amdgpu_targets.cmake in ROCm/TheRock), so the others' count only where it has no entry at all.
+ */
 function kpackProcessors(stack: Stack, member: Consumer): string[] {
   const sharers = searching(stack, member.file.kpack?.searchPaths.join())
-  const packed = targetsOf(sharers.flatMap(ownCode))
+  const packed = targetsOf((ownCode(member).length > 0 ? [member] : sharers).flatMap(ownCode))
   return packed.length > 0 ? processorsIn([...packed, ...targetsOf(loadedCode(member))]) : []
 }
