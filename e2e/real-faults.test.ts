@@ -91,13 +91,23 @@ test("a kpack lacked one library's kernels (ROCm/TheRock#6473)", async () => {
   ])
   const pack = (target, held) =>
     kpack(Object.fromEntries(held.map((name) => [`${name}#0`, { [target]: codeObject({ targets: [target] }) }])))
-  const packs = {
-    '.kpack/blas_gfx906.kpack': pack('gfx906', names),
-    '.kpack/blas_gfx1010.kpack': pack('gfx1010', names.slice(0, 1)),
-  }
-  expect(
-    await found([deb('host', [], { files: Object.fromEntries(hosts) }), deb('device', [], { files: packs })]),
-  ).toEqual(['target-partial blocker gfx1010'])
+  const shipping = (onGfx1010, fields = {}) => [
+    deb('host', [], { files: Object.fromEntries(hosts), fields }),
+    deb('device', [], {
+      version: `6.4.0-${3 - onGfx1010.length}`,
+      files: {
+        '.kpack/blas_gfx906.kpack': pack('gfx906', names),
+        '.kpack/blas_gfx1010.kpack': pack('gfx1010', onGfx1010),
+      },
+    }),
+  ]
+  const lacking = names.slice(0, 1)
+  expect(await found(shipping(lacking), shipping(names))).toEqual(['target-lost blocker gfx1010'])
+  expect(await found(shipping(lacking, { 'X-ROCm-GPU-Architecture': BOTH.join(' ') }))).toEqual([
+    'target-missing blocker gfx1010',
+  ])
+  // By itself it looks the same as a library that TheRock leaves out on a target by design.
+  expect(await found(shipping(lacking))).toEqual([])
 })
 
 test('stripping damaged .hsaco files (ROCm/TheRock#4590)', async () => {
