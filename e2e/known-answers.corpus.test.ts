@@ -23,9 +23,9 @@ const brief = ({ findings }) =>
 const SUITES = ['bookworm', 'trixie', 'sid']
 
 describe('Debian', () => {
-  test('librocfft loses gfx1011, moves to v6, and drops only noise', async () => {
+  test('librocfft loses only its callbacks for gfx1011, moves to v6, and drops only noise', async () => {
     const result = await debs('librocfft0', 'trixie', 'sid')
-    expect(brief(result)).toEqual(['target-lost blocker gfx1011'])
+    expect(brief(result)).toEqual(['target-lost warning gfx1011'])
     expect(result.drift[0].exports).toMatchObject({ removed: 0, noiseRemoved: 213 })
     expect(result.drift[0].targets[0]).toMatchObject({
       before: { codeObjectVersions: [4] },

@@ -4,12 +4,22 @@ import { hipLibrary } from '@/test/fixtures/hip'
 
 const TARGETS = 'gfx803 gfx900 gfx906 gfx908 gfx90a gfx1010 gfx1011 gfx1030 gfx1100 gfx1101 gfx1102'.split(' ')
 
-const fft = (targets: string[]): Buffer =>
-  hipLibrary({ soname: 'librocfft.so.0', targets, codeObjectVersion: 4, needed: ['libamdhip64.so.6'] })
-const thunk = (...exports: string[]): Buffer => hipLibrary({ soname: 'libhsakmt.so.1', exports })
-const roctx = hipLibrary({ soname: 'libroctx64.so.4' })
+const CALLBACK = '__device__ int default_callback;'
 
-export const TRIXIE_FFT = fft(TARGETS)
+const fft = (targets: string[]): Buffer =>
+  hipLibrary({
+    soname: 'librocfft.so.0',
+    targets,
+    kernels: [],
+    source: CALLBACK,
+    imports: ['hiprtcCompileProgram'],
+    codeObjectVersion: 4,
+    needed: ['libamdhip64.so.6'],
+  })
+const thunk = (...exports: string[]): Buffer => hipLibrary({ soname: 'libhsakmt.so.1', exports })
+const rand = (...exports: string[]): Buffer =>
+  hipLibrary({ soname: 'libhiprand.so.1', exports: ['hiprandGenerate', ...exports] })
+const roctx = hipLibrary({ soname: 'libroctx64.so.4' })
 
 function deb(name: string, version: string, soname: string, library: Buffer): Files {
   return { [`${name}_${version}_amd64.deb`]: debPackage({ name, version, files: { [`usr/lib/${soname}`]: library } }) }
@@ -20,10 +30,12 @@ export const MADE_PACKAGES = {
   bookworm: deb('libhsakmt1', '5.2.3+dfsg-1', 'libhsakmt.so.1', thunk('hsaKmtOpen', 'hsaKmtGone')),
   trixie: {
     ...deb('libhsakmt1', '6.2.4+ds-1', 'libhsakmt.so.1', thunk('hsaKmtOpen')),
-    ...deb('librocfft0', '6.1.2-1', 'librocfft.so.0', TRIXIE_FFT),
+    ...deb('libhiprand1', '5.7.1-6', 'libhiprand.so.1', rand('to_hiprand_status', 'to_rocrand_rng_type')),
+    ...deb('librocfft0', '6.1.2-1', 'librocfft.so.0', fft(TARGETS)),
     ...deb('libroctx64-4', '5.7.1-1', 'libroctx64.so.4', roctx),
   },
   sid: {
+    ...deb('libhiprand1', '6.4.3-1', 'libhiprand.so.1', rand()),
     ...deb('librocfft0', '6.4.3-1+b1', 'librocfft.so.0', fft(TARGETS.filter((target) => target !== 'gfx1011'))),
     ...deb('libroctx64-4', '6.4.1-1', 'libroctx64.so.4', roctx),
   },

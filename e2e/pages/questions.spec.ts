@@ -43,7 +43,7 @@ test('which GPUs did we gain or lose?', async ({ page }) => {
 
   await page.getByRole('button', { name: 'librocfft.so.0 on gfx1010' }).focus()
   await page.keyboard.press('ArrowRight')
-  await expect(page.getByRole('button', { name: 'librocfft.so.0 on gfx1011: Missing, lost' })).toBeFocused()
+  await expect(page.getByRole('button', { name: 'librocfft.so.0 on gfx1011: Run time, lost' })).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(page.getByRole('dialog').getByRole('row', { name: /^trixie/ })).toContainText('Native')
   await expectAccessible(page)

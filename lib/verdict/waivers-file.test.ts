@@ -7,26 +7,26 @@ import { idleWaivers, inForce, parseWaivers, waiverEntry } from './waivers-file'
 
 const [, EXAMPLE] = /```yaml\n(- finding[^]*?)```/.exec(readFileSync('docs/gate.md', 'utf8'))
 const NOW = new Date('2029-01-01')
-const fft = (...targets) => release([library('librocfft.so.0', { targets: ['gfx900', ...targets] })])
-const losing = (...targets) => assess(fft(), fft(...targets))
+const blas = (...targets) => release([library('librocblas.so.4', { targets: ['gfx900', ...targets] })])
+const losing = (...targets) => assess(blas(), blas(...targets))
 
 function outcome(text, assessment, now = NOW) {
   const waivers = parseWaivers(text, 'waivers.yaml')
   const { verdict, findings } = judge(assessment, inForce(waivers, now))
   return [
     verdict,
-    ...idleWaivers(waivers, findings, now, 'COMMAND').map(({ message }) => message.replace(/^.*librocfft, /, '')),
+    ...idleWaivers(waivers, findings, now, 'COMMAND').map(({ message }) => message.replace(/^.*librocblas, /, '')),
   ]
 }
 
 test("the manual's entry waives its finding until it expires or is outgrown", () => {
-  expect(outcome(EXAMPLE, losing('gfx1011'))).toEqual(['ready'])
-  expect(outcome(EXAMPLE, losing('gfx1011'), new Date('2030-01-31'))).toEqual(['blocked', 'expired on 2030-01-31.'])
-  expect(outcome(EXAMPLE, losing('gfx1011', 'gfx906'))).toEqual([
+  expect(outcome(EXAMPLE, losing('gfx1012'))).toEqual(['ready'])
+  expect(outcome(EXAMPLE, losing('gfx1012'), new Date('2030-01-31'))).toEqual(['blocked', 'expired on 2030-01-31.'])
+  expect(outcome(EXAMPLE, losing('gfx1012', 'gfx906'))).toEqual([
     'blocked',
     'is outgrown: it does not cover 1 target (gfx906).',
   ])
-  expect(outcome(EXAMPLE.replace('blocker', 'warning'), losing('gfx1011'))).toEqual([
+  expect(outcome(EXAMPLE.replace('blocker', 'warning'), losing('gfx1012'))).toEqual([
     'blocked',
     'is outgrown: it does not cover a blocker.',
   ])
@@ -38,8 +38,8 @@ test('an entry that cannot say what it saw is refused, with the command that wri
     'blocked',
     `is refused: without ${keys} it does not say which break it accepts. Replace it with the entry from: COMMAND`,
   ]
-  expect(outcome(EXAMPLE.replace(/ +library:.*\n/, ''), losing('gfx1011'))).toEqual(refusal('"library"'))
-  const sized = (size) => release([library('librocfft.so.0', { exports: [{ name: 'table', type: 'object', size }] })])
+  expect(outcome(EXAMPLE.replace(/ +library:.*\n/, ''), losing('gfx1012'))).toEqual(refusal('"library"'))
+  const sized = (size) => release([library('librocblas.so.4', { exports: [{ name: 'table', type: 'object', size }] })])
   const assessment = assess(sized(24), sized(16))
   const entry = waiverEntry(judge(assessment).findings[0], NOW).join('\n').replace('reason:', 'reason: r')
   expect(outcome(entry, assessment)).toEqual(['ready'])
@@ -56,13 +56,13 @@ test('a file with a BOM and CRLF reads as a clean one, and one of comments waive
 })
 
 test('a printed entry covers its finding, whatever text that holds', () => {
-  const [finding] = judge(losing('gfx1011')).findings
+  const [finding] = judge(losing('gfx1012')).findings
   const symbols = ['a: b', '#c', '"d\\', 'e\n- finding: f', '*g', 'null']
   const text = waiverEntry({ ...finding, symbols }, NOW)
     .join('\n')
     .replace('reason:', 'reason: r')
   expect(parseWaivers(text, 'w')).toMatchObject([
-    { findingId: finding.id, extent: { library: 'librocfft.so.0', symbols, targets: ['gfx1011'] } },
+    { findingId: finding.id, extent: { library: 'librocblas.so.4', symbols, targets: ['gfx1012'] } },
   ])
 })
 
@@ -71,7 +71,7 @@ test.each([
   ['2030-01-31', '2030-02-31', /line 3: .*give a date/],
   ['https:', 'javascript:', /line 4: .*http or https/],
   ['targets', 'target', /line 8: .*no such setting/],
-  ['[gfx1011]', 'gfx1011', /line 8: .*give a list/],
+  ['[gfx1012]', 'gfx1012', /line 8: .*give a list/],
   [/ {2}covers[^]*/, '', /line 1: .*what the waiver covers/],
   [/^- |^ {2}/gm, '', /line 1: the file must be a list/],
 ])('%s changed to "%s" is an error that names the line', (from, to, message) => {

@@ -5,7 +5,7 @@ import { percentile, report } from './measure'
 /** Each page with a text that only its data can put there. */
 const CONTENT = {
   '/?distro=debian': 'blocker',
-  '/readiness?distro=debian&release=sid': 'gfx1011',
+  '/readiness?distro=debian&release=sid': 'libhiprand.so.1',
   '/matrix?distro=debian&release=sid': 'librocfft.so.0',
   '/drift?distro=debian': 'lost gfx1011',
   '/compare?from=debian/trixie&to=debian/sid': 'librocblas',
