@@ -52,14 +52,15 @@ async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
     .filter((each) => each.roles === roles.join() && shared(each) >= buildIds.length / 2)
     .sort((a, b) => shared(b) - shared(a))
   const absent = buildIds.filter((id) => !similar?.builds.has(id))
-  const loaded = await loadBuilds(db, absent, roles)
+  // Coverage reads the imports of the few libraries that hold no kernels. The rest stay compressed.
+  const loaded = await loadBuilds(db, absent, [...roles, 'imports'])
   if (loaded.length < absent.length) throw new NotFoundError(`There is no snapshot ${snapshot.id}`)
   const builds = new Map(buildIds.map((id) => [id, similar?.builds.get(id) ?? (loaded.shift() as Build)]))
   const stack = stackOf({ ...facts, builds: [...builds.values()] }, similar?.stack)
   return { stack, roles: roles.join(), builds, size: sizeOf(stack.facts.builds, roles) }
 }
 
-/** Without `roles`, a release has no lists of symbols, kernels or files, and is enough for coverage and dependencies. */
+/** Without `roles`, a release has no lists but its imports, and is enough for coverage and dependencies. */
 export async function loadStack(
   db: Db,
   snapshot: Pick<StoredSnapshot, 'id' | 'revision' | 'policy'>,

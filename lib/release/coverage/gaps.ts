@@ -39,7 +39,7 @@ function lackedBy(held: string[], processors: string[], fatal: boolean, part: st
 }
 
 export function gapsOf(stack: Stack, member: Consumer): Gap[] {
-  if (needsNoShippedCode(member)) return []
+  if (allCode(member).length > 0 && needsNoShippedCode(member)) return []
   const processors = processorsIn(targetsOf(allCode(member)))
   const own = targetsOf(ownCode(member))
   const shared = sideFiles(member, 'code').filter((file) => file.targets.length > 0 && !isPerTarget(file))
