@@ -18,7 +18,7 @@ const fft = (targets: string[]): Buffer =>
   })
 const thunk = (...exports: string[]): Buffer => hipLibrary({ soname: 'libhsakmt.so.1', exports })
 const rand = (...exports: string[]): Buffer =>
-  hipLibrary({ soname: 'libhiprand.so.1', exports: ['hiprandGenerate', ...exports] })
+  hipLibrary({ soname: 'libhiprand.so.1', exports: ['hiprandGenerate', ...exports], needed: ['librocrand.so.1'] })
 const roctx = hipLibrary({ soname: 'libroctx64.so.4' })
 
 function deb(name: string, version: string, soname: string, library: Buffer): Files {
