@@ -17,7 +17,7 @@ test('trixie lacks comgr as unpacked, and code for gfx1031 that gfx1030 can stan
   const { problems } = await ask({ roots: [unpacked('trixie')], gpus: ['RX 6700 XT'] })
   expect(problems[0]?.message).toBe('libamd_comgr.so.2 is needed and not installed.')
   expect(problems.at(-1)).toMatchObject({
-    message: 'librocrand.so.1 and librocfft.so.0 have no code for gfx1031 (RX 6700 XT).',
+    message: 'librocrand.so.1 has no code for gfx1031 (RX 6700 XT).',
     remedy: expect.stringContaining('HSA_OVERRIDE_GFX_VERSION=10.3.0'),
   })
 })
