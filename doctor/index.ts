@@ -12,9 +12,10 @@ import { hostProblems } from './app'
 import { isSameLibrary } from './copies'
 import { findingsIn } from './findings'
 import type { Devices } from './gpus/device'
-import { judgeDevices } from './gpus/judge'
-import { kfdDevices } from './gpus/kfd'
+import { judgeDevices, seenOverride } from './gpus/judge'
+import { kfdDevices, wslDevices } from './gpus/kfd'
 import { namedDevices } from './gpus/named'
+import { runtimeOn } from './gpus/runtime'
 import type { Chain } from './gpus/state'
 import { installOn, type Install } from './install'
 import { cacheProblems, loadingProblems } from './loading'
@@ -33,7 +34,8 @@ export interface Question {
 }
 
 const SEARCH_SETTINGS = /^(LD_LIBRARY_PATH|LD_PRELOAD|ROCM_PATH|CONDA_PREFIX|VIRTUAL_ENV)$/
-const GPU_SETTINGS = /^(HSA_OVERRIDE_GFX_VERSION(_\d+)?|HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|\w+_TENSILE_LIBPATH)$/
+const GPU_SETTINGS =
+  /^(HSA_OVERRIDE_GFX_VERSION(_\d+)?|HSA_XNACK|HSA_ENABLE_DXG_DETECTION|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|\w+_TENSILE_LIBPATH)$/
 const UNFOLLOWED_SETTINGS: Record<string, string> = {
   LD_PRELOAD: 'The libraries in LD_PRELOAD, which can replace those that were checked.',
   HIP_VISIBLE_DEVICES: 'Which GPUs HIP_VISIBLE_DEVICES hides from HIP.',
@@ -47,7 +49,7 @@ export async function diagnose({
   env,
   progress = () => undefined,
 }: Question): Promise<Diagnosis> {
-  const devices = devicesFor(named, env)
+  const devices = devicesFor(named, roots, env)
   const machine = roots.length > 0 ? await machineAt(roots) : liveMachine(env)
   const install = await installOn(machine, app, env, progress)
   const loading = [...loadingProblems(install), ...hostProblems(install)]
@@ -56,13 +58,23 @@ export async function diagnose({
     // An application's way to ROCm may lead through the library that is missing.
     (install.app !== undefined && install.misses.length > 0) ||
     [...install.misses.map(({ name }) => name), ...install.damaged.keys(), ...install.dangling].some(isRocmLibrary)
-  const code = judgeDevices(hasRocm ? devices.devices : [], chainOf(install), env)
+  const runtime = runtimeOn(install, devices, env)
+  const code = judgeDevices(hasRocm ? devices.devices : [], chainOf(install), runtime.env)
   const findings = findingsIn(
     install,
     code.gpus.flatMap(({ runsAs }) => runsAs ?? []),
   )
-  const found = [...devices.problems, ...loading, ...findings.problems, ...code.problems, ...cacheProblems(install)]
-  const problems = hasRocm ? found.sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity)) : []
+  const found = [
+    ...runtime.problems,
+    ...devices.problems,
+    ...loading,
+    ...findings.problems,
+    ...code.problems,
+    ...cacheProblems(install),
+  ]
+  const problems = hasRocm
+    ? found.sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity))
+    : reportedProblems(devices)
   const isSetting = (name: string): boolean =>
     GPU_SETTINGS.test(name) || (roots.length === 0 && SEARCH_SETTINGS.test(name))
   return {
@@ -87,18 +99,29 @@ export async function diagnose({
     problems,
     ...filesIn(install, findings.unloadable),
     notChecked: [
-      ...(hasRocm ? [...gpuDoubts(install, devices), ...code.notChecked, ...findings.notChecked] : []),
+      ...(hasRocm
+        ? [...gpuDoubts(install, devices), ...runtime.notChecked, ...code.notChecked, ...findings.notChecked]
+        : []),
       ...install.notChecked,
       ...Object.entries(UNFOLLOWED_SETTINGS).flatMap(([name, words]) => (env[name] && isSetting(name) ? words : [])),
     ],
   }
 }
 
-function devicesFor(named: string[], env: Environment): Devices {
-  if (named.length > 0) return { devices: named.flatMap(namedDevices), problems: [], notChecked: [] }
-  const sysfs = env.ROCM_HEALTH_SYSFS
-  if (sysfs && !existsSync(sysfs)) throw new InputError(`ROCM_HEALTH_SYSFS: there is no folder ${sysfs}`)
-  return kfdDevices(sysfs || '/sys', env)
+function devicesFor(named: string[], roots: string[], env: Environment): Devices {
+  const given = named.length > 0 ? namedDevices(named) : null
+  if (given && roots.length > 0) return given
+  const sysfs = env.ROCM_HEALTH_SYSFS || '/sys'
+  if (env.ROCM_HEALTH_SYSFS && !existsSync(sysfs))
+    throw new InputError(`ROCM_HEALTH_SYSFS: there is no folder ${sysfs}`)
+  const wsl = wslDevices(sysfs)
+  if (!given) return wsl ?? kfdDevices(sysfs, env)
+  return wsl ? { ...given, wsl: 'here', problems: [...wsl.problems, ...given.problems] } : given
+}
+
+/** What a pasted rocminfo shows holds on its own machine, whether or not there is a ROCm on this one. */
+function reportedProblems({ devices, problems }: Devices): Problem[] {
+  return [...problems.filter(({ check }) => check === 'no-gpu'), ...devices.flatMap(seenOverride)]
 }
 
 /** An application and its own libraries are links of the chain like ROCm's. */
@@ -113,10 +136,14 @@ function chainOf({ stack, sourceOf }: Install): Chain {
   }
 }
 
-function gpuDoubts({ stack, app }: Install, { devices, notChecked }: Devices): string[] {
+function gpuDoubts({ stack, app }: Install, { devices, notChecked, wsl }: Devices): string[] {
+  const unlisted =
+    wsl === 'here'
+      ? 'Code for a GPU, since WSL does not list them. Run rocminfo | rocm-health doctor --gpu -, or name one with --gpu.'
+      : 'Code for a GPU, since no AMD GPU was found. Name one with --gpu.'
   const compilers = distinct(stack.members.filter(compilesAtRunTime).map(({ name }) => name))
   return [
-    ...(devices.length === 0 ? ['Code for a GPU, since no AMD GPU was found. Name one with --gpu.'] : []),
+    ...(devices.length === 0 ? [unlisted] : []),
     ...notChecked,
     ...(devices.length > 0 ? ['Whether this version of the runtime knows the GPU, which rocminfo shows.'] : []),
     ...(compilers.length > 0 ? [`Kernels that are compiled at run time, by ${listed(compilers)}.`] : []),

@@ -124,9 +124,20 @@ function versionInName(path: string): string | null {
   return /\.so\.(\d+\.[\w.-]+)$/.exec(path)?.[1] ?? null
 }
 
+/** ROCr's file has a version of its own. Its 1.14 is in both 6.2 and 6.3, and 1.18 stays from 7.0 to 7.2. */
+const ROCM_OF_ROCR: Record<string, string> = { '1.5': '5.2', '1.13': '6.1', '1.15': '6.4', '1.18': '7.0' }
+
+/** AMD's own builds of ROCr end in the release, as 1.14.60302 does in 6.3.2. */
+function versionOfFile(name: string): string {
+  const version = versionInName(name) ?? ''
+  if (!name.startsWith('libhsa-runtime64')) return version
+  const [, own = '', major, minor] = /^(1\.\d+)\.(?:(\d{1,2})(\d\d)\d\d$)?/.exec(version) ?? []
+  return major ? `${major}.${Number(minor)}` : (ROCM_OF_ROCR[own] ?? version)
+}
+
 /** The runtime's version decides which GPU code it reads. A wheel that bundles it has a version of its own. */
 function withOwner(build: Build, owner: Owner | undefined): Build {
   const { name, version } =
-    owner && isRocmPackage(owner.name) ? owner : { name: build.name, version: versionInName(build.name) ?? '' }
+    owner && isRocmPackage(owner.name) ? owner : { name: build.name, version: versionOfFile(build.name) }
   return { ...build, name, version }
 }

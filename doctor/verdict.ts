@@ -16,7 +16,13 @@ type Verdict = Pick<Diagnosis, 'status' | 'headline' | 'firstStep'>
 
 export function verdictOf(outcome: Outcome): Verdict {
   const { app, problems, gpus, unfollowed } = outcome
-  if (!outcome.hasRocm) return { status: 'no-rocm', ...withoutRocm(outcome) }
+  const [first, ...others] = problems.filter(({ severity }) => severity !== 'warning')
+  if (!outcome.hasRocm) {
+    const absence = withoutRocm(outcome)
+    return first
+      ? { status: 'problems', headline: `${first.message} ${absence.headline}`, firstStep: first.remedy }
+      : { status: 'no-rocm', ...absence }
+  }
   const shown = gpus.filter(({ answer }) => answer !== 'hidden')
   const names = (wanted: GpuReport['answer']): string =>
     listed(
@@ -26,7 +32,6 @@ export function verdictOf(outcome: Outcome): Verdict {
           .map(({ name, target, runsAs }) => (runsAs && runsAs !== target ? `${name} run as ${runsAs}` : name)),
       ),
     )
-  const [first, ...others] = problems.filter(({ severity }) => severity !== 'warning')
   if (first) {
     const more =
       others.length > 0 ? ` There ${others.length > 1 ? 'are' : 'is'} ${counted(others.length, 'more problem')}.` : ''

@@ -1,6 +1,6 @@
 import { useRouter } from 'next/navigation'
 import { useMemo, type KeyboardEvent, type ReactNode } from 'react'
-import { findGpus } from '@/lib/rocm/gpus'
+import { searchGpus } from '@/lib/rocm/gpus'
 import { Field } from '../_ui/fields'
 import { Empty } from '../_ui/states'
 import { gpuUrl } from '../_ui/urls'
@@ -14,7 +14,7 @@ interface FinderBoxProps {
 /** A field with the GPUs that its text names. They are found in the browser, so a pasted report goes nowhere. */
 export function FinderBox({ text, onChange }: FinderBoxProps): ReactNode {
   const router = useRouter()
-  const gpus = useMemo(() => findGpus(text), [text])
+  const { gpus, noGpu } = useMemo(() => searchGpus(text), [text])
   const openSingleMatch = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
     event.preventDefault()
@@ -33,8 +33,25 @@ export function FinderBox({ text, onChange }: FinderBoxProps): ReactNode {
           onKeyDown={openSingleMatch}
         />
       </Field>
+      {noGpu && (
+        <section role="status" className="panel max-w-2xl px-4 py-3">
+          <p className="text-[14px] font-semibold">{noGpu.message}</p>
+          <ul aria-label="Likely causes" className="mt-2 flex flex-col gap-2">
+            {noGpu.causes.map(({ cause, remedy }) => (
+              <li key={cause}>
+                {cause} <span className="block text-muted">{remedy}</span>
+              </li>
+            ))}
+          </ul>
+          {gpus.length === 0 && (
+            <p className="mt-3">
+              To find the card all the same, paste the output of <code>lspci -nn</code>.
+            </p>
+          )}
+        </section>
+      )}
       {gpus.length > 0 && <GpuTiles gpus={gpus} />}
-      {gpus.length === 0 && text.trim() && (
+      {gpus.length === 0 && !noGpu && text.trim() && (
         <Empty title="This names no known AMD GPU">
           <p>
             Paste the output of <code>lspci -nn</code>, or of <code>rocminfo</code>, which names the target of any GPU.

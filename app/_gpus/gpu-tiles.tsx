@@ -9,7 +9,7 @@ const SHOWN_PRODUCTS = 6
 export function GpuTiles({ gpus }: { gpus: Gpu[] }): ReactNode {
   return (
     <ul aria-label="GPUs" className="grid grid-cols-[repeat(auto-fill,minmax(16rem,1fr))] gap-3">
-      {gpus.map(({ processor, family, products, known }) => (
+      {gpus.map(({ processor, family, products, known, override }) => (
         <li key={processor}>
           <Link href={gpuUrl(processor)} className="panel block h-full px-4 py-3 hover:border-accent">
             <span className="flex items-baseline justify-between">
@@ -19,6 +19,7 @@ export function GpuTiles({ gpus }: { gpus: Gpu[] }): ReactNode {
             <span className="mt-1 block text-xs leading-5 text-muted">
               {known ? listed(products, SHOWN_PRODUCTS) : 'Not a known GPU'}
             </span>
+            {override && <span className="mt-2 block text-xs leading-5 font-medium"> {override.note}</span>}
           </Link>
         </li>
       ))}

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { namedDevices } from '@/doctor/gpus/named'
+import { namedTarget } from '@/doctor/gpus/named'
 import { select } from '@/lib/db/selection'
 import type { Application, Applications } from '@/lib/resources'
 import { applicationsOf } from '@/lib/views/applications'
@@ -33,8 +33,8 @@ export function define(program: Command): void {
     .option('--json', 'print the answers as JSON')
     .action((options: ReleaseOptions & { gpu?: string; json?: boolean }) =>
       withStore(async (store) => {
-        const [gpu] = options.gpu === undefined ? [] : namedDevices(options.gpu)
-        const applications = await applicationsOf(store, await select(store.db, options), gpu?.target ?? undefined)
+        const target = options.gpu === undefined ? undefined : namedTarget(options.gpu)
+        const applications = await applicationsOf(store, await select(store.db, options), target)
         return options.json ? printJson(applications) : print(lines(applications, options.gpu !== undefined))
       }),
     )

@@ -1,10 +1,11 @@
 import { distinct } from '@/lib/collections'
 import type { GpuReport, Problem } from '@/lib/output/doctor'
+import { overrideNote } from '@/lib/rocm/gpus/rocminfo'
 import { listed } from '@/lib/words'
 import type { Environment } from '../places'
 import { isIntegrated, type Device } from './device'
 import { remedyFor } from './remedy'
-import { isRelative, judge, works, type Chain, type Judged } from './state'
+import { isOtherFamily, isRelative, judge, works, type Chain, type Judged } from './state'
 
 export function judgeDevices(
   devices: Device[],
@@ -22,10 +23,11 @@ export function judgeDevices(
         ? 'not-needed'
         : (support?.answer ?? 'unknown')
     const libraries = (support?.libraries ?? []).map(({ library, state, via }) => ({ name: library, state, via }))
-    return { target: device.target, name: device.name, runsAs, answer, libraries }
+    const note = device.target && device.override ? overrideNote([device.target], device.override) : null
+    return { target: device.target, name: device.name, runsAs, note, answer, libraries }
   })
   const cardsFirst = judged.toSorted((a, b) => Number(isIntegrated(a.device)) - Number(isIntegrated(b.device)))
-  const problems = cardsFirst.flatMap((gpu) => problemOf(gpu, judged, chain, env) ?? [])
+  const problems = cardsFirst.flatMap((gpu) => problemOf(gpu, judged, chain) ?? [])
   const unknown = judged.flatMap(({ support }) => support.libraries.filter(({ own }) => own === 'unknown'))
   return {
     gpus,
@@ -33,16 +35,15 @@ export function judgeDevices(
     problems: problems.filter((problem) => problems.find(({ message }) => message === problem.message) === problem),
     notChecked: distinct([
       ...devices.flatMap(({ target, name }) =>
-        target ? [] : `Code for ${name}, whose target this kernel does not tell. Name it with --gpu.`,
+        target ? [] : `Code for ${name}, whose target is not known. Name it with --gpu.`,
       ),
       ...unknown.map(({ library, note }) => `The GPU code of ${library}. ${note ?? ''}`.trim()),
     ]),
   }
 }
 
-function problemOf(gpu: Judged, all: Judged[], chain: Chain, env: Environment): Problem | null {
-  const { device, target, variable, runsAs, support } = gpu
-  const setting = `${variable}=${env[variable ?? '']}`
+function problemOf(gpu: Judged, all: Judged[], chain: Chain): Problem | null {
+  const { device, target, variable, setting, runsAs, support } = gpu
   const override = (severity: Problem['severity'], message: string, remedy: string): Problem => ({
     check: 'gfx-override',
     severity,
@@ -104,4 +105,19 @@ function problemOf(gpu: Judged, all: Judged[], chain: Chain, env: Environment): 
         `${setting} runs the code for ${runsAs} on ${device.name}, which differs from it in ways that can crash a kernel.`,
         remedyFor(gpu, all, chain),
       )
+}
+
+/** All that can be said of a pasted override where there are no libraries to check. */
+export function seenOverride({ target, name, override }: Device): Problem[] {
+  if (!target || !override) return []
+  const isFault = isOtherFamily(target, override.reportedAs)
+  return [
+    {
+      check: 'gfx-override',
+      severity: isFault ? 'fault' : 'warning',
+      message: `An override makes ${name} run the code for ${override.reportedAs}${isFault ? ', which has another instruction set' : ''}.`,
+      details: [overrideNote([target], override)],
+      remedy: `Unset HSA_OVERRIDE_GFX_VERSION${isFault ? '' : ` if your ROCm has code for ${target}`}.`,
+    },
+  ]
 }

@@ -2,6 +2,7 @@
 import { accessSync, constants, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { findGpus } from '@/lib/rocm/gpus'
+import { CAUSES } from '@/lib/rocm/gpus/no-gpu'
 import { processorOfVersion } from '@/lib/rocm/gpus/override'
 import type { Problem } from '@/lib/output/doctor'
 import type { Environment } from '../places'
@@ -12,7 +13,6 @@ const NODES = ['devices/virtual/kfd/kfd/topology/nodes', 'class/kfd/kfd/topology
 const HSA_CAP_SRAM_EDCSUPPORTED = 0x04000000
 /** The processors with both modes. They run with xnack off unless HSA_XNACK turns it on. */
 const HAS_MODES = /^gfx9(06|08|0a|[45].)$/
-const GROUPS = 'Add your user to the render and video groups (sudo usermod -aG render,video $USER), and log in again.'
 
 type Properties = Map<string, string>
 
@@ -54,6 +54,18 @@ export function kfdDevices(sysfs: string, env: Environment): Devices {
   const problems = needed.flatMap((name) => accessProblem(name, refusal(name)))
   if (gpus.length > 0 && visible.length === 0) problems.push(allHidden(env))
   return { devices, problems, notChecked }
+}
+
+/** Null on any other system. WSL has no KFD, so nothing lists its GPUs. */
+export function wslDevices(sysfs: string): Devices | null {
+  const refusal = refusalOf(join(sysfs, '../dev/dxg'))
+  const kernel = attempt(() => readFileSync(join(sysfs, '../proc/sys/kernel/osrelease'), 'utf8')) ?? ''
+  if (refusal === 'absent' && !/microsoft/i.test(kernel)) return null
+  const problems = accessProblem('dxg', refusal).map((problem) => ({
+    ...problem,
+    remedy: "Use WSL 2 with AMD's Windows driver, and start a container with --device /dev/dxg.",
+  }))
+  return { devices: [], problems, notChecked: [], wsl: 'here' }
 }
 
 function namesIn(folder: string): string[] {
@@ -107,7 +119,7 @@ function accessProblem(name: string, refusal: string | null): Problem[] {
       details: [],
       remedy: isAbsent
         ? 'Start the container with --device /dev/kfd --device /dev/dri, or outside a container run sudo modprobe amdgpu.'
-        : GROUPS,
+        : CAUSES.groups.remedy,
     },
   ]
 }
@@ -134,7 +146,7 @@ function driverProblems(sysfs: string): Problem[] {
         severity: 'fault',
         message: `The kernel's compute driver (KFD) does not list the AMD GPU at ${slot}, 1002:${field('device').slice(2)}.`,
         details: [],
-        remedy: 'Run sudo modprobe amdgpu, and read sudo dmesg for what amdgpu and kfd say of the GPU.',
+        remedy: CAUSES.driver.remedy,
       },
     ]
   })

@@ -1,42 +1,72 @@
 import { findGpus, isKnownGpu, processorsInText } from '@/lib/rocm/gpus'
+import { pciLinesIn } from '@/lib/rocm/gpus/mentions'
+import { ON_WSL, type NoGpu } from '@/lib/rocm/gpus/no-gpu'
+import { readRocminfo, type GpuAgent } from '@/lib/rocm/gpus/rocminfo'
+import { plain } from '@/lib/rocm/gpus/words'
 import { isGeneric, parseTarget, processorOf, SPIRV } from '@/lib/rocm/targets'
 import { InputError } from '@/lib/errors'
+import type { Problem } from '@/lib/output/doctor'
 import { listed } from '@/lib/words'
-import { deviceName, type Device } from './device'
+import { deviceName, type Device, type Devices } from './device'
 
 const LONGEST_QUOTE = 60
 
-/** The GPUs that `--gpu` names: one by its name or target, or all of a pasted report. */
-export function namedDevices(given: string): Device[] {
-  const text = given.replace(/^\ufeff/, '').trim()
-  const device = (target: string, index: number | null, product?: string): Device => ({
-    target,
-    name: deviceName(target, product),
-    index,
-    node: null,
-    isHidden: false,
-  })
+/** The GPUs that each `--gpu` names: one by its name or target, or all of a pasted report. */
+export function namedDevices(given: string[]): Devices {
+  const texts = given.map((text) => plain(text).trim())
+  const read = texts.map((text) => ({ text, report: readRocminfo(text) }))
+  return {
+    devices: read.flatMap(({ text, report }) => {
+      if (!report) return devicesIn(text)
+      const listing = pciLinesIn(text)
+      return report.noGpu && findGpus(listing).length > 0 ? devicesIn(listing) : report.agents.map(deviceOfAgent)
+    }),
+    problems: read.flatMap(({ report }) => (report?.noGpu ? noGpuProblem(report.noGpu) : [])),
+    notChecked: [],
+    wsl: texts.some((text) => ON_WSL.test(text)) ? 'reported' : undefined,
+  }
+}
+
+/** That of the first GPU, for a question that has room for one. */
+export function namedTarget(given: string): string {
+  const { devices, problems } = namedDevices([given])
+  const target = devices[0]?.target
+  if (!target) throw new InputError(`--gpu: ${problems[0]?.message ?? 'this does not tell the target.'} Name the GPU.`)
+  return target
+}
+
+function device(target: string, product?: string): Device {
+  if (!isKnownGpu(target)) throw new InputError(`--gpu: ${processorOf(target)} is not a known GPU.`)
+  return { target, name: deviceName(target, product), index: null, node: null, isHidden: false }
+}
+
+function devicesIn(text: string): Device[] {
   const exact = parseTarget(text)
   if (exact && (isGeneric(exact) || exact === SPIRV))
     throw new InputError(`--gpu: ${exact} is code for many GPUs. Name one.`)
   const targets = exact ? [exact] : processorsInText(text)
-  const unknown = targets.find((target) => !isKnownGpu(target))
-  if (unknown) throw new InputError(`--gpu: ${processorOf(unknown)} is not a known GPU.`)
-  const agents = agentsIn(text)
-  if (agents.length > 0) return agents.map(({ target, product }, index) => device(target, index, product))
-  if (targets.length > 0) return targets.map((target) => device(target, null))
+  if (targets.length > 0) return targets.map((target) => device(target))
   const typed = text.length <= LONGEST_QUOTE && !text.includes('\n') ? text : undefined
-  return unambiguous(text).map(({ processor }) => device(processor, null, typed))
+  return unambiguous(text).map(({ processor }) => device(processor, typed))
 }
 
-/** The GPU agents of `rocminfo`, in its order, which is that of ROCR_VISIBLE_DEVICES. An ISA's name gives the mode. */
-function agentsIn(text: string): { target: string; product: string | undefined }[] {
-  return text.split(/^(?=[ \t]*Name:[ \t]+gfx)/m).flatMap((agent) => {
-    const [processor] = processorsInText(/^\s*Name:[ \t]+(gfx\S+)/.exec(agent)?.[1] ?? '')
-    if (!processor) return []
-    const isa = parseTarget(new RegExp(`amdhsa--(${processor}\\S*)`).exec(agent)?.[1] ?? '')
-    return { target: isa ?? processor, product: /Marketing Name:[ \t]+(.*\S)/.exec(agent)?.[1] }
-  })
+function deviceOfAgent({ targets, product, node, override }: GpuAgent, index: number): Device {
+  const [target, other] = targets
+  if (other)
+    throw new InputError(`--gpu: "${product}" could be any of ${listed(targets)}. Paste all of rocminfo's output.`)
+  if (!target) return { target: null, name: product ?? `GPU ${index}`, index, node, isHidden: false }
+  return { ...device(target, product ?? undefined), index, node, override }
+}
+
+function noGpuProblem({ message, causes }: NoGpu): Problem {
+  const [first, ...others] = causes
+  return {
+    check: 'no-gpu',
+    severity: 'fault',
+    message,
+    details: [`Most likely: ${first?.cause}`, ...others.map(({ cause, remedy }) => `Or: ${cause} ${remedy}`)],
+    remedy: first?.remedy ?? '',
+  }
 }
 
 /** A report may list several GPUs, but each of its lines stands for one. */

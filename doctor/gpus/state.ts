@@ -1,5 +1,5 @@
 import { gpuOf } from '@/lib/rocm/gpus'
-import { overrideFor, processorOfVersion } from '@/lib/rocm/gpus/override'
+import { overrideFor, processorOfVersion, versionOf } from '@/lib/rocm/gpus/override'
 import { processorOf } from '@/lib/rocm/targets'
 import type { supportIn } from '@/lib/views/support'
 import type { Environment } from '../places'
@@ -23,6 +23,8 @@ export interface Judged {
   target: string
   /** The variable that makes ROCm take it for another GPU. */
   variable: string | null
+  /** That variable with its value. */
+  setting: string
   /** Null where the variable's value is no version. */
   runsAs: string | null
   /** Whether it is taken for a GPU with another instruction set. */
@@ -31,21 +33,28 @@ export interface Judged {
 }
 
 /** libhsakmt takes a node's own variable before the one for all, and refuses to start on a value that is no version. */
-export function judge(device: Device, target: string, chain: Chain, env: Environment): Judged {
+export function judge(device: Device, target: string, chain: Chain, given: Environment): Judged {
+  // The environment goes before a pasted report, so that one can ask what another override would do.
+  const reported = device.override ? versionOf(device.override.reportedAs) : null
+  const env: Environment = { ...given, [OVERRIDE]: given[OVERRIDE] ?? reported ?? undefined }
   const variable = [`${OVERRIDE}_${device.node}`, OVERRIDE].find((name) => env[name] !== undefined) ?? null
   const stated = variable ? processorOfVersion(env[variable] ?? '') : processorOf(target)
   const isOwn = stated === processorOf(target)
   const runsAs = isOwn ? target : stated
-  const isMistaken =
-    stated !== null && !isOwn && !isRelative(target, stated) && gpuOf(stated).family !== gpuOf(target).family
+  const isMistaken = stated !== null && !isOwn && isOtherFamily(target, stated)
   return {
     device,
     target,
     variable: isOwn ? null : variable,
+    setting: `${variable}=${env[variable ?? '']}`,
     runsAs,
     isMistaken,
     support: chain.supportFor(runsAs ?? target),
   }
+}
+
+export function isOtherFamily(target: string, processor: string): boolean {
+  return !isRelative(target, processor) && gpuOf(processor).family !== gpuOf(target).family
 }
 
 export function isRelative(target: string, processor: string): boolean {

@@ -27,6 +27,17 @@ describe('answers', () => {
     expect((await get('R/targets/gfx90a:xnack-')).answer).toBe('partly')
   })
 
+  test("rocminfo's output gives the card behind an override, or why there is no GPU", async () => {
+    const find = (text) => get(`/targets?q=${encodeURIComponent(text)}`)
+    expect(await find('Name: gfx1030\nChip ID: 29663(0x73df)')).toMatchObject({
+      items: [{ processor: 'gfx1031', override: { reportedAs: 'gfx1030' } }],
+    })
+    expect(await find('Agent 1\nName: AMD Ryzen 7 7700X')).toMatchObject({
+      items: [],
+      noGpu: { message: expect.stringContaining('ROCm sees no GPU') },
+    })
+  })
+
   test('an unreadable package makes a target unknown', async () => {
     const unreadable = [{ name: 'librocfft0', file: 'librocfft0.deb', cause: 'cut short' }]
     await put(server.store, 'other/cut', [library('librccl.so.1', { targets: ['gfx803'] })], { unreadable })

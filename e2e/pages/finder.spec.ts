@@ -19,6 +19,21 @@ test('typed text is in the address, and Enter opens a single match', async ({ pa
   await expect(finder).toHaveValue('RX 560')
 })
 
+test("rocminfo's output gives the card behind an override, or why there is no GPU", async ({ page }) => {
+  await page.goto('/gpu')
+  const finder = page.getByLabel('A product name')
+  const gpus = page.getByRole('list', { name: 'GPUs' }).getByRole('link')
+  const cpu = 'Agent 1\n  Name: AMD Ryzen 7 7700X 8-Core Processor\n  Device Type: CPU\n'
+  await finder.fill(`${cpu}Agent 2\n  Name: gfx1030\n  Chip ID: 29695(0x73ff)\n`)
+  await expect(gpus).toHaveText([/^gfx1032.*calls this card gfx1030/])
+
+  await finder.fill(cpu)
+  await expect(page.getByText('ROCm sees no GPU')).toBeVisible()
+  await expect(page.getByRole('list', { name: 'Likely causes' })).toContainText('render and video groups')
+  await expect(gpus).toHaveCount(0)
+  await expectAccessible(page)
+})
+
 test("no GPU's answer stands under another's name while the server is silent", async ({ page }) => {
   await page.goto('/gpu?target=gfx1030')
   const answers = page.getByRole('button', { name: /code for gfx1030/ })

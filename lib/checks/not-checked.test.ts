@@ -26,8 +26,11 @@ test('what applies to nothing is no entry', () => {
 })
 
 test('the owner of a machine is told only what concerns it', () => {
-  const entries = [...skipped('applications', ['hashcat']), ...skipped('unknown-runtime', ['librocfft.so.0'])]
+  const entries = [
+    ...skipped('applications', ['hashcat']),
+    ...skipped('unknown-runtime', ['librocfft.so.0'], { runtime: 'ROCr' }),
+  ]
   expect(notCheckedForOwner(entries)).toEqual([
-    'Could not tell whether the runtime reads the GPU code of librocfft.so.0: its version is unknown.',
+    'Could not tell whether ROCr reads the GPU code of librocfft.so.0: no ROCr of a known ROCm release was found.',
   ])
 })

@@ -267,11 +267,13 @@ const CATALOGUE = {
     (items) =>
       `No device library bitcode was found for ${some(items, 'target')}. It may be in another package, or have another name.`,
   ),
-  'unknown-runtime': wording(
+  'unknown-runtime': wording<{ runtime: string }>(
     'runtime-support',
-    (items) =>
-      `The GPU code of ${some(items, 'binary')} was not checked against the runtime: the release has no ROCr or HIP of a known version.`,
-    (items) => `Could not tell whether the runtime reads the GPU code of ${listed(items)}: its version is unknown.`,
+    // Stored entries may name no runtime.
+    (items, { runtime = 'ROCr or HIP' }) =>
+      `The GPU code of ${some(items, 'binary')} was not checked against the runtime: the release has no ${runtime} of a known version.`,
+    (items, { runtime }) =>
+      `Could not tell whether ${runtime} reads the GPU code of ${listed(items)}: no ${runtime} of a known ROCm release was found.`,
   ),
   'undecided-runtime': wording<{ runtime: string; form: string }>(
     'runtime-support',

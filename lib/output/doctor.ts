@@ -22,11 +22,13 @@ export interface LibraryFile {
 }
 
 export interface GpuReport {
-  /** Null where the kernel does not tell. */
+  /** Null where nothing tells. */
   target: string | null
   name: string
   /** What ROCm takes it for, which an override changes. */
   runsAs: string | null
+  /** How the card was told from what a pasted rocminfo calls it. */
+  note: string | null
   /** `not-needed` where nothing on the chain holds GPU code. */
   answer: 'yes' | 'partly' | 'no' | 'unknown' | 'not-needed' | 'hidden'
   libraries: { name: string; state: CoverageState; via: string | null }[]
@@ -78,8 +80,9 @@ function byFolder<F extends LibraryFile>(files: F[], table: Table, remark: (file
   ])
 }
 
-function gpuLine({ name, target, runsAs, answer }: GpuReport): string {
-  return `  ${name}${runsAs && runsAs !== target ? `, run as ${runsAs}` : ''}: ${ANSWERS[answer]}`
+function gpuLines({ name, target, runsAs, note, answer }: GpuReport): string[] {
+  const line = `  ${name}${runsAs && runsAs !== target ? `, run as ${runsAs}` : ''}: ${ANSWERS[answer]}`
+  return note ? [line, `    ${note}`] : [line]
 }
 
 function libraryRemark({ gpus }: Diagnosis, { name, loads, targets }: Diagnosis['libraries'][number]): string {
@@ -108,7 +111,7 @@ export function doctorText(diagnosis: Diagnosis, version: string, table: Table):
         `    To do: ${remedy}`,
       ]),
     ),
-    ...section('GPUs', diagnosis.gpus.map(gpuLine)),
+    ...section('GPUs', diagnosis.gpus.flatMap(gpuLines)),
     ...section(
       app ? 'ROCm libraries that it would load' : 'ROCm libraries that would load',
       byFolder(libraries, table, (library) => libraryRemark(diagnosis, library)),

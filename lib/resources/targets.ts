@@ -11,9 +11,17 @@ export const Gpu = z
     family: z.string(),
     products: Names,
     known: z.boolean().describe('False for a target that is no known GPU, such as gfx9999'),
+    override: z
+      .object({ reportedAs: z.string(), note: z.string() })
+      .optional()
+      .describe('Where `q` is the output of `rocminfo` under an override: the processor that it took this card for'),
   })
   .openapi('Gpu')
 export type Gpu = z.infer<typeof Gpu>
+
+export const NoGpu = z
+  .object({ message: z.string(), causes: z.array(z.object({ cause: z.string(), remedy: z.string() })) })
+  .describe('Where `q` is the output of a `rocminfo` that lists no GPU: why that may be, the likeliest first')
 
 const Library = {
   key: z.string().describe('Names the library within one snapshot, and in a comparison whose `to` is that snapshot'),

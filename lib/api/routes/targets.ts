@@ -1,4 +1,4 @@
-import { findGpus, gpuOf, KNOWN_GPUS } from '../../rocm/gpus'
+import { gpuOf, KNOWN_GPUS, searchGpus } from '../../rocm/gpus'
 import { groupBy } from '../../collections'
 import { listReleases } from '../../db/releases'
 import { select } from '../../db/selection'
@@ -12,7 +12,7 @@ import { libraryFilter, name, ofRelease, RELEASE, selection, snapshot, target, t
 import { textResult, type Routes } from '../route'
 import { Applications } from '../../resources/applications'
 import { pageOf } from '../../resources/common'
-import { Gpu, Matrix, Support } from '../../resources/targets'
+import { Gpu, Matrix, NoGpu, Support } from '../../resources/targets'
 
 export const targetRoutes: Routes = (add, { store }) => {
   const { db } = store
@@ -66,8 +66,11 @@ export const targetRoutes: Routes = (add, { store }) => {
         .describe('Such as `7900 XTX`, `Navi 22`, `1002:73df`, or lines of `rocminfo`, `lspci` or /proc/cpuinfo'),
       ...pageParameters,
     },
-    result: pageOf(Gpu),
-    handle: (query) => pageByKey(query.q ? findGpus(query.q) : KNOWN_GPUS, query, ({ processor }) => processor),
+    result: pageOf(Gpu).extend({ noGpu: NoGpu.optional() }),
+    handle(query) {
+      const { gpus, noGpu } = query.q ? searchGpus(query.q) : { gpus: KNOWN_GPUS, noGpu: null }
+      return { ...pageByKey(gpus, query, ({ processor }) => processor), ...(noGpu && { noGpu }) }
+    },
   })
   add({
     path: '/targets/{target}',

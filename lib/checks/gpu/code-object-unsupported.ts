@@ -88,16 +88,12 @@ export const codeObjectUnsupported: StateCheck<Kinds> = {
   ],
   notChecked: (stack, build) => {
     const all = demands(stack, build)
-    const names = (state: Support['state'], form?: CodeForm): string[] =>
-      all.flatMap((each) =>
-        each.support.state === state && each.form === (form ?? each.form) ? each.consumer.name : [],
-      )
-    return [
-      ...skipped('unknown-runtime', names('unknown')),
-      ...CODE_FORMS.flatMap((form) =>
-        skipped('undecided-runtime', names('unsettled', form), { runtime: form.runtime, form: form.what }),
-      ),
-    ]
+    const names = (state: Support['state'], form: CodeForm): string[] =>
+      all.flatMap((each) => (each.support.state === state && each.form === form ? each.consumer.name : []))
+    return CODE_FORMS.flatMap((form) => [
+      ...skipped('unknown-runtime', names('unknown', form), { runtime: form.runtime }),
+      ...skipped('undecided-runtime', names('unsettled', form), { runtime: form.runtime, form: form.what }),
+    ])
   },
 }
 

@@ -120,7 +120,8 @@ const CARD = `${agent('gfx1100', 'Radeon RX 7900 XTX', 0x744c)}      Name: amdgc
 test.each([
   ['a card beside an APU', CPU + CARD + agent('gfx1036', 'AMD Radeon Graphics', 0x164e), 'gfx1100 gfx1036'],
   ['a card, with the APU switched off', CPU + CARD, 'gfx1100'],
-  ['a card under an override', CPU + agent('gfx1030', 'AMD Radeon RX 6700 XT', 0x73df), 'gfx1030 gfx1031'],
+  ['a card under an override', CPU + agent('gfx1030', 'AMD Radeon RX 6700 XT', 0x73df), 'gfx1031'],
+  ['a CPU alone', CPU, ''],
 ])('rocminfo of %s', (_, report, answer) => expect(found(report)).toBe(answer))
 
 test('each name and PCI ID of the table finds its own processor', () => {

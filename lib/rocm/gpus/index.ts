@@ -1,8 +1,11 @@
 import { distinct, entryOf } from '../../collections'
-import { mentionsIn, type Mention } from './mentions'
+import { mentionsIn, pciLinesIn, type Mention } from './mentions'
 import { allNames, type Name } from './names'
+import type { NoGpu } from './no-gpu'
+import { overrideNote, readRocminfo, type GpuAgent } from './rocminfo'
 import { suggestionsFor } from './suggestions'
 import { GPU_NAMES } from './table'
+import { plain } from './words'
 import { isKnownProcessor } from '../processors'
 import { compareTargets, parseTarget, processorOf, processorsOf, SPIRV } from '../targets'
 
@@ -11,6 +14,8 @@ export interface Gpu {
   family: string
   products: string[]
   known: boolean
+  /** What a pasted `rocminfo` calls this card, under an override. */
+  override?: { reportedAs: string; note: string }
 }
 
 const FAMILIES: [RegExp, string][] = [
@@ -61,7 +66,7 @@ function namesFor(text: string): Name[] {
   const begun = KNOWN_GPUS.filter(({ processor }) => processor.startsWith(typed))
   if (typed && begun.length > 0 && !isKnownGpu(typed)) return begun.map(({ processor }) => nameOf(processor))
   const targets = processorsInText(text).map((processor) => [nameOf(processor)])
-  // rocminfo lists the CPU too, and gives its graphics a target of their own if they are switched on.
+  // A report that gives targets gives one to the CPU's graphics too, if they are switched on.
   const mentions = mentionsIn(text).filter((names) => targets.length === 0 || names.some(({ kind }) => kind !== 'cpu'))
   if (targets.length + mentions.length > 0) return narrowed([...targets, ...mentions])
   const families = KNOWN_GPUS.map(({ processor, family }) => nameOf(processor, family))
@@ -69,15 +74,45 @@ function namesFor(text: string): Name[] {
   return suggestionsFor(text, [...families, ...cardsFirst])
 }
 
-/**
- * The GPUs that a text names by target, product, chip or PCI ID, or else those whose name or family it begins.
- * The products that it names come first in each.
- */
-export function findGpus(text: string): Gpu[] {
-  const names = namesFor(text)
+/** The products that were named come first in each. */
+function gpusNamed(names: Name[]): Gpu[] {
   return distinct(names.flatMap(({ processor }) => processor ?? [])).map((processor) => {
     const gpu = gpuOf(processor)
     const named = names.filter((name) => name.processor === processor && ['gpu', 'cpu'].includes(name.kind))
     return { ...gpu, products: distinct([...named.map((name) => name.text), ...gpu.products]) }
   })
+}
+
+function namesOfAgent({ targets, product }: GpuAgent): Name[] {
+  const named = mentionsIn(product ?? '').flat()
+  return targets
+    .map(processorOf)
+    .flatMap((processor) => [
+      { processor, text: processor, kind: 'id' },
+      ...named.filter((name) => name.processor === processor),
+    ])
+}
+
+/**
+ * The GPUs that a text names by target, product, chip or PCI ID, or else those whose name or family it begins.
+ * Of rocminfo's output only the GPU agents count, since a CPU's name does not tell whether its graphics are on.
+ */
+export function searchGpus(given: string): { gpus: Gpu[]; noGpu: NoGpu | null } {
+  const text = plain(given)
+  const report = readRocminfo(text)
+  if (!report) return { gpus: gpusNamed(namesFor(text)), noGpu: null }
+  const { agents, noGpu } = report
+  const names = [...agents.flatMap(namesOfAgent), ...narrowed(mentionsIn(pciLinesIn(text)))]
+  const gpus = gpusNamed(names).map((gpu): Gpu => {
+    const { override, targets = [] } =
+      agents.find((each) => each.override && each.targets.includes(gpu.processor)) ?? {}
+    return override
+      ? { ...gpu, override: { reportedAs: override.reportedAs, note: overrideNote(targets, override) } }
+      : gpu
+  })
+  return { gpus, noGpu }
+}
+
+export function findGpus(text: string): Gpu[] {
+  return searchGpus(text).gpus
 }

@@ -67,6 +67,14 @@ function mentionsInLine(line: string, isTyped: boolean): Mention[] {
   return [...chipsIn(line).filter((chip) => names.length === 0 || agrees(chip)), ...names]
 }
 
+/** The lines of `lspci` in a longer paste. */
+export function pciLinesIn(text: string): string {
+  return text
+    .split(/[\r\n]+/)
+    .filter((line) => PCI_SLOT.test(line))
+    .join('\n')
+}
+
 /** The names in a typed line or a pasted report. A report is full of numbers, so only full names count in it. */
 export function mentionsIn(text: string): Mention[] {
   const lines = text.trim().split(/[\r\n]+/)

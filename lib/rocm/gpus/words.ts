@@ -1,3 +1,12 @@
+/** A terminal's colour codes, whose escape character a paste may have lost or spelled out. */
+// eslint-disable-next-line no-control-regex
+const COLOUR = /(?:\x1b|\^\[|[␛\ufffd])\[[\d;]*[mK]|\[\d[\d;]*m/g
+
+/** A pasted text without what a terminal or a web page added to it. */
+export function plain(text: string): string {
+  return text.replaceAll(COLOUR, '').replaceAll(/[\ufeff\u00a0]/g, ' ')
+}
+
 /** In order. They bring the many spellings of a name to one, in which a model number and its suffix are one word. */
 const SPELLINGS: [RegExp, string][] = [
   [/\((tm|r)\)/g, ' '],
