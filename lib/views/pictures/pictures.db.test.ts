@@ -41,11 +41,16 @@ beforeAll(async () => {
 
   await put(store, 'vague/whole', [blas('1'), fft('1', { execStack: true })], complete)
   await put(store, 'vague/part', [blas('1')])
-  await put(store, 'reports/a', [build('rocfft', [reportedLibrary('librocfft.so.0', ['run'])]), blas('1')], complete)
+  await put(
+    store,
+    'reports/a',
+    [build('rocfft', [reportedLibrary('librocfft.so.0', ['run'])], { version: '5.1-1' }), blas('1')],
+    complete,
+  )
   await put(
     store,
     'reports/b',
-    [build('rocfft', [reportedLibrary('librocfft.so.0', ['go', 'run'])]), blas('1')],
+    [build('rocfft', [reportedLibrary('librocfft.so.0', ['go', 'run'])], { version: '5.1-1' }), blas('1')],
     complete,
   )
 })
