@@ -36,6 +36,7 @@ export function FinderBox({ text, onChange }: FinderBoxProps): ReactNode {
       {noGpu && (
         <section role="status" className="panel max-w-2xl px-4 py-3">
           <p className="text-[14px] font-semibold">{noGpu.message}</p>
+          <p className="caption mt-2">Likely causes</p>
           <ul aria-label="Likely causes" className="mt-2 flex flex-col gap-2">
             {noGpu.causes.map(({ cause, remedy }) => (
               <li key={cause}>

@@ -7,7 +7,7 @@ export interface NoGpu {
 
 export const CAUSES = {
   groups: {
-    cause: 'You may not open /dev/kfd or the render device.',
+    cause: 'Your user has no access to /dev/kfd or the render device.',
     remedy: 'Add your user to the render and video groups (sudo usermod -aG render,video $USER), and log in again.',
   },
   container: {
