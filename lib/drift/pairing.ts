@@ -1,10 +1,11 @@
 // Which binary of a release stands for which of its baseline.
-import { dirname } from 'node:path'
 import { once } from '../collections'
 import type { Build } from '../facts'
 import { whyAbsent, whyPackageAbsent } from '../release/absence'
 import { isNamedByFile } from '../release/attribution'
 import { isMember, type Consumer, type Member } from '../release/binaries'
+import { parentOf } from '../release/installing/file-system'
+import { isDefaultFolder } from '../release/loading/loader'
 import { isPrivateCopy, liesInPrivate } from '../release/loading/public-libraries'
 import { lookup } from '../release/lookup'
 import { buildsNamed, consumersIn, librariesOfStem, type Stack } from '../release/stack'
@@ -36,10 +37,11 @@ const MATCHERS: ((a: Member, b: Member) => boolean)[] = [
 
 /**
  * During a transition the old soname stays beside the new one, and is the predecessor of both. So it is of two
- * packages' libraries under its own name in its own folder, since either may be the one that is installed.
+ * packages' libraries under its own name in one folder or the loader's own, since either may be the one that is loaded.
  */
 function isAlsoSuccessor(old: Member, other: Member): boolean {
-  return !isSameSoname(old, other) || dirname(old.file.path) === dirname(other.file.path)
+  const [a, b] = [parentOf(old.file.path), parentOf(other.file.path)]
+  return !isSameSoname(old, other) || a === b || [a, b].every(isDefaultFolder)
 }
 
 function sameArchitecture(a: Member, b: Member): boolean {
