@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { groupBy } from '@/lib/collections'
-import { isWhole } from '@/lib/output/picture-words'
+import { showsAllPackages } from '@/lib/output/picture-words'
 import type { Step, TargetsPicture } from '@/lib/resources'
 import { counted, listed } from '@/lib/words'
 import { Link } from '../_ui/link'
@@ -25,7 +25,7 @@ export function Losses({ picture, most }: { picture: TargetsPicture; most: numbe
   const doubts = [
     losses.length > most && `${counted(losses.length - most, 'more loss is', 'more losses are')} marked ▼.`,
     unseen > 0 && `GPU code could not be compared for as many as ${counted(unseen, 'library', 'libraries')}.`,
-    !steps.every(isWhole) && 'Some snapshots are partial or could not be read in full.',
+    !steps.every(showsAllPackages) && 'Some snapshots are partial or could not be read in full.',
   ].filter(Boolean)
   const none = steps.some(({ baseline }) => baseline)
     ? `No GPU lost code${doubts[0] ? ' in what could be compared' : ''}.`

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { distinct } from '@/lib/collections'
-import { isWhole, shareOf } from '@/lib/output/picture-words'
+import { showsAllPackages, shareOf } from '@/lib/output/picture-words'
 import type { Gpu, Step, TargetCell } from '@/lib/resources'
 import { swatch } from './picture'
 
@@ -23,7 +23,7 @@ export const GAIN_LEGEND: [ReactNode, string] = [swatch(GAINED, '▲'), 'Gained 
 /** Only a whole snapshot in which every library is known gets the full colour. */
 export function targetLook({ libraries, shipped, partial, unknown, lost }: TargetCell, step: Step): string {
   if (lost.length > 0) return LOST
-  const isSure = unknown === 0 && isWhole(step)
+  const isSure = unknown === 0 && showsAllPackages(step)
   const some = SOME[Math.min(SOME.length - 1, Math.floor((shipped / libraries) * SOME.length))]
   const none = partial > 0 ? IN_PART : NONE
   return `${shipped === 0 ? none : isSure && shipped === libraries ? ALL : some} ${isSure ? '' : 'doubted'}`

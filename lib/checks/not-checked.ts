@@ -18,7 +18,6 @@ export const TOPICS = [
   'kpacks',
   'links',
   'not-ingested',
-  'other-format',
   'oversized',
   'package',
   'passed-over',
@@ -34,7 +33,6 @@ export const TOPICS = [
   'unknown-imports',
   'unknown-target',
   'unreadable',
-  'untouched',
 ] as const
 export type Topic = (typeof TOPICS)[number]
 

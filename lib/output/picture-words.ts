@@ -4,7 +4,7 @@ import type { Blocker, ComponentCell, Step, TargetCell } from '../resources'
 import { counted, figure, listed } from '../words'
 
 /** Whether a step's figures are those of its whole release. */
-export function isWhole({ snapshot, unreadable }: Step): boolean {
+export function showsAllPackages({ snapshot, unreadable }: Step): boolean {
   return snapshot.complete && unreadable.length === 0
 }
 

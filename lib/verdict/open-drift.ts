@@ -1,4 +1,4 @@
-// Which watches an upload opens and closes. docs/gate.md, "One verdict", states the rule for users.
+// Which watches an upload opens and closes. docs/concepts.md, "One verdict", states the rule for users.
 import { checkById } from '../checks'
 import { groupBy, sortedDistinct } from '../collections'
 import type { Stack } from '../release/stack'

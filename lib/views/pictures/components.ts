@@ -18,7 +18,7 @@ function keepsSoname({ before, after }: LibraryDrift): boolean {
 function stateOf({ outline, before, json }: JudgedStep, component: string): ComponentCell['state'] {
   const upload = json.uploads.find((each) => each.component === component)
   if (upload) return upload.from === null ? 'added' : upload.to === null ? 'removed' : 'updated'
-  if (!outline.components.has(component)) return outline.isWhole ? 'absent' : 'unknown'
+  if (!outline.components.has(component)) return outline.holdsAllPackages ? 'absent' : 'unknown'
   return before?.components.has(component) ? 'same' : 'first'
 }
 

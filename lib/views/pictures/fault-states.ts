@@ -39,9 +39,9 @@ async function driftState(store: Store, finding: Finding, later: JudgedStep[], s
     const isNeeded = (name: string): boolean => step.findings.some(({ items }) => items.includes(name))
     if (own.some(({ after }) => after)) return 'fixed'
     if (finding.kind === 'dropped') return isUploaded ? 'unknown' : 'open'
-    return !step.outline.isWhole ? 'unknown' : isNeeded(finding.library ?? '') ? 'open' : 'fixed'
+    return !step.outline.holdsAllPackages ? 'unknown' : isNeeded(finding.library ?? '') ? 'open' : 'fixed'
   }
-  if (!step.outline.components.has(finding.component) && !step.outline.isWhole) return 'unknown'
+  if (!step.outline.components.has(finding.component) && !step.outline.holdsAllPackages) return 'unknown'
   if (own.length > 0 && own.every(({ status }) => status === 'removed')) return 'gone'
   // Programs have no drift to follow.
   if (own.length === 0) return isUploaded ? 'unknown' : 'open'

@@ -35,7 +35,7 @@ interface HeldComponent {
 /** What the pictures need of one snapshot. It is a small part of a stack, so hundreds can be kept. */
 export interface Outline {
   /** What it does not hold is absent from the release. */
-  isWhole: boolean
+  holdsAllPackages: boolean
   unreadable: string[]
   rocmVersions: string[]
   components: Map<string, HeldComponent>
@@ -69,7 +69,7 @@ const keptOutline = keptPerSnapshot(
     const stack = await loadStack(db, snapshot)
     const { targets, aliases } = stack.policy
     return {
-      isWhole: whyPackageAbsent(stack) === 'absent',
+      holdsAllPackages: whyPackageAbsent(stack) === 'absent',
       unreadable: stack.unreadable.map(({ file }) => file),
       rocmVersions: rocmVersionsOf(stack),
       components: componentsOf(stack),

@@ -68,7 +68,7 @@ function uploadsBetween(before: Outline, after: Outline): Step['uploads'] {
   return sortedDistinct([...before.components.keys(), ...after.components.keys()]).flatMap((component) => {
     const from = before.components.get(component)
     const to = after.components.get(component)
-    const isKnown = (from || before.isWhole) && (to || after.isWhole)
+    const isKnown = (from || before.holdsAllPackages) && (to || after.holdsAllPackages)
     const hasChanged = isKnown && from?.builds.join() !== to?.builds.join()
     return hasChanged ? { component, from: from?.version ?? null, to: to?.version ?? null } : []
   })

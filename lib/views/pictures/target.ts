@@ -7,9 +7,9 @@ import { coverageIn, type LibraryCoverage } from './outline'
 import { axisOf } from './steps'
 import { hidesCode, ofComponent, targetCell, type PictureQuery } from './targets'
 
-function sizeOf(libraries: LibraryCoverage[], isWhole: boolean): TargetPoint['size'] {
+function sizeOf(libraries: LibraryCoverage[], holdsAllPackages: boolean): TargetPoint['size'] {
   const bytes = sum(libraries, (library) => library.bytes ?? 0)
-  const partial = !isWhole || libraries.some((library) => library.bytes === null || library.isReported)
+  const partial = !holdsAllPackages || libraries.some((library) => library.bytes === null || library.isReported)
   return partial && bytes === 0 ? null : { bytes, partial }
 }
 
@@ -54,7 +54,7 @@ export async function targetPicture(store: Store, query: PictureQuery & { target
     const drift = ofComponent(step.drift, query.component)
     cells.push({
       coverage: targetCell(libraries, drift, processor),
-      size: sizeOf(libraries, step.outline.isWhole),
+      size: sizeOf(libraries, step.outline.holdsAllPackages),
       ...kernelsOn(
         drift,
         processor,
