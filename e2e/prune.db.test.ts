@@ -13,6 +13,7 @@ import { addJob, listJobs } from '@/lib/queue/jobs'
 import { pullTask } from '@/lib/queue/pulls'
 import { prepareQueue } from '@/lib/queue/runner'
 import { mergedInputs } from '@/lib/release/inputs'
+import { setPolicy } from '@/lib/use-cases/decisions'
 import { dryRun, prune, storedRetention } from '@/lib/use-cases/prune'
 import { createWaivers, revokeWaivers } from '@/lib/use-cases/waive'
 import { readinessOf } from '@/lib/views/readiness'
@@ -42,6 +43,8 @@ const snapshots = async () => (await db.snapshot.findMany({ orderBy: { id: 'asc'
 beforeAll(async () => {
   store = await scratchStore()
   db = store.db
+  // Each upload drops a symbol, and an open break would keep its snapshots.
+  await setPolicy(store, 'd', { text: '', policy: { severity: { 'symbol-removed': 'off' } } })
   for (const [at, day] of DAYS.entries())
     ids.push((await put(store, 'd/r', [fft(at)], { at: new Date(`2020-${day}`) })).snapshotId)
   const scan = async () => mergedInputs([{ builds: [fft(9)] }])

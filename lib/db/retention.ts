@@ -3,6 +3,7 @@ import { PERIODS } from '../pruning-words'
 import { Prisma } from './generated/client'
 import type { Db } from './store'
 import { unusedScanRecords } from './unused'
+import { breaksIn, type Break } from './watches'
 
 type Retention = { days: number; older: keyof typeof PERIODS }
 
@@ -12,6 +13,23 @@ export async function retentionJson(db: Db): Promise<unknown> {
 
 export async function storeRetention(db: Db, retention: Retention | null): Promise<void> {
   await db.instance.updateMany({ data: { retention: retention ?? Prisma.DbNull } })
+}
+
+/**
+ * A new policy or an import follows the uploads again, through the snapshots that are left. A broken one without those
+ * around its break would pass for sound, and its revert for a break.
+ */
+function withTheirBreaks(kept: number[], breaks: Break[]): Set<number> {
+  const all = new Set(kept)
+  // The loop also visits what it adds.
+  for (const id of all)
+    for (const { since, first, last, next } of breaks)
+      if (first <= id && id <= last)
+        all
+          .add(since)
+          .add(first)
+          .add(next ?? last)
+  return all
 }
 
 /**
@@ -27,7 +45,6 @@ export async function snapshotsToDrop(
   const rows = await db.$queryRaw<{ id: number; releaseId: number; distro: string; release: string; kept: boolean }[]>`
     WITH judged AS (
       SELECT id, "releaseId", "createdAt", "shippedAt",
-
         (SELECT verdict FROM "VerdictEntry" WHERE "snapshotId" = s.id ORDER BY id DESC LIMIT 1) = 'ready' AS ready
       FROM "Snapshot" s)
     SELECT s.id, s."releaseId", d.name AS distro, r.name AS release,
@@ -35,7 +52,7 @@ export async function snapshotsToDrop(
         OR s.id = r."currentId"
         OR row_number() OVER (PARTITION BY s."releaseId" ORDER BY s.id DESC) <= 2
         OR s.id = max(s.id) FILTER (WHERE ready) OVER (PARTITION BY s."releaseId")
-                OR s.id = max(s.id) FILTER (WHERE "shippedAt" IS NOT NULL) OVER (PARTITION BY s."releaseId")
+        OR "shippedAt" IS NOT NULL AND count("shippedAt") OVER (PARTITION BY s."releaseId" ORDER BY s.id DESC) <= 2
         OR EXISTS (SELECT FROM "OpenDrift" WHERE "snapshotId" = r."currentId"
           AND watches @> jsonb_build_array(jsonb_build_object('snapshotId', s.id)))
         OR ${period}::text IS NOT NULL
@@ -44,9 +61,14 @@ export async function snapshotsToDrop(
       ) IS TRUE AS kept
     FROM judged s JOIN "Release" r ON r.id = s."releaseId" JOIN "Distro" d ON d.id = r."distroId"
     ORDER BY d.name, r.position, s.id`
+  const breaks = groupBy(await breaksIn(db), ({ releaseId }) => releaseId)
   return [...groupBy(rows, ({ releaseId }) => releaseId).values()].flatMap((own) => {
-    const [{ distro, release }] = own
-    const dropped = own.filter(({ kept }) => !kept).map(({ id }) => id)
+    const [{ distro, release, releaseId }] = own
+    const needed = withTheirBreaks(
+      own.flatMap(({ id, kept }) => (kept ? id : [])),
+      breaks.get(releaseId) ?? [],
+    )
+    const dropped = own.map(({ id }) => id).filter((id) => !needed.has(id))
     return dropped.length > 0 ? { distro, release, kept: own.length - dropped.length, dropped } : []
   })
 }

@@ -30,6 +30,24 @@ export async function storeWatches(
   await db.openDrift.createMany({ data, skipDuplicates: true })
 }
 
+/** The snapshots in which a blocker stood: from `first` to `last`, against `since`, and gone or accepted in `next`. */
+export interface Break {
+  releaseId: number
+  since: number
+  first: number
+  last: number
+  next: number | null
+}
+
+export function breaksIn(db: Db): Promise<Break[]> {
+  return db.$queryRaw<Break[]>`
+    SELECT *, (SELECT min(id) FROM "Snapshot" WHERE "releaseId" = b."releaseId" AND id > b.last) AS next FROM (
+      SELECT "releaseId", (watch ->> 'snapshotId')::int AS since, min(s.id) AS first, max(s.id) AS last
+      FROM "OpenDrift" JOIN "Snapshot" s ON s.id = "snapshotId", jsonb_array_elements(watches) watch
+      WHERE jsonb_array_length(watch -> 'blockers') > 0
+      GROUP BY "releaseId", since, watch ->> 'component') b`
+}
+
 export type Revised = Pick<StoredSnapshot, 'id' | 'revision'>
 
 /** A release's snapshots up to this one, oldest first. The sample is not a past of real data, and has none itself. */
