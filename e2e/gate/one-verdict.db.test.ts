@@ -174,6 +174,58 @@ test('retention, a new policy and a backup leave an open break and the mark as t
   }
 })
 
+test('a soname that comes back owes what it had', async () => {
+  const { upload, blockers, judge } = await rolling(fft(['a', 'b']), fft(['a'], { soname: 'librocfft.so.1' }))
+  await upload(unrelated('x'))
+  expect(await judge(fft(['a', 'b']))).toMatchObject({ verdict: 'ready' })
+  expect(await judge(fft(['a']))).toMatchObject({ verdict: 'blocked', outcome: 'fail' })
+  await upload(fft(['a']))
+  expect(await blockers()).toEqual(['symbol-removed b'])
+})
+
+test("to name the release's own baseline takes no candidate past what an upload breaks", async () => {
+  const { place, upload } = await rolling()
+  await put(store, `${place.distro}/old`, [fft(['a'])])
+  const verdictWith = async (baseline, ...builds) =>
+    (await tryCandidate(store, { ...place, baseline }, async () => ({ ...emptyContents(), builds }))).verdict
+  await upload(fft(['a', 'b']))
+  expect(await verdictWith('old', fft(['a']))).toBe('blocked')
+  await upload(fft(['a']))
+  expect(await verdictWith('old', unrelated('x'))).toBe('blocked')
+  expect(await verdictWith('old', fft(['a', 'b']))).toBe('ready')
+  expect(await verdictWith('@none', unrelated('x'))).toBe('ready')
+})
+
+/** Uploads of long ago, thinned and then followed again under a new policy. */
+async function thinned(...steps) {
+  const own = await rolling()
+  for (const step of steps)
+    if (step === 'ship') await ship(store, own.place, 'ada')
+    else await own.upload(step.drop ? [] : step, { drop: step.drop, at: new Date(Date.UTC(2020, 0, ++made)) })
+  const { releases } = await prune(store, { days: 1, older: 'none' })
+  expect(releases).toContainEqual(expect.objectContaining(own.place))
+  await setPolicy(store, own.place.distro, { text: '', policy: { provided: ['libother'] } })
+  return own
+}
+
+test('retention turns no revert into a break', async () => {
+  const { blockers } = await thinned(unrelated('x'), fft(['a', 'b']), fft(['a', 'c']), fft(['a', 'b']))
+  expect(await blockers()).toEqual([])
+})
+
+test('retention forgets no blocker that stopped showing', async () => {
+  const later = [unrelated('x', 'y'), unrelated('x', 'y', 'z')]
+  const { place } = await thinned([fft(['a', 'b']), unrelated('x')], fft(['a']), { drop: ['librocfft0'] }, ...later)
+  expect(await readinessOf(store, place)).toMatchObject({ verdict: 'unknown' })
+})
+
+test('after retention, taking a mark back brings back the mark before and the break since', async () => {
+  const later = [unrelated('x'), unrelated('x', 'y'), unrelated('x', 'y', 'z')]
+  const { place, blockers } = await thinned(fft(['a', 'b']), 'ship', fft(['a']), ...later, 'ship')
+  await unship(store, place, 'ada')
+  expect(await blockers()).toEqual(['symbol-removed b'])
+})
+
 const action = fc.oneof(
   { weight: 4, arbitrary: randomPackages(1, 2).map((builds) => ({ builds })) },
   { weight: 2, arbitrary: fc.nat().map((revertTo) => ({ revertTo })) },

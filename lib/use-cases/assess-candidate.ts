@@ -47,16 +47,19 @@ function packageOf(build: Build, stored: Build[]): z.infer<typeof CandidatePacka
 /** Reads stored builds and stores none, since a candidate's facts are only its sender's word. */
 export async function assessCandidate(
   store: Store,
-  { snapshot, baseline, baselineChosen }: CandidateSelection,
+  { snapshot, baseline, baselineChosen, isVerdict }: CandidateSelection,
   candidate: Inputs,
   withTypes: WithTypes,
 ): Promise<AssessedCandidate> {
   const release = await loadStack(store.db, snapshot, JUDGED_ROLES)
   const before = baseline && (await loadStack(store.db, baseline, JUDGED_ROLES))
-  const uploads = {
-    watches: baselineChosen ? [] : await watchesOf(store.db, { snapshot, baseline }),
-    current: await earlier(store.db, snapshot.id, release),
-  }
+  const uploads =
+    baselineChosen && !isVerdict
+      ? undefined
+      : {
+          watches: await watchesOf(store.db, { snapshot, baseline }),
+          current: await earlier(store.db, snapshot.id, release),
+        }
   const base = { release, baseline: before, uploads, isBaselineChosen: baselineChosen }
   const judged = await judgeChange(base, candidate, withTypes)
   // An import renumbers snapshots, so a candidate names none.

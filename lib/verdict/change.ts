@@ -13,7 +13,7 @@ import { covers, seenInBoth } from './extent'
 import { worstFirst, type Finding } from './findings'
 import { asFixed, isOutOfSight } from './fixed'
 import { isOfDrift } from './inspections'
-import { isRepair, openWatches } from './open-drift'
+import { isRepair, nextWatches, openWatches } from './open-drift'
 import type { Earlier, Watch } from './watch'
 
 type Findings = Omit<Assessment, 'fixed'>
@@ -84,7 +84,7 @@ export interface Base {
   release: Stack
   /** The release's own baseline. Its drift from that stays a fault after the change. */
   baseline: Stack | null
-  /** The same for what its earlier uploads broke. */
+  /** The same for what its earlier uploads broke. A comparison with some other baseline has none. */
   uploads?: { watches: Watch[]; current: Earlier }
   /** Findings are new against `baseline`, in place of the release as it is. */
   isBaselineChosen?: boolean
@@ -127,7 +127,7 @@ function inRelease(base: Base, own: Assessment, after: Stack): Assessment {
 
 /** The one rule for a change, wherever it comes from: the release is judged as it would be with these packages put in. */
 export async function judgeChange(base: Base, change: Inputs, withTypes: WithTypes): Promise<JudgedChange> {
-  const { release, baseline, isBaselineChosen } = base
+  const { release, baseline, uploads, isBaselineChosen } = base
   const before = isBaselineChosen ? baseline : release
   // What the change leaves alone is found for the release first, where the next change finds it again.
   if (before) findingsAgainst({ before, after: release }, null)
@@ -138,6 +138,7 @@ export async function judgeChange(base: Base, change: Inputs, withTypes: WithTyp
   const ids = renamed(release.facts.builds, change.builds).flatMap((both) => both.map(({ id }) => id))
   const facts = { ...overlay(release.facts, change), counterparts: ids.length > 0 ? ids : undefined }
   const after = await typedStack(facts, withTypes, release)
-  const own = assessStack(after, before)
-  return { assessment: isBaselineChosen ? own : inRelease(base, own, after), after, before }
+  if (!isBaselineChosen) return { assessment: inRelease(base, assessStack(after, before), after), after, before }
+  const watches = uploads && nextWatches({ baseline, watches: uploads.watches }, uploads.current, after)
+  return { assessment: assessStack(after, before, watches), after, before }
 }

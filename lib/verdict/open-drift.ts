@@ -4,7 +4,16 @@ import { groupBy, sortedDistinct } from '../collections'
 import type { Stack } from '../release/stack'
 import { LISTS } from './extent'
 import type { Finding } from './findings'
-import { blockersOf, doubtsUnder, faultsOf, hiddenFindings, updated, type Earlier, type Watch } from './watch'
+import {
+  blockersOf,
+  doubtsUnder,
+  faultsOf,
+  hasLostSoname,
+  hiddenFindings,
+  updated,
+  type Earlier,
+  type Watch,
+} from './watch'
 
 /** A snapshot of a release, with what it is compared with. */
 export interface Watched {
@@ -48,17 +57,22 @@ function matters(watch: Watch, after: Stack): boolean {
   )
 }
 
+/** Whether its snapshot shows something that the release does not, and that a later upload may bring back broken. */
+function showsMore({ since, component }: Watch, after: Stack): boolean {
+  const sides = { before: since.stack, after }
+  return hiddenFindings(sides, component).length > 0 || hasLostSoname(sides, component)
+}
+
 function showsAnything(watch: Watch, after: Stack): boolean {
-  const sides = { before: watch.since.stack, after }
-  const shown = [faultsOf(sides, watch.component), hiddenFindings(sides, watch.component), doubtsUnder(watch, after)]
-  return shown.some(({ length }) => length > 0)
+  const shown = [faultsOf({ before: watch.since.stack, after }, watch.component), doubtsUnder(watch, after)]
+  return shown.some(({ length }) => length > 0) || showsMore(watch, after)
 }
 
 /** Each watch costs a comparison for good, so of those with mere warnings a component keeps its first and its last. */
 function thinned(watches: Watch[], after: Stack): Watch[] {
   const lesser = groupBy(
     watches.filter((each) => !matters(each, after)),
-    ({ since, component }) => `${component} ${hiddenFindings({ before: since.stack, after }, component).length > 0}`,
+    (each) => `${each.component} ${showsMore(each, after)}`,
   )
   const dropped = new Set([...lesser.values()].flatMap((same) => same.slice(1, -1)))
   return watches.filter((each) => !dropped.has(each))

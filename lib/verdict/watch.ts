@@ -5,8 +5,8 @@ import { distinct, sortedDistinct } from '../collections'
 import { derivedAgainst, type Sides } from '../drift/pair'
 import { pairsWith } from '../drift/pairing'
 import { hiddenAspects } from '../drift/visibility'
-import type { Consumer } from '../release/binaries'
-import { buildsOfComponent, consumersIn, type Stack } from '../release/stack'
+import { isMember, type Consumer } from '../release/binaries'
+import { buildsOfComponent, consumersIn, librariesOfStem, type Stack } from '../release/stack'
 import { idOf, type Finding } from './findings'
 import { DRIFT_CHECKS, driftFindings, type DriftPart } from './inspections'
 import { unreadTypes } from './unchecked-types'
@@ -60,6 +60,13 @@ export const hiddenFindings = derivedAgainst((sides, component: string): { id: s
       aspect && aspects.includes(aspect) ? { id: idOf(id, subjectOf(old)), binary: old.name } : [],
     )
   }),
+)
+
+/** Whether one of its sonames has left. It may come back, and then owes what it had. */
+export const hasLostSoname = derivedAgainst(({ before, after }, component: string): boolean =>
+  binariesOf(before, component)
+    .filter(isMember)
+    .some((old) => !librariesOfStem(after, old.stem).some(({ name }) => name === old.name)),
 )
 
 function hiddenUnder({ since, component, blockers }: Watch, after: Stack): { id: string; binary: string }[] {
