@@ -16,29 +16,32 @@ interface Kept {
   roles: string
   /** By the ID of their row. */
   builds: Map<number, Build>
-  size: number
+  /** What each of its builds takes. Snapshots of one release share most of theirs. */
+  sizes: [Build, number][]
 }
 
-const MOST_KEPT = 16
+const MOST_KEPT = 64
+/** A release and its baseline stay whatever their size, each with its lists and without. */
+const LEAST_KEPT = 4
 /** About what a decoded symbol, kernel or file takes, and what is found out about a binary. */
 const ITEM_BYTES = 200
 const BINARY_BYTES = 20_000
 const KEPT_BYTES = Math.floor(getHeapStatistics().heap_size_limit / 2)
 
-function sizeOf(builds: Build[], roles: SetRole[]): number {
-  const sets = roles.length > 0 ? builds.flatMap(setsOf).filter(({ role }) => roles.includes(role)) : []
-  const bytes =
-    ITEM_BYTES * sum(sets, ({ set }) => set.count) + BINARY_BYTES * sum(builds, ({ binaries }) => binaries.length)
-  // A release and its baseline must fit, whatever their size.
-  return Math.min(bytes + 1, Math.floor(KEPT_BYTES / 2))
+function sizeOf(build: Build, roles: SetRole[]): number {
+  return ITEM_BYTES * sum(setsOf(build), ({ role, set }) => (roles.includes(role) ? set.count : 0))
+}
+
+function bytesOf(all: Kept[]): number {
+  const builds = new Map(all.flatMap(({ sizes }) => sizes))
+  return sum([...builds.values()], (size) => size) + BINARY_BYTES * sum(all, ({ stack }) => stack.consumers.length)
 }
 
 const keptBy = oncePer<Db, LRUCache<string, Kept, () => Promise<Kept>>>(
   () =>
     new LRUCache({
       max: MOST_KEPT,
-      maxSize: KEPT_BYTES,
-      sizeCalculation: ({ size }) => size,
+
       ignoreFetchAbort: true,
       fetchMethod: (_key, _stale, { context }) => context(),
     }),
@@ -56,7 +59,7 @@ async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
   if (loaded.length < absent.length) throw new NotFoundError(`There is no snapshot ${snapshot.id}`)
   const builds = new Map(buildIds.map((id) => [id, similar?.builds.get(id) ?? (loaded.shift() as Build)]))
   const stack = stackOf({ ...facts, builds: [...builds.values()] }, similar?.stack)
-  return { stack, roles: roles.join(), builds, size: sizeOf(stack.facts.builds, roles) }
+  return { stack, roles: roles.join(), builds, sizes: stack.facts.builds.map((build) => [build, sizeOf(build, roles)]) }
 }
 
 /** Without `roles`, a release has no lists of symbols, kernels or files, and is enough for coverage and dependencies. */
@@ -66,5 +69,9 @@ export async function loadStack(
   roles: SetRole[] = [],
 ): Promise<Stack> {
   const key = JSON.stringify([snapshot.id, snapshot.revision, snapshot.policy, roles])
-  return (await keptBy(db).forceFetch(key, { context: () => resolved(db, snapshot, roles) })).stack
+  const kept = keptBy(db)
+  const isNew = !kept.has(key)
+  const { stack } = await kept.forceFetch(key, { context: () => resolved(db, snapshot, roles) })
+  while (isNew && kept.size > LEAST_KEPT && bytesOf([...kept.values()]) > KEPT_BYTES) kept.pop()
+  return stack
 }

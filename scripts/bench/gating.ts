@@ -1,47 +1,30 @@
 // What an upload costs: judged as a candidate, and for the first readers after it is published.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startServer } from '@/e2e/support/product'
-import { earlierSnapshotIds } from '@/lib/db/snapshot-history'
 import { findRelease } from '@/lib/db/releases'
 import { indexShortNames, updateSearchIndex } from '@/lib/db/search-index'
+import { earlierSnapshotIds } from '@/lib/db/snapshot-history'
 import type { Store } from '@/lib/db/store'
 import { createToken } from '@/lib/db/tokens'
-import { emptyContents, librariesOf, type Build } from '@/lib/facts'
+import { emptyContents, type Build } from '@/lib/facts'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
 import { publish } from '@/lib/use-cases/publish'
-import { debPackage } from '@/test/fixtures/deb'
-import { hipLibrary } from '@/test/fixtures/hip'
 import { withScratchStore } from '../scratch-store'
-import { copyOf, nextVersion, sampleBuilds } from './generated'
-import { percentile, report, ROCM_HEALTH, timed } from './measure'
+import { nextVersion, sampleBuilds, tenfold } from './generated'
+import { packageFile, percentile, report, ROCM_HEALTH, timed } from './measure'
 import { pageTimes } from './pages'
 import { inRounds, medianSeconds, ratioOf } from './rounds'
+import { rebuildOf } from './upload'
 
 const SMALL = 'libroctx64-4'
 const ROUNDS = 7
 const READERS = 40
 const VERDICT_CODES = [0, 1, 3]
 
-function put(store: Store, distro: string, release: string, builds: Build[], complete = true): Promise<unknown> {
-  return publish(store, { distro, release, source: MANUAL, complete, contents: { ...emptyContents(), builds } })
-}
-
-/** Each call writes another rebuild of a small package, so that no result for it is stored. */
-function rebuilder(old: Build, folder: string): () => string {
-  const { name, version, manifest } = old
-  const files = librariesOf(old).map(({ path, soname, exports }) => [
-    path,
-    hipLibrary({ soname: soname ?? '', exports: [...exports.names()] }),
-  ])
-  let made = 0
-  return () => {
-    const path = join(folder, `${name}-${++made}.deb`)
-    const fields = { Source: manifest.source ?? name }
-    writeFileSync(path, debPackage({ name, version: `${version}+b${made}`, files: Object.fromEntries(files), fields }))
-    return path
-  }
+function put(store: Store, distro: string, release: string, builds: Build[]): Promise<unknown> {
+  return publish(store, { distro, release, source: MANUAL, complete: true, contents: { ...emptyContents(), builds } })
 }
 
 async function secondsOf(url: string): Promise<number> {
@@ -86,7 +69,7 @@ async function benchFirstReaders(url: string, rebuilt: () => string): Promise<vo
   const [slowest] = (await pageTimes(url)).sort((a, b) => b.taken - a.taken)
   const figure = `${slowest?.taken.toFixed(0)} ms (${slowest?.path.split('?')[0]})`
   report('the slowest first page after it', figure, '', '1 s', (slowest?.taken ?? NaN) < 1_000)
-  const seconds = await secondsOf(`${url}/api/v1/drift/targets?distro=rolling`)
+  const seconds = await secondsOf(`${url}/api/v1/distros/rolling/drift/targets`)
   report(`the first chart of ${READERS} snapshots`, `${seconds.toFixed(2)} s`, '', '1 s', seconds < 1)
 }
 
@@ -103,26 +86,26 @@ async function benchCrowd(store: Store, api: string): Promise<void> {
   report('one who asks for yet another', `${other.toFixed(2)} s`, baseline, '1 s', other < 1)
 }
 
-export async function benchGate(): Promise<void> {
+export async function benchGate(downloads: string): Promise<void> {
   const [trixie, sid] = [await sampleBuilds('trixie'), await sampleBuilds('sid')]
   const [small, other] = [SMALL, 'libhiprand1'].map((name) => sid.find((build) => build.name === name))
   if (!small || !other) throw new Error(`The sample's sid has no ${SMALL}`)
-  const tenfold = (builds: Build[]): Build[] =>
-    builds.concat(...Array.from({ length: 9 }, (_, at) => builds.map((build) => copyOf(build, at))))
+
   const folder = mkdtempSync(join(tmpdir(), 'rocm-health-gate-'))
   await withScratchStore(async (store) => {
-    for (const [release, builds] of Object.entries({ trixie, sid })) {
-      await put(store, 'debian', release, builds)
-      await put(store, 'tenfold', release, tenfold(builds))
-    }
+    for (const [release, builds] of Object.entries({ trixie, sid })) await put(store, 'debian', release, builds)
     for (let at = 0; at <= READERS; at++) await put(store, 'rolling', 'main', [other, nextVersion(small, at)])
     await updateSearchIndex(store.db)
     await indexShortNames(store.db)
+    for (const [release, builds] of Object.entries({ trixie, sid }))
+      await put(store, 'tenfold', release, tenfold(builds))
     await store.pool.query('VACUUM ANALYZE')
     process.env.ROCM_HEALTH_TOKEN = await createToken(store.db, 'bench')
     const server = await startServer(['--no-worker', '--no-sample'], {})
     try {
-      const rebuilt = rebuilder(small, folder)
+      // Each rebuild is another, so that no result for it is stored.
+      let round = 0
+      const rebuilt = (): string => rebuildOf(packageFile(downloads, 'sid', SMALL), ++round, folder)
       await benchCandidates(server.url, rebuilt)
       await benchFirstReaders(server.url, rebuilt)
       await benchCrowd(store, server.api)

@@ -66,24 +66,43 @@ export function releaseMaker(store: Store, first: Build[]): (count: number) => P
   }
 }
 
-/** The same package as another project would have it: its own names and exports, on the same libraries of ROCm's. */
-export function copyOf(build: Build, number: number): Build {
-  const own = (name: string): string => name.replace(/(?<=^|\/)(lib)?(?=[^/]*$)/, `$1copy${'abcdefghi'[number]}`)
-  const binaries = build.binaries.map((binary) => {
-    const moved = { ...binary, path: own(binary.path) }
-    if (moved.kind !== 'library') return moved
-    const exports = factSet(moved.exports.items().map((symbol) => ({ ...symbol, name: `${symbol.name}_${number}` })))
-    return { ...moved, soname: moved.soname && own(moved.soname), exports }
-  })
-  const manifest = { ...build.manifest, source: own(build.manifest.source ?? build.name) }
-  const files = factSet(binaries.map(({ path }) => ({ name: path, size: 1, isExecutable: true })))
-  const installation = build.installation && {
-    ...build.installation,
-    files,
-    symlinks: [],
-    references: [],
-    provides: [],
+const RUNTIME = /amdhip64|hsa-runtime|comgr/
+
+/** A release with nine more projects for each that it has. Each set of copies links to its own, and to the one runtime. */
+export function tenfold(builds: Build[]): Build[] {
+  const copied = builds.flatMap(librariesOf).filter(({ path }) => !RUNTIME.test(path))
+  const sonames = new Set(copied.map(({ soname }) => soname))
+  const symbols = new Set(copied.flatMap(({ exports }) => exports.names()))
+  const copyOf = (build: Build, letter: string): Build => {
+    const own = (name: string): string => name.replace(/(?<=^|\/)(lib)?(?=[^/]*$)/, `$1copy${letter}`)
+    const renamed = <T extends { name: string }>(symbol: T): T => ({ ...symbol, name: `${symbol.name}_${letter}` })
+    const binaries = build.binaries.map((binary) => {
+      const needed = binary.needed.map((name) => (sonames.has(name) ? own(name) : name))
+      const imports = factSet(binary.imports.items().map((each) => (symbols.has(each.name) ? renamed(each) : each)))
+      const moved = { ...binary, path: own(binary.path), needed, imports }
+      if (moved.kind !== 'library') return moved
+      return {
+        ...moved,
+        soname: moved.soname && own(moved.soname),
+        exports: factSet(moved.exports.items().map(renamed)),
+      }
+    })
+    const { source, dependencies } = build.manifest
+    const manifest = {
+      ...build.manifest,
+      source: own(source ?? build.name),
+      dependencies: dependencies.map((each) => (RUNTIME.test(each) ? each : own(each))),
+    }
+    const files = factSet(binaries.map(({ path }) => ({ name: path, size: 1, isExecutable: true })))
+    const installation = build.installation && {
+      ...build.installation,
+      files,
+      symlinks: [],
+      references: [],
+      provides: [],
+    }
+    const rest = { installation, headers: factSet([]), api: null }
+    return { ...build, ...rest, id: `${build.id}-${letter}`, name: own(build.name), manifest, binaries }
   }
-  const rest = { installation, headers: factSet([]), api: null }
-  return { ...build, ...rest, id: `${build.id}-${number}`, name: own(build.name), manifest, binaries }
+  return builds.concat(...[...'abcdefghi'].map((letter) => builds.map((build) => copyOf(build, letter))))
 }

@@ -19,7 +19,7 @@ const PARTS = {
   serving: benchServing,
   gate: benchGate,
 }
-const WITHOUT_PACKAGES = ['start', 'history', 'gate']
+const WITHOUT_PACKAGES = ['start', 'history']
 
 const [folder, ...asked] = process.argv.slice(2)
 if (!folder || asked.some((part) => !(part in PARTS))) {

@@ -18,7 +18,7 @@ const SHORT = 30
 const VERDICT_CODES = [0, 1]
 
 /** The package as a rebuild would give it: with a higher version, and a library of other bytes. */
-function rebuilt(deb: string, round: number, folder: string): string {
+export function rebuildOf(deb: string, round: number, folder: string): string {
   const tree = join(folder, `rebuild-${round}`)
   execFileSync('dpkg-deb', ['--raw-extract', deb, tree])
   const control = join(tree, 'DEBIAN', 'control')
@@ -63,7 +63,7 @@ export async function benchUpload(
     await growHistory(store, snapshots)
     const times: number[] = []
     while (times.length < UPLOADS) {
-      const ingest = await timed([...ROCM_HEALTH, 'ingest', rebuilt(deb, ++round, folder), ...RELEASE])
+      const ingest = await timed([...ROCM_HEALTH, 'ingest', rebuildOf(deb, ++round, folder), ...RELEASE])
       const check = await timed([...ROCM_HEALTH, 'check', ...RELEASE], VERDICT_CODES)
       times.push(ingest.seconds + check.seconds)
     }
