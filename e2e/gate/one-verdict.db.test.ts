@@ -110,6 +110,15 @@ test('a waived break may be in use, so that its revert is a break', async () => 
   expect(await blockers()).toEqual(['object-size-changed table'])
 })
 
+test('a waived break stays in use while another upload blocks the release', async () => {
+  const { upload, blockers, waive, judge } = await rolling([fft(['a']), unrelated('x', 'y')], fft(['a'], { size: 16 }))
+  await waive()
+  await upload(unrelated('x'))
+  expect(await judge(fft(['a']))).toMatchObject({ outcome: 'fail' })
+  await upload([fft(['a']), unrelated('x', 'y')])
+  expect(await blockers()).toEqual(['object-size-changed table'])
+})
+
 test('a blocker that only stops showing leaves the verdict unknown', async () => {
   const { place, upload, blockers } = await rolling(fft(['a']), fft(['a'], { targets: ['gfx906'] }))
   await upload(build('librocfft0', [reportedLibrary('librocfft.so.0', ['a', 'table'])]))

@@ -58,6 +58,11 @@ export function lineOf(db: Db, snapshotId: number): Promise<Revised[]> {
     ORDER BY id`
 }
 
-export async function wasReady(db: Db, snapshotId: number): Promise<boolean> {
-  return (await db.verdictEntry.findFirst({ where: { snapshotId, verdict: 'ready' }, select: { id: true } })) !== null
+/** The newest snapshot of a release, up to this one, whose verdict was `ready` at some time. */
+export async function lastReady(db: Db, snapshotId: number): Promise<Revised | null> {
+  const [row] = await db.$queryRaw<Revised[]>`
+    SELECT s.id, s.revision FROM "Snapshot" s JOIN "VerdictEntry" ON "snapshotId" = s.id AND verdict = 'ready'
+    WHERE s.id <= ${snapshotId} AND s."releaseId" = (SELECT "releaseId" FROM "Snapshot" WHERE id = ${snapshotId})
+    ORDER BY s.id DESC LIMIT 1`
+  return row ?? null
 }

@@ -1,16 +1,17 @@
 // Follows a release's uploads one by one, from the last snapshot whose watches are stored.
+import { distinct } from '../collections'
 import { JUDGED_ROLES } from '../db/snapshots'
 import { loadStack } from '../db/stacks'
 import type { AssessmentRequest, Db } from '../db/store'
-import { latestWatches, lineOf, storeWatches, wasReady, type Revised, type StoredWatch } from '../db/watches'
+import { lastReady, latestWatches, lineOf, storeWatches, type Revised, type StoredWatch } from '../db/watches'
 import { contentHash } from '../facts/fact-set'
-import type { Stack } from '../release/stack'
+import { buildsOfComponent, type Stack } from '../release/stack'
 import { RULES_VERSION } from '../verdict/assess'
 import { nextWatches } from '../verdict/open-drift'
 import type { Earlier, Watch } from '../verdict/watch'
 
 function asStored({ since, component, blockers }: Watch): StoredWatch {
-  return { snapshotId: since.id, wasReady: since.wasReady, component, blockers }
+  return { snapshotId: since.id, wasReady: since.inUse.includes(component), component, blockers }
 }
 
 /** What is open of the uploads up to a snapshot. A baseline of the release's own is a shipped one, and they start there. */
@@ -32,7 +33,8 @@ export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentReques
   for (const { snapshotId: id, wasReady, ...rest } of known?.watches ?? []) {
     // Retention keeps what the newest snapshot watches, and not what earlier ones did.
     const since = line.find((each) => each.id === id)
-    if (since) watches.push({ ...rest, since: { id, wasReady, stack: await stackAt(since) } })
+    if (since)
+      watches.push({ ...rest, since: { id, inUse: wasReady ? [rest.component] : [], stack: await stackAt(since) } })
   }
 
   const rest = line.filter(({ id }) => id >= (known?.snapshotId ?? 0))
@@ -47,5 +49,11 @@ export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentReques
 }
 
 export async function earlier(db: Db, id: number, stack: Stack): Promise<Earlier> {
-  return { id, stack, wasReady: await wasReady(db, id) }
+  const last = await lastReady(db, id)
+  if (!last) return { id, stack, inUse: [] }
+  const ready = last.id === id ? stack : await loadStack(db, { ...last, policy: stack.facts.policy }, JUDGED_ROLES)
+  const ids = new Set(ready.builds.map((build) => build.id))
+  const components = distinct(stack.builds.map(({ component }) => component))
+  const inUse = components.filter((each) => buildsOfComponent(stack, each).every((build) => ids.has(build.id)))
+  return { id, stack, inUse }
 }

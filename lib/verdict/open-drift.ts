@@ -35,7 +35,7 @@ function thingsIn(finding: Finding): string[] {
 export function isRepair({ since, component }: Watch, { baseline, watches }: Watched, after: Stack): boolean {
   const between = (before: Stack, later: Stack): Finding[] => blockersOf({ before, after: later }, component)
   const changed = between(since.stack, after)
-  if (since.wasReady || changed.length === 0) return false
+  if (since.inUse.includes(component) || changed.length === 0) return false
   const older = watches.filter((each) => each.component === component && each.since.id < since.id)
   return [...(baseline ? [baseline] : []), ...older.map((each) => each.since.stack)].some((sound) => {
     const broken = between(sound, since.stack)

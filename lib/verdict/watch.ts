@@ -15,8 +15,8 @@ import { unreadTypes } from './unchecked-types'
 export interface Earlier {
   id: number
   stack: Stack
-  /** Its verdict was `ready` at some time, so that it may be in use whatever it broke. */
-  wasReady: boolean
+  /** The components that are as in a snapshot that was `ready`, so that they may be in use whatever they broke. */
+  inUse: string[]
 }
 
 export interface Watch {
