@@ -53,6 +53,8 @@ const OWN_VALUES = {
   getTimeline: { name: 'rocfft_gone' },
   listImporters: { name: 'rocfft_gone' },
   listFindingSymbols: { id: 'symbol-removed:rocfft:x86_64:librocfft' },
+  markShipped: { release: 'old' },
+  unmarkShipped: { release: 'old' },
   revokeWaiver: { id: '1' },
   pullSource: { name: 'mirror' },
   listKernelChanges: { target: 'gfx803' },
@@ -60,6 +62,7 @@ const OWN_VALUES = {
 const BODIES = {
   createWaiver: JSON.stringify({ findingId: FINDING, reason: HOSTILE, expiresAt: '2099-01-01' }),
   createWaivers: JSON.stringify({ findings: [{ findingId: FINDING }], reason: 'Twice', expiresAt: '2099-01-01' }),
+  markShipped: '{}',
   setPolicy: 'aliases: {gfx1031: gfx1030}',
   upload: UPLOAD,
   judgeCandidate: UPLOAD,

@@ -70,7 +70,7 @@ test('the dialog keeps its text, speaks plainly, and waives many; the history op
   await expectAccessible(page)
   await submit.click()
   await expect(region(page, 'Answer')).toContainText('only is ready to ship')
-  await expect(region(page, 'Waiver history')).toContainText(/release-team waived \d+ findings/)
+  await expect(region(page, 'Decisions')).toContainText(/release-team waived \d+ findings/)
 
   await page.getByRole('link', { name: 'Waivers and policy' }).click()
   await expect(page.getByRole('link', { name: 'https://bugs.example.org/7' }).first()).toBeVisible()

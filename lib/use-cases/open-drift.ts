@@ -23,7 +23,8 @@ export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentReques
   if (line.length < 2) return []
 
   const stackAt = (each: Revised): Promise<Stack> => loadStack(db, { ...each, policy }, JUDGED_ROLES)
-  const key = contentHash(JSON.stringify([RULES_VERSION, policy, shipped]))
+  // What counts as a repair depends on the release before.
+  const key = contentHash(JSON.stringify([RULES_VERSION, policy, shipped, baseline?.releaseId]))
   const known = await latestWatches(
     db,
     line.map(({ id }) => id),
