@@ -5,7 +5,7 @@ import { accountsFor, isOfRocm, pairsWith } from './pairing'
 import type { Pair } from './pair'
 import { typeDrift } from './types/type-drift'
 
-export const ASPECTS = ['exports', 'types', 'gpu-code', 'kernels'] as const
+const ASPECTS = ['exports', 'types', 'gpu-code', 'kernels'] as const
 export type Aspect = (typeof ASPECTS)[number]
 
 /** Under a new soname, the old interface is no matter. */

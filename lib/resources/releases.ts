@@ -6,7 +6,7 @@ import { Count, Counts, Freshness, orNull, SnapshotRef, Text, Time, Verdict } fr
 export const Distro = z.object({ name: z.string(), releases: Count, hasPolicy: z.boolean() }).openapi('Distro')
 export type Distro = z.infer<typeof Distro>
 
-export const ShipMark = z
+const ShipMark = z
   .object({ at: Time, by: z.string() })
   .describe('Who marked the baseline as shipped, and when')
   .openapi('ShipMark')
