@@ -4,6 +4,7 @@ import { InputError } from '@/lib/errors'
 import type { Diagnosis, Problem } from '@/lib/output/doctor'
 import type { Member } from '@/lib/release/binaries'
 import { compilesAtRunTime } from '@/lib/release/coverage/coverage'
+import { gpusKnownTo, runtimeOf } from '@/lib/release/coverage/runtime'
 import { allCode, targetsOf } from '@/lib/release/gpu-code'
 import { loadOf } from '@/lib/release/loading/graph'
 import { supportIn } from '@/lib/views/support'
@@ -145,12 +146,21 @@ function gpuDoubts({ stack, app }: Install, { devices, notChecked, wsl }: Device
   return [
     ...(devices.length === 0 ? [unlisted] : []),
     ...notChecked,
-    ...(devices.length > 0 ? ['Whether this version of the runtime knows the GPU, which rocminfo shows.'] : []),
+    ...(devices.length > 0 && !knowsItsGpus(stack)
+      ? ['Whether this version of the runtime knows the GPU, which rocminfo shows.']
+      : []),
     ...(compilers.length > 0 ? [`Kernels that are compiled at run time, by ${listed(compilers)}.`] : []),
     ...(app?.file.opens?.length === 0 || !app
       ? []
       : [`Plug-ins that ${app.name} opens at run time. Give each to --app.`]),
   ]
+}
+
+/** A GPU is held against the runtime only on behalf of a binary with GPU code. */
+function knowsItsGpus(stack: Install['stack']): boolean {
+  const runtimes = stack.consumers.flatMap((each) => (allCode(each).length > 0 ? runtimeOf(stack, each) : []))
+  const parts = runtimes.flatMap(({ hip, rocr }) => [hip, rocr])
+  return parts.length > 0 && parts.every((part) => part && gpusKnownTo(part).value)
 }
 
 function filesIn(

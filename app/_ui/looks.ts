@@ -22,6 +22,9 @@ export const COVERAGE_LOOKS: Record<CoverageState, Look & { glyph: string }> = {
     tone: 'accent',
     title: 'Needs no shipped code: it compiles its kernels at run time.',
   },
+  fallback: { glyph: 'F', label: 'Fallback', tone: 'accent', title: "The runtime runs a near relative's code." },
+  unsupported: { glyph: 'U', label: 'Not run', tone: 'bad', title: 'Its runtime does not run it on this processor.' },
+  'cannot-load': { glyph: '!', label: 'Cannot load', tone: 'bad', title: 'It does not load, on any processor.' },
   alias: { glyph: '≈', label: 'Alias', tone: 'accent', title: "By the policy, another processor's code is run." },
   partial: { glyph: '◐', label: 'Partial', tone: 'warn', title: 'Ships only part of its code for this processor.' },
   missing: { glyph: '×', label: 'Missing', tone: 'bad', title: 'Ships no code for this processor.' },
@@ -33,4 +36,5 @@ export const COVERAGE_LOOKS: Record<CoverageState, Look & { glyph: string }> = {
 export const TARGET_CHANGE_LOOKS = {
   gained: { label: 'gained', tone: 'good', icon: 'up' },
   lost: { label: 'lost', tone: 'bad', icon: 'down' },
+  narrowed: { label: 'narrowed', tone: 'warn', icon: 'down' },
 } satisfies Record<string, Look>

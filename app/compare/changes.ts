@@ -9,12 +9,18 @@ export function nameOf({ before, after }: LibraryDrift): string {
 }
 
 /** A processor that had code and now has it for more xnack or sramecc modes is widened, not gained. */
-export function changeOf({ lost, gained, before }: TargetDrift): 'lost' | 'gained' | 'widened' | null {
+export function changeOf({
+  lost,
+  narrowed,
+  gained,
+  before,
+}: TargetDrift): 'lost' | 'narrowed' | 'gained' | 'widened' | null {
   if (lost) return 'lost'
+  if (narrowed.length > 0) return 'narrowed'
   return gained ? (before ? 'widened' : 'gained') : null
 }
 
-export function targetsThat(change: 'gained' | 'lost', { targets }: LibraryDrift): string[] {
+export function targetsThat(change: 'gained' | 'lost' | 'narrowed', { targets }: LibraryDrift): string[] {
   return targets?.flatMap((each) => (changeOf(each) === change ? each.target : [])) ?? []
 }
 
@@ -38,6 +44,7 @@ export function typeChanges({ types }: LibraryDrift): number {
 /** Worst first. */
 const CHANGES: ((library: LibraryDrift) => unknown)[] = [
   (library) => targetsThat('lost', library).length,
+  (library) => targetsThat('narrowed', library).length,
   typeBreaks,
   ({ status }) => status === 'removed',
   (library) => library.exports?.removed && !hasNewSoname(library),

@@ -29,7 +29,7 @@ export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNod
           <code className="font-semibold">{nameOf(library)}</code>
           {status !== 'compared' && <Badge {...STATUS_LOOKS[status]} />}
           {hasNewSoname(library) && <Badge tone="accent" label={`was ${before?.library}`} />}
-          {(['lost', 'gained'] as const).map((change) => {
+          {(['lost', 'narrowed', 'gained'] as const).map((change) => {
             const names = targetsThat(change, library)
             const label = `${change} ${names.length > 4 ? `${names.length} targets` : listed(names)}`
             return (

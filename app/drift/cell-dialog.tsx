@@ -23,7 +23,9 @@ interface CellDialogProps {
 
 /** What is known to lack code comes first, and what is unknown last. */
 function rank({ state }: Support['libraries'][number]): number {
-  return state === 'unknown' ? 2 : Number(!['missing', 'excluded', 'partial'].includes(state))
+  return state === 'unknown'
+    ? 2
+    : Number(!['cannot-load', 'missing', 'unsupported', 'excluded', 'partial'].includes(state))
 }
 
 /** The libraries behind a cell. Each leads on to its kernels. */

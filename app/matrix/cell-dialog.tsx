@@ -38,6 +38,7 @@ export function CellDialog({ matrix, scope }: { matrix: Matrix; scope: Scope }):
       <Facts
         facts={{
           Note: cell.note,
+          'Modes lost': chips(cell.narrowed),
           'Inherited from': cell.via && <code>{cell.via}</code>,
           Baseline: cell.before && <CoverageBadge state={cell.before} />,
           'Target IDs': chips(cell.targets),

@@ -16,7 +16,9 @@ function librariesThat(change: Change, { rows }: Matrix): { library: string; tar
   return rows
     .map(({ library, cells }) => ({
       library,
-      targets: cells.flatMap((cell) => (cell.change === change ? cell.target : [])),
+      targets: cells.flatMap((cell) =>
+        cell.change !== change ? [] : change === 'narrowed' ? cell.narrowed : cell.target,
+      ),
     }))
     .filter(({ targets }) => targets.length > 0)
 }
@@ -55,7 +57,11 @@ export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
       </Headline>
     )
   }
-  const changes = { lost: [...librariesThat('lost', matrix), ...removedCode], gained: librariesThat('gained', matrix) }
+  const changes = {
+    lost: [...librariesThat('lost', matrix), ...removedCode],
+    narrowed: librariesThat('narrowed', matrix),
+    gained: librariesThat('gained', matrix),
+  }
   const uncompared = rows.filter(({ cells }) =>
     cells.some(({ state, before }) => state === 'unknown' || before === 'unknown'),
   )
@@ -66,7 +72,8 @@ export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
     return countOver(distinct(changes[change].flatMap(({ targets }) => targets)).length, all - unknown, all)
   }
   const losers = changes.lost.length
-  const isWhole = uncompared.length + removed.length === 0 && snapshot.complete && baseline.complete
+  const isWhole =
+    uncompared.length + removed.length + changes.narrowed.length === 0 && snapshot.complete && baseline.complete
   const calm = isWhole ? ({ tone: 'good', icon: 'check' } as const) : ({ tone: 'plain', icon: 'question' } as const)
   const outcome =
     losers > 0
@@ -81,7 +88,7 @@ export function ChangesHeadline({ matrix }: { matrix: Matrix }): ReactNode {
         { label: 'Targets gained', ...targetCount('gained'), tone: 'good' },
       ]}
     >
-      {(['lost', 'gained'] as const).flatMap((change) =>
+      {(['lost', 'narrowed', 'gained'] as const).flatMap((change) =>
         [...groupBy(changes[change], ({ targets }) => listed(targets, Infinity))].map(([targets, same]) => (
           <p key={change + targets} className="text-ink">
             <code>

@@ -4,7 +4,7 @@ import { TONES } from '../_ui/badge'
 import { Icon } from '../_ui/icon'
 import { COVERAGE_LOOKS, TARGET_CHANGE_LOOKS } from '../_ui/looks'
 
-const CHANGED = { gained: 'bg-good text-surface', lost: 'bg-bad text-surface' }
+const CHANGED = { gained: 'bg-good text-surface', lost: 'bg-bad text-surface', narrowed: 'bg-warn text-surface' }
 
 type GlyphProps = Pick<MatrixCell, 'state'> &
   Partial<Pick<MatrixCell, 'change' | 'inheritedChange' | 'via'>> & { promised?: boolean }

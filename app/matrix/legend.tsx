@@ -18,6 +18,7 @@ export function Legend({ matrix }: { matrix: Matrix }): ReactNode {
     ] as const,
     ['Gained', cells.find(({ change }) => change === 'gained')] as const,
     ['Lost', cells.find(({ change }) => change === 'lost')] as const,
+    ['Narrowed to fewer modes', cells.find(({ change }) => change === 'narrowed')] as const,
     ['Gained in a needed library', cells.find(({ inheritedChange }) => inheritedChange === 'gained')] as const,
     ['Lost in a needed library', cells.find(({ inheritedChange }) => inheritedChange === 'lost')] as const,
   ]

@@ -4,6 +4,7 @@ import { overrideNote } from '@/lib/rocm/gpus/rocminfo'
 import { listed } from '@/lib/words'
 import type { Environment } from '../places'
 import { isIntegrated, type Device } from './device'
+import { fallbackNotes, refusalOf } from './refused'
 import { remedyFor } from './remedy'
 import { isOtherFamily, isRelative, judge, works, type Chain, type Judged } from './state'
 
@@ -24,7 +25,8 @@ export function judgeDevices(
         : (support?.answer ?? 'unknown')
     const libraries = (support?.libraries ?? []).map(({ library, state, via }) => ({ name: library, state, via }))
     const note = device.target && device.override ? overrideNote([device.target], device.override) : null
-    return { target: device.target, name: device.name, runsAs, note, answer, libraries }
+    const fallbacks = support ? fallbackNotes(support) : []
+    return { target: device.target, name: device.name, runsAs, note, answer, libraries, fallbacks }
   })
   const cardsFirst = judged.toSorted((a, b) => Number(isIntegrated(a.device)) - Number(isIntegrated(b.device)))
   const problems = cardsFirst.flatMap((gpu) => problemOf(gpu, judged, chain) ?? [])
@@ -63,17 +65,21 @@ function problemOf(gpu: Judged, all: Judged[], chain: Chain): Problem | null {
       `${setting} makes ${device.name} run the code for ${runsAs}, which has another instruction set.`,
       remedyFor(gpu, all, chain),
     )
-  if (support.gaps.length > 0) {
-    const lacking = listed(support.gaps.map(({ library }) => library))
-    const partly = support.gaps.every(({ state }) => state === 'partial') ? 'only part of the' : 'no'
+  const refusal = refusalOf(gpu, chain)
+  if (refusal) return refusal
+  // What does not load, or is refused on every GPU, is a problem of its own.
+  const gaps = support.gaps.filter(({ state }) => state !== 'cannot-load' && state !== 'unsupported')
+  if (gaps.length > 0) {
+    const lacking = listed(gaps.map(({ library }) => library))
+    const partly = gaps.every(({ state }) => state === 'partial') ? 'only part of the' : 'no'
     const whom = variable ? `${runsAs}, which ${setting} asks for on ${device.name}` : device.name
     const fine = all.filter(works).map((each) => each.device.name)
     return {
       check: 'target-gap',
       severity: 'gap',
-      message: `${lacking} ${support.gaps.length > 1 ? 'have' : 'has'} ${partly} code for ${whom}.`,
+      message: `${lacking} ${gaps.length > 1 ? 'have' : 'has'} ${partly} code for ${whom}.`,
       details: [
-        ...support.gaps.map(({ library, note, affects }) =>
+        ...gaps.map(({ library, note, affects }) =>
           [
             `${library} has code for ${chain.targetsOf(library).join(' ')}.`,
             note,

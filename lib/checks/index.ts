@@ -27,6 +27,8 @@ import { objectSizeChanged } from './abi/object-size-changed'
 import { oldPrefix } from './packaging/old-prefix'
 import { opensDevelopmentLink } from './loading/opens-development-link'
 import { reportStale } from './packaging/report-stale'
+import { runtimeDroppedGpu } from './gpu/runtime-dropped-gpu'
+import { runtimeLacksGpu } from './gpu/runtime-lacks-gpu'
 import { runtimeTooNew } from './packaging/runtime-too-new'
 import { signatureChanged } from './abi/signature-changed'
 import { sizeLimit } from './packaging/size-limit'
@@ -42,6 +44,7 @@ import { generalRemedy } from './wording'
 
 /** Findings of one severity are listed in this order. */
 export const CHECKS: Check[] = [
+  runtimeDroppedGpu,
   symbolRemoved,
   typeChanged,
   signatureChanged,
@@ -62,6 +65,7 @@ export const CHECKS: Check[] = [
   kernelAbiChanged,
   kernelRegressed,
   codeObjectUnsupported,
+  runtimeLacksGpu,
   dependencyUnresolved,
   libraryUnreachable,
   dependencyUndeclared,

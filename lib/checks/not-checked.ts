@@ -273,6 +273,11 @@ const CATALOGUE = {
     (items, { runtime }) =>
       `Could not tell whether ${runtime} reads the GPU code of ${listed(items)}: no ${runtime} of a known ROCm release was found.`,
   ),
+  'unread-runtime': wording(
+    'runtime-support',
+    (items) =>
+      `Which GPUs ${listed(items)} can use, or whether by a fallback, was not checked: neither the bytes nor the table of known runtimes tell.`,
+  ),
   'undecided-runtime': wording<{ runtime: string; form: string }>(
     'runtime-support',
     (items, { runtime, form }) =>

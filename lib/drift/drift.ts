@@ -4,6 +4,7 @@ import { allCode, targetsOf } from '../release/gpu-code'
 import { processorOf, sortedTargets } from '../rocm/targets'
 import { comparePackage, packageNames, type Comparison } from './comparison'
 import { newHomeOf, wholeExports, type ExportChange } from './exports/export-drift'
+import { gpuChanges } from './gpu-changes'
 import type { CodeScope } from './kernels/code-comparison'
 import { familyDrift, kernelDrift, type CodeSummary } from './kernels/kernel-drift'
 import { derivedAgainst, type Pair, type Sides } from './pair'
@@ -21,7 +22,10 @@ export interface TargetDrift {
   /** A processor, a generic target or SPIR-V. */
   target: string
   gained: boolean
+  /** It no longer runs there, whether its code went or the runtime stopped running it. */
   lost: boolean
+  /** The modes that went, where another stays. */
+  narrowed: string[]
   /** False where a side does not list its kernels, and the counts below say nothing. */
   kernelsCompared: boolean
   kernelsAdded: number
@@ -89,13 +93,13 @@ function countExports(changes: ExportChange[]): ExportCounts {
   }
 }
 
-function targetDrift(pair: Pair): TargetDrift[] | null {
+function targetDrift(sides: Sides, pair: Pair): TargetDrift[] | null {
   if (!pair.code) return null
   const { before, after, kernelsKnown } = pair.code
-  const lost = pair.code.lost.map(processorOf)
+  const { lost, narrowed } = gpuChanges(sides, pair)
   const gained = pair.code.gained.map(processorOf)
   const rows = new Map(pair.kernels().map((drift) => [drift.processor, drift]))
-  return sortedTargets([...rows.keys(), ...lost, ...gained]).map((target) => {
+  return sortedTargets([...rows.keys(), ...lost, ...narrowed.map(processorOf), ...gained]).map((target) => {
     // A processor that came or went with a generic target has no code of its own on either side.
     const drift = rows.get(target) ?? kernelDrift(before, after, target, kernelsKnown)
     const summaries = drift.summaries()
@@ -105,6 +109,7 @@ function targetDrift(pair: Pair): TargetDrift[] | null {
       target,
       gained: gained.includes(target),
       lost: lost.includes(target),
+      narrowed: narrowed.filter((mode) => processorOf(mode) === target),
       kernelsCompared: kernelsKnown,
       kernelsAdded: drift.added.length,
       kernelsRemoved: drift.removed.length,
@@ -172,7 +177,7 @@ const driftIn = derivedAgainst((sides, name: string): LibraryDrift[] => {
       before: versionOf(pair.before),
       ...exportSummary(pair.exports(), pair.after, comparison),
       types: types && { breaking, harmless: types.length - breaking },
-      targets: targetDrift(pair),
+      targets: targetDrift(sides, pair),
       codeCompared: pair.code?.scope ?? null,
       kernelFamilies: pair.code && isRenamed ? familyDrift(pair.code.before, pair.code.after) : null,
     }

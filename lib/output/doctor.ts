@@ -32,6 +32,8 @@ export interface GpuReport {
   /** `not-needed` where nothing on the chain holds GPU code. */
   answer: 'yes' | 'partly' | 'no' | 'unknown' | 'not-needed' | 'hidden'
   libraries: { name: string; state: CoverageState; via: string | null }[]
+  /** Whose code the runtime's fallback runs on it, and how that is known. */
+  fallbacks: string[]
 }
 
 export interface Diagnosis {
@@ -80,14 +82,15 @@ function byFolder<F extends LibraryFile>(files: F[], table: Table, remark: (file
   ])
 }
 
-function gpuLines({ name, target, runsAs, note, answer }: GpuReport): string[] {
+function gpuLines({ name, target, runsAs, note, answer, fallbacks }: GpuReport): string[] {
   const line = `  ${name}${runsAs && runsAs !== target ? `, run as ${runsAs}` : ''}: ${ANSWERS[answer]}`
-  return note ? [line, `    ${note}`] : [line]
+  return [line, ...[...(note ? [note] : []), ...fallbacks].map((each) => `    ${each}`)]
 }
 
 function libraryRemark({ gpus }: Diagnosis, { name, loads, targets }: Diagnosis['libraries'][number]): string {
   const lacked = gpus.flatMap(({ runsAs, libraries }) => {
     const { state, via } = libraries.find((library) => library.name === name) ?? {}
+    if (state === 'unsupported') return `not run on ${runsAs} by its runtime`
     if (state !== 'missing' && state !== 'partial') return []
     return `${state === 'missing' ? 'no' : 'only some'} code for ${runsAs}${via ? ` in ${via}` : ''}`
   })

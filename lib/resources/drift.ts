@@ -59,7 +59,8 @@ export const ReleaseDrift = z
         ...KernelCounts,
         partial: z.boolean().describe('The counts leave out a library or a part of one, which could not be compared'),
         gainedBy: Names.describe('Libraries that gained the target; more modes of one that they had do not count'),
-        lostBy: Names.describe('Libraries that lost the target or a mode of it'),
+        lostBy: Names.describe('Libraries that no longer run on the target'),
+        narrowedBy: Names.describe('Libraries that lost only an xnack or sramecc mode of it'),
       }),
     ),
     components: Names.describe('The components of either side, whatever the filter'),
@@ -95,7 +96,10 @@ export const LibraryDrift = z
         z.object({
           target: z.string(),
           gained: z.boolean(),
-          lost: z.boolean(),
+          lost: z
+            .boolean()
+            .describe('It no longer runs there, whether its code went or the runtime stopped running it'),
+          narrowed: Names.default([]).describe('The xnack or sramecc modes that went, where another stays'),
           ...KernelCounts,
           before: CodeSummary,
           after: CodeSummary,

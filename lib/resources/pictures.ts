@@ -35,7 +35,7 @@ export const TargetCell = z
     lacking: Count,
     unknown: Count,
     cutOff: Count.describe('Those not in `shipped` that have code of their own, and need a library that lacks it'),
-    lost: Moved.describe('Libraries that lost the processor or a mode of it, or that had code for it and are gone'),
+    lost: Moved.describe('Libraries that no longer run on the processor, or that had code for it and are gone'),
     gained: Moved.describe('Libraries of both sides that gained it'),
   })
   .openapi('TargetCell')

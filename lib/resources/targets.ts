@@ -1,5 +1,7 @@
 import { z } from '@hono/zod-openapi'
 import { COVERAGE_STATES } from '../release/coverage/coverage'
+import { RUNTIME_RULES } from '../release/coverage/refusals'
+import { BASES } from '../release/coverage/runtime'
 import { Count, Evidence, Freshness, Names, orNull, SnapshotRef, Text } from './common'
 
 export const CoverageState = z.enum(COVERAGE_STATES)
@@ -42,6 +44,16 @@ export const Coverage = {
   state: CoverageState,
   via: Text.describe('The needed library that decides the state, where it is not the library itself'),
   note: Text,
+  runtime: z
+    .object({
+      library: z.string(),
+      rule: z.enum(RUNTIME_RULES),
+      basis: z
+        .enum(BASES)
+        .describe("Whether that is read from the library's bytes, or from the table of known runtimes"),
+    })
+    .optional()
+    .describe('The part of the runtime that decides the state, where one does'),
 }
 
 export const MatrixCell = z
@@ -51,7 +63,8 @@ export const MatrixCell = z
     targets: Names.describe("The library's own target IDs that run on the processor"),
     kernels: Count.describe('In the largest of those, with its side files'),
     codeObjectVersions: z.array(Count),
-    change: z.enum(['gained', 'lost']).nullable().describe("Of the library's own code, since the baseline"),
+    change: z.enum(['gained', 'lost', 'narrowed']).nullable().describe("Of the library's own code, since the baseline"),
+    narrowed: Names.describe('The xnack or sramecc modes that went, where another stays'),
     inheritedChange: z
       .enum(['gained', 'lost'])
       .nullable()
@@ -68,7 +81,9 @@ export const Matrix = z
     freshness: Freshness,
     targets: z
       .array(z.object({ ...Gpu.shape, promised: z.boolean() }))
-      .describe('The columns: processors that either side ships code for, or that the policy names'),
+      .describe(
+        'The columns: processors that either side ships code for or serves by a fallback, or that the policy names',
+      ),
     rows: z.array(
       z.object({
         ...Library,
@@ -102,10 +117,11 @@ export const Support = z
           package: z.string(),
           state: CoverageState,
           note: Text,
+          runtime: Coverage.runtime,
           affects: Names.describe('Libraries that need it'),
         }),
       )
-      .describe('Libraries whose own code is lacking'),
+      .describe('Libraries whose own code is lacking or is not run, or that cannot load'),
     libraries: z
       .array(z.object({ ...Library, ...Coverage, own: CoverageState }))
       .describe('Each library that has or needs GPU code. `state` is the worst on its whole dependency chain'),

@@ -6,7 +6,7 @@ import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
 import { applicationBuilds, applicationCoverage, chainStarts, type ApplicationCoverage } from '../release/applications'
 import type { AttributedBuild } from '../release/attribution'
-import { isShipped, type CoverageState } from '../release/coverage/coverage'
+import { fallbackGpus, isShipped, type CoverageState } from '../release/coverage/coverage'
 import { allCode, targetsOf } from '../release/gpu-code'
 import { loadOf } from '../release/loading/graph'
 import { isRocmLibrary } from '../release/loading/origins'
@@ -22,7 +22,9 @@ import type { JudgedFinding } from '../verdict/verdict'
 import { freshnessOf, snapshotJson } from './releases'
 
 const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> = {
+  'cannot-load': 'cannot-load',
   missing: 'no',
+  unsupported: 'no',
   excluded: 'no',
   partial: 'partly',
   unknown: 'unknown',
@@ -32,6 +34,8 @@ const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> = {
 function summaryOf({ state, chain, note }: ApplicationCoverage, target: string): string {
   const gap = chain.at(-1)
   const answer = ANSWERS[state]
+  if (note && (state === 'unsupported' || state === 'cannot-load')) return note
+  if (state === 'fallback') return `Its whole chain has code that runs on ${target}. ${note}`
   if (answer === 'no') return `${gap} ships no code for ${target}.`
   if (answer === 'partly') return `Its chain covers ${target} only in part, because of ${gap}.`
   if (answer === 'unknown') return note ?? 'Its GPU code is not known.'
@@ -104,7 +108,14 @@ export function applicationsIn(
 ): Pick<Applications, 'targets' | 'rows'> {
   const shipped = targetsOf(stack.consumers.flatMap(allCode))
   const promised = processorsIn(stack.policy.targets)
-  const targets = target ? [target] : processorsIn([...shipped, ...promised, ...Object.keys(stack.policy.aliases)])
+  const targets = target
+    ? [target]
+    : processorsIn([
+        ...shipped,
+        ...promised,
+        ...fallbackGpus(stack, stack.consumers),
+        ...Object.keys(stack.policy.aliases),
+      ])
   const rows = applicationBuilds(stack).map((build) => rowOf(stack, build, targets, findings))
   const isSilent = ({ cells }: Application): number =>
     Number(cells.every(({ answer }) => answer === 'host-only' || answer === 'unknown'))

@@ -69,6 +69,7 @@ function totalTargets(libraries: LibraryDrift[], partial: boolean): ReleaseDrift
       partial,
       gainedBy: same.filter(({ gained, before }) => gained && !before).map(({ library }) => library),
       lostBy: same.filter(({ lost }) => lost).map(({ library }) => library),
+      narrowedBy: same.filter(({ narrowed }) => narrowed.length > 0).map(({ library }) => library),
     }
   })
 }

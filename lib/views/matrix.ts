@@ -4,10 +4,18 @@ import { loadStack } from '../db/stacks'
 import type { Db } from '../db/store'
 import { compare, type Comparison } from '../drift/comparison'
 import { libraryKey } from '../drift/drift'
+import { gpuChanges, type GpuChanges } from '../drift/gpu-changes'
 import type { Pair } from '../drift/pair'
 import type { TargetCode } from '../facts'
 import type { Member } from '../release/binaries'
-import { compilesAtRunTime, coverageOf, isLackingCode, isShipped, type Coverage } from '../release/coverage/coverage'
+import {
+  compilesAtRunTime,
+  coverageOf,
+  fallbackGpus,
+  isLackingCode,
+  isShipped,
+  type Coverage,
+} from '../release/coverage/coverage'
 import { allCode, codeObjectVersionsOf, loadedCode, ownCode, targetsOf } from '../release/gpu-code'
 import type { Stack } from '../release/stack'
 import type { Matrix, MatrixCell } from '../resources'
@@ -58,11 +66,11 @@ function cellOf(
   stack: Stack,
   member: Member,
   processor: string,
-  baseline: { stack: Stack; pair: Pair | undefined } | null,
+  baseline: { stack: Stack; pair: Pair | undefined; changes: GpuChanges | undefined } | null,
 ): MatrixCell {
   const runs = (code: TargetCode[]): TargetCode[] => code.filter(({ target }) => bestCode([target], processor))
   const most = (code: TargetCode[]): number => Math.max(0, ...runs(code).map(({ kernels }) => kernels.count))
-  const names = (targets: string[] = []): boolean => targets.some((target) => processorOf(target) === processor)
+  const narrowed = baseline?.changes?.narrowed.filter((mode) => processorOf(mode) === processor) ?? []
   const usable = runs(allCode(member))
   const code = baseline?.pair?.code
   const isNew = code && !bestCode(targetsOf(code.before), processor) && bestCode(targetsOf(code.after), processor)
@@ -74,7 +82,8 @@ function cellOf(
     targets: targetsOf(usable),
     kernels: most(ownCode(member)) + most(loadedCode(member)),
     codeObjectVersions: codeObjectVersionsOf(usable),
-    change: names(code?.lost) ? 'lost' : isNew ? 'gained' : null,
+    change: baseline?.changes?.lost.includes(processor) ? 'lost' : narrowed[0] ? 'narrowed' : isNew ? 'gained' : null,
+    narrowed,
     inheritedChange: inheritedChange(before, coverage),
     before: before?.state ?? null,
   }
@@ -89,20 +98,22 @@ export async function matrixOf(
   const comparison = before && compare(before, stack)
   const pairs = comparison?.pairs ?? []
   const members = stack.members.filter(({ component }) => !filter.component || component === filter.component)
-  const shipped = targetsOf(
-    [...members, ...pairs.filter(({ after }) => members.includes(after)).map((pair) => pair.before)].flatMap(allCode),
-  )
+  const predecessors = pairs.filter(({ after }) => members.includes(after)).map((pair) => pair.before)
+  const shipped = targetsOf([...members, ...predecessors].flatMap(allCode))
   const promised = processorsIn(stack.policy.targets)
   const processors = filter.target
     ? processorsIn([filter.target])
     : sortedTargets([
         ...processorsIn(shipped),
         ...promised,
+        ...fallbackGpus(stack, members),
+        ...(before ? fallbackGpus(before, predecessors) : []),
         ...Object.keys(stack.policy.aliases),
         ...shipped.filter((target) => target === SPIRV),
       ])
   const rows = members.map((member) => {
-    const against = before && { stack: before, pair: pairs.find(({ after }) => after === member) }
+    const pair = pairs.find(({ after }) => after === member)
+    const against = before && { stack: before, pair, changes: pair && gpuChanges({ before, after: stack }, pair) }
     const cells = processors.map((processor) => cellOf(stack, member, processor, against))
     return { ...libraryIdentity(member), hasGpuCode: allCode(member).length > 0, cells }
   })

@@ -6,11 +6,13 @@ import { applicationBuilds } from '../release/applications'
 import {
   chainCoverage,
   isLackingCode,
-  isRuntime,
   isShipped,
+  isUnserved,
+  loadFailureOf,
   ownCoverage,
   worstCoverage,
 } from '../release/coverage/coverage'
+import { isRuntime } from '../release/coverage/runtime'
 import { loadOf } from '../release/loading/graph'
 import type { Stack } from '../release/stack'
 import type { Freshness, Support } from '../resources'
@@ -35,17 +37,20 @@ function coverageByLibrary(stack: Stack, target: string): Libraries {
 function gapsIn(stack: Stack, target: string): Support['gaps'] {
   const members = stack.members.filter((member) => !isRuntime(member))
   const gaps = members.flatMap((member) => {
-    const { state, note } = ownCoverage(stack, member, target)
+    const own = ownCoverage(stack, member, target)
+    const hasCode = own.state !== 'host-only' && !isLackingCode(own.state)
+    const { via, ...coverage } = (hasCode && loadFailureOf(stack, member)) || own
+    const { state } = coverage
     if (!isLackingCode(state)) return []
     const affects = members.filter((user) => loadOf(stack, user).libraries.includes(member)).map(({ name }) => name)
-    return { library: member.name, package: member.build.name, state, note, affects }
+    return { library: member.name, package: member.build.name, ...coverage, affects }
   })
   return gaps.sort((a, b) => b.affects.length - a.affects.length)
 }
 
 /** An override holds for a whole process, so it must mend some library's whole chain and break none. */
 function overrideIn(stack: Stack, target: string, libraries: Libraries): Support['override'] {
-  const lacking = libraries.filter(({ state }) => state === 'missing' || state === 'excluded')
+  const lacking = libraries.filter(({ state }) => isUnserved(state) && state !== 'cannot-load')
   const served = (processor: string): Set<string> =>
     new Set(coverageByLibrary(stack, processor).flatMap(({ key, state }) => (isShipped(state) ? key : [])))
   const override = overrideFor(target, (processor) => {
@@ -68,8 +73,13 @@ function summaryOf(answer: Support['answer'], target: string, libraries: Librari
     libraries.flatMap(({ own, library }) => (states.includes(own) ? library : []))
   const unknown = libraries.filter(({ state }) => state === 'unknown').length
   const unknowns = `The GPU code of ${counted(unknown, 'library', 'libraries')} is not known.`
-  if (answer === 'yes') return `Ships code for ${target} in every library that has GPU code.`
-  if (answer === 'no')
+  const refused = names('unsupported')
+  const refusal = libraries.find(({ own, state }) => own === 'unsupported' && state === own)?.note
+  const broken = libraries.flatMap(({ state, library }) => (state === 'cannot-load' ? library : []))
+  const borrowed = names('fallback')[0] ? " By the runtime's fallback, some of it is a near relative's code." : ''
+  if (answer === 'yes') return `Ships code for ${target} in every library that has GPU code.${borrowed}`
+  if (answer === 'no' && refusal && !names('missing')[0]) return refusal
+  if (answer === 'no' && !refused[0])
     return `Ships no code for ${target}${unknown > 0 ? ` in the libraries that could be checked; ${unknown} could not` : ''}.`
   if (answer === 'unknown') return unknown > 0 ? unknowns : 'The release holds no library with GPU code.'
   const lacking = names('missing', 'excluded')
@@ -77,9 +87,11 @@ function summaryOf(answer: Support['answer'], target: string, libraries: Librari
   const whole = libraries.filter(({ state }) => isShipped(state)).length
   const known = counted(libraries.length - unknown, 'library', 'libraries')
   return [
-    whole > 0 && `Ships code for ${target} in ${figure(whole)} of ${known}, counting all that each needs.`,
+    whole > 0 && `Ships code for ${target} in ${figure(whole)} of ${known}, counting all that each needs.${borrowed}`,
     partial.length > 0 && `${listed(partial, 3)} ${partial.length > 1 ? 'cover' : 'covers'} ${target} only in part.`,
     lacking.length > 0 && `It is lacking in ${listed(lacking, 3)}.`,
+    refused.length > 0 && `The runtime does not run ${listed(refused, 3)} on ${target}.`,
+    broken.length > 0 && `${listed(broken, 3)} cannot load.`,
     unknown > 0 && unknowns,
   ]
     .filter(Boolean)
@@ -99,7 +111,8 @@ export function supportIn(stack: Stack, target: string): Omit<Support, 'snapshot
   const shipsAny = libraries.some(({ own }) => isShipped(own) || own === 'partial')
   const unread = stack.unreadable.map(({ name }) => name)
   const isUnsure = !shipsAny || unread.length > 0 || libraries.some(({ state }) => state === 'unknown')
-  const answer = gaps.length > 0 ? (shipsAny ? 'partly' : 'no') : isUnsure ? 'unknown' : 'yes'
+  const isLacking = gaps.length > 0 || (shipsAny && libraries.some(({ state }) => state === 'cannot-load'))
+  const answer = isLacking ? (shipsAny ? 'partly' : 'no') : isUnsure ? 'unknown' : 'yes'
   const sentences = [
     answer === 'unknown' && unread.length > 0 ? '' : summaryOf(answer, target, libraries),
     unread.length > 0 ? `Could not read ${listed(unread)}.` : '',

@@ -12,7 +12,7 @@ const compressed = (version) => fft(code('gfx900', [], { compressedBundleVersion
 
 function outcome(items, policy = {}) {
   const { findings, notChecked } = assess(release(items, policy), null)
-  const isUnchecked = notChecked.some(({ what }) => what === 'runtime-support')
+  const isUnchecked = notChecked.some(({ kind }) => kind === 'unknown-runtime' || kind === 'undecided-runtime')
   return (
     findings.find(({ check }) => check === 'code-object-unsupported')?.severity ??
     (isUnchecked ? 'not checked' : 'read')

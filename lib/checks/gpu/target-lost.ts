@@ -1,15 +1,17 @@
+import { entryOf } from '../../collections'
 import type { Comparison } from '../../drift/comparison'
+import { gpuChanges } from '../../drift/gpu-changes'
 import type { Loss } from '../../drift/kernels/code-comparison'
 import type { Sides } from '../../drift/pair'
 import { isOfRocm, pairsWith } from '../../drift/pairing'
 import { whyAbsent } from '../../release/absence'
 import type { Consumer } from '../../release/binaries'
-import { aliasIn, isExcluded } from '../../release/coverage/coverage'
+import { isExcluded, ownCoverage, type Coverage } from '../../release/coverage/coverage'
 import { allCode, knowsOwnCode, loadedCode, targetsOf } from '../../release/gpu-code'
 import { lookup } from '../../release/lookup'
 import { costOfNoCode, needsNoShippedCode } from '../../release/run-time-code'
 import { consumersIn } from '../../release/stack'
-import { bestCode, uncovered } from '../../rocm/runs-on'
+import { uncovered } from '../../rocm/runs-on'
 import { processorOf } from '../../rocm/targets'
 import { listed } from '../../words'
 import { subjectOf, type DriftCheck, type Observation } from '../check'
@@ -17,13 +19,15 @@ import type { Named } from '../wording'
 import { ALL, seen } from '../seen'
 
 type Kinds = {
-  lost: Narrowed
-  excused: Narrowed
-  'run-time': Narrowed & { cost: string }
+  lost: Lost
+  narrowed: Lost
+  excused: Lost
+  fallback: Lost
+  'run-time': Lost & { cost: string }
   'binary-dropped': Named & { binary: string }
 }
 
-type Narrowed = Named & { losses: Pick<Loss, 'part' | 'targets'>[] }
+type Lost = Named & { losses: Pick<Loss, 'part' | 'targets'>[] }
 
 const PARTS: Record<Loss['part'], string> = {
   code: ALL,
@@ -32,7 +36,7 @@ const PARTS: Record<Loss['part'], string> = {
   'Tensile data': 'tensile-data',
 }
 
-function message({ name, losses }: Narrowed): string {
+function message({ name, losses }: Lost): string {
   return `${name} no longer ships ${losses.map(({ part, targets }) => `${part} for ${listed(targets)}`).join(', nor ')}.`
 }
 
@@ -41,12 +45,25 @@ export const targetLost: DriftCheck<Kinds> = {
   title: 'GPU target lost',
   severity: 'blocker',
   explanation:
-    'The baseline shipped code for a processor, or for one of its xnack or sramecc modes, and now no native, generic or SPIR-V code covers it. A library that needs its own code, side files and Tensile data loses a target when one of them does. It is a warning where an alias or an exclusion in the policy accounts for it, or where the library holds no kernels and compiles them at run time.',
+    "The baseline shipped code for a processor, or for one of its xnack or sramecc modes, and now no native, generic or SPIR-V code covers it. A library that needs its own code, side files and Tensile data loses a target when one of them does. It is a warning where an alias or an exclusion in the policy accounts for it, where the runtime's fallback may still cover the GPU, or where the library holds no kernels and compiles them at run time.",
   kinds: {
     lost: {
       message,
       remedy: ({ name = 'the binary', targets = ['the target'] }) =>
         `Build ${name} for ${listed(targets)} again (\`GPU_TARGETS\` or \`AMDGPU_TARGETS\`).`,
+    },
+    narrowed: {
+      when: 'If only a mode went',
+      message: ({ name, targets }) =>
+        `${name} is narrowed: it no longer ships code for ${listed(targets)}, only for the other mode.`,
+      remedy: ({ name = 'the binary', targets = ['that mode'] }) =>
+        `Build ${name} for ${listed(targets)} again, or for the processor with no mode, which runs in all.`,
+    },
+    fallback: {
+      when: "If the runtime's fallback may cover the GPU",
+      message,
+      remedy: ({ name = 'the binary', targets = ['that GPU'] }) =>
+        `Test ${name} on ${listed(targets)}, where it now relies on a fallback to a near relative's code.`,
     },
     excused: {
       when: 'If the policy accounts for the loss',
@@ -71,35 +88,53 @@ export const targetLost: DriftCheck<Kinds> = {
   aspect: 'gpu-code',
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'blocker',
-  compare: (comparison) => [...narrowedBinaries(comparison), ...droppedBinaries(comparison)],
+  compare: (comparison) => [...lossesOfPairs(comparison), ...droppedBinaries(comparison)],
 }
 
-function narrowedBinaries({ pairs, programs, after: stack }: Comparison): Observation<Kinds>[] {
-  return [...pairs, ...programs].flatMap(({ before, after, code }): Observation<Kinds> | [] => {
+function lossesOfPairs(comparison: Comparison): Observation<Kinds>[] {
+  const { pairs, programs, after: stack } = comparison
+  return [...pairs, ...programs].flatMap((pair): Observation<Kinds> | [] => {
+    const { before, after, code } = pair
     if (!code || code.lost.length === 0) return []
-    const now = targetsOf(code.after)
-    const excuse = (target: string): string | null => {
-      const processor = processorOf(target)
-      const alias = bestCode(now, processor) ? null : aliasIn(stack, now, processor)
-      if (alias) return `${target} now runs the code for ${alias}, by the policy's alias`
-      return isExcluded(stack, after, target) ? `${target} is excluded by the policy` : null
-    }
-    const excuses = code.lost.flatMap((target) => excuse(target) ?? [])
-    const isExcused = excuses.length === code.lost.length
-    const fields = { name: after.name, losses: code.losses.map(({ part, targets }) => ({ part, targets })) }
+    const now = (target: string): Coverage => ownCoverage(stack, after, target)
+    const covered = code.lost.filter((target) => {
+      const { state, runtime } = now(target)
+      return state === 'fallback' || (state === 'unknown' && runtime?.rule === 'fallback')
+    })
+    const isCovered = covered.length === code.lost.length
+    const lost = isCovered ? code.lost : code.lost.filter((target) => !covered.includes(target))
+    const losses = code.losses
+      .map(({ part, targets }) => ({ part, targets: targets.filter((target) => lost.includes(target)) }))
+      .filter(({ targets }) => targets.length > 0)
+    const excuses = lost.flatMap((target) => {
+      const alias = entryOf(stack.policy.aliases, processorOf(target))
+      if (now(target).state === 'alias') return `${target} now runs the code for ${alias}, by the policy's alias`
+      return isExcluded(stack, after, target) ? `${target} is excluded by the policy` : []
+    })
+    const isExcused = excuses.length === lost.length
+    const alongside = gpuChanges(comparison, pair).indirect.flatMap(({ processor, runtime }) =>
+      runtime ? [] : processor,
+    )
+    const fields = { name: after.name, losses }
     const loss = {
       subject: subjectOf(after),
-      targets: code.lost,
-      seen: code.losses.flatMap(({ part, targets }) => targets.map((target) => seen(target, 'lacks', PARTS[part]))),
-      details: [...excuses, ...code.losses.flatMap(beforeAndNow)],
+      targets: lost,
+      seen: losses.flatMap(({ part, targets }) => targets.map((target) => seen(target, 'lacks', PARTS[part]))),
+      details: [
+        ...excuses,
+        ...covered.map((target) => `For ${target}: ${now(target).note}`),
+        ...(alongside[0] ? [`Also lost, since they ran that code by a fallback: ${alongside.join(', ')}`] : []),
+        ...code.losses.flatMap(beforeAndNow),
+      ],
     }
     // No import shows whether a library still needs the side files that it had.
     if (needsNoShippedCode(after) && loadedCode(before).length === 0)
       return { ...loss, severity: 'warning', kind: 'run-time', fields: { ...fields, cost: costOfNoCode(after) } }
+    if (isCovered) return { ...loss, severity: 'warning', kind: 'fallback', fields }
     return {
       ...loss,
       severity: isExcused ? 'warning' : 'blocker',
-      kind: isExcused ? 'excused' : 'lost',
+      kind: isExcused ? 'excused' : lost.every((target) => target.includes(':')) ? 'narrowed' : 'lost',
       fields,
       hurts: [after],
     }

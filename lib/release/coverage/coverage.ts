@@ -1,22 +1,32 @@
+// What a binary gets on a GPU, and why. Every check, page and command takes its answer from `ownCoverage`.
 import { entryOf } from '../../collections'
 import { derived, derivedPerText } from '../../memo'
 import { knownComponent } from '../../rocm/components'
 import { bestCode, coversAll, isUndecided } from '../../rocm/runs-on'
+import { FALLBACK_GPUS } from '../../rocm/runtimes'
 import { processorOf } from '../../rocm/targets'
+import { listed } from '../../words'
 import type { Consumer } from '../binaries'
 import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
 import { loadOf } from '../loading/graph'
+import { breaksOf } from '../loading/load-faults'
 import { costOfNoCode, needsNoShippedCode } from '../run-time-code'
 import type { Stack } from '../stack'
+import { fallbackCodeFor } from './fallback'
 import { gapsOf } from './gaps'
+import { codeRefusal, explained, gpuRefusal, type RuntimeReason } from './refusals'
+import { isRuntime, RUNTIME_COMPONENTS } from './runtime'
 
 /** Worst first: a chain of libraries is as good as its first state in this list. */
 export const COVERAGE_STATES = [
+  'cannot-load',
   'missing',
+  'unsupported',
   'excluded',
   'partial',
   'unknown',
   'alias',
+  'fallback',
   'run-time',
   'spirv',
   'generic',
@@ -30,14 +40,9 @@ export interface Coverage {
   /** The needed library that decides the state, where it is not the library itself. */
   via: string | null
   note: string | null
+  /** Where the runtime decides the state, or adds to it. */
+  runtime?: RuntimeReason
 }
-
-/** These build or load GPU code on demand, so their absence hides nothing about a target. */
-const RUNTIME_COMPONENTS = new Set(
-  'hip rocr-runtime comgr hsakmt rocm-smi amdsmi rocm-core roctracer rocprofiler-register rocprofiler-sdk aqlprofile'.split(
-    ' ',
-  ),
-)
 
 /** What a library's own coverage rests on, which is the same for every processor of a matrix. */
 const codeOf = derived((stack: Stack, member: Consumer) => ({
@@ -56,15 +61,19 @@ const chainOf = derived((stack: Stack, member: Consumer) => {
   return { needed: libraries.filter((each) => !isRuntime(each)), absent }
 })
 
+/** A library that the release does not hold at all is left to `chainOf`. */
+export const loadFailureOf = derived((stack: Stack, member: Consumer): Coverage | null => {
+  for (const { at, stale, imports, unreachable } of breaksOf(stack, member)) {
+    const wanted = [...stale.map(({ name }) => name), ...unreachable, ...imports.map(({ name }) => name)]
+    const note = `${at.name} cannot load: it does not find ${listed(wanted, 3)}.`
+    if (wanted.length > 0) return { state: 'cannot-load', via: at === member ? null : at.name, note }
+  }
+  return null
+})
+
 export function isExcluded(stack: Stack, member: Consumer, target: string): boolean {
   const excluded = entryOf(stack.policy.exclude, member.component)
   return excluded !== undefined && coversAll(excluded, target)
-}
-
-/** The processor whose code the distro's patches run instead, if the targets hold that code. */
-export function aliasIn(stack: Stack, targets: string[], processor: string): string | null {
-  const alias = entryOf(stack.policy.aliases, processor)
-  return alias && bestCode(targets, alias) ? alias : null
 }
 
 export function compilesAtRunTime(member: Consumer): boolean {
@@ -73,15 +82,80 @@ export function compilesAtRunTime(member: Consumer): boolean {
 }
 
 export function isShipped(state: CoverageState): boolean {
-  return ['native', 'generic', 'spirv', 'run-time', 'alias'].includes(state)
+  return ['native', 'generic', 'spirv', 'run-time', 'fallback', 'alias'].includes(state)
+}
+
+/** Nothing of it runs on the GPU. */
+export function isUnserved(state: CoverageState): boolean {
+  return ['cannot-load', 'missing', 'unsupported', 'excluded'].includes(state)
 }
 
 export function isLackingCode(state: CoverageState): boolean {
-  return ['missing', 'excluded', 'partial'].includes(state)
+  return isUnserved(state) || state === 'partial'
 }
 
-/** Coverage by a binary's own files, whatever it needs. A full target ID such as `gfx90a:xnack+` asks for that mode. */
+/**
+ * What a binary's own code gives it on a GPU, with the runtime that it loads and whatever else it needs. A full target ID
+ * such as `gfx90a:xnack+` asks for that mode.
+ */
 export const ownCoverage = derivedPerText((stack: Stack, member: Consumer, target): Coverage => {
+  const own = runCoverage(stack, member, target)
+  const processor = processorOf(target)
+  const alias = entryOf(stack.policy.aliases, processor)
+  const lacksCode = own.state === 'missing' && !bestCode(codeOf(stack, member).targets, processor)
+  if (!alias || !(lacksCode || own.state === 'unsupported' || own.runtime?.basis === 'unknown')) return own
+  const { state, note } = runCoverage(stack, member, alias)
+  const aliased = `By the policy's alias, it runs the code for ${alias}.`
+  if (state === 'partial') return { state, via: null, note: `${aliased} ${note}` }
+  return isShipped(state) ? { state: 'alias', via: null, note: aliased } : own
+})
+
+function runCoverage(stack: Stack, member: Consumer, target: string): Coverage {
+  const shipped = shippedCoverage(stack, member, target)
+  if (shipped.state === 'host-only' || shipped.state === 'excluded') return shipped
+  const processor = processorOf(target)
+  const isMissing = shipped.state === 'missing'
+  const unknownGpu = gpuRefusal(stack, member, processor)
+  if (unknownGpu) return { ...shipped, ...unknownGpu, state: isMissing ? 'missing' : 'unsupported' }
+  if (isMissing) return fallbackCoverage(stack, member, target) ?? shipped
+  const refusal = codeRefusal(stack, member, processor)
+  if (!refusal) return shipped
+  const other = refusal.isPassedOver ? fallbackCoverage(stack, member, target) : null
+  if (other && other.state !== 'missing') return other
+  const { note, runtime } = refusal
+  return { state: runtime.basis === 'unknown' ? 'unknown' : 'unsupported', via: null, note, runtime }
+}
+
+/** Null where it holds no code that a fallback could take, or the release does not hold its HIP. */
+function fallbackCoverage(stack: Stack, member: Consumer, target: string): Coverage | null {
+  const processor = processorOf(target)
+  const { relatives, fallback } = fallbackCodeFor(stack, member, processor)
+  const usable = relatives
+    .filter((relative) => !codeRefusal(stack, member, relative))
+    .map((relative) => ({ relative, ...shippedCoverage(stack, member, target.replace(processor, relative)) }))
+  const best = usable.find(({ state }) => state === 'native') ?? usable.find(({ state }) => state === 'partial')
+  if (!best || !fallback) return null
+  const { library, value } = fallback
+  const isWhole = best.state === 'native'
+  const [state, text]: [CoverageState, string] = value
+    ? [
+        isWhole ? 'fallback' : 'partial',
+        `${best.note ?? ''} The fallback in ${library} runs the code for ${best.relative}.`,
+      ]
+    : value === null && isWhole
+      ? ['unknown', `A fallback in ${library} may run the code for ${best.relative}.`]
+      : ['missing', `${library} has no fallback that would run the code for ${best.relative}.`]
+  return value === null && !isWhole ? null : { state, via: null, ...explained('fallback', fallback, text.trim()) }
+}
+
+/** The GPUs that some of the binaries serve only by a fallback. */
+export function fallbackGpus(stack: Stack, binaries: Consumer[]): string[] {
+  const holders = binaries.filter((each) => allCode(each).length > 0)
+  return FALLBACK_GPUS.filter((gpu) => holders.some((each) => ownCoverage(stack, each, gpu).state === 'fallback'))
+}
+
+/** By its files alone. */
+function shippedCoverage(stack: Stack, member: Consumer, target: string): Coverage {
   const processor = processorOf(target)
   const own = (state: CoverageState, note: string | null = null): Coverage => ({ state, via: null, note })
   const { targets, gaps: allGaps, isDamaged } = codeOf(stack, member)
@@ -103,9 +177,8 @@ export const ownCoverage = derivedPerText((stack: Stack, member: Consumer, targe
     return own('missing', `It has code only for other modes of ${processor}.`)
   if (kind) return own(isWhole && !isDamaged ? kind : 'partial', isDamaged ? 'Some of its GPU code is damaged.' : note)
   if (isUndecided(targets, processor)) return own('unknown', 'It is not known whether its code runs on this processor.')
-  const alias = aliasIn(stack, targets, processor)
-  return alias ? own('alias', `The distro's patches run the code for ${alias}.`) : own('missing')
-})
+  return own('missing')
+}
 
 function whyUnknown(member: Consumer): string {
   if (member.file.kpack) return 'Its GPU code is in kpack files that the release does not hold.'
@@ -117,11 +190,13 @@ function whyUnknown(member: Consumer): string {
 /** The coverage of a library and of each that it needs, itself first. A ROCm library that is not there counts as unknown. */
 export function chainCoverage(stack: Stack, member: Consumer, target: string): Coverage[] {
   const { needed, absent } = chainOf(stack, member)
-  return [
+  const chain = [
     ownCoverage(stack, member, target),
     ...needed.map((each) => ({ ...ownCoverage(stack, each, target), via: each.name })),
     ...absent.map(({ name }): Coverage => ({ state: 'unknown', via: name, note: `${name} is not in this release.` })),
   ]
+  const failure = chain.some(({ state }) => state !== 'host-only') && loadFailureOf(stack, member)
+  return failure ? [...chain, failure] : chain
 }
 
 export function worstCoverage<T extends { state: CoverageState }>(coverages: T[]): T | undefined {
@@ -133,8 +208,4 @@ export function coverageOf(stack: Stack, member: Consumer, processor: string): C
   const own = ownCoverage(stack, member, processor)
   const inherits = own.state === 'host-only' || own.state === 'unknown'
   return inherits ? (worstCoverage(chainCoverage(stack, member, processor)) ?? own) : own
-}
-
-export function isRuntime(member: Consumer): boolean {
-  return RUNTIME_COMPONENTS.has(member.component) && allCode(member).length === 0
 }

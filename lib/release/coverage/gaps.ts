@@ -20,6 +20,7 @@ import {
 import { lookup } from '../lookup'
 import { needsNoShippedCode } from '../run-time-code'
 import { librariesIn, type Stack } from '../stack'
+import { fallbackCodeFor } from './fallback'
 import { packedBundlesOf } from './kernel-data/kpacks'
 
 /** A part of a library that has no code for a processor, or a mode of it, that the rest has. */
@@ -38,7 +39,18 @@ function lackedBy(held: string[], processors: string[], fatal: boolean, part: st
   return processors.filter((processor) => lacksCode(held, processor)).map((target) => ({ target, fatal, part, reason }))
 }
 
+/** Those that the runtime's fallback does not close, with a relative's code that is whole in that part. */
 export function gapsOf(stack: Stack, member: Consumer): Gap[] {
+  const gaps = shippedGaps(stack, member)
+  return gaps.filter(({ target, part }) => {
+    const { relatives, fallback } = fallbackCodeFor(stack, member, processorOf(target))
+    const isWhole = (relative: string): boolean =>
+      !gaps.some((gap) => gap.part === part && processorOf(gap.target) === relative)
+    return !(fallback?.value && !target.includes(':') && relatives.some(isWhole))
+  })
+}
+
+function shippedGaps(stack: Stack, member: Consumer): Gap[] {
   if (allCode(member).length > 0 && needsNoShippedCode(member)) return []
   const processors = processorsIn(targetsOf(allCode(member)))
   const own = targetsOf(ownCode(member))

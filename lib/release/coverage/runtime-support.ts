@@ -4,6 +4,7 @@ import type { Consumer, Member } from '../binaries'
 import { directDependencies } from '../loading/graph'
 import { compareRocmVersions, rocmVersionOf } from '../rocm-version'
 import { membersLike, type Stack } from '../stack'
+import { runtimeOf } from './runtime'
 
 /** A form of GPU code that not every runtime reads. Between its two ROCm versions, the sources do not settle it. */
 export interface CodeForm {
@@ -103,6 +104,8 @@ export function supportFor(stack: Stack, consumer: Consumer, form: CodeForm): Su
 }
 
 function runtimesOf(stack: Stack, consumer: Consumer, { runtime }: CodeForm): Member[] {
+  const { hip, rocr } = runtimeOf(stack, consumer)
+  if (runtime === 'ROCr' && hip && rocr) return [rocr]
   return runtime === 'HIP'
     ? directDependencies(stack, consumer).filter(({ stem }) => stem === 'libamdhip64')
     : membersLike(stack, 'libhsa-runtime64', consumer)

@@ -45,6 +45,13 @@ async function driftState(store: Store, finding: Finding, later: JudgedStep[], s
   if (own.length > 0 && own.every(({ status }) => status === 'removed')) return 'gone'
   // Programs have no drift to follow.
   if (own.length === 0) return isUploaded ? 'unknown' : 'open'
+  if (finding.check === 'runtime-dropped-gpu') {
+    // Either the runtime or each library that it hit can mend it, and drift does not show that all did.
+    const rows = step.drift.flatMap(({ targets }) => targets ?? [])
+    return isUploaded || rows.some(({ gained, target }) => gained && finding.targets.includes(target))
+      ? 'unknown'
+      : 'open'
+  }
   if (finding.check === 'target-lost') {
     const rows = later.flatMap((each) => driftAbout(finding, each)).flatMap(({ targets }) => targets ?? [])
     const gained = rows.filter((row) => row.gained).map(({ target }) => target)

@@ -6,7 +6,7 @@ import type { Store } from '../../db/store'
 import { libraryKey } from '../../drift/drift'
 import { highestVersionFirst } from '../../ecosystems/version-order'
 import { whyPackageAbsent } from '../../release/absence'
-import type { CoverageState } from '../../release/coverage/coverage'
+import { fallbackGpus, type CoverageState } from '../../release/coverage/coverage'
 import { allCode, bytesOf, targetsOf } from '../../release/gpu-code'
 import { compareRocmVersions, rocmVersionOf } from '../../release/rocm-version'
 import type { Stack } from '../../release/stack'
@@ -73,7 +73,12 @@ const keptOutline = keptPerSnapshot(
       unreadable: stack.unreadable.map(({ file }) => file),
       rocmVersions: rocmVersionsOf(stack),
       components: componentsOf(stack),
-      processors: processorsIn([...targetsOf(stack.members.flatMap(allCode)), ...targets, ...Object.keys(aliases)]),
+      processors: processorsIn([
+        ...targetsOf(stack.members.flatMap(allCode)),
+        ...fallbackGpus(stack, stack.members),
+        ...targets,
+        ...Object.keys(aliases),
+      ]),
       coverage: new Map(),
     }
   },

@@ -1,5 +1,5 @@
 import { sonameStem } from '../../rocm/components'
-import { isShipped, type CoverageState } from '../../release/coverage/coverage'
+import { isShipped, isUnserved, type CoverageState } from '../../release/coverage/coverage'
 import { gpuOf } from '../../rocm/gpus'
 import { bestCode, processorsIn } from '../../rocm/runs-on'
 import { sortedTargets } from '../../rocm/targets'
@@ -9,8 +9,6 @@ import type { Store } from '../../db/store'
 import type { LibraryDrift, SideBySide, TargetCell, TargetRow, TargetsPicture } from '../../resources'
 import { coverageIn, type LibraryCoverage } from './outline'
 import { axisOf, described, sidesOf, type AxisQuery, type DescribedStep } from './steps'
-
-const LACKING: CoverageState[] = ['missing', 'excluded']
 
 export type PictureQuery = AxisQuery & { component?: string | undefined }
 
@@ -44,9 +42,9 @@ export function targetCell(libraries: LibraryCoverage[], drift: LibraryDrift[], 
     libraries: libraries.length,
     shipped: libraries.filter(({ state }) => isShipped(state)).length,
     partial: count('partial'),
-    lacking: count(...LACKING),
+    lacking: libraries.filter(({ state }) => isUnserved(state)).length,
     unknown: count('unknown'),
-    cutOff: libraries.filter(({ own, state }) => isShipped(own) && LACKING.includes(state)).length,
+    cutOff: libraries.filter(({ own, state }) => isShipped(own) && isUnserved(state)).length,
     lost: named(
       (library) =>
         rowOf(library)?.lost || (isGoneForGood(library, drift) && bestCode(library.before?.targets ?? [], processor)),

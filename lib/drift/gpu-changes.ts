@@ -1,0 +1,45 @@
+// The GPUs that a binary ran on in the baseline and no longer does, as each side's runtime has it.
+import { distinct } from '../collections'
+import { isLackingCode, isShipped, ownCoverage, type Coverage } from '../release/coverage/coverage'
+import { gpusKnownTo, runtimeOf } from '../release/coverage/runtime'
+import { targetsOf } from '../release/gpu-code'
+import { processorsIn } from '../rocm/runs-on'
+import { FALLBACK_GPUS } from '../rocm/runtimes'
+import { processorOf, sortedTargets } from '../rocm/targets'
+import type { BinaryPair, Sides } from './pair'
+
+export interface GpuChanges {
+  /** Processors, whether their code went or the runtime stopped running it. */
+  lost: string[]
+  /** The modes that went, such as `gfx90a:xnack+`, of processors that keep another. */
+  narrowed: string[]
+  /** Those of `lost` for which it dropped no code of their own, with what each gets now. */
+  indirect: (Coverage & { processor: string })[]
+}
+
+function runs({ state }: Coverage): boolean {
+  return isShipped(state) || state === 'partial'
+}
+
+export function gpuChanges(sides: Sides, { before, after, code }: BinaryPair): GpuChanges {
+  if (!code || code.before.length === 0) return { lost: [], narrowed: [], indirect: [] }
+  const gone = code.lost.filter(
+    (target) => !['fallback', 'run-time'].includes(ownCoverage(sides.after, after, target).state),
+  )
+  const indirect = distinct([...processorsIn(targetsOf(code.before)), ...FALLBACK_GPUS])
+    .filter((processor) => !gone.includes(processor))
+    .map((processor) => ({ processor, ...ownCoverage(sides.after, after, processor) }))
+    .filter((now) => isLackingCode(now.state) && !runs(now))
+    .filter(({ processor, runtime }) => {
+      const was = ownCoverage(sides.before, before, processor)
+      // A baseline without its runtime does not show that the GPU ever worked.
+      return runs(was) && (was.runtime?.rule === 'fallback' || (runtime && isVouchedFor(sides.before, before)))
+    })
+  const lost = sortedTargets([...gone.filter((each) => !each.includes(':')), ...indirect.map((each) => each.processor)])
+  return { lost, narrowed: gone.filter((target) => !lost.includes(processorOf(target))), indirect }
+}
+
+function isVouchedFor(stack: Sides['before'], binary: BinaryPair['before']): boolean {
+  const { hip, rocr } = runtimeOf(stack, binary)
+  return [hip, rocr].every((part) => part && gpusKnownTo(part).value)
+}
