@@ -15,7 +15,7 @@ function pack(name, binaries, { version = '1-1', ...manifest } = {}) {
 }
 const hip = pack('libamdhip64-6', [library(HIP, { exports: ['hipMalloc'] })], {
   source: 'rocm-hipamd',
-  version: '6.4-1',
+  version: '6.4.3-5',
 })
 const blas = (options = {}) =>
   pack('librocblas4', [library(BLAS, { needed: [HIP], exports: ['rocblas_sgemm'], ...options })], { source: 'rocblas' })

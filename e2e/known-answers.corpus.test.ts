@@ -23,6 +23,13 @@ const brief = ({ findings }) =>
 const SUITES = ['bookworm', 'trixie', 'sid']
 
 describe('Debian', () => {
+  test("sid's HIP drops its fallback, which by itself is a warning", async () => {
+    const { findings } = await diff(deb('trixie', 'libamdhip64-5'), deb('sid', 'libamdhip64-6'))
+    expect(findings.filter(({ check }) => check === 'runtime-dropped-gpu')).toMatchObject([
+      { severity: 'warning', kind: 'unused', library: 'libamdhip64.so.6' },
+    ])
+  })
+
   test('librocfft loses only its callbacks for gfx1011, moves to v6, and drops only noise', async () => {
     const result = await debs('librocfft0', 'trixie', 'sid')
     expect(brief(result)).toEqual(['target-lost warning gfx1011'])
@@ -121,18 +128,14 @@ describe('stored', () => {
     Promise.all((await listReleases(store.db, distro)).map((release) => releaseDrift(store, release, null, filter)))
   const solus = (release, baseline) => readinessOf(store, { distro: 'solus', release, baseline })
 
-  test("Debian's drift shows librocfft's loss and librocrand's gains", async () => {
+  test("Debian's drift shows librocrand's gains, and no loss for librocfft", async () => {
     const changes = (await drift('debian', {})).map(({ targets }) =>
       targets.flatMap(({ target, lostBy, gainedBy }) => [
         ...lostBy.map((name) => `${name} -${target}`),
         ...gainedBy.map((name) => `${name} +${target}`),
       ]),
     )
-    expect(changes).toEqual([
-      [],
-      ['1010', '1100', '1101', '1102'].map((number) => `librocrand.so.1 +gfx${number}`),
-      ['librocfft.so.0 -gfx1011'],
-    ])
+    expect(changes).toEqual([[], ['1010', '1100', '1101', '1102'].map((number) => `librocrand.so.1 +gfx${number}`), []])
   })
 
   test("Solus's rocblas loses gfx1012, and its stale report gives no drift", async () => {

@@ -40,6 +40,14 @@ test('the sample is small, dated and labelled', async () => {
   expect(items).toMatchObject(['bookworm', 'trixie', 'sid'].map((name) => ({ name, snapshot: { sample: true } })))
 })
 
+test('the first blocker of sid is the GPUs that it lost with the fallback', async () => {
+  const [first] = (await client.distros.getReadiness('debian', 'sid')).data.findings
+  expect(first).toMatchObject({
+    id: 'runtime-dropped-gpu:hip:x86_64:libamdhip64',
+    targets: '902 909 90c 1011 1012 1013 1031 1032 1033 1034 1035 1036'.split(' ').map((each) => `gfx${each}`),
+  })
+})
+
 test("a generated client answers a bot's questions", async () => {
   expect((await client.distros.getReadiness('debian', 'sid')).data.verdict).toBe('blocked')
   expect(

@@ -13,13 +13,13 @@ function unpacked(release: string): string {
   return root
 }
 
-test('trixie lacks comgr as unpacked, and code for gfx1031 that gfx1030 can stand in for', async () => {
-  const { problems } = await ask({ roots: [unpacked('trixie')], gpus: ['RX 6700 XT'] })
+test("trixie lacks comgr as unpacked, and its runtime's fallback has no code for gfx1103", async () => {
+  const { problems, gpus } = await ask({ roots: [unpacked('trixie')], gpus: ['RX 6700 XT', 'gfx1012', 'gfx1103'] })
   expect(problems[0]?.message).toBe('libamd_comgr.so.2 is needed and not installed.')
-  expect(problems.at(-1)).toMatchObject({
-    message: 'librocrand.so.1 has no code for gfx1031 (RX 6700 XT).',
-    remedy: expect.stringContaining('HSA_OVERRIDE_GFX_VERSION=10.3.0'),
-  })
+  expect(problems.filter(({ check }) => check === 'target-gap')).toMatchObject([
+    { message: 'librocrand.so.1 has no code for gfx1103 (RDNA 3).' },
+  ])
+  expect(gpus[0]?.libraries.find(({ name }) => name === 'librocrand.so.1')?.state).not.toBe('missing')
 })
 
 test("sid's stdgpu needs the old HIP, and ucx's plug-in is well", async () => {

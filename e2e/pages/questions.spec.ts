@@ -36,16 +36,16 @@ test('can I ship this?', async ({ page }) => {
 
 test('which GPUs did we gain or lose?', async ({ page }) => {
   await askFromOverview(page, 'Which GPUs did we gain or lose?')
-  await expect(region(page, 'Answer')).toContainText(/librocfft\.so\.0 lost gfx1011/)
-  await page.getByLabel('Component', { exact: true }).selectOption('rocfft')
+  await expect(region(page, 'Answer')).toContainText(/librocrand\.so\.1.* lost gfx902, /)
+  await page.getByLabel('Component', { exact: true }).selectOption('rocrand')
   await expect(page.getByRole('rowheader')).toHaveCount(1)
   await expectAccessible(page)
 
-  await page.getByRole('button', { name: 'librocfft.so.0 on gfx1010' }).focus()
+  await page.getByRole('button', { name: 'librocrand.so.1 on gfx1010' }).focus()
   await page.keyboard.press('ArrowRight')
-  await expect(page.getByRole('button', { name: 'librocfft.so.0 on gfx1011: Run time, lost' })).toBeFocused()
+  await expect(page.getByRole('button', { name: 'librocrand.so.1 on gfx1011: Missing, lost' })).toBeFocused()
   await page.keyboard.press('Enter')
-  await expect(page.getByRole('dialog').getByRole('row', { name: /^trixie/ })).toContainText('Native')
+  await expect(page.getByRole('dialog').getByRole('row', { name: /^trixie/ })).toContainText('Fallback')
   await expectAccessible(page)
   await page.keyboard.press('Escape')
   await expect(page).not.toHaveURL(/column=/)
