@@ -9,7 +9,7 @@ import { listed } from '../../words'
 import type { Consumer } from '../binaries'
 import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
 import { loadOf } from '../loading/graph'
-import { breaksOf } from '../loading/load-faults'
+import { staleNeedsOf } from '../loading/load-faults'
 import { costOfNoCode, needsNoShippedCode } from '../run-time-code'
 import type { Stack } from '../stack'
 import { fallbackCodeFor } from './fallback'
@@ -61,14 +61,13 @@ const chainOf = derived((stack: Stack, member: Consumer) => {
   return { needed: libraries.filter((each) => !isRuntime(each)), absent }
 })
 
-/** A library that the release does not hold at all is left to `chainOf`. */
+/** By sonames alone, since coverage is given no lists of symbols or files. An absent library is left to `chainOf`. */
 export const loadFailureOf = derived((stack: Stack, member: Consumer): Coverage | null => {
-  for (const { at, stale, imports, unreachable } of breaksOf(stack, member)) {
-    const wanted = [...stale.map(({ name }) => name), ...unreachable, ...imports.map(({ name }) => name)]
-    const note = `${at.name} cannot load: it does not find ${listed(wanted, 3)}.`
-    if (wanted.length > 0) return { state: 'cannot-load', via: at === member ? null : at.name, note }
-  }
-  return null
+  const [stale] = staleNeedsOf(stack, member)
+  if (!stale) return null
+  const { asker, name, providers } = stale
+  const note = `${asker.name} cannot load: it needs ${name}, and there is only ${listed(providers.map((each) => each.name))}.`
+  return { state: 'cannot-load', via: asker === member ? null : asker.name, note }
 })
 
 export function isExcluded(stack: Stack, member: Consumer, target: string): boolean {
