@@ -96,8 +96,7 @@ function countExports(changes: ExportChange[]): ExportCounts {
 function targetDrift(sides: Sides, pair: Pair): TargetDrift[] | null {
   if (!pair.code) return null
   const { before, after, kernelsKnown } = pair.code
-  const { lost, narrowed } = gpuChanges(sides, pair)
-  const gained = pair.code.gained.map(processorOf)
+  const { lost, narrowed, gained } = gpuChanges(sides, pair)
   const rows = new Map(pair.kernels().map((drift) => [drift.processor, drift]))
   return sortedTargets([...rows.keys(), ...lost, ...narrowed.map(processorOf), ...gained]).map((target) => {
     // A processor that came or went with a generic target has no code of its own on either side.

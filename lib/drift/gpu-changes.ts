@@ -1,6 +1,6 @@
 // The GPUs that a binary ran on in the baseline and no longer does, as each side's runtime has it.
 import { distinct } from '../collections'
-import { isLackingCode, isShipped, ownCoverage, type Coverage } from '../release/coverage/coverage'
+import { isShipped, isUnserved, ownCoverage, type Coverage } from '../release/coverage/coverage'
 import { gpusKnownTo, runtimeOf } from '../release/coverage/runtime'
 import { targetsOf } from '../release/gpu-code'
 import { processorsIn } from '../rocm/runs-on'
@@ -13,6 +13,8 @@ export interface GpuChanges {
   lost: string[]
   /** The modes that went, such as `gfx90a:xnack+`, of processors that keep another. */
   narrowed: string[]
+  /** Processors with new code that the runtime runs, and that no fallback served before. */
+  gained: string[]
   /** Those of `lost` for which it dropped no code of their own, with what each gets now. */
   indirect: (Coverage & { processor: string })[]
 }
@@ -22,21 +24,27 @@ function runs({ state }: Coverage): boolean {
 }
 
 export function gpuChanges(sides: Sides, { before, after, code }: BinaryPair): GpuChanges {
-  if (!code || code.before.length === 0) return { lost: [], narrowed: [], indirect: [] }
+  const gained = distinct(code?.gained.map(processorOf) ?? []).filter(
+    (processor) =>
+      ownCoverage(sides.after, after, processor).state !== 'unsupported' &&
+      ownCoverage(sides.before, before, processor).state !== 'fallback',
+  )
+  if (!code || code.before.length === 0) return { lost: [], narrowed: [], gained, indirect: [] }
   const gone = code.lost.filter(
     (target) => !['fallback', 'run-time'].includes(ownCoverage(sides.after, after, target).state),
   )
   const indirect = distinct([...processorsIn(targetsOf(code.before)), ...FALLBACK_GPUS])
     .filter((processor) => !gone.includes(processor))
     .map((processor) => ({ processor, ...ownCoverage(sides.after, after, processor) }))
-    .filter((now) => isLackingCode(now.state) && !runs(now))
+    // A HIP that finds no GPU is a finding of its own, and would bury the GPUs that were lost.
+    .filter((now) => isUnserved(now.state) && now.runtime?.rule !== 'no-gpu')
     .filter(({ processor, runtime }) => {
       const was = ownCoverage(sides.before, before, processor)
       // A baseline without its runtime does not show that the GPU ever worked.
       return runs(was) && (was.runtime?.rule === 'fallback' || (runtime && isVouchedFor(sides.before, before)))
     })
   const lost = sortedTargets([...gone.filter((each) => !each.includes(':')), ...indirect.map((each) => each.processor)])
-  return { lost, narrowed: gone.filter((target) => !lost.includes(processorOf(target))), indirect }
+  return { lost, narrowed: gone.filter((target) => !lost.includes(processorOf(target))), gained, indirect }
 }
 
 function isVouchedFor(stack: Sides['before'], binary: BinaryPair['before']): boolean {

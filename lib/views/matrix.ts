@@ -73,7 +73,7 @@ function cellOf(
   const narrowed = baseline?.changes?.narrowed.filter((mode) => processorOf(mode) === processor) ?? []
   const usable = runs(allCode(member))
   const code = baseline?.pair?.code
-  const isNew = code && !bestCode(targetsOf(code.before), processor) && bestCode(targetsOf(code.after), processor)
+  const isNew = code && !bestCode(targetsOf(code.before), processor) && baseline.changes?.gained.includes(processor)
   const coverage = coverageOf(stack, member, processor)
   const before = baseline?.pair ? coverageOf(baseline.stack, baseline.pair.before, processor) : null
   return {

@@ -8,7 +8,10 @@ import { build, findings, library, program, release, tensile } from '@/test/supp
 import { stackOf } from '../stack'
 import { ownCoverage } from './coverage'
 
-const [HIP5, HIP6, ROCR, RAND] = ['libamdhip64.so.5', 'libamdhip64.so.6', 'libhsa-runtime64.so.1', 'librocrand.so.1']
+const HIP5 = 'libamdhip64.so.5'
+const HIP6 = 'libamdhip64.so.6'
+const ROCR = 'libhsa-runtime64.so.1'
+const RAND = 'librocrand.so.1'
 const GPUS = 'gfx900 gfx902 gfx906 gfx90a gfx1010 gfx1012 gfx1030 gfx1031 gfx1032 gfx1100 gfx1103 gfx1152'.split(' ')
 
 const bytes = (marks: RuntimeMark[], targets = GPUS) => ({ runtime: { targets, marks } })
@@ -167,6 +170,15 @@ describe('drift', () => {
     expect(faults([...plain, rand(['gfx10-3-generic'], HIP6)], [...patched, rand(['gfx1030'])])).toMatchObject([
       { severity: 'warning', kind: 'unused' },
     ])
+  })
+
+  it('counts as gained only a GPU that had no code and now runs it', () => {
+    const { drift } = assess(
+      release([...plain, rand(['gfx1030', 'gfx1031', 'gfx1100', 'gfx1201'], HIP6)]),
+      release([...patched, rand(['gfx1030'])]),
+    )
+    const { targets } = drift.find(({ key }) => key.endsWith(RAND))!
+    expect(targets?.flatMap(({ target, gained }) => (gained ? target : []))).toEqual(['gfx1100'])
   })
 
   it('blocks a runtime that forgets a GPU', () => {
