@@ -215,16 +215,17 @@ describe('faults', () => {
   })
 })
 
-test('after an upload and a restart, only the steps that are new are assessed', async () => {
+test('after an upload and a restart, a reader finds every step assessed', async () => {
   const assessed = []
   const restarted = () => ({
     ...store,
     assessElsewhere: (request) => (assessed.push(request.baseline?.id), computeAssessment(store.db, request)),
   })
-  for (const version of '123') await put(store, 'busy/tip', [blas(version)], complete)
-  const { steps } = await targetsPicture(restarted(), of('busy', { last: 2 }))
-  expect(assessed.splice(0)).toHaveLength(2)
-  await put(store, 'busy/tip', [blas('4')], complete)
-  await targetsPicture(restarted(), of('busy', { last: 3 }))
+  for (const version of '12345678') await put(store, 'busy/tip', [blas(version)], complete)
+  const { steps } = await targetsPicture(restarted(), of('busy', { last: 7 }))
+  await releaseChanges(restarted(), { distro: 'busy', release: 'tip' })
+  expect(assessed).toEqual([])
+  await store.db.assessment.deleteMany({ where: { baselineId: steps[1].snapshot.id } })
+  await targetsPicture(restarted(), of('busy', { last: 7 }))
   expect(assessed).toEqual([steps[1].snapshot.id])
 })
