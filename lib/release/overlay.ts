@@ -1,13 +1,13 @@
 import { dirname } from 'node:path'
 import { groupBy, once } from '../collections'
+import { ecosystemOf, placementOf } from '../ecosystems'
+import { slotOf } from '../ecosystems/version-order'
 import { librariesOf, type Build, type Contents, type Library } from '../facts'
+import { policyFor, type Policy } from '../policy'
 import { componentNames } from '../rocm/components'
 import type { Inputs } from './inputs'
 import { isPrivateCopy } from './loading/public-libraries'
-import { policyFor, type Policy } from '../policy'
 import { rolesIn } from './roles'
-import { slotOf } from '../ecosystems/version-order'
-import { ecosystemOf } from '../ecosystems'
 
 interface Held {
   build: Build
@@ -58,7 +58,9 @@ export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy
   // A bare library takes the place of the one that it would overwrite. A package does only if it says so.
   const areApart = (old: Held, other: Held): boolean =>
     [old, other].every(({ build }) => build.installation) &&
-    (!isNamedIn(other.build, 'excludes', old.build) || isCopy(old, other))
+    (isCopy(old, other) ||
+      ([old, other].every(({ build }) => !placementOf(build).unpackaged) &&
+        !isNamedIn(other.build, 'excludes', old.build)))
   const identity = ({ library: { architecture, soname, path } }: Held): string => `${architecture} ${soname ?? path}`
   const arriving = groupBy(
     builds.flatMap((build) => librariesOf(build).map((library) => ({ build, library }))),

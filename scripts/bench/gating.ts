@@ -35,18 +35,30 @@ async function secondsOf(url: string): Promise<number> {
   return (performance.now() - started) / 1_000
 }
 
+/** The large release has a server of its own, since it takes all the memory that one keeps releases in. */
 async function benchCandidates(url: string, rebuilt: () => string): Promise<void> {
+  const large = await startServer(['--no-worker', '--no-sample'], {})
   const run = async (...args: string[]): Promise<number> =>
     (await timed([...ROCM_HEALTH, ...args], VERDICT_CODES)).seconds
   const check = (distro: string) => (): Promise<number> =>
-    run('check', '--server', url, '--distro', distro, '--release', 'sid', '--with', rebuilt())
+    run(
+      'check',
+      '--server',
+      distro === 'tenfold' ? large.url : url,
+      '--distro',
+      distro,
+      '--release',
+      'sid',
+      '--with',
+      rebuilt(),
+    )
   const first = await check('debian')()
   await check('tenfold')()
   const rounds = await inRounds(ROUNDS, {
     diff: () => run('diff', rebuilt(), rebuilt()),
     sid: check('debian'),
     tenfold: check('tenfold'),
-  })
+  }).finally(() => large.stop())
   const line = (work: string, over: 'sid' | 'tenfold', under: 'diff' | 'sid', goal: number): void => {
     const { value, words } = ratioOf(rounds, over, under)
     report(

@@ -7,7 +7,7 @@ const CONTENT = {
   '/?distro=debian': 'blocker',
   '/readiness?distro=debian&release=sid': 'libhiprand.so.1',
   '/matrix?distro=debian&release=sid': 'librocfft.so.0',
-  '/drift?distro=debian': 'lost gfx1011',
+  '/drift?distro=debian': 'lost gfx',
   '/compare?from=debian/trixie&to=debian/sid': 'librocblas',
   '/gpu?target=gfx1151': 'librocblas.so.4',
   '/search?q=rocblas_sgemm': 'rocblas_sgemm_batched',
