@@ -44,8 +44,13 @@ function patientReader(db: Db, progress: Progress): WithTypes {
   }
 }
 
+/** Nothing waits in these, or before them. That cannot change, and every candidate asks. */
+const allRead = new WeakSet<Stack>()
+
 /** The snapshots of a release that hold a build which waits, and the newest if its headers have not been tried. */
 async function waitingSnapshots(db: Db, { id, current }: StoredRelease): Promise<number[]> {
+  const newest = await loadStack(db, current)
+  if (allRead.has(newest)) return []
   const ids = await buildsWithFailures(db, id)
   const builds = await loadBuilds(db, ids)
   const waits = (build?: Build): unknown => build && (abidwFault(build) || (build.api && isWanting(build.api)))
@@ -54,7 +59,9 @@ async function waitingSnapshots(db: Db, { id, current }: StoredRelease): Promise
     id,
     ids.filter((_, at) => waits(builds[at])),
   )
-  return distinct([...held, ...(unreadTypesIn(await loadStack(db, current)).length > 0 ? [current.id] : [])])
+  const waiting = distinct([...held, ...(unreadTypesIn(newest).length > 0 ? [current.id] : [])])
+  if (waiting.length === 0) allRead.add(newest)
+  return waiting
 }
 
 /** A tool that runs out of time does so at another header each time, which is no news. */

@@ -63,7 +63,7 @@ describe('answers', () => {
     const { items } = await get('/distros/d/drift?component=librocfft0&target=gfx90a:xnack+')
     expect(items).toMatchObject([
       { baseline: null, exports: null },
-      { exports: { removed: 1 }, targets: [{ target: 'gfx90a', lostBy: ['librocfft.so.0'] }] },
+      { exports: { removed: 1 }, targets: [{ target: 'gfx90a', narrowedBy: ['librocfft.so.0'] }] },
     ])
   })
 

@@ -6,7 +6,7 @@ import { expect, expectAccessible, region, test, TOKEN } from './support/test'
 const cwd = process.env.PAGES_FOLDER!
 const env = { ...process.env, ROCM_HEALTH_DATA: join(cwd, 'data'), DATABASE_URL: '' }
 const run = (...args: string[]) =>
-  spawnSync(process.execPath, [PROGRAM, ...args, '--distro', 'rolling', '--release', 'main'], { cwd, env }).status
+  spawnSync(process.execPath, [PROGRAM, ...args, '--distro', 'single', '--release', 'main'], { cwd, env }).status
 
 test.afterAll(() => run('remove'))
 
@@ -14,12 +14,12 @@ test('a distro with one release is blocked everywhere until a snapshot is marked
   page,
   request,
 }) => {
-  const badge = async () => (await request.get('/api/v1/distros/rolling/releases/main/badge.svg')).text()
+  const badge = async () => (await request.get('/api/v1/distros/single/releases/main/badge.svg')).text()
   for (const upload of ['one', 'two']) expect(run('ingest', upload)).toBe(0)
   expect(run('check')).toBe(1)
   expect(await badge()).toContain('blocked')
 
-  await page.goto('/?distro=rolling')
+  await page.goto('/?distro=single')
   await expect(region(page, 'What changed')).toContainText(/main has \d+ new blockers? with its last upload/)
   await page.getByRole('link', { name: 'The verdict on main' }).click()
   await expect(region(page, 'Answer')).toContainText('main is blocked')
@@ -30,10 +30,10 @@ test('a distro with one release is blocked everywhere until a snapshot is marked
   await expect(region(page, 'Blockers')).toContainText('The upload after snapshot')
   await expect(region(page, 'Blockers').getByRole('link', { name: 'smi_clocks', exact: true })).toBeVisible()
 
-  await page.getByLabel('Baseline').selectOption('@none')
+  await page.getByLabel('Baseline', { exact: true }).selectOption('@none')
   await expect(region(page, 'Answer')).toContainText('shows no blocker without a baseline')
   await expect(page.getByRole('link', { name: 'Today, main is blocked' })).toBeVisible()
-  await page.getByLabel('Baseline').selectOption('')
+  await page.getByLabel('Baseline', { exact: true }).selectOption('')
 
   await region(page, 'Shipping').getByRole('button', { name: 'Mark as shipped…' }).click()
   const dialog = page.getByRole('dialog')

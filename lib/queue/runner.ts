@@ -35,6 +35,8 @@ export function prepareQueue({ pool }: Store): Promise<void> {
 }
 
 export function runTasks(store: Store, tasks: Tasks, { concurrency, lock }: RunnerOptions): Runner {
+  // The queue prints a stack past its logger if a poll fails while it stops. The lost connection is reported anyway.
+  console.trace = () => undefined
   const claim = once((): Promise<null> => lock(pool.id).then(() => null))
   const pool = runTaskList(
     {

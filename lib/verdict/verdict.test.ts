@@ -172,7 +172,7 @@ describe('properties of comparison', () => {
         const removed = assess(a, b).drift.map(({ exports, targets: rows }) => [
           exports.removed,
           exports.noiseRemoved,
-          rows.map((row) => [row.target, row.kernelsRemoved, row.lost]),
+          rows.map((row) => [row.target, row.kernelsRemoved, row.lost || row.narrowed.length > 0]),
         ])
         expect(added).toEqual(removed)
       }),

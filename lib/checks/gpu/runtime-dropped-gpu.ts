@@ -24,14 +24,14 @@ export const runtimeDroppedGpu: DriftCheck<Kinds> = {
   kinds: {
     fallback: {
       message: ({ name, targets, binaries }) =>
-        `${listed(targets)} lost ${listed(binaries, 3)}: ${name} has no fallback to a near relative's code.`,
+        `${name} dropped the fallback to a near relative's code, which ran ${listed(binaries, 3)} on ${listed(targets)}.`,
       remedy: ({ name = 'the runtime', targets = ['those GPUs'] }) =>
         `Restore the fallback in ${name}, or build what it hits for generic targets that cover ${listed(targets)}.`,
     },
     'unknown-gpu': {
       when: 'If it no longer knows the GPU',
       message: ({ name, targets, binaries }) =>
-        `${listed(targets)} lost ${listed(binaries, 3)}: ${name} does not know ${targets[1] ? 'them' : 'it'}.`,
+        `${name} no longer knows ${listed(targets)}, where it ran ${listed(binaries, 3)}.`,
       remedy: ({ name = 'the runtime', targets = ['that GPU'] }) =>
         `Restore support for ${listed(targets)} in ${name}.`,
     },

@@ -1,0 +1,36 @@
+import { describe, expect, it } from 'vitest'
+import { supportIn } from '@/lib/views/support'
+import { findings, release } from '@/test/support/facts'
+import { bytes, gets, GPUS, hip, HIP5, HIP6, patched, plain, rand, rocr } from '@/test/support/runtimes'
+import { stackOf } from '../../release/stack'
+
+describe('a runtime that refuses', () => {
+  it('does not run code for a GPU that it does not know', () => {
+    const items = [...patched, rand(['gfx1030', 'gfx1201'])]
+    expect(gets(items, 'gfx1201')).toMatchObject({ state: 'unsupported', runtime: { rule: 'unknown-gpu' } })
+    const severities = (targets: string[]) =>
+      findings('runtime-lacks-gpu', release(items, { targets })).map(({ severity }) => severity)
+    expect([severities([]), severities(['gfx1201'])]).toEqual([['warning'], ['blocker']])
+    expect(findings('runtime-lacks-gpu', [...patched, rand(['gfx1030'])])).toEqual([])
+  })
+
+  it('has its own members of a generic target', () => {
+    const on = (gpu: string) => gets([...plain, rand(['gfx11-generic'], HIP6)], gpu).state
+    expect(['gfx1103', 'gfx1152', 'gfx1154'].map(on)).toEqual(['generic', 'unsupported', 'unsupported'])
+  })
+
+  it('passes over generic code before 6.4', () => {
+    expect(gets([...patched, rand(['gfx10-3-generic'])], 'gfx1031').state).toBe('unsupported')
+    expect(gets([...patched, rand(['gfx10-3-generic', 'gfx1030'])], 'gfx1031').state).toBe('fallback')
+  })
+
+  it.each([
+    ['bytes', [hip(HIP5, bytes(['single-isa'])), rocr(bytes([], [...GPUS, 'gfx10-3-generic']))]],
+    ['table', [hip(HIP5), rocr({}, '6.4.3-1')]],
+  ])('finds no GPU as HIP 5 on ROCr 6.4, by its %s', (basis, runtime) => {
+    const items = [...runtime, rand(['gfx1030'])]
+    expect(gets(items, 'gfx1030')).toMatchObject({ state: 'unsupported', runtime: { rule: 'no-gpu', basis } })
+    expect(findings('runtime-lacks-gpu', items)).toMatchObject([{ severity: 'blocker', kind: 'no-gpu', library: HIP5 }])
+    expect(supportIn(stackOf(release(items)), 'gfx1030').answer).toBe('no')
+  })
+})
