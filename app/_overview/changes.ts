@@ -1,5 +1,4 @@
 import type { Release, ReleaseChanges } from '@/lib/resources'
-import type { Scope } from '../_api/paths'
 import { useResource, type Query } from '../_api/queries'
 import { releaseRoute } from '../_api/routes'
 import { releaseUrl } from '../_ui/urls'

@@ -40,8 +40,8 @@ const MATCHERS: ((a: Member, b: Member) => boolean)[] = [
  * packages' libraries under its own name in one folder or the loader's own, since either may be the one that is loaded.
  */
 function isAlsoSuccessor(old: Member, other: Member): boolean {
-  const [a, b] = [parentOf(old.file.path), parentOf(other.file.path)]
-  return !isSameSoname(old, other) || a === b || [a, b].every(isDefaultFolder)
+  const folders = [old, other].map(({ file }) => parentOf(file.path))
+  return !isSameSoname(old, other) || folders[0] === folders[1] || folders.every(isDefaultFolder)
 }
 
 function sameArchitecture(a: Member, b: Member): boolean {

@@ -99,7 +99,8 @@ async function benchCrowd(store: Store, api: string): Promise<void> {
 }
 
 export async function benchGate(downloads: string): Promise<void> {
-  const [trixie, sid] = [await sampleBuilds('trixie'), await sampleBuilds('sid')]
+  const trixie = await sampleBuilds('trixie')
+  const sid = await sampleBuilds('sid')
   const [small, other] = [SMALL, 'libhiprand1'].map((name) => sid.find((build) => build.name === name))
   if (!small || !other) throw new Error(`The sample's sid has no ${SMALL}`)
 
