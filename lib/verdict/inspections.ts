@@ -18,6 +18,14 @@ const comparisonBy = oncePer((check: DriftCheck) =>
   derivedAgainst((sides, name: string) => check.compare(comparePackage(sides, name))),
 )
 
+const findingsBy = derived((stack: Stack, check: Check) => findingsOf(check, inspectionBy(check)(stack), stack))
+
+const partsBy = derived((stack: Stack, check: Check) =>
+  [...groupBy(inspectionBy(check)(stack), ({ subject }) => subject.library).values()].flatMap((own) =>
+    findingsOf(check, own, stack),
+  ),
+)
+
 const STATE_CHECKS = CHECKS.filter((check) => !('compare' in check))
 export const DRIFT_CHECKS = CHECKS.filter((check) => 'compare' in check)
 
@@ -28,18 +36,16 @@ export function isOfDrift({ check }: Pick<Finding, 'check'>): boolean {
 
 /** What a release shows by itself, with no baseline. */
 export function stateFindings(stack: Stack, checks: Check[] = STATE_CHECKS): Finding[] {
-  return checks.flatMap((check) => findingsOf(check, inspectionBy(check)(stack), stack))
+  return checks.flatMap((check) => findingsBy(stack, check))
 }
 
 /** All sonames of a stem share a finding. These are its parts, one for each soname, by the finding's ID. */
-export const findingsBySoname = derived((stack: Stack) => {
-  const parts = STATE_CHECKS.flatMap((check) =>
-    [...groupBy(inspectionBy(check)(stack), ({ subject }) => subject.library).values()].flatMap((own) =>
-      findingsOf(check, own, stack),
-    ),
-  )
-  return groupBy(parts, ({ id }) => id)
-})
+export const findingsBySoname = derived((stack: Stack) =>
+  groupBy(
+    STATE_CHECKS.flatMap((check) => partsBy(stack, check)),
+    ({ id }) => id,
+  ),
+)
 
 /** Some packages of a release against a baseline, or against its own snapshot `since`. */
 export interface DriftPart {

@@ -110,8 +110,7 @@ export async function benchGate(downloads: string): Promise<void> {
     for (let at = 0; at <= READERS; at++) await put(store, 'rolling', 'main', [other, nextVersion(small, at)])
     await updateSearchIndex(store.db)
     await indexShortNames(store.db)
-    for (const [release, builds] of Object.entries({ trixie, sid }))
-      await put(store, 'tenfold', release, tenfold(builds))
+
     await store.pool.query('VACUUM ANALYZE')
     process.env.ROCM_HEALTH_TOKEN = await createToken(store.db, 'bench')
     const server = await startServer(['--no-worker', '--no-sample'], {})
@@ -119,9 +118,12 @@ export async function benchGate(downloads: string): Promise<void> {
       // Each rebuild is another, so that no result for it is stored.
       let round = 0
       const rebuilt = (): string => rebuildOf(packageFile(downloads, 'sid', SMALL), ++round, folder)
-      await benchCandidates(server.url, rebuilt)
       await benchFirstReaders(server.url, rebuilt)
       await benchCrowd(store, server.api)
+      await put(store, 'tenfold', 'trixie', tenfold(trixie))
+      await put(store, 'tenfold', 'sid', tenfold(sid))
+      await store.pool.query('VACUUM ANALYZE')
+      await benchCandidates(server.url, rebuilt)
     } finally {
       await server.stop()
     }
