@@ -62,5 +62,10 @@ export function isRelative(target: string, processor: string): boolean {
 }
 
 export function works({ runsAs, isMistaken, support }: Judged): boolean {
-  return runsAs !== null && !isMistaken && support.gaps.length === 0
+  return runsAs !== null && !isMistaken && codeGaps(support).length === 0
+}
+
+/** What does not load fails on every GPU alike, and so says nothing of which to use. */
+export function codeGaps({ gaps }: Support): Support['gaps'] {
+  return gaps.filter(({ state }) => state !== 'cannot-load')
 }

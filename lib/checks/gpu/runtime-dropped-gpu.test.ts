@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import type { Build, Library } from '@/lib/facts'
 import { assess } from '@/lib/verdict/assess'
 import { build, program, release } from '@/test/support/facts'
-import { bytes, HIP5, HIP6, patched, plain, rand, RAND, rocr, ROCR } from '@/test/support/runtimes'
+import { bytes, hip, HIP5, HIP6, patched, plain, rand, RAND, rocr, ROCR } from '@/test/support/runtimes'
 
 describe('drift', () => {
   const app = (on: string) => build('blender', [program('usr/bin/blender', { targets: ['gfx1030'], needed: [on] })])
@@ -31,6 +31,21 @@ describe('drift', () => {
     expect(faults([...plain, rand(['gfx10-3-generic'], HIP6)], [...patched, rand(['gfx1030'])])).toMatchObject([
       { severity: 'warning', kind: 'unused' },
     ])
+  })
+
+  it('warns where the bytes stop showing a fallback that the table gives', () => {
+    const debian = (ofHip: object, ofRocr: object = bytes(['fallback'])) => [
+      hip(HIP5, ofHip, '5.7.1-6', 'libamdhip64-5'),
+      rocr(ofRocr, '6.1.2-3', 'libhsa-runtime64-1'),
+      rand(['gfx1030']),
+    ]
+    const marked = bytes(['fallback'])
+    const warning = { severity: 'warning', kind: 'unmarked' }
+    expect(faults(debian(bytes([])), debian(marked))).toMatchObject([{ ...warning, library: HIP5 }])
+    expect(faults(debian(marked, bytes([])), debian(marked))).toMatchObject([{ ...warning, library: ROCR }])
+    expect(faults(debian(bytes([])), debian(bytes([])))).toEqual([])
+    expect(faults(debian(bytes([])), debian({}))).toEqual([])
+    expect(faults(debian({}), debian(marked))).toEqual([])
   })
 
   it('counts as gained only a GPU that had no code and now runs it', () => {

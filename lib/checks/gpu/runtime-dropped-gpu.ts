@@ -3,7 +3,7 @@ import type { Comparison } from '../../drift/comparison'
 import { gpuChanges } from '../../drift/gpu-changes'
 import type { Pair } from '../../drift/pair'
 import { pairsWith } from '../../drift/pairing'
-import { basisInWords, loaderFallback, runtimeOf } from '../../release/coverage/runtime'
+import { basisInWords, loaderFallback, lostFallbackMark, runtimeOf } from '../../release/coverage/runtime'
 import { usersOf } from '../../release/loading/dependencies'
 import { RUNTIME_STEMS } from '../../rocm/runtimes'
 import { sortedTargets } from '../../rocm/targets'
@@ -13,14 +13,14 @@ import { ALL, seen } from '../seen'
 import type { Named } from '../wording'
 
 type Hit = Named & { binaries: string[] }
-type Kinds = { fallback: Hit; 'unknown-gpu': Hit; unused: Named }
+type Kinds = { fallback: Hit; 'unknown-gpu': Hit; unused: Named; unmarked: Named }
 
 export const runtimeDroppedGpu: DriftCheck<Kinds> = {
   id: 'runtime-dropped-gpu',
   title: 'The runtime dropped a GPU',
   severity: 'blocker',
   explanation:
-    "Libraries or applications ran on a GPU in the baseline and still ship that code, but the runtime that they load now does not run it there. It lost a distro's fallback, which runs a near relative's code, or no longer knows the GPU. It is a warning where HIP lost its fallback and nothing in the release is seen to have relied on it.",
+    "Libraries or applications ran on a GPU in the baseline and still ship that code, but the runtime that they load now does not run it there. It lost a distro's fallback, which runs a near relative's code, or no longer knows the GPU. It is a warning where HIP lost its fallback and nothing in the release is seen to have relied on it, and where a runtime's bytes no longer show a fallback that its version is known to have.",
   kinds: {
     fallback: {
       message: ({ name, targets, binaries }) =>
@@ -40,6 +40,13 @@ export const runtimeDroppedGpu: DriftCheck<Kinds> = {
       message: ({ name }) => `${name} has no fallback to a near relative's code, which the baseline's HIP had.`,
       remedy: ({ name = 'it' }) => `Build what will load ${name} for generic targets, or for each GPU by name.`,
     },
+    unmarked: {
+      when: 'If only its bytes no longer show the fallback',
+      message: ({ name }) =>
+        `${name} may have lost the fallback to a near relative's code: the baseline's bytes showed it, and these do not.`,
+      remedy: ({ name = 'the runtime' }) =>
+        `Check that ${name} was built with the patch, since another compiler can leave no mark of it.`,
+    },
   },
   aspect: 'gpu-code',
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#amdgpu-generic-processor-table',
@@ -48,7 +55,7 @@ export const runtimeDroppedGpu: DriftCheck<Kinds> = {
       .filter(({ after }) => Object.values<string>(RUNTIME_STEMS).includes(after.stem))
       .flatMap((pair) => {
         const hits = hitsOf(comparison, pair)
-        return hits.length > 0 ? hits : unusedFallback(comparison, pair)
+        return hits.length > 0 ? hits : [...unusedFallback(comparison, pair), ...unmarkedFallback(pair)]
       }),
 }
 
@@ -82,6 +89,13 @@ function hitsOf(sides: Comparison, { after: part }: Pair): Observation<Kinds>[] 
       ],
     }
   })
+}
+
+/** A dropped patch and another compiler look the same, so this cannot block. */
+function unmarkedFallback({ before, after }: Pair): Observation<Kinds>[] {
+  if (!lostFallbackMark(before, after)) return []
+  const details = ['Coverage still counts on the fallback, which the table of known runtimes gives this version.']
+  return [{ subject: subjectOf(after), severity: 'warning', kind: 'unmarked', fields: { name: after.name }, details }]
 }
 
 function unusedFallback({ before, after }: Comparison, pair: Pair): Observation<Kinds>[] {

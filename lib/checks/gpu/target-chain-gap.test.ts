@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { fft, remedies } from '@/test/support/checks'
 import { findings, library, reportedLibrary } from '@/test/support/facts'
+import { HIP6, plain, rand, RAND } from '@/test/support/runtimes'
 
 const top = library('librccl.so.1', { targets: ['gfx900', 'gfx1100'], needed: ['libhipfft.so.0'] })
 const wrapper = library('libhipfft.so.0', { needed: ['librocfft.so.0'] })
@@ -25,6 +26,14 @@ test('is silent where the dependency is covered, host-only, unknown or absent', 
   for (const rest of [[fft('gfx900', 'gfx11-generic')], [fft()], [reportedLibrary('librocfft.so.0', [])], []]) {
     expect(findings('target-chain-gap', [top, wrapper, ...rest])).toEqual([])
   }
+})
+
+test('leaves out the GPUs on which the runtime refuses the library itself', () => {
+  const targets = ['gfx950', 'gfx1030', 'gfx11-generic']
+  const solver = library('librocsolver.so.0', { targets, needed: [HIP6, RAND] })
+  expect(findings('target-chain-gap', [...plain, solver, rand(['gfx1100'], HIP6)])).toMatchObject([
+    { targets: ['gfx1030', 'gfx1103'] },
+  ])
 })
 
 test('gives the remedy that fits each cause', () => {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../collections'
-import { chainCoverage, isExcluded } from '../../release/coverage/coverage'
+import { chainCoverage, isExcluded, ownCoverage, type Coverage } from '../../release/coverage/coverage'
 import { allCode, targetsOf } from '../../release/gpu-code'
 import { librariesAndApplications } from '../../release/stack'
 import { bestCode, processorsIn } from '../../rocm/runs-on'
@@ -17,6 +17,11 @@ function genericOrigins(built: string[], processors: string[]): string[] {
     const own = implied.filter((processor) => processorsOf(target).includes(processor))
     return own.length > 0 ? `Its code for ${own.join(', ')} is that of ${target}` : []
   })
+}
+
+/** Code in the dependency would not help there. A HIP that finds no GPU at all says nothing of any one of them. */
+function isRefused({ state, runtime }: Coverage): boolean {
+  return state === 'unsupported' && runtime?.rule !== 'no-gpu'
 }
 
 type Kinds = Record<'native' | 'generic', Named & { dependencies: string[] }>
@@ -48,7 +53,9 @@ export const targetChainGap: StateCheck<Kinds> = {
     librariesAndApplications(stack, build).flatMap((member) => {
       const built = targetsOf(allCode(member))
       const gaps = processorsIn(built)
-        .filter((processor) => !isExcluded(stack, member, processor))
+        .filter(
+          (processor) => !isExcluded(stack, member, processor) && !isRefused(ownCoverage(stack, member, processor)),
+        )
         .flatMap((processor) =>
           chainCoverage(stack, member, processor).flatMap(({ state, via }) =>
             via && state === 'missing' ? [{ processor, via }] : [],

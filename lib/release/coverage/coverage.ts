@@ -9,7 +9,7 @@ import { listed } from '../../words'
 import type { Consumer } from '../binaries'
 import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
 import { loadOf } from '../loading/graph'
-import { staleNeedsOf } from '../loading/load-faults'
+import { unmetNeedsOf } from '../loading/load-faults'
 import { costOfNoCode, needsNoShippedCode } from '../run-time-code'
 import type { Stack } from '../stack'
 import { fallbackCodeFor } from './fallback'
@@ -61,12 +61,15 @@ const chainOf = derived((stack: Stack, member: Consumer) => {
   return { needed: libraries.filter((each) => !isRuntime(each)), absent }
 })
 
-/** By sonames alone, since coverage is given no lists of symbols or files. An absent library is left to `chainOf`. */
+/** By sonames alone, since coverage is given no lists of symbols or files. One that was not ingested is left to `chainOf`. */
 export const loadFailureOf = derived((stack: Stack, member: Consumer): Coverage | null => {
-  const [stale] = staleNeedsOf(stack, member)
-  if (!stale) return null
-  const { asker, name, providers } = stale
-  const note = `${asker.name} cannot load: it needs ${name}, and there is only ${listed(providers.map((each) => each.name))}.`
+  const [unmet] = unmetNeedsOf(stack, member)
+  if (!unmet) return null
+  const { asker, name, providers } = unmet
+  const held = providers[0]
+    ? `and there is only ${listed(providers.map((each) => each.name))}`
+    : 'which the release does not hold'
+  const note = `${asker.name} cannot load: it needs ${name}, ${held}.`
   return { state: 'cannot-load', via: asker === member ? null : asker.name, note }
 })
 

@@ -78,3 +78,13 @@ it('does not call the chain of a library that cannot load native', () => {
   expect(answer).toBe('partly')
   expect(libraries).toMatchObject([{ state: 'cannot-load', own: 'native' }])
 })
+
+it('says that a library cannot load without its runtime only where the release is complete', () => {
+  const chain = (complete: boolean, policy = {}) =>
+    supportIn(stackOf({ ...release([rand(['gfx1030'])], policy), complete }), 'gfx1030').libraries
+  expect(chain(true)).toMatchObject([
+    { state: 'cannot-load', own: 'native', note: expect.stringContaining(`${HIP5}, which the release does not hold`) },
+  ])
+  expect(chain(false)).toMatchObject([{ state: 'native' }])
+  expect(chain(true, { provided: [HIP5] })).toMatchObject([{ state: 'native' }])
+})

@@ -97,6 +97,13 @@ function fallbackIn(library: Consumer): Known<boolean> {
     : byTable(library, row?.hasFallback, row?.source)
 }
 
+/** The baseline's bytes showed the fallback and these do not, so only the table still vouches for it. */
+export function lostFallbackMark(before: Consumer, after: Consumer): boolean {
+  const was = fallbackIn(before)
+  const isUnmarked = marksOf(after)?.includes('fallback') === false
+  return was.basis === 'bytes' && was.value === true && isUnmarked && fallbackIn(after).value === true
+}
+
 /** HIP picks a bundle's code itself, or in later releases leaves that to comgr. */
 export function loaderFallback(hip: Member, comgr: Member | undefined): Known<boolean> {
   return [hip, comgr].flatMap((part) => (part ? fallbackIn(part) : [])).find(({ value }) => value) ?? fallbackIn(hip)

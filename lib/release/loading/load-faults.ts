@@ -40,12 +40,12 @@ function hasOwnNeeds({ build }: Consumer): boolean {
   return build.evidence === 'measured' || build.binaries.length === 1
 }
 
-/** The sonames on a binary's chain that the release has only at another version, nearest first. */
-export function staleNeedsOf(stack: Stack, consumer: Consumer): Edge[] {
+/** The sonames on a binary's chain that the release has only at another version or is known to lack, nearest first. */
+export function unmetNeedsOf(stack: Stack, consumer: Consumer): Edge[] {
   const { linked, chains } = loadOf(stack, consumer)
   return [consumer, ...linked]
     .filter((at) => chains.get(at)?.slice(1).every(hasOwnNeeds))
-    .flatMap((at) => needsOf(stack, at).filter(({ status }) => status === 'other-version'))
+    .flatMap((at) => needsOf(stack, at).filter((need) => need.status === 'other-version' || isLacking(stack, need)))
 }
 
 /** Nearest first. A binary that loads has none. */
