@@ -17,7 +17,7 @@ export async function benchFirstStart(): Promise<void> {
   const server = await startServer([], { ROCM_HEALTH_DATA: folder })
   try {
     await page.goto(server.url, { waitUntil: 'commit' })
-    await page.getByText('librocfft').first().waitFor()
+    await page.getByText('librocblas').first().waitFor()
     const found = await fetch(`${server.api}/symbols?q=hipMalloc`).then((response) => response.text())
     if (!found.includes('libamdhip64')) throw new Error(`Search does not answer yet: ${found}`)
     const seconds = (performance.now() - started) / 1_000
