@@ -33,7 +33,7 @@ test('a distro with one release is blocked everywhere until a snapshot is marked
   await page.getByLabel('Baseline', { exact: true }).selectOption('@none')
   await expect(region(page, 'Answer')).toContainText('shows no blocker without a baseline')
   await expect(page.getByRole('link', { name: 'Today, main is blocked' })).toBeVisible()
-  await page.getByLabel('Baseline', { exact: true }).selectOption('')
+  await page.goto('/readiness?distro=single&release=main')
 
   await region(page, 'Shipping').getByRole('button', { name: 'Mark as shipped…' }).click()
   const dialog = page.getByRole('dialog')
