@@ -69,8 +69,6 @@ interface Description<K extends Kinds = Kinds> {
   reference: string
   /** Its worst severity on an application. Without one, it is no matter of ROCm's, and says nothing of applications. */
   onApplications?: Severity
-  /** For a check whose findings leave the verdict unknown until they are waived: why, given their packages. */
-  doubt?(packages: string[]): string
 }
 
 /** Judges each package within its release. */

@@ -40,7 +40,7 @@ import { targetLost } from './gpu/target-lost'
 import { targetMissing } from './gpu/target-missing'
 import { targetPartial } from './gpu/target-partial'
 import { typeChanged } from './abi/type-changed'
-import { generalRemedy } from './wording'
+import { generalRemedy, type Wording } from './wording'
 
 /** Findings of one severity are listed in this order. */
 export const CHECKS: Check[] = [
@@ -89,6 +89,11 @@ export const CHECKS: Check[] = [
 
 export function checkById(id: string): Check | undefined {
   return CHECKS.find((check) => check.id === id)
+}
+
+/** Undefined for a finding that leaves no doubt about the verdict. */
+export function doubtOf({ check, kind }: { check: string; kind: string }): Wording['doubt'] {
+  return checkById(check)?.kinds[kind]?.doubt
 }
 
 /** A finding that was stored before there were kinds has no remedy of its own, and gets its check's. */

@@ -29,6 +29,8 @@ export interface Wording<F extends Fields = Fields> {
   remedy(finding: Partial<F & Lists>): string
   /** What tells this kind from the check's others, as in `For a leftover`. */
   when?: string
+  /** For a kind that leaves the verdict unknown until it is waived: why, given the packages that have it. */
+  doubt?: (packages: string[]) => string
   /** Without it, the doctor leaves the finding out. `source` is the installed package or file. */
   owner?(source: string, finding: F & Lists): OwnerWords
 }

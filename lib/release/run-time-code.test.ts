@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { supportIn } from '@/lib/views/support'
 import { build, code, findings, library, release, reportedLibrary, tensile } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
 import { stackOf } from './stack'
 
 const COMPILES = ['hiprtcCompileProgram', '__hipRegisterFatBinary']
@@ -33,6 +34,22 @@ test.each([
 test('lost side files still block', () => {
   const blas = (sideCode) => [build('rocblas', [compiling([], { soname: 'librocblas.so.4' })], { sideCode })]
   expect(findings('target-lost', blas([]), blas([tensile(BOTH)]))).toMatchObject([{ severity: 'blocker' }])
+})
+
+test.each([
+  [[], 'warning'],
+  [['transpose'], 'blocker'],
+])('kpacks out of its reach that hold the kernels %j are a %s', async (kernels, severity) => {
+  const host = library('librocfft.so.0', {
+    imports: COMPILES,
+    kpack: { kernelName: 'fft', searchPaths: ['fft.kpack'] },
+  })
+  const files = [{ path: 'elsewhere/fft.kpack', kind: 'kpack', targets: ['gfx1010'] }]
+  const sideCode = [{ kernelName: 'fft', files, targets: [code('gfx1010', kernels)] }]
+  const { installation } = await packed('rocfft', { files: { 'usr/lib/README': '' } })
+  expect(findings('kpack-unreachable', [build('rocfft', [host], { sideCode, installation })])).toMatchObject([
+    { severity },
+  ])
 })
 
 test('it is no gap in a chain or against a promise', () => {

@@ -29,10 +29,13 @@ export function fallbacksOf(processor: string, isTensile: boolean): string[] {
 }
 
 /**
- * Members of generic targets in LLVM's list that HIP's own (`hip_code_object.cpp`, later `hip_fatbin.cpp`) lacks. The
- * map in Debian's build of 6.4.3 ends at gfx1151. Which later release has them is not known.
+ * Members of generic targets in LLVM's list that HIP's own (`hip_code_object.cpp`, later `hip_fatbin.cpp`) took late. The
+ * bounds are those of the maps in Debian's builds of 6.4.3 and 7.2.4. Between and after them, it is not known.
  */
-export const LATE_GENERIC_MEMBERS = { processors: gfx('1152 1153 1154'), absentThrough: '6.4' }
+export const LATE_GENERIC_MEMBERS: { processors: string[]; absentThrough: string; presentFrom?: string }[] = [
+  { processors: gfx('1152 1153'), absentThrough: '6.4', presentFrom: '7.2' },
+  { processors: gfx('1154'), absentThrough: '7.2' },
+]
 
 /** From Debian bug 1118618: this ROCr gives a GPU its generic ISA as a second one, and this HIP takes only one. */
 export const SECOND_ISA = { target: 'gfx10-3-generic', rocrFrom: '6.4', hipThrough: '6.2' }

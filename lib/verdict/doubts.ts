@@ -1,5 +1,5 @@
-// All that makes a verdict unknown is listed too: as a kind of "not checked" in `DOUBTS`, or as a finding of a check with a `doubt`.
-import { checkById } from '../checks'
+// All that makes a verdict unknown is listed too: as a kind of "not checked" in `DOUBTS`, or as a finding of a kind with a `doubt`.
+import { doubtOf } from '../checks'
 import type { Skipped, SkippedKind } from '../checks/not-checked'
 import { groupBy, sortedDistinct } from '../collections'
 import type { Unreadable } from '../facts'
@@ -90,8 +90,8 @@ export function doubtsAbout(stack: Stack, baseline: Stack | null, ofUploads: Ski
 /** Adds the doubts of the findings that no waiver covers. */
 export function withOpenFindings({ doubt, changeDoubt }: Doubts, open: Finding[]): Doubts {
   const words = (findings: Finding[]): (string | null)[] =>
-    [...groupBy(findings, ({ check }) => check)].map(
-      ([check, same]) => checkById(check)?.doubt?.(sortedDistinct(same.flatMap((each) => each.package ?? []))) ?? null,
+    [...groupBy(findings, doubtOf)].map(
+      ([doubt, same]) => doubt?.(sortedDistinct(same.flatMap((each) => each.package ?? []))) ?? null,
     )
   return {
     doubt: joined([doubt, ...words(open)]),

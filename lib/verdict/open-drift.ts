@@ -1,5 +1,5 @@
 // Which watches an upload opens and closes. docs/concepts.md, "One verdict", states the rule for users.
-import { checkById } from '../checks'
+import { doubtOf } from '../checks'
 import { groupBy, sortedDistinct } from '../collections'
 import type { Stack } from '../release/stack'
 import { LISTS } from './extent'
@@ -51,10 +51,7 @@ export function isRepair({ since, component }: Watch, { baseline, watches }: Wat
 /** Whether it bears on the verdict. */
 function matters(watch: Watch, after: Stack): boolean {
   const faults = faultsOf({ before: watch.since.stack, after }, watch.component)
-  return (
-    faults.some(({ check, severity }) => severity === 'blocker' || checkById(check)?.doubt) ||
-    doubtsUnder(watch, after).length > 0
-  )
+  return faults.some((fault) => fault.severity === 'blocker' || doubtOf(fault)) || doubtsUnder(watch, after).length > 0
 }
 
 /** Whether its snapshot shows something that the release does not, and that a later upload may bring back broken. */

@@ -70,7 +70,7 @@ function overrideIn(stack: Stack, target: string, libraries: Libraries): Support
 /** A library counts with all that it needs, as in the pictures. Those of which that is not known are counted apart. */
 function summaryOf(answer: Support['answer'], target: string, libraries: Libraries): string {
   const names = (...states: string[]): string[] =>
-    libraries.flatMap(({ own, library }) => (states.includes(own) ? library : []))
+    libraries.flatMap(({ own, state, library }) => (state !== 'cannot-load' && states.includes(own) ? library : []))
   const unknown = libraries.filter(({ state }) => state === 'unknown').length
   const unknowns = `The GPU code of ${counted(unknown, 'library', 'libraries')} is not known.`
   const refused = names('unsupported')

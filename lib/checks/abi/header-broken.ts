@@ -30,6 +30,10 @@ function isFaultOfRelease(error: string, { before, after }: Comparison): boolean
   )
 }
 
+function doubt(packages: string[]): string {
+  return `Headers of ${listed(packages)} no longer parse, so their types were not compared.`
+}
+
 export const headerBroken: DriftCheck<{ broken: Named; unparsed: Named }> = {
   id: 'header-broken',
   title: 'Header no longer compiles',
@@ -41,15 +45,17 @@ export const headerBroken: DriftCheck<{ broken: Named; unparsed: Named }> = {
       message: ({ name, items }) =>
         `${counted(items.length, 'public header')} of ${name} (${listed(items, 3)}) no longer ${items.length > 1 ? 'compile' : 'compiles'}.`,
       remedy: ({ items = ['the header'] }) => `Compile a file that includes only ${items[0]}, and fix the error.`,
+      doubt,
     },
     unparsed: {
       when: 'For an include that is found nowhere',
       message: ({ name, items }) =>
         `${counted(items.length, 'public header')} of ${name} (${listed(items, 3)}) can no longer be parsed here.`,
       remedy: ({ items = ['the header'] }) => `Add or install the package that holds what ${items[0]} includes.`,
+      doubt,
     },
   },
-  doubt: (packages) => `Headers of ${listed(packages)} no longer parse, so their types were not compared.`,
+
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
   compare(comparison) {
     return comparison.builds.flatMap((build) => {

@@ -8,6 +8,7 @@ import { packedBundlesOf, searchedKpacks } from '../../release/coverage/kernel-d
 import { isRedirected } from '../../release/coverage/kernel-data/surroundings'
 import { damageIn, ownCode } from '../../release/gpu-code'
 import { isScripted } from '../../release/installing/presence'
+import { needsNoShippedCode } from '../../release/run-time-code'
 import { consumersIn, gathered, type Stack } from '../../release/stack'
 import { lacksCode, processorsIn } from '../../rocm/runs-on'
 import { listed } from '../../words'
@@ -75,7 +76,7 @@ export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>
   title: 'Kpack out of reach',
   severity: 'blocker',
   explanation:
-    "A binary's GPU code was moved into kpack files, and no file on the search path that the binary states holds its code for a target. Its kernels cannot be launched on that GPU.",
+    "A binary's GPU code was moved into kpack files, and no file on the search path that the binary states holds its code for a target. Its kernels cannot be launched on that GPU. It is a warning for a library that compiles its kernels at run time.",
   kinds: {
     misplaced: {
       message: ({ name, targets }) =>
@@ -103,6 +104,7 @@ export const kpackUnreachable: StateCheck<Record<'misplaced' | 'foreign', Named>
       return {
         subject: subjectOf(consumer),
         kind,
+        ...(needsNoShippedCode(consumer) && { severity: 'warning' }),
         fields: { name: consumer.name },
         targets,
         seen: targets.map((target) => seen(target, 'lacks', `${kind} kpack`)),

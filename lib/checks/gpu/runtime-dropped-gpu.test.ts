@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import type { Build, Library } from '@/lib/facts'
 import { assess } from '@/lib/verdict/assess'
+import { judge } from '@/lib/verdict/verdict'
 import { build, program, release } from '@/test/support/facts'
 import { bytes, hip, HIP5, HIP6, patched, plain, rand, RAND, rocr, ROCR } from '@/test/support/runtimes'
 
@@ -31,9 +32,11 @@ describe('drift', () => {
     expect(faults([...plain, rand(['gfx10-3-generic'], HIP6)], [...patched, rand(['gfx1030'])])).toMatchObject([
       { severity: 'warning', kind: 'unused' },
     ])
+    const after = release([...plain, rand(['gfx10-3-generic'], HIP6)])
+    expect(judge(assess(after, release([...patched, rand(['gfx1030'])]))).verdict).toBe('ready')
   })
 
-  it('warns where the bytes stop showing a fallback that the table gives', () => {
+  it('is unknown where the bytes stop showing a fallback that the table gives', () => {
     const debian = (ofHip: object, ofRocr: object = bytes(['fallback'])) => [
       hip(HIP5, ofHip, '5.7.1-6', 'libamdhip64-5'),
       rocr(ofRocr, '6.1.2-3', 'libhsa-runtime64-1'),
@@ -43,6 +46,8 @@ describe('drift', () => {
     const warning = { severity: 'warning', kind: 'unmarked' }
     expect(faults(debian(bytes([])), debian(marked))).toMatchObject([{ ...warning, library: HIP5 }])
     expect(faults(debian(marked, bytes([])), debian(marked))).toMatchObject([{ ...warning, library: ROCR }])
+    const verdict = (after) => judge(assess(release(after), release(debian(marked)))).verdict
+    expect([debian(bytes([])), debian(marked)].map(verdict)).toEqual(['unknown', 'ready'])
     expect(faults(debian(bytes([])), debian(bytes([])))).toEqual([])
     expect(faults(debian(bytes([])), debian({}))).toEqual([])
     expect(faults(debian({}), debian(marked))).toEqual([])

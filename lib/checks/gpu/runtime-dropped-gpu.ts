@@ -20,7 +20,7 @@ export const runtimeDroppedGpu: DriftCheck<Kinds> = {
   title: 'The runtime dropped a GPU',
   severity: 'blocker',
   explanation:
-    "Libraries or applications ran on a GPU in the baseline and still ship that code, but the runtime that they load now does not run it there. It lost a distro's fallback, which runs a near relative's code, or no longer knows the GPU. It is a warning where HIP lost its fallback and nothing in the release is seen to have relied on it, and where a runtime's bytes no longer show a fallback that its version is known to have.",
+    "Libraries or applications ran on a GPU in the baseline and still ship that code, but the runtime that they load now does not run it there. It lost a distro's fallback, which runs a near relative's code, or no longer knows the GPU. It is a warning where HIP lost its fallback and nothing in the release is seen to have relied on it. Where a runtime's bytes no longer show a fallback that its version is known to have, the verdict is unknown until that is waived.",
   kinds: {
     fallback: {
       message: ({ name, targets, binaries }) =>
@@ -46,6 +46,7 @@ export const runtimeDroppedGpu: DriftCheck<Kinds> = {
         `${name} may have lost the fallback to a near relative's code: the baseline's bytes showed it, and these do not.`,
       remedy: ({ name = 'the runtime' }) =>
         `Check that ${name} was built with the patch, since another compiler can leave no mark of it.`,
+      doubt: (packages) => `Cannot tell whether ${listed(packages)} kept the fallback to a near relative's code.`,
     },
   },
   aspect: 'gpu-code',

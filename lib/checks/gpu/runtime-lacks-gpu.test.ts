@@ -17,6 +17,16 @@ describe('a runtime that refuses', () => {
   it('has its own members of a generic target', () => {
     const on = (gpu: string) => gets([...plain, rand(['gfx11-generic'], HIP6)], gpu).state
     expect(['gfx1103', 'gfx1152', 'gfx1154'].map(on)).toEqual(['generic', 'unsupported', 'unsupported'])
+    const known = bytes([], [...GPUS, 'gfx1154'])
+    const later = (version: string) =>
+      ['gfx1152', 'gfx1154'].map(
+        (gpu) => gets([hip(HIP6, known, version), rocr(known), rand(['gfx11-generic'], HIP6)], gpu).state,
+      )
+    expect(['7.1.1-1', '7.2.4-1', '7.9.0-1'].map(later)).toEqual([
+      ['unknown', 'unsupported'],
+      ['generic', 'unsupported'],
+      ['generic', 'unknown'],
+    ])
   })
 
   it('passes over generic code before 6.4', () => {

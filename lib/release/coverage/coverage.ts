@@ -106,9 +106,10 @@ export const ownCoverage = derivedPerText((stack: Stack, member: Consumer, targe
   const alias = entryOf(stack.policy.aliases, processor)
   const lacksCode = own.state === 'missing' && !bestCode(codeOf(stack, member).targets, processor)
   if (!alias || !(lacksCode || own.state === 'unsupported' || own.runtime?.basis === 'unknown')) return own
-  const { state, note } = runCoverage(stack, member, alias)
+  const { state, note, runtime } = runCoverage(stack, member, alias)
   const aliased = `By the policy's alias, it runs the code for ${alias}.`
-  if (state === 'partial') return { state, via: null, note: `${aliased} ${note}` }
+  if (state === 'partial' || state === 'unsupported')
+    return { state, via: null, note: `${aliased} ${note}`, ...(runtime && { runtime }) }
   return isShipped(state) ? { state: 'alias', via: null, note: aliased } : own
 })
 

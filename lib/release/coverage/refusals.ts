@@ -55,9 +55,11 @@ export function codeRefusal(
     return { ...explained('code-form', known, text), isPassedOver: form.isPassedOver ?? false }
   }
   const generic = code.find(({ target }) => isGeneric(target))?.target
-  if (!hip || !generic || !LATE_GENERIC_MEMBERS.processors.includes(processor)) return null
+  const late = LATE_GENERIC_MEMBERS.find(({ processors }) => processors.includes(processor))
+  if (!hip || !generic || !late) return null
   const version = rocmVersionOf(hip.build)
-  const isAbsent = version !== null && compareRocmVersions(version, LATE_GENERIC_MEMBERS.absentThrough) <= 0
+  if (version && late.presentFrom && compareRocmVersions(version, late.presentFrom) >= 0) return null
+  const isAbsent = version !== null && compareRocmVersions(version, late.absentThrough) <= 0
   const known = {
     library: hip.name,
     basis: isAbsent ? 'table' : 'unknown',

@@ -73,6 +73,21 @@ it('keeps partial coverage partial under an alias', () => {
   expect(gets([...patched, blas()], 'gfx1152', policy).state).toBe('alias')
 })
 
+it('gives an aliased GPU the refusal that its model gets', () => {
+  const items = [...patched, rand(['gfx1201'])]
+  expect(gets(items, 'gfx1152', { aliases: { gfx1152: 'gfx1201' } })).toMatchObject({
+    state: gets(items, 'gfx1201').state,
+    runtime: { rule: 'unknown-gpu' },
+  })
+})
+
+it('names a library that cannot load once in the summary', () => {
+  const broken = library('librccl.so.1', { targets: ['gfx900'], needed: [HIP5] })
+  const { summary } = supportIn(stackOf(release([...plain, rand(['gfx1100'], HIP6), broken])), 'gfx1100')
+  expect(summary.match(/[^.]*librccl[^ ]* [^.]*/g)).toEqual([' librccl.so.1 cannot load'])
+  expect(summary).not.toContain('lacking')
+})
+
 it('does not call the chain of a library that cannot load native', () => {
   const { answer, libraries } = supportIn(stackOf(release([...plain, rand(['gfx1030'], HIP5)])), 'gfx1030')
   expect(answer).toBe('partly')
