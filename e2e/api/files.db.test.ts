@@ -17,8 +17,6 @@ const NO_FILES = {
   references: [],
   libraryFolders: [],
   scriptedPaths: [],
-  provides: [],
-  excludes: [],
   recommends: [],
 }
 

@@ -259,7 +259,7 @@ test('wherever a verdict shows it is the same, and nothing is fixed that is stil
       const before = await open()
       // A candidate takes the place of what it replaces, which a repository goes on holding.
       const isPlain =
-        builds?.every(({ installation }) => installation?.excludes.length === 0) &&
+        builds?.every(({ installation, relations }) => installation && relations.replaces.length === 0) &&
         uploads.flat().every((each) => each.installation)
       const foretold = isPlain ? await judge(...builds) : null
       if (builds) uploads.push(builds)

@@ -14,7 +14,8 @@ export function archInfo(text: string): PackageInfo {
     architecture: values('arch')[0],
     relations: {
       provides: values('provides'),
-      excludes: [...values('conflict'), ...values('replaces')],
+      conflicts: values('conflict'),
+      replaces: values('replaces'),
       recommends: values('optdepend'),
     },
     manifest: {

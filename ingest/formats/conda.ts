@@ -37,7 +37,11 @@ export function condaInfo(texts: Map<string, string>): PackageInfo {
     name: required(index('name')[0], 'name', CONDA_INDEX),
     version: required(index('version')[0], 'version', CONDA_INDEX),
     architecture: index('subdir')[0]?.split('-').at(-1),
-    relations: { excludes: index('constrains') },
+    relations: {
+      constrains: index('constrains'),
+      buildString: index('build')[0] ?? null,
+      buildNumber: Number(index('build_number')[0]) || 0,
+    },
     manifest: {
       summary: about('summary')[0]?.trim() ?? null,
       homepage: about('home')[0] ?? null,
@@ -47,11 +51,14 @@ export function condaInfo(texts: Map<string, string>): PackageInfo {
   }
 }
 
-/** Looks up the string, or the list of strings, under a key of the JSON file at `path`. An absent file has none. */
+/** Looks up the string, the integer or the list of them under a key of the JSON file at `path`. An absent file has none. */
 export function jsonStrings(texts: Map<string, string>, path: string): (key: string) => string[] {
   try {
     const values = JSON.parse(texts.get(path) ?? '{}') as Record<string, unknown> | null
-    return (key) => [values?.[key]].flat().filter((value) => typeof value === 'string')
+    return (key) =>
+      [values?.[key]]
+        .flat()
+        .flatMap((value) => (typeof value === 'string' || Number.isSafeInteger(value) ? String(value) : []))
   } catch (error) {
     throw new InputError(`${path} is malformed (${messageOf(error)})`)
   }

@@ -3,6 +3,7 @@ import { AR_MAGIC, arMembers } from '../archives/ar'
 import { textOf } from '../archives/entry'
 import { tarEntries } from '../archives/tar'
 import { hasMagic, type Reader, withFileReader } from '../bytes/reader'
+import { debRelations, relationsIn } from '../text/deb-relations'
 import { headerFields } from './header-fields'
 import { type PackageFormat, type PackageInfo, required, targetsAmong } from './package-format'
 
@@ -39,20 +40,15 @@ function parseControl(texts: Map<string, string>): PackageInfo {
   const fields = headerFields(texts.get('control') ?? '')
   const field = (name: string): string | undefined => fields.get(name)?.[0]
   const name = required(field('package'), 'Package', 'the control file')
-  const relations = (...names: string[]): string[] =>
-    names
-      .flatMap((each) => field(each)?.split(',') ?? [])
-      .map((relation) => relation.trim().replace(/\s+/g, ' '))
-      .filter(Boolean)
+  const { dependencies, relations } = debRelations(field)
   return {
     format: 'deb',
     name,
     version: required(field('version'), 'Version', 'the control file'),
     architecture: field('architecture'),
     relations: {
-      provides: relations('provides'),
-      excludes: relations('conflicts', 'breaks', 'replaces'),
-      recommends: relations('recommends', 'suggests'),
+      ...relations,
+      recommends: relationsIn(field('recommends'), field('suggests')),
       scripts: SCRIPTS.flatMap((script) => texts.get(script) ?? []),
     },
     manifest: {
@@ -60,7 +56,7 @@ function parseControl(texts: Map<string, string>): PackageInfo {
       summary: field('description')?.split('\n', 1)[0] ?? null,
       homepage: field('homepage') ?? null,
       licenses: fields.get('license') ?? [],
-      dependencies: relations('pre-depends', 'depends'),
+      dependencies,
       declaredTargets: targetsAmong(field('x-rocm-gpu-architecture')?.split(/[\s,;]+/) ?? []),
     },
   }

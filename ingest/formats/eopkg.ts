@@ -1,3 +1,4 @@
+import { spelledRelation } from '@/lib/ecosystems/eopkg/relations'
 import { InputError } from '@/lib/errors'
 import { textOf } from '../archives/entry'
 import { tarEntries } from '../archives/tar'
@@ -27,6 +28,10 @@ export const eopkg: PackageFormat = {
   },
 }
 
+function spelled(name: string, below: PisiTexts): string {
+  return spelledRelation(name, (attribute) => below(`@_${attribute}`)[0])
+}
+
 function infoOf(texts: PisiTexts): PackageInfo {
   const version = required(texts('Package/History/Update/Version')[0], 'version', 'metadata.xml')
   const release = required(texts('Package/History/Update/@_release')[0], 'release', 'metadata.xml')
@@ -35,13 +40,19 @@ function infoOf(texts: PisiTexts): PackageInfo {
     name: required(texts('Package/Name')[0], 'name', 'metadata.xml'),
     version: `${version}-${release}`,
     architecture: texts('Package/Architecture')[0],
-    relations: { excludes: [...texts('Package/Conflicts/Package'), ...texts('Package/Replaces/Package')] },
+    relations: {
+      conflicts: texts('Package/Conflicts/Package', spelled),
+      replaces: texts('Package/Replaces/Package', spelled),
+    },
     manifest: {
       source: texts('Source/Name')[0] ?? null,
       summary: texts('Package/Summary')[0] ?? null,
       homepage: texts('Source/Homepage')[0] ?? null,
       licenses: texts('Package/License'),
-      dependencies: texts('Package/RuntimeDependencies/Dependency'),
+      dependencies: [
+        ...texts('Package/RuntimeDependencies/Dependency', spelled),
+        ...texts('Package/RuntimeDependencies/AnyDependency', (_, below) => below('Dependency', spelled).join(' | ')),
+      ],
       releaseNumber: Number(release) || null,
     },
   }

@@ -8,6 +8,7 @@ import {
   type Manifest,
   THIS_SCANNER,
 } from '@/lib/facts'
+import { declaredRelations, DeclaredRelations } from '@/lib/facts/relations'
 import { parseTarget, sortedTargets } from '@/lib/rocm/targets'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
@@ -125,6 +126,7 @@ export async function readPackage(
         api: null,
         debug: await debugFiles.read(progress),
         installation: payload.installed.facts(format, info.relations),
+        relations: DeclaredRelations.parse(declaredRelations(info.relations)),
       }
       return { build, info }
     },

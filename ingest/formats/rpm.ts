@@ -22,6 +22,27 @@ function isSourcePackage(head: Buffer): boolean {
   return hasMagic(head, RPM_MAGIC) && hasMagic(head, '\0\x01', 6)
 }
 
+// The bits of `rpmsenseFlags` in rpmds.h.
+const SIGNS = Object.entries({ '<': 1 << 1, '>': 1 << 2, '=': 1 << 3 })
+const BEFORE_UNPACKING = (1 << 7) | (1 << 9)
+const MISSING_OK = 1 << 19
+
+/** Spelled as `rpm -q` does. rpm itself meets those of `rpmlib`. */
+function relationsIn(
+  header: RpmHeader,
+  kind: 'require' | 'provide' | 'conflict' | 'obsolete',
+  isWanted: (flags: number) => boolean = () => true,
+): string[] {
+  const versions = header.strings(`${kind}Version`)
+  const allFlags = header.numbers(`${kind}Flags`)
+  return header.strings(`${kind}Name`).flatMap((name, at) => {
+    const flags = allFlags[at] ?? 0
+    if (name.startsWith('rpmlib(') || !isWanted(flags)) return []
+    const comparison = SIGNS.map(([sign, bit]) => (flags & bit ? sign : '')).join('')
+    return comparison && versions[at] ? `${name} ${comparison} ${versions[at]}` : name
+  })
+}
+
 export function rpmInfo(header: RpmHeader): PackageInfo {
   const stated = (tag: 'name' | 'version' | 'release'): string =>
     required(header.strings(tag)[0], tag, 'the RPM header')
@@ -32,8 +53,10 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
     version: `${epoch ? `${epoch}:` : ''}${stated('version')}-${stated('release')}`,
     architecture: header.strings('arch')[0],
     relations: {
-      provides: header.strings('provideName'),
-      excludes: [...header.strings('conflictName'), ...header.strings('obsoleteName')],
+      provides: relationsIn(header, 'provide'),
+      preDepends: relationsIn(header, 'require', (flags) => (flags & BEFORE_UNPACKING) !== 0),
+      conflicts: relationsIn(header, 'conflict'),
+      obsoletes: relationsIn(header, 'obsolete'),
       recommends: header.strings('recommendName'),
       scripts: [...header.strings('preIn'), ...header.strings('postIn'), ...header.strings('postTrans')],
     },
@@ -42,7 +65,7 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
       summary: header.strings('summary')[0] ?? null,
       homepage: header.strings('url')[0] ?? null,
       licenses: header.strings('license'),
-      dependencies: header.strings('requireName').filter((name) => !name.startsWith('rpmlib(')),
+      dependencies: relationsIn(header, 'require', (flags) => (flags & MISSING_OK) === 0),
     },
   }
 }

@@ -1,3 +1,4 @@
+import { normalisedName } from '@/lib/ecosystems/wheel/markers'
 import { InputError } from '@/lib/errors'
 import { zipEntries } from '../archives/zip'
 import { headerFields } from './header-fields'
@@ -6,7 +7,8 @@ import { type PackageFormat, type PackageInfo, required, visitKeeping } from './
 export const wheel: PackageFormat = {
   name: 'wheel',
   recognises: ({ name }) => name.endsWith('.whl'),
-  nameOfFile: (fileName) => (fileName.endsWith('.whl') ? normalised(fileName.replace(/-.*|\.whl$/, '')) : undefined),
+  nameOfFile: (fileName) =>
+    fileName.endsWith('.whl') ? normalisedName(fileName.replace(/-.*|\.whl$/, '')) : undefined,
   async unpack({ path }, visit) {
     const texts = new Map<string, string>()
     const isMetadata = (entryPath: string): boolean =>
@@ -18,11 +20,6 @@ export const wheel: PackageFormat = {
   },
 }
 
-/** PEP 503: `rocm_sdk_core` in a file's name and `rocm-sdk-core` in its metadata are one project. */
-function normalised(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-')
-}
-
 function infoOf(metadata: string): PackageInfo {
   const fields = headerFields(metadata)
   const field = (name: string): string | undefined => fields.get(name)?.[0]
@@ -31,7 +28,7 @@ function infoOf(metadata: string): PackageInfo {
   const homepage = fields.get('project-url')?.find((link) => /^home-?page,/i.test(link))
   return {
     format: 'wheel',
-    name: normalised(required(field('name'), 'Name', 'METADATA')),
+    name: normalisedName(required(field('name'), 'Name', 'METADATA')),
     version: required(field('version'), 'Version', 'METADATA'),
     manifest: {
       summary: field('summary') ?? null,

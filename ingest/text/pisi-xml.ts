@@ -3,18 +3,26 @@ import { InputError, messageOf } from '@/lib/errors'
 import { lineError } from './lines'
 
 /** Gives the texts at a path below the root, such as `Source/Name` or `History/Update/@_release`. Any element may repeat. */
-export type PisiTexts = (path: string) => string[]
+export type PisiTexts = (path: string, spell?: Spell) => string[]
+
+/** Makes one text of an element's own and of what lies below it. */
+type Spell = (text: string, below: PisiTexts) => string
 
 /** Reads the XML that eopkg and ypkg write, whose root element is `PISI`. */
 export function parsePisiXml(text: string): PisiTexts {
-  const root = parseXml(text)
-  // The parser gives an element with attributes as an object, and one without as its text.
-  return (path) =>
-    `PISI/${path}`
+  return textsBelow(childrenOf([parseXml(text)], 'PISI'))
+}
+
+function textsBelow(nodes: unknown[]): PisiTexts {
+  return (path, spell = (text) => text) =>
+    path
       .split('/')
-      .reduce(childrenOf, [root])
-      .flatMap((node) => (typeof node === 'string' ? node : childrenOf([node], '#text')))
-      .filter((each): each is string => typeof each === 'string' && each !== '')
+      .reduce(childrenOf, nodes)
+      .flatMap((node) => {
+        // The parser gives an element with attributes as an object, and one without as its text.
+        const [text] = typeof node === 'string' ? [node] : childrenOf([node], '#text')
+        return spell(typeof text === 'string' ? text : '', textsBelow([node])) || []
+      })
 }
 
 function childrenOf(nodes: unknown[], name: string): unknown[] {

@@ -1,4 +1,5 @@
 import type { Build } from '../facts'
+import type { Offer, Related, Relation } from './relation'
 
 /** Below zero if `a` is the older. A total order on any text, since a version is whatever an input states. */
 export type VersionOrder = (a: string, b: string) => number
@@ -31,12 +32,22 @@ export interface Versions {
   isSameRelease(ofHeaders: string, ofLibrary: string): boolean
 }
 
-export type Runtime = 'glibc' | 'libstdc++'
+export type Runtime = 'glibc' | 'libstdc++' | 'libgcc'
 
 type RuntimeFloor = { release: string } | { symbolVersion: string }
 
 /** A relation is one entry of a package's dependencies, provides or conflicts, as its manifest spells it. */
 export interface Relations {
+  /** Null if it is malformed. */
+  parse(relation: string): Relation | null
+  offersOf(related: Related): Offer[]
+  /** Whether a package, by its name or by what it provides, is what a dependency, a conflict or a break names. */
+  isMetBy(relation: string, related: Related): boolean
+  /** The same by its own name and version alone, as for Replaces and Obsoletes. */
+  covers(relation: string, related: Related): boolean
+  /** The packages that hold each, today's name first. */
+  runtimes: Partial<Record<Runtime, string[]>>
+  plainName(name: string): string
   /** The names that other packages can satisfy it under, each alternative included. */
   namesIn(relation: string): string[]
   /** The same without qualifiers, to look up among the names of projects: `liba.so.1` for `liba.so.1()(64bit)`. */

@@ -3,11 +3,16 @@ import { compareText, groupBy, oncePer } from '../collections'
 import type { Build } from '../facts'
 import type { VersionOrder, Versions } from './ecosystem'
 
-export type Versioned = Pick<Build, 'name' | 'architecture' | 'version' | 'format'>
+export type Versioned = Pick<Build, 'name' | 'architecture' | 'version' | 'format'> & Partial<Pick<Build, 'relations'>>
 
 /** A release holds one build of each package and architecture. */
 export function slotOf(build: Pick<Build, 'name' | 'architecture'>): string {
   return `${build.name} ${build.architecture}`
+}
+
+/** conda numbers the builds of one version. */
+function byBuildNumber(a: Versioned, b: Versioned): number {
+  return (a.relations?.buildNumber ?? 0) - (b.relations?.buildNumber ?? 0)
 }
 
 const BASE = 100_000
@@ -38,7 +43,7 @@ function descending(orderOf: (versions: Versions) => VersionOrder): (a: Versione
   return (a, b) => {
     const one = ecosystemOf(a)
     const other = ecosystemOf(b)
-    if (one === other) return orderOf(one.versions)(b.version, a.version)
+    if (one === other) return orderOf(one.versions)(b.version, a.version) || byBuildNumber(b, a)
     return placeOf(b) - placeOf(a) || compareText(one.name, other.name)
   }
 }
@@ -51,7 +56,7 @@ export const highestVersionFirst = descending(({ compare, compareAcrossSources }
 
 /** Of one version in two ecosystems, one sorts first and neither is newer. */
 export function isNewer(a: Versioned, b: Versioned): boolean {
-  return a.version !== b.version && newestFirst(a, b) < 0
+  return (a.version !== b.version || byBuildNumber(a, b) !== 0) && newestFirst(a, b) < 0
 }
 
 export function newestBuilds<T extends Versioned>(builds: T[]): T[] {

@@ -1,5 +1,6 @@
 import { emptyManifest } from './contents'
 import { factSet } from './fact-set'
+import { declaredRelations } from './relations'
 import type { Build, Export, Library, Program } from './schema'
 import { THIS_SCANNER } from './versions'
 
@@ -34,6 +35,7 @@ export function reportedBuild(stated: Stated<Build, 'id' | 'name' | 'version' | 
     api: null,
     debug: [],
     installation: null,
+    relations: declaredRelations(),
     ...stated,
   }
 }

@@ -6,6 +6,7 @@ import { headerFactsSchema } from './declarations'
 import { factSet, type FactSet } from './fact-set'
 import { count, Evidence, maybeNumber, maybeText, text, texts } from './fields'
 import type { SetItem, SetRole } from './set-items'
+import { DeclaredRelations } from './relations'
 import { FACT_KIND_NAMES } from './versions'
 
 export * from './attachments'
@@ -123,6 +124,7 @@ export const Manifest = z.object({
   summary: maybeText,
   homepage: maybeText,
   licenses: texts,
+  /** With their versions, as the ecosystem spells them. The other relations are in `Build.relations`. */
   dependencies: texts,
   declaredTargets: texts,
   /** A build macro that stands for the targets, such as `%AMDGPUTARGETS%`. The policy gives its value. */
@@ -224,9 +226,6 @@ const Installation = z.object({
   libraryFolders: texts,
   /** The paths that its scripts name, and so may make or divert. */
   scriptedPaths: texts,
-  provides: texts,
-  /** What it conflicts with, breaks, replaces or obsoletes. */
-  excludes: texts,
   recommends: texts,
 })
 export type Installation = Loaded<z.infer<typeof Installation>>
@@ -258,6 +257,7 @@ export const StoredBuild = z.object({
   headers: addedSet,
   /** Null where the evidence has no list of files. */
   installation: Installation.nullable().default(null),
+  relations: DeclaredRelations,
   /** Null until the build is part of a release or a diff that needs it. */
   api: Api.nullable().default(null),
   debug: z.array(DebugTypes).default([]),

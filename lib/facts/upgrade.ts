@@ -1,6 +1,7 @@
 // The one way in for stored facts, whether from the database or from a transfer file, and of whichever release.
 import { z } from 'zod'
 import { InputError } from '../errors'
+import { declaredRelations } from './relations'
 import { NOTHING_MEASURED } from './reported'
 import { StoredBuild } from './schema'
 import { SCANNER_VERSION } from './versions'
@@ -21,8 +22,21 @@ const Unversioned = z
     unchecked: unchecked.filter((remark) => remark !== 'GPU code inside programs is not read.'),
   }))
 
+const names = z.array(z.string()).default([])
+
+/** Whatever a package ruled out or replaced was one list. Its lack of the kind `relations` says that this is a guess. */
+const WithoutRelations = z
+  .looseObject({
+    relations: z.undefined().optional(),
+    installation: z.looseObject({ provides: names, excludes: names }).nullish(),
+  })
+  .transform((build) => {
+    const { provides = [], excludes = [] } = build.installation ?? {}
+    return { ...build, relations: declaredRelations({ provides, conflicts: excludes, replaces: excludes }) }
+  })
+
 /** Oldest first. A step takes the builds that have its shape, and leaves the others as they are. */
-const STEPS = [Unversioned]
+const STEPS = [Unversioned, WithoutRelations]
 
 const FromTheFuture = z.object({ scanner: z.number().gt(SCANNER_VERSION) })
 

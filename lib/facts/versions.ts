@@ -11,6 +11,7 @@ export const FACT_KIND_NAMES = [
   'types',
   'dwarf',
   'files',
+  'relations',
 ] as const
 export type FactKind = (typeof FACT_KIND_NAMES)[number]
 
@@ -19,7 +20,7 @@ export type FactKind = (typeof FACT_KIND_NAMES)[number]
  * with every other, so `upgrade.ts` has to bring older facts to the present meaning, or mark as unknown what it cannot.
  */
 export const FACT_VERSIONS: Record<FactKind, number> = {
-  manifest: 2,
+  manifest: 3,
   exports: 3,
   imports: 3,
   loading: 3,
@@ -29,6 +30,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   types: 2,
   dwarf: 1,
   files: 2,
+  relations: 1,
 }
 
 export const FACT_TITLES: Record<FactKind, string> = {
@@ -42,6 +44,7 @@ export const FACT_TITLES: Record<FactKind, string> = {
   types: 'Types',
   dwarf: 'Build IDs and DWARF',
   files: 'Installed files, search paths and declared dependencies',
+  relations: 'Versions in dependencies and conflicts',
 }
 
 /** It rises with every kind, so a build with a lower one is stale, and is scanned again where it can be. */

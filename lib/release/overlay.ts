@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { groupBy, once } from '../collections'
 import { ecosystemOf, placementOf } from '../ecosystems'
+import { displaces } from '../ecosystems/exclusion'
 import { slotOf } from '../ecosystems/version-order'
 import { librariesOf, type Build, type Contents, type Library } from '../facts'
 import { policyFor, type Policy } from '../policy'
@@ -14,9 +15,8 @@ interface Held {
   library: Library
 }
 
-function isNamedIn(build: Build, field: 'provides' | 'excludes', old: Build): boolean {
-  const { relations } = ecosystemOf(build)
-  return (build.installation?.[field] ?? []).some((relation) => relations.namesIn(relation).includes(old.name))
+function provides(build: Build, old: Build): boolean {
+  return build.relations.provides.some((relation) => ecosystemOf(build).relations.namesIn(relation).includes(old.name))
 }
 
 /** Whether `build` is `old` under a new name: it comes from the same source, and both provides and replaces it. */
@@ -26,8 +26,8 @@ function renames(build: Build, old: Build): boolean {
     architecture === old.architecture &&
     manifest.source !== null &&
     manifest.source === old.manifest.source &&
-    isNamedIn(build, 'provides', old) &&
-    isNamedIn(build, 'excludes', old)
+    provides(build, old) &&
+    displaces(build, old)
   )
 }
 
@@ -59,8 +59,7 @@ export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy
   const areApart = (old: Held, other: Held): boolean =>
     [old, other].every(({ build }) => build.installation) &&
     (isCopy(old, other) ||
-      ([old, other].every(({ build }) => !placementOf(build).unpackaged) &&
-        !isNamedIn(other.build, 'excludes', old.build)))
+      ([old, other].every(({ build }) => !placementOf(build).unpackaged) && !displaces(other.build, old.build)))
   const identity = ({ library: { architecture, soname, path } }: Held): string => `${architecture} ${soname ?? path}`
   const arriving = groupBy(
     builds.flatMap((build) => librariesOf(build).map((library) => ({ build, library }))),

@@ -75,7 +75,7 @@ const traitsUnder = oncePer((names: ComponentNames) =>
   oncePer((build: Build) => {
     const asked = [...librariesAskedFor(build), ...packagesAskedFor(build)]
     const sonames = librariesOf(build).map(binaryName)
-    const provided = build.installation?.provides.flatMap(ecosystemOf(build).relations.plainNamesIn) ?? []
+    const provided = build.relations.provides.flatMap(ecosystemOf(build).relations.plainNamesIn)
     return {
       asked,
       sonames,

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import type { Api, Binary, Build, SideCode } from '@/lib/facts'
 import type { Declaration } from '@/lib/facts/declarations'
 import { contentHash, factSet } from '@/lib/facts/fact-set'
-import { emptyManifest } from '@/lib/facts'
+import { declaredRelations, emptyManifest } from '@/lib/facts'
 import { build, code, library, program, reportedLibrary, tensile } from './facts'
 
 const STEMS = ['libamdhip64', 'libamd_comgr', 'libhsa-runtime64', 'librocblas', 'librocfft', 'libsolver']
@@ -138,8 +138,10 @@ function packageNamed(name: string): fc.Arbitrary<Build> {
     const files = factSet([...paths].map((path) => ({ name: path, size: 1, isExecutable: true })))
     const loaders = binaries.map(({ path }) => ({ path, names: ['/rocblas/library'] }))
     const kernelData = { loaders, indexes: [], registered: [], packed: [], variables: [] }
-    const installation = { ...installing, files, kernelData, excludes: installing.provides }
-    return build(name, binaries, { ...common, ...headers, sideCode, installation })
+    const { provides, ...installed } = installing
+    const installation = { ...installed, files, kernelData }
+    const relations = declaredRelations({ provides, conflicts: provides, replaces: provides })
+    return build(name, binaries, { ...common, ...headers, sideCode, installation, relations })
   })
 }
 

@@ -20,6 +20,7 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^(id|scanner|versions)\b/, null],
   [/^(debug|library\.buildId)\b/, 'dwarf'],
   [/^(installation|files)\b/, 'files'],
+  [/^relations\b/, 'relations'],
   [/^headers\b/, 'headers'],
   [/^(api|types|declarations|mentions)\b/, 'types'],
   [/^(name|version|architecture|format|evidence|manifest|documents|unchecked)\b/, 'manifest'],

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { byPath, compareText, distinct, sortedDistinct } from '@/lib/collections'
-import type { File, Installation, Reference } from '@/lib/facts'
+import type { DeclaredRelations, File, Installation, Reference } from '@/lib/facts'
 import { factSet } from '@/lib/facts/fact-set'
 import { textOf, type Entry, type FileEntry } from '../../archives/entry'
 import { hasMagic } from '../../bytes/reader'
@@ -9,7 +9,7 @@ import { interpreterIn, isReferring, referencesIn } from './references'
 import { effectsOf, foldersInLoaderConfig, isLoaderConfig } from './scripts'
 
 /** What a manifest says of installing, beyond the dependencies. */
-export interface Relations extends Partial<Pick<Installation, 'provides' | 'excludes' | 'recommends'>> {
+export interface Relations extends Partial<DeclaredRelations & Pick<Installation, 'recommends'>> {
   /** The scripts that run when it is installed. */
   scripts?: string[]
 }
@@ -67,7 +67,7 @@ export class InstalledFiles {
     return true
   }
 
-  facts(format: string, { scripts = [], provides = [], excludes = [], recommends = [] }: Relations = {}): Installation {
+  facts(format: string, { scripts = [], recommends = [] }: Relations = {}): Installation {
     const isInstalled = (path: string): boolean => !METADATA[format]?.test(path)
     const parents = new Set([...this.files.keys(), ...this.symlinks.keys()].map((path) => posix.dirname(path)))
     const references = this.references.filter(({ file }) => isInstalled(file))
@@ -85,8 +85,6 @@ export class InstalledFiles {
       kernelData: this.kernelData.facts(),
       libraryFolders: sortedDistinct([...this.libraryFolders, ...effects.libraryFolders]),
       scriptedPaths: effects.scriptedPaths,
-      provides: distinct(provides),
-      excludes: distinct(excludes),
       recommends: distinct(recommends),
     }
   }

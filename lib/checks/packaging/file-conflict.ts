@@ -1,10 +1,11 @@
 import { groupBy, oncePer } from '../../collections'
-import { ecosystemOf, placementOf } from '../../ecosystems'
+import { placementOf } from '../../ecosystems'
+import { displaces, rulesOut } from '../../ecosystems/exclusion'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
 import { filesHeldBy, holdersOf, linksOf, realPath } from '../../release/installing/file-system'
 import { isScripted } from '../../release/installing/presence'
-import { closureOf, declaresDependencies, namesOf } from '../../release/installing/relations'
+import { closureOf, declaresDependencies } from '../../release/installing/relations'
 import { lookup } from '../../release/lookup'
 import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
@@ -43,21 +44,13 @@ function laterClaims(stack: Stack, claim: Claim): Claim[] {
   return claims.slice(claims.indexOf(claim) + 1)
 }
 
-/** Whether one of two packages, or of those that come with them, rules the other out. */
+/** Whether one of two packages replaces the other, or they or those that come with them rule each other out. */
 function areKeptApart(stack: Stack, a: AttributedBuild, b: AttributedBuild): boolean {
   const excludes = (one: AttributedBuild, other: AttributedBuild): boolean => {
     const own = closureOf(stack, one).builds
-    const names = new Set(
-      [other, ...[...closureOf(stack, other).builds].filter((each) => !own.has(each))].flatMap(namesOf),
-    )
+    const others = [other, ...[...closureOf(stack, other).builds].filter((each) => !own.has(each))]
     const objectors = [one, ...[...own].filter((each) => !closureOf(stack, other).builds.has(each))]
-    return objectors.some(({ installation, format }) =>
-      installation?.excludes.some((relation) =>
-        ecosystemOf({ format })
-          .relations.namesIn(relation)
-          .some((name) => names.has(name)),
-      ),
-    )
+    return displaces(one, other) || objectors.some((objector) => others.some((each) => rulesOut(objector, each)))
   }
   return excludes(a, b) || excludes(b, a)
 }

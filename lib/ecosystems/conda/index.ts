@@ -1,6 +1,6 @@
-import { commonRelations } from '../common-relations'
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
+import { relations } from './relations'
 import { compareCondaVersions } from './version-order'
 
 export const conda: Ecosystem = {
@@ -9,5 +9,5 @@ export const conda: Ecosystem = {
     conda: { root: 'environment', installsDependencies: true, sharedPath: 'overwritten', splitsHeaders: false },
   },
   versions: commonVersions(compareCondaVersions),
-  relations: commonRelations({ glibc: ['__glibc'], 'libstdc++': ['libstdcxx', 'libstdcxx-ng'] }),
+  relations,
 }

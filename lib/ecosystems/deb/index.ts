@@ -1,7 +1,7 @@
-import { commonRelations } from '../common-relations'
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { SYSTEM_PACKAGE, UNPLACED } from '../placements'
+import { relations } from './relations'
 import { compareDebianVersions } from './version-order'
 
 const versions = commonVersions(compareDebianVersions)
@@ -19,6 +19,6 @@ export const deb: Ecosystem = {
     isSameRelease: (ofHeaders, ofLibrary) =>
       versions.isSameRelease(withoutRebuild(ofHeaders), withoutRebuild(ofLibrary)),
   },
-  relations: commonRelations({ glibc: ['libc6', 'libc6.1'], 'libstdc++': ['libstdc++6'] }),
+  relations,
   isVersionedAsRocm: ({ format }) => format === 'deb',
 }

@@ -1,8 +1,8 @@
 import type { Build } from '../../facts'
-import { commonRelations } from '../common-relations'
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { SYSTEM_PACKAGE, UNPLACED } from '../placements'
+import { relations } from './relations'
 import { compareEopkgVersions, compareVersionsFirst } from './version-order'
 
 /** Solus leaves a package's folder in place when another source takes the package over. */
@@ -19,7 +19,7 @@ export const eopkg: Ecosystem = {
   name: 'eopkg',
   formats: { eopkg: SYSTEM_PACKAGE, solus: UNPLACED },
   versions: { ...commonVersions(compareEopkgVersions), compareAcrossSources: compareVersionsFirst },
-  relations: commonRelations(),
+  relations,
   isSourcePackage: ({ format }) => format === 'solus',
   // The pspec names the subpackages, and lists the files of each.
   reportsAllFiles: ({ manifest }) => manifest.subpackages.length > 0,

@@ -1,12 +1,12 @@
-import { commonRelations } from '../common-relations'
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { SYSTEM_PACKAGE } from '../placements'
+import { relations } from './relations'
 import { comparePacmanVersions } from './version-order'
 
 export const pacman: Ecosystem = {
   name: 'pacman',
   formats: { arch: { ...SYSTEM_PACKAGE, splitsHeaders: false } },
   versions: commonVersions(comparePacmanVersions),
-  relations: commonRelations({ glibc: ['glibc'], 'libstdc++': ['gcc-libs', 'libstdc++'] }),
+  relations,
 }

@@ -13,5 +13,5 @@ export const unmanaged: Ecosystem = {
   formats: { tarball: BUNDLE, folder: { ...BUNDLE, isReadInPlace: true }, elf: FILE, 'code-object': FILE, kpack: FILE },
   // TheRock gives its tarballs the versions of its wheels.
   versions: commonVersions(comparePep440Versions),
-  relations: commonRelations(),
+  relations: commonRelations({ parse: () => null }),
 }

@@ -1,7 +1,7 @@
-import { commonRelations } from '../common-relations'
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { UNPLACED } from '../placements'
+import { relations } from './relations'
 import { comparePep440Versions } from './version-order'
 
 export const wheel: Ecosystem = {
@@ -9,5 +9,5 @@ export const wheel: Ecosystem = {
   // No loader searches site-packages, and a wheel may count on system libraries that it cannot declare.
   formats: { wheel: UNPLACED },
   versions: commonVersions(comparePep440Versions),
-  relations: commonRelations(),
+  relations,
 }

@@ -28,9 +28,11 @@ interface Version {
   stage: string[]
   local: string[]
   rest: string
+  isPre: boolean
+  isPost: boolean
 }
 
-function parse(text: string): Version {
+export function pep440Parts(text: string): Version {
   const found = VERSION.exec(text.trim().toLowerCase())?.groups ?? {}
   const { epoch = '0', release, pre, preNumber = '0', post, dev, devNumber = '0', local, rest = '' } = found
   const postNumber = found.revision ?? found.postNumber ?? (post && '0')
@@ -47,6 +49,8 @@ function parse(text: string): Version {
     ],
     local: local?.split(/[-_.]/) ?? [],
     rest,
+    isPre: Boolean(pre ?? dev),
+    isPost: Boolean(postNumber),
   }
 }
 
@@ -61,8 +65,8 @@ function compareLocalSegments(a: string = '', b: string = ''): number {
  * of the rest. Text that starts with none is older than any version.
  */
 export function comparePep440Versions(a: string, b: string): number {
-  const one = parse(a)
-  const other = parse(b)
+  const one = pep440Parts(a)
+  const other = pep440Parts(b)
   return (
     inTurn(one.release, other.release, compareNumbers) ||
     inTurn(one.stage, other.stage, compareNumbers) ||

@@ -11,8 +11,8 @@ export function declaresDependencies(build: AttributedBuild): boolean {
 }
 
 /** What other packages can call it. */
-export function namesOf(build: AttributedBuild): string[] {
-  return [build.name, ...(build.installation?.provides ?? []).flatMap(ecosystemOf(build).relations.namesIn)]
+function namesOf(build: AttributedBuild): string[] {
+  return [build.name, ...build.relations.provides.flatMap(ecosystemOf(build).relations.namesIn)]
 }
 
 const providersOf = buildsBy(namesOf)
