@@ -16,6 +16,7 @@ import { abidwFault, isWanting } from '@/lib/facts/wants'
 import { typedStack, type WithTypes } from '@/lib/release/headers/typed-stack'
 import { unreadTypesIn } from '@/lib/release/headers/unread-types'
 import { stackOf, type Stack } from '@/lib/release/stack'
+import { followBases } from '@/lib/use-cases/publish'
 import { reassessAfterChange } from '@/lib/use-cases/verdict-log'
 import { readCopies } from './dwarf/debug-files'
 import { storedTypeReader } from './stored-types'
@@ -77,9 +78,9 @@ export function catchUp(store: Store, release: StoredRelease, progress: Progress
     const readings: { id: number; swaps: [number, number][] }[] = []
     let isLeft = false
     for (const id of await waitingSnapshots(db, release)) {
-      const { buildIds, ...facts } = await snapshotContents(db, { id, policy: release.current.policy })
+      const { buildIds, factsWith } = await snapshotContents(db, { id, policy: release.current.policy })
       const builds = await loadBuilds(db, buildIds, ['headers'])
-      const stack = stackOf({ ...facts, builds })
+      const stack = stackOf({ ...factsWith(builds), builds })
       const typed = await typedStack(stack.facts, withTypes, stack)
       isLeft ||= wantsOf(typed) !== ''
       if (wantsOf(typed) === wantsOf(stack)) continue
@@ -98,8 +99,14 @@ export function catchUp(store: Store, release: StoredRelease, progress: Progress
   })
 }
 
+/** For overlays that were left behind, as by a crash just after their base moved. */
+export function keepUpWithBases(store: Store, distro?: string, progress?: Progress): Promise<void> {
+  return followBases(store, distro, storedTypeReader(store.db, progress))
+}
+
 /** What comes before a command judges a release. The baseline goes first, so that no verdict rests on half a reading. */
 export async function catchUpFor(store: Store, query: ReleaseQuery, progress?: Progress): Promise<void> {
+  await keepUpWithBases(store, query.distro, progress)
   const { release, baseline } = await select(store.db, query)
   const others = new Map([release.baseline, baseline].flatMap((each) => (each ? [[each.releaseId, each]] : [])))
   others.delete(release.id)

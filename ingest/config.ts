@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { z } from 'zod'
+import { refuseCycle } from '@/lib/db/bases'
+import { InputError, messageOf } from '@/lib/errors'
 import { contentHash } from '@/lib/facts/fact-set'
 import { RetentionSetting } from '@/lib/resources/retention'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
@@ -85,6 +87,23 @@ function requireDistinctNames(entries: { name: string }[][], context: z.Refineme
   }
 }
 
+function requireSoundBases(entries: Source[][], context: z.RefinementCtx): void {
+  const links: { distro: string; release: string; base: string }[] = []
+  for (const [at, entry] of entries.entries()) {
+    for (const { distro, release, base } of entry) {
+      if (base === undefined) continue
+      try {
+        const other = links.find((each) => each.distro === distro && each.release === release && each.base !== base)
+        if (other) throw new InputError(`another source gives ${distro} ${release} the base ${other.base}`)
+        refuseCycle(links, { distro, release, base })
+        links.push({ distro, release, base })
+      } catch (error) {
+        context.addIssue({ code: 'custom', path: [at, 'base'], message: messageOf(error) })
+      }
+    }
+  }
+}
+
 /** A key with nothing under it, as when its entries are commented out, counts as absent. */
 function section<T>(schema: z.ZodType<T>, absent: unknown): z.ZodType<T> {
   return z.preprocess((value) => value || absent, schema)
@@ -97,6 +116,7 @@ function configSchema(folder: string): z.ZodType<Omit<Config, 'policies'> & { po
   })
   const sources = z.array(source).transform((entries, context) => {
     requireDistinctNames(entries, context, RESERVED_NAMES)
+    requireSoundBases(entries, context)
     return entries.flat()
   })
   const webhooks = z.array(webhook).transform((hooks, context) => {

@@ -1,7 +1,8 @@
 import { realpath } from 'node:fs/promises'
+import { listOverlays, NO_BASE, refuseCycle } from '@/lib/db/bases'
 import { underOwnId } from '@/lib/db/builds'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
-import { checkName, findRelease } from '@/lib/db/releases'
+import { checkBase, checkName, findRelease } from '@/lib/db/releases'
 import { isSample } from '@/lib/db/sample'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { currentBuild } from '@/lib/db/snapshots'
@@ -11,8 +12,9 @@ import { isNewer, slotOf } from '@/lib/ecosystems/version-order'
 import { InputError } from '@/lib/errors'
 import type { Build, Unreadable } from '@/lib/facts'
 import { areRivals, onePerPackage, withoutStaleReports, type PassedOver } from '@/lib/release/inputs'
+import type { Published } from '@/lib/use-cases/advance'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
-import { publish, type Published } from '@/lib/use-cases/publish'
+import { publish } from '@/lib/use-cases/publish'
 import { currentVerdict } from '@/lib/use-cases/verdict-log'
 import type { Verdict } from '@/lib/verdict/verdict'
 import type { Scan } from './candidate'
@@ -24,6 +26,7 @@ interface IngestTarget {
   distro: string
   release: string
   complete?: boolean
+  base?: string | undefined
   /** The library that export lists hold. */
   library?: string
   /** The paths that are read. What could not be read in them before is forgotten. */
@@ -65,12 +68,18 @@ async function scanAndPublish(
   progress?: (message: string) => void,
 ): Promise<Ingested> {
   const { db } = store
-  const { distro, release, complete = false, library } = target
+  const { distro, release, complete = false, library, base } = target
   checkName('distro', distro)
   checkName('release', release)
+  if (base !== undefined && base !== NO_BASE) {
+    checkBase(base)
+    refuseCycle(await listOverlays(db, distro), { distro, release, base })
+    await findRelease(db, distro, base)
+  }
   let known = 0
   const given = await scan({
-    baseBuild: (name) => currentBuild(db, distro, release, name),
+    baseBuild: async (name) =>
+      (await currentBuild(db, distro, release, name)) ?? (base ? currentBuild(db, distro, base, name) : null),
     async knownBuild(hash) {
       const build = await knownBuild(db, hash)
       if (build) known++
@@ -93,7 +102,16 @@ async function scanAndPublish(
   const wasSample = await isSample(db, target)
   const reread = await Promise.all(target.paths?.map((path) => realpath(path)) ?? [])
   const withTypes = storedTypeReader(db, progress)
-  const published = await publish(store, { distro, release, source: MANUAL, contents, complete, reread, withTypes })
+  const published = await publish(store, {
+    distro,
+    release,
+    source: MANUAL,
+    contents,
+    complete,
+    base,
+    reread,
+    withTypes,
+  })
   progress?.('Indexing symbols for search')
   const judged = await followUp(store, 'judging it', async () => {
     await catchUpFor(store, { distro, release }, progress)

@@ -4,7 +4,7 @@ import type { ReleaseName, Scope } from './paths'
 import { readList, REFRESH_MS, useList, useResource, type Query } from './queries'
 import { judgedRoute, releaseRoute, route } from './routes'
 
-/** The releases of every distro, each distro's newest first. The fullest distro leads, and so is the default. */
+/** The releases of every distro, each distro's newest first and its overlays last. The fullest distro leads, and so is the default. */
 export function useReleases(): Query<Release[]> {
   return useQuery({
     queryKey: ['releases'],
@@ -14,7 +14,12 @@ export function useReleases(): Query<Release[]> {
         readList(route('/distros/{distro}/releases', { path: { distro: name }, query: { order: 'desc' } }), signal),
       )
       const size = (releases: Release[]): number => releases[0]?.packages ?? 0
-      return (await Promise.all(lists)).sort((a, b) => size(b) - size(a)).flat()
+      const overlaysLast = (releases: Release[]): Release[] =>
+        releases.toSorted((a, b) => Number(a.base !== null) - Number(b.base !== null))
+      return (await Promise.all(lists))
+        .map(overlaysLast)
+        .sort((a, b) => size(b) - size(a))
+        .flat()
     },
     refetchInterval: REFRESH_MS,
   })

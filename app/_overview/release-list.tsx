@@ -37,7 +37,7 @@ export function ReleaseList({ releases }: { releases: [Release, ...Release[]] })
                   {release.name}
                 </Link>{' '}
                 <span className="flex-1 basis-40">
-                  <Standing release={release} isNewest={release === newest} />
+                  <Standing release={release} isNewest={release === newest || release.base !== null} />
                 </span>{' '}
                 <span className="flex items-center gap-3 text-xs text-muted">
                   {!release.snapshot.sample && <Ago time={release.freshness.checkedAt} />}

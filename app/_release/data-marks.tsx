@@ -11,7 +11,7 @@ const FAULT_LABELS = [
   ['unreadable', 'unreadable input'],
 ] as const
 
-/** What to know before trusting a snapshot: that it is the sample, partial or stale, or that a source is at fault. */
+/** What to know before trusting a snapshot: that it is an overlay, the sample, partial or stale, or that a source is at fault. */
 export function DataMarks({ snapshot }: { snapshot: SnapshotRef }): ReactNode {
   const release = useReleases().data?.find(
     ({ distro, name }) => distro === snapshot.distro && name === snapshot.release,
@@ -19,6 +19,13 @@ export function DataMarks({ snapshot }: { snapshot: SnapshotRef }): ReactNode {
   const freshness = release?.freshness
   return (
     <span className="inline-flex flex-wrap gap-1 align-middle font-normal tracking-normal empty:hidden">
+      {release?.base && (
+        <Badge
+          tone="accent"
+          label={`overlay on ${release.base}`}
+          title={`Shown and judged as installed on ${release.base}, and against it`}
+        />
+      )}
       {snapshot.sample && (
         <Badge
           tone="accent"

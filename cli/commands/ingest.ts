@@ -9,6 +9,7 @@ import { withStore } from '../with-store'
 
 interface Options extends ReleaseOptions {
   complete?: boolean
+  base?: string
   library?: string
   json?: boolean
 }
@@ -19,6 +20,10 @@ export function define(program: Command): void {
       'add builds to a release, replacing those of the same package name; of two versions it takes the newer, and two different builds of one version are an error',
     )
     .option('--complete', 'these are all of its packages: drop the ingested ones that are absent')
+    .option(
+      '--base <release>',
+      'make it an overlay, judged as installed on this release and against it; @none undoes that',
+    )
     .option('--library <soname>', 'the library that an export list holds; by default the one that matches it best')
     .option('--json', 'print the result as JSON')
     .action((paths: string[], options: Options) =>

@@ -27,9 +27,9 @@ export function define(program: Command): void {
       withStore(async (store) => {
         const items = await describeReleases(store, await listReleases(store.db))
         if (options.json) return printJson({ items })
-        const rows = items.map(({ distro, name, snapshot, packages, verdict, summary }) => [
+        const rows = items.map(({ distro, name, base, snapshot, packages, verdict, summary }) => [
           distro,
-          name,
+          base === null ? name : `${name} (on ${base})`,
           `@${snapshot.id}${snapshot.sample ? ' (sample)' : ''}`,
           String(packages),
           `${verdict}: ${summary}`,
@@ -64,7 +64,12 @@ export function define(program: Command): void {
       withStore(async (store) => {
         await moveRelease(store, distro, release, position)
         const ordered = await listReleases(store.db, distro)
-        print(ordered.map(({ name }) => name).join(' → '))
+        print(
+          ordered
+            .filter(({ base }) => base === null)
+            .map(({ name }) => name)
+            .join(' → '),
+        )
       }),
     )
 }

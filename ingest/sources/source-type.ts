@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { contentHash } from '@/lib/facts/fact-set'
-import { SCANNER_VERSION } from '@/lib/facts'
+import { checkBase } from '@/lib/db/releases'
 import { InputError, messageOf } from '@/lib/errors'
+import { SCANNER_VERSION } from '@/lib/facts'
+import { contentHash } from '@/lib/facts/fact-set'
 import { nextRun } from './schedule'
 import { candidateFilter, DEFAULT, isNarrowed, packageFilter, type PackageFilter } from './selection'
 import { checkedBy, distroName, identifier, releaseName, texts, unindexed } from './settings'
@@ -15,6 +16,7 @@ const common = z.object({
   name: identifier,
   distro: distroName,
   release: releaseName,
+  base: checkedBy(checkBase).optional(),
   schedule: checkedBy((schedule) => schedule === NEVER || nextRun(schedule)).default('0 */6 * * *'),
   include: texts.default([DEFAULT]),
   exclude: texts.default([]),
@@ -65,6 +67,7 @@ export function sourceType<Shape extends z.ZodRawShape>(
       type,
       distro,
       release,
+      base: entry.base,
       schedule: schedule === NEVER ? null : schedule,
       isNarrowed: isNarrowed(include, exclude),
       digest: contentHash(JSON.stringify([SCANNER_VERSION, settings]).replaceAll(/\/\/[^/"]*@/g, '//')),

@@ -91,6 +91,8 @@ export interface Source extends Connector {
   type: string
   distro: string
   release: string
+  /** The release that its own is an overlay on. */
+  base?: string | undefined
   /** Null for a source that is pulled on demand only. */
   schedule: string | null
   /** Its selection may leave out ROCm packages that its repository has. */

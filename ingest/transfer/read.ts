@@ -9,10 +9,11 @@ import type { Attachments, Build, Contents, HeaderTexts } from '@/lib/facts'
 import { contentHash } from '@/lib/facts/fact-set'
 import type { Inputs } from '@/lib/release/inputs'
 import { packCandidate } from '@/lib/use-cases/candidate-backup'
+import { afterChange } from '@/lib/use-cases/publish'
 import { restoreBackup } from '@/lib/use-cases/restore'
-import { reassessAfterChange } from '@/lib/use-cases/verdict-log'
 import { checkLimit } from '../limits'
 import { located } from '../located'
+import { storedTypeReader } from '../stored-types'
 import { expect, parsed } from './parse-line'
 import { linesOf } from './read-lines'
 import { TransferRecord } from './records'
@@ -127,6 +128,6 @@ export async function importBackup(
   progress?: (message: string) => void,
 ): Promise<string[]> {
   const names = await loadBackup(store, path, { progress })
-  await reassessAfterChange(store)
+  await afterChange(store, undefined, storedTypeReader(store.db, progress))
   return names
 }

@@ -17,6 +17,7 @@ const snapshot = z.object({
   complete: z.boolean(),
   sample: z.boolean(),
   shipped: z.object({ at: time, by: text }).nullable().default(null),
+  baseCreatedAt: time.optional(),
   builds: z.array(z.object({ build: count, source: text.max(500) })),
   ...SourcedAttachments.shape,
   verdictsBefore: logEntries.default([]),

@@ -161,6 +161,7 @@ async function publishAll(pull: Pull, listings: Listing[]): Promise<Outcome> {
     const { changed } = await publish(session.store, {
       distro: source.distro,
       release: source.release,
+      base: source.base,
       source: source.name,
       contents,
       complete: true,

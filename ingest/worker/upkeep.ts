@@ -12,7 +12,7 @@ import { prunedInWords } from '@/lib/pruning-words'
 import type { RetentionSetting } from '@/lib/resources/retention'
 import { prune } from '@/lib/use-cases/prune'
 import { parserIdentity, scannerIdentity } from '../cache/readers'
-import { catchUp } from '../catch-up'
+import { catchUp, keepUpWithBases } from '../catch-up'
 import type { Session } from './session'
 
 const HOUR_MS = 3_600_000
@@ -59,6 +59,7 @@ export function keepTidy({ store, repeat, log }: Session, retention: RetentionSe
 export function keepCatchingUp({ store, repeat }: Session): void {
   let tries = new Map<string, { pause: number; dueAt: number }>()
   repeat(CATCH_UP_EVERY_MS, async () => {
+    await keepUpWithBases(store)
     const tools = parserIdentity() + scannerIdentity()
     const releases = new Map(
       (await listReleases(store.db)).map((release) => [contentHash(tools + JSON.stringify(release.current)), release]),

@@ -17,7 +17,7 @@ export interface SavedFile {
 }
 
 export interface UploadedFile extends SavedFile {
-  target: ReleaseQuery & { complete?: boolean; library?: string }
+  target: ReleaseQuery & { complete?: boolean; base?: string; library?: string }
 }
 
 export interface UploadedCandidate {

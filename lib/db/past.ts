@@ -1,7 +1,7 @@
 import { NotFoundError } from '../errors'
 import { detailOf, standingAt } from './entry-detail'
 import type { VerdictEntry } from './generated/client'
-import { findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
+import { baseOf, findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
 import { snapshotAt } from './snapshot-history'
 import type { TroubledSource } from './sources'
 import type { Db } from './store'
@@ -56,7 +56,7 @@ export async function pastOf(
     at: moment.at,
     entry,
     waiverIds: standingAt(moment, waivers).inForce.flatMap(({ place }) => waivers[place]?.id ?? []),
-    baseline: await baselineAt(db, release, entry),
+    baseline: (entry ? null : await baseOf(db, snapshot)) ?? (await baselineAt(db, release, entry)),
     // A source's trouble belongs to a moment, and says nothing of the snapshot as such.
     troubled: (chosen && detailOf(chosen)?.troubled) ?? [],
   }

@@ -18,7 +18,7 @@ export function currentSnapshotRow(
 /** Makes it the release's newest, and gives its ID. */
 export async function insertSnapshot(
   transaction: Db,
-  snapshot: Pick<Snapshot, 'releaseId' | 'createdAt' | 'complete' | 'sample'>,
+  snapshot: Pick<Snapshot, 'releaseId' | 'createdAt' | 'complete' | 'sample' | 'baseId'>,
   attachments: SourcedAttachments,
   builds: Omit<SnapshotBuild, 'snapshotId'>[],
 ): Promise<number> {
@@ -32,4 +32,8 @@ export async function insertSnapshot(
 
 export async function markChecked(transaction: Db, releaseId: number, checkedAt: Date): Promise<void> {
   await transaction.release.update({ where: { id: releaseId }, data: { checkedAt } })
+}
+
+export async function currentSnapshotId(db: Db, distro: string, name: string): Promise<number | null> {
+  return (await db.release.findFirst({ where: { name, distro: { name: distro } } }))?.currentId ?? null
 }

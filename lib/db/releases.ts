@@ -1,5 +1,6 @@
 import { InputError, NotFoundError } from '../errors'
 import { policyFor, type Policy } from '../policy'
+import { NO_BASE } from './bases'
 import { findDistro, storedPolicy } from './distros'
 import type { Distro, Release, Snapshot } from './generated/client'
 import { LAST_SHIPPED, markOf, type ShipMark } from './shipping'
@@ -13,6 +14,8 @@ export interface StoredSnapshot {
   release: string
   releaseId: number
   revision: number
+  /** For an overlay's: the snapshot that it lies on. */
+  baseId: number | null
   createdAt: Date
   complete: boolean
   sample: boolean
@@ -22,7 +25,7 @@ export interface StoredSnapshot {
 export interface StoredRelease extends Omit<Release, 'currentId'> {
   distro: string
   current: StoredSnapshot
-  /** The newest snapshot of the release before. */
+  /** The newest snapshot of the release before. An overlay is before none, and has the snapshot that it lies on. */
   previous: StoredSnapshot | null
   shipped: (StoredSnapshot & { mark: ShipMark }) | null
   /** What its verdict is against: the shipped snapshot, or else the release before. */
@@ -45,17 +48,20 @@ export function checkName(kind: 'distro' | 'release', name: string): void {
   }
 }
 
+export function checkBase(name: string): void {
+  if (name !== NO_BASE) checkName('release', name)
+}
+
 function storedSnapshot(distro: Distro, release: Release, row: SnapshotRow): StoredSnapshot {
   const policy = policyFor(storedPolicy(distro), release.name)
   return { ...row, distro: distro.name, release: release.name, policy }
 }
 
-/** The last `count` of a distro's releases up to a position, oldest first. A release without a snapshot is none yet. */
-async function releasesOf(db: Db, distro: Distro, upTo?: number, count?: number): Promise<StoredRelease[]> {
+/** A distro's releases, or those with these IDs, oldest first. A release without a snapshot is none yet. */
+async function releasesOf(db: Db, distro: Distro, ids?: number[]): Promise<StoredRelease[]> {
   const rows = await db.release.findMany({
-    where: { distroId: distro.id, currentId: { not: null }, position: { lte: upTo } },
-    orderBy: [{ position: 'desc' }, { id: 'desc' }],
-    take: count,
+    where: { distroId: distro.id, currentId: { not: null }, id: { in: ids } },
+    orderBy: [{ position: 'asc' }, { id: 'asc' }],
     include: {
       current: WITHOUT_ATTACHMENTS,
       snapshots: { ...LAST_SHIPPED, ...WITHOUT_ATTACHMENTS },
@@ -69,11 +75,12 @@ async function releasesOf(db: Db, distro: Distro, upTo?: number, count?: number)
     snapshots: [marked],
     _count,
     ...release
-  } of rows.reverse()) {
+  } of rows) {
     if (!release.current) continue
     const current = storedSnapshot(distro, release, release.current)
     const waiverIds = release.waivers.map(({ id }) => id)
-    const previous = refs.at(-1)?.current ?? null
+    const previous =
+      release.base === null ? (refs.findLast(({ base }) => base === null)?.current ?? null) : await baseOf(db, current)
     const mark = marked && markOf(marked)
     const shipped = mark ? { ...storedSnapshot(distro, release, marked), mark } : null
     const snapshots = { current, previous, shipped, baseline: shipped ?? previous }
@@ -91,21 +98,36 @@ export async function listReleases(db: Db, distroName?: string): Promise<StoredR
   return (await Promise.all(distros.map((distro) => releasesOf(db, distro)))).flat()
 }
 
-type Place = Pick<Release, 'id' | 'position'>
+type Place = Pick<Release, 'id' | 'position' | 'base'>
 
 /** Only the order of a distro's releases, oldest first, which stays cheap however long the history. */
 export function releasePlaces(db: Db, distro: Distro): Promise<Place[]> {
   return db.release.findMany({
     where: { distroId: distro.id, currentId: { not: null } },
     orderBy: [{ position: 'asc' }, { id: 'asc' }],
-    select: { id: true, position: true },
+    select: { id: true, position: true, base: true },
   })
 }
 
-/** The releases at consecutive places. One more is read, for the baseline of the oldest. */
+/** The releases at places that skip none but overlays. One more is read, for the baseline of the oldest. */
 export async function releasesAt(db: Db, distro: Distro, places: Place[]): Promise<StoredRelease[]> {
-  const newest = Math.max(0, ...places.map(({ position }) => position))
-  const releases = await releasesOf(db, distro, newest, places.length + 1)
+  const line = places.filter(({ base }) => base === null).map(({ position }) => position)
+  const before = await db.release.findMany({
+    where: {
+      distroId: distro.id,
+      currentId: { not: null },
+      base: null,
+      position: { lt: line.length > 0 ? Math.min(...line) : 0 },
+    },
+    orderBy: [{ position: 'desc' }, { id: 'desc' }],
+    select: { id: true },
+    take: 1,
+  })
+  const releases = await releasesOf(
+    db,
+    distro,
+    [...before, ...places].map(({ id }) => id),
+  )
   return places.flatMap((place) => releases.find(({ id }) => id === place.id) ?? [])
 }
 
@@ -113,7 +135,7 @@ export async function findRelease(db: Db, distroName: string, name: string): Pro
   const distro = await findDistro(db, distroName)
   const place = await db.release.findUnique({
     where: { distroId_name: { distroId: distro.id, name } },
-    select: { id: true, position: true },
+    select: { id: true, position: true, base: true },
   })
   const [release] = place ? await releasesAt(db, distro, [place]) : []
   if (!release) throw new NotFoundError(`${distroName} has no release "${name}"`)
@@ -141,4 +163,9 @@ export async function findSnapshot(db: Db, id: number): Promise<StoredSnapshot> 
   const snapshot = await lookUpSnapshot(db, id)
   if (!snapshot) throw new NotFoundError(`There is no snapshot ${id}`)
   return snapshot
+}
+
+/** The snapshot that an overlay's lies on, while that is stored. */
+export async function baseOf(db: Db, { baseId }: StoredSnapshot): Promise<StoredSnapshot | null> {
+  return baseId === null ? null : lookUpSnapshot(db, baseId)
 }

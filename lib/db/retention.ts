@@ -1,4 +1,4 @@
-import { groupBy } from '../collections'
+import { closure, groupBy } from '../collections'
 import { PERIODS } from '../pruning-words'
 import { Prisma } from './generated/client'
 import type { Db } from './store'
@@ -15,21 +15,33 @@ export async function storeRetention(db: Db, retention: Retention | null): Promi
   await db.instance.updateMany({ data: { retention: retention ?? Prisma.DbNull } })
 }
 
+interface Row {
+  id: number
+  releaseId: number
+  baseId: number | null
+  distro: string
+  release: string
+  kept: boolean
+}
+
 /**
  * A new policy or an import follows the uploads again, through the snapshots that are left. A broken one without those
- * around its break would pass for sound, and its revert for a break.
+ * around its break would pass for sound, and its revert for a break. An overlay's snapshot is judged against its base's.
  */
-function withTheirBreaks(kept: number[], breaks: Break[]): Set<number> {
-  const all = new Set(kept)
-  // The loop also visits what it adds.
-  for (const id of all)
-    for (const { since, first, last, next } of breaks)
-      if (first <= id && id <= last)
-        all
-          .add(since)
-          .add(first)
-          .add(next ?? last)
-  return all
+function withWhatTheyRestOn(rows: Row[], breaks: Break[]): Set<number> {
+  const byId = new Map(rows.map((row) => [row.id, row]))
+  const breaksOf = groupBy(breaks, ({ releaseId }) => releaseId)
+  return closure(
+    rows.flatMap(({ id, kept }) => (kept ? id : [])),
+    (id) => {
+      const { releaseId = 0, baseId } = byId.get(id) ?? {}
+      const open = breaksOf.get(releaseId)?.filter(({ first, last }) => first <= id && id <= last) ?? []
+      return [
+        ...open.flatMap(({ since, first, last, next }) => [since, first, next ?? last]),
+        ...(baseId ? [baseId] : []),
+      ]
+    },
+  )
 }
 
 /**
@@ -42,12 +54,12 @@ export async function snapshotsToDrop(
 ): Promise<{ distro: string; release: string; kept: number; dropped: number[] }[]> {
   if (!retention) return []
   const period = PERIODS[retention.older]
-  const rows = await db.$queryRaw<{ id: number; releaseId: number; distro: string; release: string; kept: boolean }[]>`
+  const rows = await db.$queryRaw<Row[]>`
     WITH judged AS (
-      SELECT id, "releaseId", "createdAt", "shippedAt",
+      SELECT id, "releaseId", "baseId", "createdAt", "shippedAt",
         (SELECT verdict FROM "VerdictEntry" WHERE "snapshotId" = s.id ORDER BY id DESC LIMIT 1) = 'ready' AS ready
       FROM "Snapshot" s)
-    SELECT s.id, s."releaseId", d.name AS distro, r.name AS release,
+    SELECT s.id, s."releaseId", s."baseId", d.name AS distro, r.name AS release,
       (s."createdAt" > now() - make_interval(days => ${retention.days}::int)
         OR s.id = r."currentId"
         OR row_number() OVER (PARTITION BY s."releaseId" ORDER BY s.id DESC) <= 2
@@ -61,13 +73,9 @@ export async function snapshotsToDrop(
       ) IS TRUE AS kept
     FROM judged s JOIN "Release" r ON r.id = s."releaseId" JOIN "Distro" d ON d.id = r."distroId"
     ORDER BY d.name, r.position, s.id`
-  const breaks = groupBy(await breaksIn(db), ({ releaseId }) => releaseId)
+  const needed = withWhatTheyRestOn(rows, await breaksIn(db))
   return [...groupBy(rows, ({ releaseId }) => releaseId).values()].flatMap((own) => {
-    const [{ distro, release, releaseId }] = own
-    const needed = withTheirBreaks(
-      own.flatMap(({ id, kept }) => (kept ? id : [])),
-      breaks.get(releaseId) ?? [],
-    )
+    const [{ distro, release }] = own
     const dropped = own.map(({ id }) => id).filter((id) => !needed.has(id))
     return dropped.length > 0 ? { distro, release, kept: own.length - dropped.length, dropped } : []
   })

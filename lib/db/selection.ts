@@ -1,7 +1,7 @@
 import { InputError, NotFoundError } from '../errors'
 import { findEntry, pastOf, type Past } from './past'
 import { requireReadable } from './reader'
-import { findRelease, findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
+import { baseOf, findRelease, findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
 import { earlierSnapshotIds } from './snapshot-history'
 import type { Db } from './store'
 
@@ -93,6 +93,7 @@ export async function recentSteps(
 ): Promise<{ total: number; steps: Pick<Selection, 'snapshot' | 'baseline'>[] }> {
   const ids = [release.current.id, ...(await earlierSnapshotIds(db, release.current))].reverse()
   const snapshots = await Promise.all(ids.slice(-last - 1).map((id) => findSnapshot(db, id)))
-  const steps = snapshots.map((snapshot, at) => ({ snapshot, baseline: snapshots[at - 1] ?? release.previous }))
+  const first = (snapshots[0] && (await baseOf(db, snapshots[0]))) ?? release.previous
+  const steps = snapshots.map((snapshot, at) => ({ snapshot, baseline: snapshots[at - 1] ?? first }))
   return { total: ids.length, steps: steps.slice(-last) }
 }

@@ -7,7 +7,7 @@ export interface SnapshotFilter extends NewestFirst {
   verdict?: Verdict
 }
 
-interface SnapshotSummary extends Omit<StoredSnapshot, 'releaseId' | 'revision' | 'policy'> {
+interface SnapshotSummary extends Omit<StoredSnapshot, 'releaseId' | 'revision' | 'policy' | 'baseId'> {
   verdict: Verdict | null
   packages: number
 }

@@ -1,8 +1,10 @@
-import { distinct } from '../collections'
+import { ascendingDistinct } from '../collections'
 import { NotFoundError } from '../errors'
 import type { Build, SetRole } from '../facts'
+import { depthOf } from '../facts/inherited'
 import { SourcedAttachments } from '../facts/schema'
 import { whyAbsent, type Completeness } from '../release/absence'
+import { laidOver } from '../release/overlay'
 import type { ReleaseFacts } from '../release/stack'
 import { ALL_ROLES, loadBuilds } from './builds'
 import type { StoredSnapshot } from './releases'
@@ -13,23 +15,42 @@ export const JUDGED_ROLES: SetRole[] = ALL_ROLES.filter((role) => role !== 'docu
 
 type Judged = Pick<StoredSnapshot, 'id' | 'policy'>
 
-/** A snapshot's facts but for its builds, and the rows of those. */
-export async function snapshotContents(
-  db: Db,
-  { id, policy }: Judged,
-): Promise<Omit<ReleaseFacts, 'builds'> & { buildIds: number[] }> {
+interface SnapshotContents {
+  /** The rows of its builds. */
+  buildIds: number[]
+  /** Its facts, given the builds of those rows in their order. */
+  factsWith(builds: Build[]): ReleaseFacts
+}
+
+export async function snapshotContents(db: Db, { id, policy }: Judged): Promise<SnapshotContents> {
+  const held = { where: { shadowed: false }, select: { buildId: true, source: true } }
   const row = await db.snapshot.findUnique({
     where: { id },
-    select: { complete: true, attachments: true, builds: { where: { shadowed: false }, select: { buildId: true } } },
+    select: { complete: true, attachments: true, builds: held },
   })
   if (!row) throw new NotFoundError(`There is no snapshot ${id}`)
-  const buildIds = distinct(row.builds.map(({ buildId }) => buildId))
-  return { ...SourcedAttachments.parse(row.attachments), buildIds, complete: row.complete, policy }
+  const depths = new Map(row.builds.map(({ buildId, source }) => [buildId, depthOf(source)]))
+  const { overlay, ...attachments } = SourcedAttachments.parse(row.attachments)
+  const facts = { ...attachments, complete: row.complete, policy }
+  const factsWith = (builds: Build[]): ReleaseFacts => {
+    if (!overlay) return { ...facts, builds }
+    const depthAt = [...depths.values()]
+    const layer = (depth: number): Build[] => builds.filter((_, at) => depthAt[at] === depth)
+    const layers = ascendingDistinct(depthAt).map(layer)
+    return {
+      ...facts,
+      builds: layers.reduceRight((under, over) => laidOver(under, over, policy), []),
+      inherited: new Set(builds.filter((_, at) => depthAt[at] !== 0).map((build) => build.id)),
+      counterparts: overlay.counterparts.length > 0 ? overlay.counterparts : undefined,
+      passedOver: overlay.outranked.map((file) => ({ file, reason: `the base ${overlay.base} has a newer version` })),
+    }
+  }
+  return { buildIds: [...depths.keys()], factsWith }
 }
 
 export async function loadFacts(db: Db, snapshot: Judged, roles: SetRole[] = []): Promise<ReleaseFacts> {
-  const { buildIds, ...facts } = await snapshotContents(db, snapshot)
-  return { ...facts, builds: await loadBuilds(db, buildIds, roles) }
+  const { buildIds, factsWith } = await snapshotContents(db, snapshot)
+  return factsWith(await loadBuilds(db, buildIds, roles))
 }
 
 /** A test of whether what a snapshot does not hold is absent from its release. */

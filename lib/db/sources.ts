@@ -1,5 +1,6 @@
-import type { Db } from './store'
+import { sourceTest } from './bases'
 import type { Source } from './generated/client'
+import type { Db } from './store'
 
 /** One or two failed pulls are a mirror's bad hour. */
 export const FAILURES_THAT_TROUBLE = 3
@@ -43,13 +44,15 @@ export async function listTroubledSources(db: Db, where: Partial<Place> = {}): P
   })
 }
 
-/** The sources of a release that are held, have failed three times in a row, or have failed and never succeeded. */
+/** The sources of a release and of its bases that are held, have failed three times in a row, or have failed and never succeeded. */
 export async function troubledSources(db: Db, distro: string, release: string): Promise<TroubledSource[]> {
-  return (await listTroubledSources(db, { distro, release })).map(({ name, cause }) => ({ name, cause }))
+  return (await troubleLookup(db))({ distro, name: release }).map(({ name, cause }) => ({ name, cause }))
 }
 
 /** As `troubledSources`, where one query serves any number of releases. */
-export async function troubleLookup(db: Db): Promise<(release: { distro: string; name: string }) => TroubledSource[]> {
-  const all = await listTroubledSources(db)
-  return ({ distro, name }) => all.filter((source) => source.distro === distro && source.release === name)
+export async function troubleLookup(
+  db: Db,
+): Promise<(release: { distro: string; name: string }) => (TroubledSource & Place)[]> {
+  const [all, fills] = await Promise.all([listTroubledSources(db), sourceTest(db)])
+  return (release) => all.filter(fills(release))
 }

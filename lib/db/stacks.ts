@@ -49,7 +49,7 @@ const keptBy = oncePer<Db, LRUCache<string, Kept, () => Promise<Kept>>>(
 
 /** It starts from the kept release that has most of its builds, and so loads and resolves only the rest. */
 async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>, roles: SetRole[]): Promise<Kept> {
-  const { buildIds, ...facts } = await snapshotContents(db, snapshot)
+  const { buildIds, factsWith } = await snapshotContents(db, snapshot)
   const shared = ({ builds }: Kept): number => sum(buildIds, (id) => Number(builds.has(id)))
   const [similar] = [...keptBy(db).values()]
     .filter((each) => each.roles === roles.join() && shared(each) >= buildIds.length / 2)
@@ -59,7 +59,7 @@ async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
   const loaded = await loadBuilds(db, absent, [...roles, 'imports'])
   if (loaded.length < absent.length) throw new NotFoundError(`There is no snapshot ${snapshot.id}`)
   const builds = new Map(buildIds.map((id) => [id, similar?.builds.get(id) ?? (loaded.shift() as Build)]))
-  const stack = stackOf({ ...facts, builds: [...builds.values()] }, similar?.stack)
+  const stack = stackOf(factsWith([...builds.values()]), similar?.stack)
   return { stack, roles: roles.join(), builds, sizes: stack.facts.builds.map((build) => [build, sizeOf(build, roles)]) }
 }
 

@@ -69,5 +69,17 @@ export const SourcedAttachments = z.object({
   /** The sources whose selection may leave out ROCm packages that the release has. Absent where there is none. */
   narrowedBy: z.array(sourced.source).optional(),
   oversized: z.array(Oversized.extend(sourced)).optional(),
+  /** Only in a snapshot of an overlay, which holds all of its base too. */
+  overlay: z
+    .object({
+      base: text,
+      /** Of the overlay's own packages. The snapshot is as complete as the base. */
+      complete: z.boolean(),
+      /** Its packages that the base has in a newer version, as `name version`. */
+      outranked: texts,
+      /** The builds that it renames, before and after. */
+      counterparts: texts,
+    })
+    .optional(),
 })
 export type SourcedAttachments = z.infer<typeof SourcedAttachments>

@@ -26,13 +26,15 @@ function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness):
 }
 
 export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Printout {
-  const { snapshot, baseline, freshness, past } = readiness
+  const { snapshot, baseline, base, freshness, past } = readiness
   const candidates =
     'candidates' in readiness ? readiness.candidates.map(({ name, version }) => `${name} ${version}`.trim()) : []
   const cautions = [
     ...('candidates' in readiness ? remarksOn(readiness) : []),
     ...(past ? [`This is a past state, of ${past.at.slice(0, 10)}, and not the release as it is now.`] : []),
     ...('candidates' in readiness ? [] : remarksOnBaseline(readiness)),
+    ...(base ? [`This is an overlay, judged as installed on ${base}.`] : []),
+    ...(base && baseline?.sample ? [`Its base is sample data of ${baseline.createdAt.slice(0, 10)}.`] : []),
     ...freshness.faults.map(({ source, message }) => `Source ${source}: ${message}`),
     ...(snapshot.sample ? [`This is sample data of ${snapshot.createdAt.slice(0, 10)}.`] : []),
     ...(freshness.stale ? [`The data is stale: it was last confirmed on ${freshness.checkedAt.slice(0, 10)}.`] : []),

@@ -43,12 +43,8 @@ export function renamed(before: Build[], after: Build[]): [Build, Build][] {
   )
 }
 
-/** A release's contents as they would be with `added`, which has one build of each package, put in. */
-export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy }>(base: T, added: Inputs): T {
-  const { builds } = added
-  const { policy = policyFor(null) } = base
-  const slots = new Set([...builds, ...renamed(base.builds, builds).flat()].map(slotOf))
-  const kept = base.builds.filter((build) => !slots.has(slotOf(build)))
+/** Both lists as one, where `kept` is without the libraries that `builds` take over. */
+export function laidOver(kept: Build[], builds: Build[], policy: Policy): Build[] {
   const names = componentNames(policy.components)
   const roles = once(() => rolesIn([...kept, ...builds], policy, names))
   // A copy that an application, a test or any other package keeps in a folder of its own is installed beside ROCm's.
@@ -71,10 +67,18 @@ export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy
     if (binaries.length === build.binaries.length) return build
     return { ...build, binaries, sideCode: builds.some(({ sideCode }) => sideCode.length > 0) ? [] : build.sideCode }
   }
+  return [...kept.map(withoutTakenOver), ...builds]
+}
+
+/** A release's contents as they would be with `added`, which has one build of each package, put in. */
+export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy }>(base: T, added: Inputs): T {
+  const { builds } = added
+  const slots = new Set([...builds, ...renamed(base.builds, builds).flat()].map(slotOf))
+  const kept = base.builds.filter((build) => !slots.has(slotOf(build)))
   return {
     ...base,
     passedOver: [...(base.passedOver ?? []), ...added.passedOver],
-    builds: [...kept.map(withoutTakenOver), ...builds],
+    builds: laidOver(kept, builds, base.policy ?? policyFor(null)),
     unreadable: [
       ...base.unreadable.filter(({ name }) => !builds.some((build) => build.name === name)),
       ...added.unreadable,

@@ -102,6 +102,7 @@ export const ReleaseReadiness = z
     summary: z.string(),
     distro: z.string(),
     release: z.string(),
+    base: z.string().nullable().describe('For an overlay, the release that it is judged as installed on'),
     snapshot: SnapshotRef,
     baseline: orNull(SnapshotRef),
     isVerdict: z

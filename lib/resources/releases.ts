@@ -26,11 +26,12 @@ export const Release = z
     distro: z.string(),
     name: z.string(),
     position: Count,
+    base: Text.describe('For an overlay, the release that it is installed on and judged against'),
     snapshot: SnapshotRef,
     baseline: orNull(SnapshotRef).describe(
       'What the verdict is against: the shipped snapshot, or else the release before',
     ),
-    previous: orNull(SnapshotRef).describe('The release before'),
+    previous: orNull(SnapshotRef).describe("The release before, or an overlay's base"),
     shipped: orNull(ShipMark),
     verdict: Verdict,
     summary: z.string(),

@@ -1,8 +1,9 @@
 import { basename } from 'node:path'
-import type { Attachments, Rebuild, SourcedAttachments, Unreadable } from '../facts'
-import type { Oversized } from '../facts/schema'
+import { compareText, groupBy } from '../collections'
 import { newestBuilds, slotOf, type Versioned } from '../ecosystems/version-order'
-import { compareText } from '../collections'
+import type { Attachments, Rebuild, SourcedAttachments, Unreadable } from '../facts'
+import { depthOf } from '../facts/inherited'
+import type { Oversized } from '../facts/schema'
 
 /** The source of whatever `ingest` and uploads bring. */
 export const MANUAL = 'manual'
@@ -138,8 +139,14 @@ function nextAttachments(
   }
 }
 
-/** Of several sources' builds of one package, the snapshot holds the one put in by hand, or else the newest. */
+/**
+ * Of several sources' builds of one package, the snapshot holds the one put in by hand, or else the newest. An overlay's
+ * base is listed only with what the overlay leaves of it, so there it outranks both.
+ */
 export function visibleEntries(entries: SnapshotEntry[]): SnapshotEntry[] {
-  const manual = new Set(entries.filter(({ source }) => source === MANUAL).map(slotOf))
-  return newestBuilds(entries.filter((entry) => entry.source === MANUAL || !manual.has(slotOf(entry))))
+  const rankOf = ({ source }: SnapshotEntry): number => (depthOf(source) > 0 ? 2 : Number(source === MANUAL))
+  const rivals = groupBy(entries, slotOf)
+  return newestBuilds(
+    entries.filter((entry) => rivals.get(slotOf(entry))?.every((each) => rankOf(each) <= rankOf(entry))),
+  )
 }

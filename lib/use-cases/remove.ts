@@ -4,8 +4,8 @@ import { findRelease } from '../db/releases'
 import { deleteSnapshots, type Removal } from '../db/removal'
 import type { Store } from '../db/store'
 import { write } from '../db/write'
+import { afterChange } from './publish'
 import { upgradeWaivers } from './stored-waivers'
-import { reassessAfterChange } from './verdict-log'
 
 /** Each of these gives the names of the releases that it removed. */
 export async function removeRelease(store: Store, distro: string, name: string): Promise<string[]> {
@@ -27,6 +27,6 @@ async function remove(store: Store, removal: Removal): Promise<string[]> {
   const removed = await deletingBuilds(store, () =>
     write(store.db, (transaction) => deleteSnapshots(transaction, removal)),
   )
-  await reassessAfterChange(store)
+  await afterChange(store)
   return removed
 }

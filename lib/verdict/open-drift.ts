@@ -1,7 +1,7 @@
 // Which watches an upload opens and closes. docs/concepts.md, "One verdict", states the rule for users.
 import { doubtOf } from '../checks'
 import { groupBy, sortedDistinct } from '../collections'
-import type { Stack } from '../release/stack'
+import { buildsOfComponent, type Stack } from '../release/stack'
 import { LISTS } from './extent'
 import type { Finding } from './findings'
 import {
@@ -75,9 +75,17 @@ function thinned(watches: Watch[], after: Stack): Watch[] {
   return watches.filter((each) => !dropped.has(each))
 }
 
+/** An overlay answers for its own uploads. What a base's upload breaks is in the base's verdict. */
+function isOwn(stack: Stack, component: string): boolean {
+  const { inherited } = stack.facts
+  return !inherited || buildsOfComponent(stack, component).some(({ id }) => !inherited.has(id))
+}
+
 /** The watches that are left once the release is `after`. */
 export function openWatches(watched: Watched, after: Stack): Watch[] {
-  const open = watched.watches.filter((each) => showsAnything(each, after) && !isRepair(each, watched, after))
+  const open = watched.watches
+    .filter(({ since, component }) => isOwn(since.stack, component) && isOwn(after, component))
+    .filter((each) => showsAnything(each, after) && !isRepair(each, watched, after))
   return thinned(
     open.map((each) => updated(each, after)),
     after,

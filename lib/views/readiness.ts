@@ -32,6 +32,7 @@ export async function readinessJson(
     summary: readiness.summary,
     distro: release.distro,
     release: release.name,
+    base: release.base,
     snapshot: snapshotJson(snapshot),
     baseline: baseline && snapshotJson(baseline),
     isVerdict,

@@ -1,4 +1,5 @@
 import { sortedDistinct } from '../collections'
+import { sourceTest } from '../db/bases'
 import { findRelease, type StoredRelease, type StoredSnapshot } from '../db/releases'
 import { packageCounts } from '../db/snapshot-contents'
 import { sourceOutcomes } from '../db/source-faults'
@@ -14,7 +15,7 @@ export function snapshotJson({
   createdAt,
   complete,
   sample,
-}: Omit<StoredSnapshot, 'policy' | 'releaseId' | 'revision'>): SnapshotRef {
+}: Omit<StoredSnapshot, 'policy' | 'releaseId' | 'revision' | 'baseId'>): SnapshotRef {
   return { id, distro, release, createdAt: createdAt.toISOString(), complete, sample }
 }
 
@@ -22,9 +23,9 @@ export function snapshotJson({
 export async function freshnessLookup(db: Db): Promise<(release: StoredRelease) => Freshness> {
   const overdue = (await sourceRows(db)).filter(({ staleAt }) => staleAt && staleAt <= new Date())
   const outcomes = await sourceOutcomes(db)
+  const fills = await sourceTest(db)
   return ({ distro, name, checkedAt }) => {
-    const isOwn = (source: { distro: string; release: string }): boolean =>
-      source.distro === distro && source.release === name
+    const isOwn = fills({ distro, name })
     const faults = outcomes.filter(isOwn).flatMap(({ fault }) => fault ?? [])
     const behind = faults.filter(({ kind }) => kind === 'failed' || kind === 'held').map(({ source }) => source)
     const staleSources = sortedDistinct([...overdue.filter(isOwn).map((source) => source.name), ...behind])
@@ -53,6 +54,7 @@ export async function describeReleases(store: Store, releases: StoredRelease[]):
         distro,
         name,
         position,
+        base: release.base,
         snapshot: snapshotJson(current),
         baseline: baseline && snapshotJson(baseline),
         previous: previous && snapshotJson(previous),

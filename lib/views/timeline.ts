@@ -41,14 +41,20 @@ function standsFor(build: Build, provider: NameUse): boolean {
   return librariesOf(build).some((library) => sonameStem(binaryName(library)) === sonameStem(provider.owner))
 }
 
+type Change = 'appeared' | 'vanished' | null
+
+function changeTo(presence: Presence, before: Presence = 'unknown'): Change {
+  if (presence === 'unknown' || before === 'unknown' || before === presence) return null
+  return presence === 'present' ? 'appeared' : 'vanished'
+}
+
 /** Given each presence in order, it says where the name came or went. */
-function changeTracker(): (presence: Presence) => 'appeared' | 'vanished' | null {
+function changeTracker(): (presence: Presence) => Change {
   let known: Presence = 'unknown'
   return (presence) => {
-    if (presence === 'unknown') return null
-    const before = known
-    known = presence
-    return before === 'unknown' || before === presence ? null : presence === 'present' ? 'appeared' : 'vanished'
+    const change = changeTo(presence, known)
+    if (presence !== 'unknown') known = presence
+    return change
   }
 }
 
@@ -88,6 +94,7 @@ export async function timelineOf(db: Database, { id, name, demangled }: NameRow)
     const everHeld = ofDistro.flatMap(({ id }) => byRelease.get(id) ?? []).flatMap((snapshot) => snapshot.builds)
     const showsAbsence = absenceTest(distro, new Set(everHeld.map(({ buildId }) => buildId)))
     const acrossReleases = changeTracker()
+    const presenceIn = new Map<string, Presence>()
     return ofDistro.map(async (release) => {
       const place = { distro, release: release.name }
       const withinRelease = changeTracker()
@@ -105,10 +112,11 @@ export async function timelineOf(db: Database, { id, name, demangled }: NameRow)
       })
       const { here = [], presence = 'unknown' } =
         states.find(({ snapshot }) => snapshot.id === release.current.id) ?? {}
+      presenceIn.set(release.name, presence)
       return {
         snapshot: snapshotJson(release.current),
         presence,
-        change: acrossReleases(presence),
+        change: release.base === null ? acrossReleases(presence) : changeTo(presence, presenceIn.get(release.base)),
         providers: here.filter(({ role }) => role !== 'import'),
         importers: here.filter(({ role }) => role === 'import'),
         importsChecked: await importsCheckedIn(db, release.current),

@@ -106,7 +106,10 @@ export async function typeTimeline(db: Db, name: string): Promise<TypeTimeline> 
     })
     return states.map((state, at): Entry => {
       const { text, ...entry } = state
-      const before = states.slice(0, at).findLast(({ presence }) => presence !== 'unknown')
+      const base = ofDistro[at]?.base
+      const precedes = (other: number): boolean =>
+        base ? ofDistro[other]?.name === base : other < at && ofDistro[other]?.base === null
+      const before = states.findLast(({ presence }, other) => precedes(other) && presence !== 'unknown')
       return { ...entry, change: changeSince(before, state) }
     })
   })

@@ -6,8 +6,9 @@ import { findRelease } from '@/lib/db/releases'
 import { indexShortNames } from '@/lib/db/search-index'
 import type { Store } from '@/lib/db/store'
 import { emptyContents, type Build } from '@/lib/facts'
+import { createSnapshot, entriesOf } from '@/lib/use-cases/advance'
 import { EMPTY_STATE, MANUAL } from '@/lib/use-cases/next-snapshot'
-import { createSnapshot, entriesOf, publish } from '@/lib/use-cases/publish'
+import { publish } from '@/lib/use-cases/publish'
 import { nextVersion } from './generated'
 import { percentile, report, ROCM_HEALTH, timed } from './measure'
 
@@ -38,7 +39,11 @@ async function growHistory({ db, pool }: Store, count: number): Promise<void> {
   for (let made = await db.snapshot.count({ where: { releaseId } }); build && made < count; made++) {
     const changed = ids.with(ids.indexOf(small.id), await storeBuild(db, nextVersion(build, made)))
     const entries = (await entriesOf(db, changed)).map((entry) => ({ ...entry, source: 'sid' }))
-    const snapshotId = await createSnapshot(db, releaseId, { ...EMPTY_STATE, entries }, new Date(), false)
+    const snapshotId = await createSnapshot(
+      db,
+      { releaseId, createdAt: new Date(), sample: false, baseId: null },
+      { ...EMPTY_STATE, entries },
+    )
     const counts = { blockers: 1, warnings: 0, waived: 0 }
     await db.verdictEntry.create({ data: { releaseId, snapshotId, verdict: 'blocked', cause: 'snapshot', ...counts } })
   }

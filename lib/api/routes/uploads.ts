@@ -14,6 +14,7 @@ export const uploadRoutes: Routes = (add, { uploads }) => {
     query: {
       name: fileName.optional().describe("The file's name, which tells some formats apart"),
       complete: flag.optional().describe('The file holds all of the ingested packages, so absent ones are dropped'),
+      base: name.optional().describe('Make the release an overlay on this one. `@none` undoes that'),
       library: name.optional().describe('The library that an export list holds'),
     },
     body: FILE_BODY,

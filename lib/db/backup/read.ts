@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { compareText, distinct } from '../../collections'
 import { NotFoundError } from '../../errors'
+import { inherited } from '../../facts/inherited'
 import { SourcedAttachments } from '../../facts/schema'
 import type { DistroPolicy } from '../../policy'
 import { componentOf } from '../../release/attribution'
@@ -32,6 +33,8 @@ interface SnapshotBackup extends SourcedAttachments {
   complete: boolean
   sample: boolean
   shipped: ShipMark | null
+  /** For an overlay's: which snapshot of its base it lies on. */
+  baseCreatedAt?: Date | undefined
   /** `build` is a position among the backup's builds. */
   builds: { build: number; source: string }[]
   /** The entries of the snapshots that retention dropped between the one before and this one. */
@@ -63,12 +66,16 @@ export interface BackupFilter {
 }
 
 /** A backup holds no sources, so what a troubled one leaves unjudged goes as its unreadable input, until it is pulled. */
-function withTrouble(attachments: SourcedAttachments, troubled: TroubledSource[]): SourcedAttachments {
-  const unjudged = troubled.map(({ name, cause }) => ({
+function withTrouble(
+  attachments: SourcedAttachments,
+  own: string,
+  troubled: (TroubledSource & { release: string })[],
+): SourcedAttachments {
+  const unjudged = troubled.map(({ name, cause, release }) => ({
     name,
     file: `the source ${name}`,
     cause: `it ${cause}`,
-    source: name,
+    source: release === own ? name : inherited(name),
   }))
   return { ...attachments, unreadable: [...attachments.unreadable, ...unjudged] }
 }
@@ -94,6 +101,7 @@ export async function readBackup(
   const snapshots = {
     ...byId,
     include: {
+      base: { select: { createdAt: true } },
       builds: {
         include: { build: { select: { name: true, format: true, source: true } } },
         orderBy: { buildId: 'asc' },
@@ -143,11 +151,13 @@ export async function readBackup(
       snapshots: release.snapshots.map(({ id, createdAt, complete, sample, attachments, builds, ...mark }) => ({
         createdAt,
         shipped: markOf(mark),
+        baseCreatedAt: mark.base?.createdAt,
         complete,
         sample: sample || (filter.sample ?? false),
         builds: builds.map(({ buildId, source }) => ({ build: positions.get(buildId) as number, source })),
         ...withTrouble(
           SourcedAttachments.parse(attachments),
+          release.name,
           id === release.currentId ? troubleOf({ distro: distro.name, name: release.name }) : [],
         ),
         ...historyOf(release.verdicts, id, id === release.currentId),

@@ -51,10 +51,13 @@ export function sidesOf({ name, current, previous }: StoredRelease): Sides {
   return { label: name, snapshot: current, baseline: previous }
 }
 
-/** The last releases of a distro, or those that lead up to one. */
+/** The last releases of a distro, or those that lead up to one. An overlay is no step among them. */
 export async function releaseSpan(db: Db, distroName: string, last: number, upTo?: StoredRelease): Promise<Span> {
   const distro = await findDistro(db, distroName)
-  const places = (await releasePlaces(db, distro)).filter(({ position }) => position <= (upTo?.position ?? Infinity))
+  if (upTo?.base) return { total: 1, sides: [sidesOf(upTo)] }
+  const places = (await releasePlaces(db, distro)).filter(
+    ({ position, base }) => base === null && position <= (upTo?.position ?? Infinity),
+  )
   return { total: places.length, sides: (await releasesAt(db, distro, places.slice(-last))).map(sidesOf) }
 }
 

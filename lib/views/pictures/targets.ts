@@ -90,7 +90,7 @@ export async function targetsPicture(store: Store, query: PictureQuery): Promise
 /** The `last` releases of every distro. */
 export async function sideBySide(store: Store, last: number): Promise<SideBySide> {
   const byDistro = groupBy(await listReleases(store.db), ({ distro }) => distro)
-  const releases = [...byDistro.values()].flatMap((own) => own.slice(-last))
+  const releases = [...byDistro.values()].flatMap((own) => own.filter(({ base }) => base === null).slice(-last))
   const steps: DescribedStep[] = []
   for (const release of releases) steps.push(await described(store, { ...sidesOf(release), baseline: null }))
   return { steps: steps.map(({ json }) => json), rows: await targetRows(store, steps) }
