@@ -12,7 +12,7 @@ import { provides } from '@/lib/release/symbols'
 import { sonameStem } from '@/lib/rocm/components'
 import { counted, listed } from '@/lib/words'
 import { identityOf, type Copy } from './copies'
-import { isBelow, type Item } from './disk'
+import { isBelow, type Item } from '@/ingest/formats/system/disk'
 import type { Machine } from './places'
 
 /** The libraries whose functions a plug-in may take from its host, without linking to them. */

@@ -6,7 +6,7 @@ import { withWorkspace } from '@/ingest/binary/workspace'
 import { withFileReader } from '@/ingest/bytes/reader'
 import { binaryKindOf } from '@/ingest/formats/binary-files'
 import { inputFault } from '@/ingest/located'
-import type { Item } from './disk'
+import type { Item } from '@/ingest/formats/system/disk'
 import { isRocmLibrary } from './names'
 import type { Machine, Place } from './places'
 

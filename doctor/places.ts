@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
-import { basename, join, posix, resolve } from 'node:path'
-import { foldersInLoaderConfig } from '@/ingest/formats/installation/scripts'
+import { basename, join, resolve } from 'node:path'
+import { configuredFolders } from '@/ingest/formats/system/loader-config'
 import { located } from '@/ingest/located'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
-import { globMatcher } from '@/lib/glob'
-import { parentOf } from '@/lib/release/installing/file-system'
 import { compareRocmVersions } from '@/lib/release/rocm-version'
 import type { SearchPath } from '@/lib/release/stack'
-import { Disk, thisMachine } from './disk'
+import { Disk, thisMachine } from '@/ingest/formats/system/disk'
 import { isRocmLibrary } from './names'
 
 export type Environment = Record<string, string | undefined>
@@ -101,7 +99,7 @@ function systemPlaces(disk: Disk, chosen: string[]): Place[] {
     .map((path) => libraryFolders(disk, path).filter((folder) => disk.folder(folder) !== null))
     .filter((folders) => folders.length > 0)
   return [
-    ...placesAt(disk, 'ld.so.conf', configuredFolders(disk, 'etc/ld.so.conf', new Set())),
+    ...placesAt(disk, 'ld.so.conf', configuredFolders(disk, 'etc/ld.so.conf')),
     // An unpacked package has its part of the configuration, and not the file that includes it.
     ...(disk.file('etc/ld.so.conf') ? [] : unincludedPlaces(disk)),
     ...placesAt(disk, 'default', [...libraryFolders(disk, ''), ...libraryFolders(disk, 'usr')]),
@@ -111,24 +109,8 @@ function systemPlaces(disk: Disk, chosen: string[]): Place[] {
 }
 
 function unincludedPlaces(disk: Disk): Place[] {
-  const folders = disk.list('etc/ld.so.conf.d', /\.conf$/).flatMap((file) => configuredFolders(disk, file, new Set()))
+  const folders = disk.list('etc/ld.so.conf.d', /\.conf$/).flatMap((file) => configuredFolders(disk, file))
   return placesAt(disk, 'ld.so.conf', [...folders, ...libraryFolders(disk, 'usr/local')])
-}
-
-function configuredFolders(disk: Disk, file: string, seen: Set<string>): string[] {
-  if (seen.has(file)) return []
-  seen.add(file)
-  return disk
-    .text(file)
-    .split('\n')
-    .flatMap((line) => {
-      const patterns = /^\s*include\s+([^#]*[^#\s])/.exec(line)?.[1]?.split(/\s+/)
-      if (!patterns) return foldersInLoaderConfig(line)
-      return patterns
-        .map((pattern) => posix.resolve('/', parentOf(file), pattern))
-        .flatMap((pattern) => disk.list(posix.dirname(pattern)).filter(globMatcher(`*/${basename(pattern)}`)))
-        .flatMap((included) => configuredFolders(disk, included, seen))
-    })
 }
 
 /** The folders of wheels that carry the runtime or a library of ROCm's. ROCm's own and PyTorch's are loaded first. */

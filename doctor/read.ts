@@ -10,7 +10,7 @@ import { readElfIfSound } from '@/ingest/binary/elf'
 import { withFileReader } from '@/ingest/bytes/reader'
 import { readPackage, type Visit } from '@/ingest/formats/package-format'
 import { sideFileTarget } from '@/ingest/formats/side-file-names'
-import type { Disk, Item } from './disk'
+import type { Disk, Item } from '@/ingest/formats/system/disk'
 import { isRocmLibrary } from './names'
 import type { Environment } from './places'
 

@@ -3,7 +3,7 @@ import { sortedDistinct } from '@/lib/collections'
 import { librariesOf } from '@/lib/facts'
 import { compareRocmVersions } from '@/lib/release/rocm-version'
 import { inputFault } from '@/ingest/located'
-import type { Disk, Item } from './disk'
+import type { Disk, Item } from '@/ingest/formats/system/disk'
 import { readBinary } from './read'
 import type { Request } from './steps'
 

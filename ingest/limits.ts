@@ -80,6 +80,11 @@ export function checkLimit(limit: Limit, amount: number): void {
 export class Budget {
   private readonly spent = new Map<Limit, number>()
 
+  /** For a reader that goes on to another package's files. */
+  renew(): void {
+    this.spent.clear()
+  }
+
   spend(limit: Limit, amount = 1): void {
     const total = (this.spent.get(limit) ?? 0) + amount
     checkLimit(limit, total)

@@ -24,7 +24,7 @@ export interface LinkEntry {
 }
 
 /** Folders and devices are given too, so that every entry counts toward the limit. */
-export type Entry = FileEntry | LinkEntry | { kind: 'other'; path: string }
+export type Entry = FileEntry | LinkEntry | { kind: 'other'; isFolder?: boolean; path: string }
 
 /** Paths are only labels: nothing is ever written to one. */
 export function entryPath(path: string): string {

@@ -25,15 +25,23 @@ export function isTar(head: Buffer): boolean {
   return hasMagic(head, 'ustar', 257)
 }
 
-/** Reads ustar, pax (both in POSIX's `pax` page) and GNU archives, compressed or not. */
-export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator<Entry> {
+/**
+ * Reads ustar, pax (both in POSIX's `pax` page) and GNU archives, compressed or not. `mayLackEnd` is for one that a
+ * digest shows to be whole: some tools end a layer with its last file.
+ */
+export async function* tarEntries(chunks: AsyncIterable<Buffer>, { mayLackEnd = false } = {}): AsyncGenerator<Entry> {
   const stream = new ByteStream(unpacked(chunks))
   const budget = new Budget()
+  const isOver = async (): Promise<boolean> => mayLackEnd && (await stream.peek(1)).length === 0
   try {
+    if (await isOver()) return
     for (let header = await nextHeader(stream, budget); header; header = await nextHeader(stream, budget)) {
-      const end = stream.position + alignUp(header.size, BLOCK)
+      const start = stream.position
       yield entryOf(header, stream)
-      await stream.skipTo(end, header.path)
+      if (mayLackEnd) await stream.skipTo(start + header.size, header.path)
+      if (await isOver()) return
+      await stream.skipTo(start + alignUp(header.size, BLOCK), header.path)
+      if (await isOver()) return
     }
     await stream.finish()
   } finally {
@@ -48,7 +56,7 @@ function entryOf({ type, size, mode, linkpath, ...header }: Header, stream: Byte
   if (FILE_TYPES.includes(type)) return { kind: 'file', path, size, mode, content: stream.take(size, path) }
   if (type === '1') return { kind: 'link', path, target: entryPath(linkpath) }
   if (type === '2') return symbolicLink(path, linkpath)
-  return { kind: 'other', path }
+  return { kind: 'other', isFolder: type === '5', path }
 }
 
 /** Null at the end of the archive. */

@@ -117,7 +117,7 @@ function* chain(fields: Fields, first: number, nextField: number, budget: Budget
 }
 
 // The layouts of both lists are in the LSB Core specification, "Symbol Versioning".
-function* definedVersions(elf: Elf, budget: Budget): Generator<[number, Version]> {
+export function* definedVersions(elf: Elf, budget: Budget): Generator<[number, Version]> {
   const section = elf.sections.find(({ type, size }) => type === SHT_GNU_VERDEF && size > 0)
   if (!section) return
   const fields = sectionFields(elf, section)

@@ -36,7 +36,7 @@ async function controlFiles(archive: Reader): Promise<Map<string, string>> {
   return texts
 }
 
-function parseControl(texts: Map<string, string>): PackageInfo {
+export function parseControl(texts: Map<string, string>): PackageInfo {
   const fields = headerFields(texts.get('control') ?? '')
   const field = (name: string): string | undefined => fields.get(name)?.[0]
   const name = required(field('package'), 'Package', 'the control file')

@@ -6,11 +6,11 @@ import type { Format, InputFile, InputFolder } from './format'
 import { asFormat, type PackageFormat } from './package-format'
 import { rpm } from './rpm'
 import { savedScan } from './saved-scan'
-import { tarball } from './tarball'
+import { tarball, zip } from './tarball'
 import { textFileFormats, textFolderFormats } from './text-formats'
 import { wheel } from './wheel'
 
-export const packageFormats: PackageFormat[] = [deb, rpm, eopkg, conda, wheel, tarball, bareBinary]
+export const packageFormats: PackageFormat[] = [deb, rpm, eopkg, conda, wheel, tarball, zip, bareBinary]
 
 /** The first that recognises an input reads it. */
 export const fileFormats: Format<InputFile>[] = [savedScan, ...packageFormats.map(asFormat), ...textFileFormats]

@@ -20,9 +20,9 @@ import { DebugFiles } from '../dwarf/debug-files'
 import { fileSha256, sha256 } from './inputs'
 import type { Format, InputFile } from './format'
 import type { Relations } from './installation'
-import { Payload } from './payload'
+import { Payload, type Reading } from './payload'
 
-export type Visit = (entry: Entry) => Promise<void>
+export type Visit = (entry: Entry, readings?: Reading[]) => Promise<void>
 
 export interface PackageInfo {
   format: string
@@ -98,12 +98,12 @@ export async function readPackage(
     async (workspace) => {
       const payload = new Payload(workspace, debugFiles)
       let unreported = 0
-      const info = await unpack((entry) => {
+      const info = await unpack((entry, readings) => {
         if (entry.kind === 'file' && (unreported += entry.size) >= PROGRESS_BYTES) {
           progress(`reading ${entry.path}`)
           unreported = 0
         }
-        return payload.add(entry)
+        return payload.add(entry, readings)
       })
       const { format, name, version, hidden = [] } = info
       const manifest = { ...emptyManifest(), ...info.manifest }

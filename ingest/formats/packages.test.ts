@@ -52,8 +52,7 @@ describe.each([
 
   test('is recognised by its content, unless it is a wheel', async () => {
     const scanning = scanFile(scratch.file('upload', bytes), 'download')
-    if (format === 'wheel') await expect(scanning).rejects.toThrow('download: ')
-    else expect((await scanning).builds[0]!.format).toBe(format)
+    expect((await scanning).builds[0]!.format).toBe(format === 'wheel' ? 'zip' : format)
   })
 
   test('is refused when cut short, and is then listed under its own name', async () => {

@@ -1,5 +1,5 @@
 import { byPath } from '@/lib/collections'
-import { librariesOf, type Binary, type Build, type Defect } from '@/lib/facts'
+import { librariesOf, type Binary, type Build, type Defect, type KernelData } from '@/lib/facts'
 import { listed } from '@/lib/words'
 import { ByteStream } from '../archives/byte-stream'
 import type { Entry, FileEntry } from '../archives/entry'
@@ -27,6 +27,15 @@ export type PayloadFacts = Pick<
   'binaries' | 'sideCode' | 'links' | 'defects' | 'unchecked' | 'headers' | 'headerTexts'
 >
 
+/** What the content of binaries and kernel data gave, before it is known whose files they are. */
+export interface Reading {
+  binaries: Binary[]
+  sideFiles: FoundSideFile[]
+  defects: Defect[]
+  unread: string[]
+  kernelData: KernelData
+}
+
 /** Gathers the facts of a package's files. They come in any order, and the manifest can come last. */
 export class Payload {
   readonly installed = new InstalledFiles()
@@ -44,11 +53,13 @@ export class Payload {
     private readonly debugFiles: DebugFiles,
   ) {}
 
-  async add(entry: Entry): Promise<void> {
+  /** `readings` take the place of the entry's content. */
+  async add(entry: Entry, readings?: Reading[]): Promise<void> {
     const { path } = entry
     this.workspace.budget.spend('entries')
     this.workspace.budget.spend('nameBytes', path.length + (entry.kind === 'link' ? entry.target.length : 0))
     this.installed.note(entry)
+    if (readings) return readings.forEach(this.addReading)
     if (entry.kind === 'other' || isAppleDouble(path)) return
     const data = tensileData(path)
     if (data) {
@@ -98,6 +109,19 @@ export class Payload {
           : []),
       ],
     }
+  }
+
+  reading(): Reading {
+    const { binaries, sideFiles, defects } = this
+    return { binaries, sideFiles, defects, unread: [...this.unread], kernelData: this.installed.kernelData.facts() }
+  }
+
+  private readonly addReading = ({ binaries, sideFiles, defects, unread, kernelData }: Reading): void => {
+    this.binaries.push(...binaries)
+    this.sideFiles.push(...sideFiles)
+    this.defects.push(...defects)
+    for (const remark of unread) this.unread.add(remark)
+    this.installed.kernelData.addFacts(kernelData)
   }
 
   private async addTensileIndex(entry: FileEntry): Promise<void> {

@@ -16,11 +16,11 @@ export const wheel: PackageFormat = {
     for await (const entry of zipEntries(path)) await visitKeeping(entry, isMetadata, texts, visit)
     const [metadata] = texts.values()
     if (metadata === undefined) throw new InputError('not a wheel: it has no .dist-info/METADATA')
-    return infoOf(metadata)
+    return wheelInfo(metadata)
   },
 }
 
-function infoOf(metadata: string): PackageInfo {
+export function wheelInfo(metadata: string): PackageInfo {
   const fields = headerFields(metadata)
   const field = (name: string): string | undefined => fields.get(name)?.[0]
   // `License` can hold a licence's whole text.

@@ -68,8 +68,10 @@ export interface Placement {
   sharedPath: 'refused' | 'allowed-if-identical' | 'overwritten'
   /** Headers come apart from their library. */
   splitsHeaders: boolean
-  /** For what has no manifest: a whole tree that is used as it is, or one file without what lay beside it. */
-  unpackaged?: 'bundle' | 'file'
+  /** For what has no manifest: a tree that is used as it is, one file without what lay beside it, or the rest of an image. */
+  unpackaged?: 'bundle' | 'file' | 'system'
+  /** It was read as it is installed in a container image, so no script and no ldconfig is still to run. */
+  isInImage?: boolean
   /** It is read where it lies, and so may be an installation in use that rightly names other places on its machine. */
   isReadInPlace?: boolean
 }

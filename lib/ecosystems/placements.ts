@@ -14,3 +14,8 @@ export const UNPLACED: Placement = {
   sharedPath: 'overwritten',
   splitsHeaders: false,
 }
+
+/** What a package declares no longer matters once it is installed: the image has what it has. */
+export function inImage(placement: Placement): Placement {
+  return { ...placement, installsDependencies: false, isInImage: true }
+}

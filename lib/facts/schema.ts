@@ -230,6 +230,29 @@ const Installation = z.object({
 })
 export type Installation = Loaded<z.infer<typeof Installation>>
 
+/** A library that an image's packages may load, and that is not judged itself. */
+const BaseLibrary = z.object({
+  /** Its own, and those of the links to it. */
+  paths: texts,
+  architecture: text,
+  needed: texts,
+  /** The folders of its run path. */
+  folders: texts,
+  symbolVersions: texts,
+})
+export type BaseLibrary = z.infer<typeof BaseLibrary>
+
+/** What surrounds the packages of a container image. Its folders have no link in them. */
+const System = z.object({
+  /** The variables of its `Env` that the loader or ROCm reads. The others may hold secrets. */
+  environment: z.record(text, text),
+  libraryPath: texts,
+  systemFolders: texts,
+  /** Null where no layer has a C library, so that the image is no whole system. */
+  libraries: z.array(BaseLibrary).nullable(),
+})
+export type System = z.infer<typeof System>
+
 /** One package at one version. */
 export const StoredBuild = z.object({
   /** SHA-256 of the package file, in hex. For a folder, a hash of its files' names and contents. */
@@ -261,6 +284,8 @@ export const StoredBuild = z.object({
   /** Null until the build is part of a release or a diff that needs it. */
   api: Api.nullable().default(null),
   debug: z.array(DebugTypes).default([]),
+  /** Only the build that stands for an image has it. */
+  system: System.optional(),
 })
 export type StoredBuild = z.infer<typeof StoredBuild>
 export type Build = Omit<Loaded<StoredBuild>, 'debug'> & {

@@ -41,6 +41,14 @@ export class KernelDataFiles {
     return true
   }
 
+  addFacts({ indexes, loaders, registered, packed, variables }: KernelData): void {
+    this.indexes.push(...(indexes ?? []))
+    this.found.loaders.push(...loaders)
+    this.found.registered.push(...registered)
+    this.found.packed.push(...packed)
+    this.found.variables.push(...variables)
+  }
+
   facts(): KernelData {
     const { loaders, registered, packed, variables } = this.found
     return {

@@ -1,13 +1,19 @@
 import { commonVersions } from '../common-versions'
-import type { Ecosystem } from '../ecosystem'
+import type { Ecosystem, Placement } from '../ecosystem'
+import { inImage } from '../placements'
 import { relations } from './relations'
 import { compareCondaVersions } from './version-order'
 
+const PACKAGE: Placement = {
+  root: 'environment',
+  installsDependencies: true,
+  sharedPath: 'overwritten',
+  splitsHeaders: false,
+}
+
 export const conda: Ecosystem = {
   name: 'conda',
-  formats: {
-    conda: { root: 'environment', installsDependencies: true, sharedPath: 'overwritten', splitsHeaders: false },
-  },
+  formats: { conda: PACKAGE, 'installed-conda': inImage(PACKAGE) },
   versions: commonVersions(compareCondaVersions),
   relations,
 }

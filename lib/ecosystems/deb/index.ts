@@ -1,6 +1,6 @@
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
-import { SYSTEM_PACKAGE, UNPLACED } from '../placements'
+import { inImage, SYSTEM_PACKAGE, UNPLACED } from '../placements'
 import { relations } from './relations'
 import { compareDebianVersions } from './version-order'
 
@@ -13,12 +13,12 @@ function withoutRebuild(version: string): string {
 
 export const deb: Ecosystem = {
   name: 'deb',
-  formats: { deb: SYSTEM_PACKAGE, 'debian-symbols': UNPLACED },
+  formats: { deb: SYSTEM_PACKAGE, 'installed-deb': inImage(SYSTEM_PACKAGE), 'debian-symbols': UNPLACED },
   versions: {
     ...versions,
     isSameRelease: (ofHeaders, ofLibrary) =>
       versions.isSameRelease(withoutRebuild(ofHeaders), withoutRebuild(ofLibrary)),
   },
   relations,
-  isVersionedAsRocm: ({ format }) => format === 'deb',
+  isVersionedAsRocm: ({ format }) => format !== 'debian-symbols',
 }

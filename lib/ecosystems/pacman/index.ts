@@ -1,12 +1,14 @@
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
-import { SYSTEM_PACKAGE } from '../placements'
+import { inImage, SYSTEM_PACKAGE } from '../placements'
 import { relations } from './relations'
 import { comparePacmanVersions } from './version-order'
 
+const PACKAGE = { ...SYSTEM_PACKAGE, splitsHeaders: false }
+
 export const pacman: Ecosystem = {
   name: 'pacman',
-  formats: { arch: { ...SYSTEM_PACKAGE, splitsHeaders: false } },
+  formats: { arch: PACKAGE, 'installed-arch': inImage(PACKAGE) },
   versions: commonVersions(comparePacmanVersions),
   relations,
 }

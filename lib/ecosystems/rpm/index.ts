@@ -1,12 +1,12 @@
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
-import { SYSTEM_PACKAGE } from '../placements'
+import { inImage, SYSTEM_PACKAGE } from '../placements'
 import { relations } from './relations'
 import { compareRpmVersions } from './version-order'
 
 export const rpm: Ecosystem = {
   name: 'rpm',
-  formats: { rpm: { ...SYSTEM_PACKAGE, sharedPath: 'allowed-if-identical' } },
+  formats: { rpm: { ...SYSTEM_PACKAGE, sharedPath: 'allowed-if-identical' }, 'installed-rpm': inImage(SYSTEM_PACKAGE) },
   versions: commonVersions(compareRpmVersions),
   relations,
 }

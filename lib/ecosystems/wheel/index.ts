@@ -1,13 +1,13 @@
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
-import { UNPLACED } from '../placements'
+import { inImage, UNPLACED } from '../placements'
 import { relations } from './relations'
 import { comparePep440Versions } from './version-order'
 
 export const wheel: Ecosystem = {
   name: 'wheel',
   // No loader searches site-packages, and a wheel may count on system libraries that it cannot declare.
-  formats: { wheel: UNPLACED },
+  formats: { wheel: UNPLACED, 'installed-wheel': inImage(UNPLACED) },
   versions: commonVersions(comparePep440Versions),
   relations,
 }

@@ -1,3 +1,4 @@
+import type { PackageInfo } from '../../package-format'
 import type { Disk } from '../disk'
 
 export interface Owner {
@@ -10,6 +11,8 @@ export interface Owner {
 interface Receipt {
   files: string[]
   owner(): Owner
+  /** What is recorded of its manifest. Null for one that was removed, and left its configuration behind. */
+  info(): PackageInfo | null
 }
 
 /** The receipts that could list the paths. Only a text for which `mentions` holds is worth taking apart. */

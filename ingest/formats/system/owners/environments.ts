@@ -1,7 +1,8 @@
 import { basename } from 'node:path'
 import { distinct } from '@/lib/collections'
-import { jsonStrings } from '@/ingest/formats/conda'
-import { headerFields } from '@/ingest/formats/header-fields'
+import { CONDA_INDEX, condaInfo, jsonStrings } from '../../conda'
+import { headerFields } from '../../header-fields'
+import { wheelInfo } from '../../wheel'
 import type { Receipts } from './owner'
 
 function foldersAbove(paths: string[]): string[] {
@@ -17,6 +18,7 @@ export const condaReceipts: Receipts = function* (disk, paths, mentions) {
       yield {
         files: field('files').map((file) => `${prefix}/${file}`),
         owner: () => ({ name: field('name')[0] ?? '', version: field('version')[0] ?? '', manager: 'conda' }),
+        info: () => condaInfo(new Map([[CONDA_INDEX, text]])),
       }
     }
   }
@@ -32,6 +34,7 @@ export const wheelReceipts: Receipts = function* (disk, paths, mentions) {
       yield {
         files: text.split('\n').map((line) => `${site}/${line.replace(/^"?(.*?)"?,[^,]*,[^,]*$/, '$1')}`),
         owner: () => ({ name: field('name'), version: field('version'), manager: 'pip' }),
+        info: () => wheelInfo(disk.text(`${folder}/METADATA`)),
       }
     }
   }

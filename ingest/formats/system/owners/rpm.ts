@@ -1,6 +1,6 @@
-import { RpmHeader } from '@/ingest/archives/rpm-header'
-import { Reader } from '@/ingest/bytes/reader'
-import { rpmInfo } from '@/ingest/formats/rpm'
+import { RpmHeader } from '../../../archives/rpm-header'
+import { Reader } from '../../../bytes/reader'
+import { rpmInfo } from '../../rpm'
 import type { Receipts } from './owner'
 import { SqliteFile } from './sqlite'
 
@@ -18,6 +18,7 @@ export const rpmReceipts: Receipts = function* (disk, _paths, mentions) {
     yield {
       files: header.strings('baseNames').map((file, at) => `${folders[indexes[at] ?? 0]}${file}`),
       owner: () => ({ name, version, manager: 'rpm' }),
+      info: () => rpmInfo(header),
     }
   }
 }

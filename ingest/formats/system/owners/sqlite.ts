@@ -1,7 +1,7 @@
 // The layout is in SQLite's "Database File Format", sections 1.3, 1.6, 1.7 and 2.1.
 import { InputError } from '@/lib/errors'
-import { BIG_ENDIAN, Fields } from '@/ingest/bytes/fields'
-import { hasMagic, Reader } from '@/ingest/bytes/reader'
+import { BIG_ENDIAN, Fields } from '../../../bytes/fields'
+import { hasMagic, Reader } from '../../../bytes/reader'
 
 const INTERIOR_PAGE = 5
 const LEAF_PAGE = 13

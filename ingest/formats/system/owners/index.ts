@@ -1,17 +1,26 @@
 import { basename } from 'node:path'
-import { inputFault } from '@/ingest/located'
+import { inputFault } from '../../../located'
 import type { Disk } from '../disk'
 import { condaReceipts, wheelReceipts } from './environments'
 import type { Owner, Receipts } from './owner'
 import { rpmReceipts } from './rpm'
 import { dpkgReceipts, pacmanReceipts } from './system'
 
-const MANAGERS: Record<Owner['manager'], Receipts> = {
+/** Of two that list a file, the first owns it. */
+export const MANAGERS: Record<Owner['manager'], Receipts> = {
   conda: condaReceipts,
   pip: wheelReceipts,
   dpkg: dpkgReceipts,
   pacman: pacmanReceipts,
   rpm: rpmReceipts,
+}
+
+const RECORDS =
+  /^var\/lib\/(dpkg\/(status|info\/[^/]+\.list)|pacman\/local\/[^/]+\/(desc|files))$|(^|\/)(rpmdb\.sqlite|conda-meta\/[^/]+\.json|[^/]+\.dist-info\/(RECORD|METADATA))$/
+
+/** Whether the readers here may open a file. */
+export function isPackageRecord(path: string): boolean {
+  return RECORDS.test(path)
 }
 
 export interface Owners {

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
-import { inputFault } from '@/ingest/located'
+import { inputFault } from '../../located'
 import { sortedDistinct } from '@/lib/collections'
 import { MOST_LINKS, parentOf } from '@/lib/release/installing/file-system'
 
@@ -10,15 +10,32 @@ export interface Mount {
   at: string
 }
 
+export type Status = Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolicLink' | 'mode'>
+
+/** Where the mounts come from. None of these follows a link. */
+export interface Volume {
+  status(path: string): Status | undefined
+  target(link: string): string
+  names(folder: string): string[]
+  bytes(file: string): Buffer
+}
+
+const HOST: Volume = {
+  status: (path) => lstatSync(path, { throwIfNoEntry: false }),
+  target: (link) => readlinkSync(link),
+  names: (folder) => readdirSync(folder),
+  bytes: (file) => readFileSync(file),
+}
+
 export interface Item {
   /** With no link in it. */
   path: string
   host: string
-  stats: Stats
+  stats: Status
 }
 
 /**
- * The files that doctor may see, read only. Paths have no leading slash, as in a release. Links are followed here and
+ * The files of an installed system, read only. Paths have no leading slash, as in a release. Links are followed here and
  * not by the kernel, so an absolute one stays within the mounts.
  */
 export class Disk {
@@ -26,9 +43,12 @@ export class Disk {
   readonly links = new Map<string, string>()
   /** Why a file or folder that is there could not be read. */
   readonly refused = new Map<string, string>()
-  private readonly known = new Map<string, Stats | undefined>()
+  private readonly known = new Map<string, Status | undefined>()
 
-  constructor(private readonly mounts: Mount[]) {}
+  constructor(
+    private readonly mounts: Mount[],
+    private readonly volume: Volume = HOST,
+  ) {}
 
   /** The first mount that has a path decides what it is. */
   mount(mount: Mount): void {
@@ -46,7 +66,7 @@ export class Disk {
       const [item] = this.itemsAt(next)
       if (item?.stats.isSymbolicLink()) {
         if (++followed > MOST_LINKS) return null
-        const target = readlinkSync(item.host)
+        const target = this.volume.target(item.host)
         this.links.set(next, target)
         if (target.startsWith('/')) here = ''
         ahead.push(...target.split('/').reverse())
@@ -72,14 +92,14 @@ export class Disk {
     const folder = this.folder(path)
     if (folder === null) return []
     const names = this.itemsAt(folder).flatMap(
-      ({ host, stats }) => (stats.isDirectory() && this.attempt(folder, () => readdirSync(host))) || [],
+      ({ host, stats }) => (stats.isDirectory() && this.attempt(folder, () => this.volume.names(host))) || [],
     )
     return sortedDistinct(names.filter((name) => pattern.test(name))).map((name) => posix.join(folder, name))
   }
 
   bytes(path: string): Buffer | undefined {
     const item = this.file(path)
-    return item ? this.attempt(item.path, () => readFileSync(item.host)) : undefined
+    return item ? this.attempt(item.path, () => this.volume.bytes(item.host)) : undefined
   }
 
   /** Empty where there is no such file. */
@@ -96,7 +116,7 @@ export class Disk {
     if (path !== mount.at && !this.itemIn(mount, parentOf(path))?.stats.isDirectory()) return undefined
     const host = join(mount.host, path.slice(mount.at.length))
     if (!this.known.has(host)) {
-      const look = (): Stats | undefined => lstatSync(host, { throwIfNoEntry: false })
+      const look = (): Status | undefined => this.volume.status(host)
       this.known.set(host, host.includes('\0') ? undefined : this.attempt(parentOf(path), look))
     }
     const stats = this.known.get(host)
