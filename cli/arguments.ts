@@ -1,4 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { packageArchitecture } from '@/lib/ecosystems/architectures'
 
 export interface ReleaseOptions {
   distro: string
@@ -9,6 +10,12 @@ export function forRelease(command: Command): Command {
   return command
     .requiredOption('--distro <name>', 'the distro, such as debian')
     .requiredOption('--release <name>', 'its release, such as trixie')
+}
+
+export function architectureOption(): Option {
+  return new Option('--architecture <name>', 'answer for one architecture alone, such as amd64 or x86_64').argParser(
+    packageArchitecture,
+  )
 }
 
 export function wholeNumber(least: number, most: number = 2 ** 31 - 1): (text: string) => number {

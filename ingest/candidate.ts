@@ -1,3 +1,4 @@
+import { forArchitecture } from '@/lib/release/architecture'
 import { onePerPackage, type Inputs } from '@/lib/release/inputs'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
 import { select, type ReleaseQuery } from '@/lib/db/selection'
@@ -19,7 +20,8 @@ async function selectFor(store: Store, query: ReleaseQuery): Promise<CandidateSe
   const selection = await select(store.db, query)
   // The release as it is already is the default, and naming it must not drop the release's own drift.
   const baselineChosen = Boolean(query.baseline) && selection.baseline?.id !== selection.snapshot.id
-  return { ...selection, baseline: baselineChosen ? selection.baseline : selection.release.baseline, baselineChosen }
+  const baseline = baselineChosen ? selection.baseline : selection.release.baseline
+  return { ...selection, baseline: baseline && { ...baseline, architecture: query.architecture }, baselineChosen }
 }
 
 function assessing<T>(
@@ -35,7 +37,8 @@ function assessing<T>(
       baseBuild: (name) => currentBuild(store.db, query.distro, query.release, name),
       knownBuild: (hash) => knownBuild(store.db, hash, JUDGED_ROLES),
     })
-    return use(selection, await assessCandidate(store, selection, onePerPackage(contents), storedTypeReader(store.db)))
+    const inputs = onePerPackage(forArchitecture(contents, query.architecture))
+    return use(selection, await assessCandidate(store, selection, inputs, storedTypeReader(store.db)))
   })
 }
 

@@ -3,6 +3,7 @@ import { ecosystemOf } from '@/lib/ecosystems'
 import { slotOf } from '@/lib/ecosystems/version-order'
 import type { Build, Rebuild } from '@/lib/facts'
 import type { Policy } from '@/lib/policy'
+import { forArchitecture, requireArchitecture } from '@/lib/release/architecture'
 import { componentOf } from '@/lib/release/attribution'
 import { typedStack } from '@/lib/release/headers/typed-stack'
 import { onePerPackage, type Inputs } from '@/lib/release/inputs'
@@ -28,6 +29,8 @@ export interface DiffOptions {
   upload?: boolean
   /** Treat builds that state no version as rebuilds of each other. */
   rebuild?: boolean
+  /** Judge only the packages that this architecture installs. */
+  architecture?: string
   cache?: ScanCache | undefined
   progress(message: string): void
 }
@@ -40,18 +43,19 @@ function reportOn(after: Stack, before: Stack | null, assessment = assessStack(a
 
 /** Judges one input against another, or by itself. */
 export async function diffPaths(older: DiffSide | null, newer: DiffSide, options: DiffOptions): Promise<DiffReport> {
-  const { progress, cache, complete = false } = options
+  const { progress, cache, complete = false, architecture } = options
+  const chosen = (inputs: Inputs): Inputs => onePerPackage(forArchitecture(inputs, architecture))
   const scanning = { progress, ...cache?.lookups }
-  const scanningOld = older && scanPaths([older.path], scanning).then(onePerPackage)
+  const scanningOld = older && scanPaths([older.path], scanning)
   let isPatch = false
   const baseBuild = async (name: string): Promise<Build | null> => {
     isPatch = true
-    return (await scanningOld)?.builds.find((build) => build.name === name) ?? null
+    return (await scanningOld?.then(chosen))?.builds.find((build) => build.name === name) ?? null
   }
-  const [before, scanned] = await Promise.all([
-    scanningOld,
-    scanPaths([newer.path], { ...scanning, baseBuild }).then(onePerPackage),
-  ])
+  const [allOld, allNew] = await Promise.all([scanningOld, scanPaths([newer.path], { ...scanning, baseBuild })])
+  requireArchitecture({ builds: [...(allOld?.builds ?? []), ...allNew.builds] }, newer.path, architecture)
+  const before = allOld && chosen(allOld)
+  const scanned = chosen(allNew)
   const facts = (inputs: Inputs, { policy }: DiffSide): ReleaseFacts => ({ ...inputs, complete, policy })
   const withTypes =
     cache?.typeReader([...(before?.builds ?? []), ...scanned.builds], progress) ?? typeReader({ progress })

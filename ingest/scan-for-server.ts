@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { mergedInputs, onePerPackage, type Inputs } from '@/lib/release/inputs'
 import { InputError } from '@/lib/errors'
+import { withChangesOpened } from './formats/changes'
 import { located } from './located'
 import { readFound, scanPaths, type ScanOptions } from './scan'
 import { unreadableAt, walk } from './walk'
@@ -30,7 +31,7 @@ export async function scanForServer(paths: string[], progress?: ScanOptions['pro
     else parts.push(found)
   }
 
-  for (const path of paths) {
+  for (const path of await withChangesOpened(paths)) {
     if (!(await located(path, () => stat(path))).isDirectory()) {
       await take(path, (options) => scanPaths([path], options))
       continue

@@ -4,6 +4,7 @@ import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
 import type { Build } from '@/lib/facts'
 import { InputError } from '@/lib/errors'
 import { fileFormats, firstRecognising } from './formats'
+import { CHANGES_VERIFIED, isChanges, verifyChanges, withChangesOpened } from './formats/changes'
 import type { Format, Input, ScanContext } from './formats/format'
 import { fileSha256, inputFile } from './formats/inputs'
 import { NoBinariesError } from './formats/package-format'
@@ -25,7 +26,7 @@ type Readable = Exclude<Found, { kind: 'unreadable' | 'passed-over' }>
 /** Reads files and folders. A bad one is an `InputError`, while a bad package inside a folder is listed as unreadable. */
 export async function scanPaths(paths: string[], options: ScanOptions = {}): Promise<Inputs> {
   const parts: Partial<Inputs>[] = []
-  for (const path of paths) {
+  for (const path of await withChangesOpened(paths)) {
     const scan = async (): Promise<Partial<Inputs>> =>
       (await stat(path)).isDirectory() ? scanFolder(path, options) : scanNamedFile(path, basename(path), options)
     parts.push(await located(path, async () => withRealPaths(path, await scan())))
@@ -44,8 +45,17 @@ async function withRealPaths(given: string, found: Partial<Inputs>): Promise<Par
   return { ...found, unreadable }
 }
 
-/** Reads a download or an upload, whose real name is not that of its path. */
-export async function scanFile(path: string, name: string, options: ScanOptions = {}): Promise<Inputs> {
+/** Reads a download or an upload, whose real name is not that of its path. `sentWith` has the paths of the files that came with it, by name. */
+export async function scanFile(
+  path: string,
+  name: string,
+  options: ScanOptions = {},
+  sentWith = new Map<string, string>(),
+): Promise<Inputs> {
+  if (isChanges(name)) {
+    await located(name, () => verifyChanges(path, (listed) => sentWith.get(listed)))
+    return mergedInputs([{ passedOver: [{ file: name, reason: CHANGES_VERIFIED }] }])
+  }
   return mergedInputs([await located(name, () => scanNamedFile(path, name, options))])
 }
 

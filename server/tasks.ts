@@ -31,7 +31,8 @@ async function scanUpload(path: string, name: string | undefined, options: ScanO
 
 async function scanAll(files: SavedFile[], options: ScanOptions): Promise<Inputs> {
   const parts: Inputs[] = []
-  for (const { path, name = UNNAMED } of files) parts.push(await scanFile(path, name, options))
+  const paths = new Map(files.map(({ path, name = UNNAMED }) => [name, path]))
+  for (const { path, name = UNNAMED } of files) parts.push(await scanFile(path, name, options, paths))
   return mergedInputs(parts)
 }
 

@@ -11,10 +11,11 @@ export interface Scope extends ReleaseName {
   snapshot?: string | null
   /** An entry of the verdict's history. */
   entry?: string | null
+  architecture?: string | null
 }
 
-export function pinnedScope({ distro, release, id }: SnapshotRef, baseline: SnapshotRef | null): Scope {
-  return { distro, release, snapshot: String(id), baseline: `@${baseline?.id ?? 'none'}` }
+export function pinnedScope({ distro, release, id, architecture }: SnapshotRef, baseline: SnapshotRef | null): Scope {
+  return { distro, release, architecture, snapshot: String(id), baseline: `@${baseline?.id ?? 'none'}` }
 }
 
 export type Params = Record<string, string | number | boolean | null | undefined>

@@ -34,8 +34,8 @@ export function useReadiness(scope: Scope): Query<ReleaseReadiness> {
 }
 
 /** What each release ships for a target, each distro's newest first. */
-export function useSupport(target: string, distro?: string): Query<Support[]> {
-  return useList(route('/targets/{target}/releases', { path: { target }, query: { distro } }))
+export function useSupport(target: string, distro?: string, architecture?: string): Query<Support[]> {
+  return useList(route('/targets/{target}/releases', { path: { target }, query: { distro, architecture } }))
 }
 
 /** By distro, oldest first. */

@@ -78,8 +78,8 @@ export function judgedRoute<R extends Judged>(
   resource: R,
   query?: NoInfer<QueryOf<InRelease<R>>>,
 ): Route<AnswerOf<InRelease<R>>> {
-  const { baseline, snapshot, entry } = scope
-  return withParams(releaseRoute(scope, resource, query), { baseline, snapshot, entry })
+  const { baseline, snapshot, entry, architecture } = scope
+  return withParams(releaseRoute(scope, resource, query), { baseline, snapshot, entry, architecture })
 }
 
 function withParams<T>({ path, params }: Route<T>, query: Params): Route<T> {

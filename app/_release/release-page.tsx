@@ -10,6 +10,7 @@ import { VERDICT_LOOKS } from '../_ui/looks'
 import { Page } from '../_ui/page'
 import { compareUrl, releaseUrl } from '../_ui/urls'
 import { useUrlState } from '../_ui/use-url-state'
+import { ArchitecturePicker } from './architecture-picker'
 import { BaselinePicker } from './baseline-picker'
 import { DataMarks } from './data-marks'
 import { ReleaseNotices } from './notices'
@@ -35,7 +36,14 @@ interface ReleasePageProps {
 
 /** The frame of every page about one release. An address that names none gets the newest. */
 export function ReleasePage({ judged = false, view }: ReleasePageProps): ReactNode {
-  const [{ distro, release, ...choices }] = useUrlState('distro', 'release', 'baseline', 'snapshot', 'entry')
+  const [{ distro, release, ...choices }] = useUrlState(
+    'distro',
+    'release',
+    'baseline',
+    'snapshot',
+    'entry',
+    'architecture',
+  )
   return (
     <WithReleases>
       {(releases) => {
@@ -66,8 +74,10 @@ function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
   const readiness = useReadiness(scope).data
   const name = `${scope.distro} ${scope.release}`
   const present = releases.find(({ distro, name }) => distro === scope.distro && name === scope.release)
-  // Beside the release's name stands its verdict, whichever baseline the reader chose.
-  const verdict = readiness && (readiness.isVerdict ? readiness : readiness.past ? undefined : present)?.verdict
+  // Beside the release's name stands its verdict, whichever baseline or architecture the reader chose.
+  const verdict =
+    readiness &&
+    (readiness.isVerdict && !scope.architecture ? readiness : readiness.past ? undefined : present)?.verdict
   const urlOf = ({ distro, release }: Scope): string => releaseUrl(path, { distro, release })
   return (
     <Page
@@ -91,6 +101,7 @@ function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
             ]}
             onChange={(url) => router.push(url)}
           />
+          {judged && <ArchitecturePicker releases={present ? [present] : []} />}
           {judged && <BaselinePicker scope={scope} resolved={readiness?.baseline} />}
         </>
       }

@@ -3,10 +3,10 @@ import { withQuery, type Params, type Scope } from '../_api/paths'
 
 export function releaseUrl(
   page: string,
-  { distro, release, baseline, snapshot, entry }: Scope,
+  { distro, release, baseline, snapshot, entry, architecture }: Scope,
   params: Params = {},
 ): string {
-  return withQuery(page, { distro, release, baseline, snapshot, entry, ...params })
+  return withQuery(page, { distro, release, baseline, snapshot, entry, architecture, ...params })
 }
 
 export function packageUrl({ distro, release, snapshot }: Scope, name: string, params: Params = {}): string {

@@ -25,7 +25,7 @@ export function ApplicationSupport({ target, answers }: { target: string; answer
     .sort((a, b) => b.applications - a.applications)
     .map((each) => each.snapshot)
   const snapshot = releases.find((each) => nameOf(each) === chosen) ?? releases[0]
-  const scope = snapshot && { distro: snapshot.distro, release: snapshot.release }
+  const scope = snapshot && { distro: snapshot.distro, release: snapshot.release, architecture: snapshot.architecture }
   const query = useResource(scope ? judgedRoute(scope, 'applications', { target }) : null)
   if (!snapshot || !scope) return null
   const line = (row: Application): ReactNode =>

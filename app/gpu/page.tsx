@@ -5,8 +5,9 @@ import type { Support } from '@/lib/resources'
 import { isKnownGpu } from '@/lib/rocm/gpus'
 import { groupBy } from '@/lib/collections'
 import { useResource } from '../_api/queries'
-import { useSupport } from '../_api/resources'
+import { useReleases, useSupport } from '../_api/resources'
 import { route } from '../_api/routes'
+import { ArchitecturePicker } from '../_release/architecture-picker'
 import { WithReleases } from '../_release/with-releases'
 import { Card } from '../_ui/card'
 import { FirstFew } from '../_ui/first-few'
@@ -35,15 +36,20 @@ function hasAnswer({ target, libraries }: Support): boolean {
 }
 
 function TargetView({ target }: { target: string }): ReactNode {
+  const [{ architecture }] = useUrlState('architecture')
+  const releases = useReleases().data ?? []
   const gpu = useResource(route('/targets/{target}', { path: { target } })).data
   return (
     <Page
       title={target}
       lead={gpu?.known && [gpu.family, gpu.products.join(', ')].filter(Boolean).join(' · ')}
       actions={
-        <Link className="button" href="/gpu">
-          Find another GPU
-        </Link>
+        <>
+          <ArchitecturePicker releases={releases} />
+          <Link className="button" href="/gpu">
+            Find another GPU
+          </Link>
+        </>
       }
     >
       {gpu?.known === false && (
@@ -56,7 +62,7 @@ function TargetView({ target }: { target: string }): ReactNode {
           </Empty>
         </div>
       )}
-      <Loaded query={useSupport(target)}>
+      <Loaded query={useSupport(target, undefined, architecture)}>
         {(releases) => (
           <>
             <ApplicationSupport target={target} answers={releases.filter(hasAnswer)} />

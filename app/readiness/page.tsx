@@ -26,14 +26,17 @@ function ReadinessView({ scope }: { scope: Scope }): ReactNode {
     <Loaded query={useReadiness(scope)}>
       {(readiness) => (
         <>
-          <VerdictHeadline subject={readiness.release} readiness={readiness}>
+          <VerdictHeadline
+            subject={[readiness.release, readiness.snapshot.architecture].filter(Boolean).join(' on ')}
+            readiness={readiness}
+          >
             <JudgedAgainst {...readiness} />
           </VerdictHeadline>
           <WithSidebar
             sidebar={
               <>
                 <VerdictHistory scope={scope} />
-                <ShippingCard readiness={readiness} />
+                {!scope.architecture && <ShippingCard readiness={readiness} />}
                 <RecentCandidates scope={scope} />
                 <NotCheckedCard entries={readiness.notChecked} />
                 <DataCard readiness={readiness} scope={scope} />

@@ -4,7 +4,7 @@ import { select } from '@/lib/db/selection'
 import type { Application, Applications } from '@/lib/resources'
 import { applicationsOf } from '@/lib/views/applications'
 import { listed } from '@/lib/words'
-import { forRelease, type ReleaseOptions } from '../arguments'
+import { architectureOption, forRelease, type ReleaseOptions } from '../arguments'
 import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
 
@@ -30,6 +30,7 @@ export function define(program: Command): void {
   forRelease(program.command('applications'))
     .description("say for which GPUs each application's whole chain ships code, and what breaks it")
     .option('--gpu <name>', 'answer for one GPU, by its name or its gfx target')
+    .addOption(architectureOption())
     .option('--json', 'print the answers as JSON')
     .action((options: ReleaseOptions & { gpu?: string; json?: boolean }) =>
       withStore(async (store) => {

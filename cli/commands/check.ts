@@ -2,13 +2,14 @@ import type { Command } from 'commander'
 import { scanPaths } from '@/ingest/scan'
 import { InputError } from '@/lib/errors'
 import { printoutOf } from '@/lib/output/readiness'
-import { forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
+import { architectureOption, forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { asGate, finishGate, type GateOptions } from '../gate'
 import { progress } from '@/lib/output/terminal'
 
 interface Options extends ReleaseOptions, GateOptions {
   baseline?: string
   snapshot?: number
+  architecture?: string
   with?: string[]
   server?: string
 }
@@ -45,6 +46,7 @@ export function define(program: Command): void {
       'a release, DISTRO/RELEASE, @ID, @previous or @none; by default the shipped snapshot, or else the release before',
     )
     .option('--snapshot <id>', 'judge an earlier snapshot of the release', wholeNumber(1))
+    .addOption(architectureOption().conflicts('server'))
     .option(
       '--with <paths...>',
       'judge the release as if it held these packages or patches; by default, "new" is then what they bring',

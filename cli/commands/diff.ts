@@ -4,6 +4,7 @@ import { policyFor } from '@/lib/policy'
 import { distinct, entryOf } from '@/lib/collections'
 import { gateOf, type FailOn } from '@/lib/verdict/gate'
 import { judge, type Readiness } from '@/lib/verdict/verdict'
+import { architectureOption } from '../arguments'
 import { asGate, exitBy, finishGate, type GateOptions } from '../gate'
 import { endProgress, log, print, progress } from '@/lib/output/terminal'
 
@@ -14,6 +15,7 @@ interface Options extends GateOptions {
   complete?: boolean
   upload?: boolean
   rebuild?: boolean
+  architecture?: string
   cache?: string
   waivers?: string
   printWaivers?: boolean
@@ -39,6 +41,7 @@ export function define(program: Command): void {
     .option('--complete', 'NEW is a whole release, so a package that it lacks was removed; with --upload, OLD is one')
     .option('--upload', 'NEW is an upload into the release OLD: judge it as `check --with` does')
     .option('--rebuild', 'the two are builds of one source, even though they state no version')
+    .addOption(architectureOption())
     .option('--cache <folder>', 'keep what was read there, by content, so that a later run need not read it again')
     .option('--waivers <file>', 'a waivers file')
     .addOption(
@@ -91,12 +94,17 @@ export function define(program: Command): void {
       ]
       const printout = {
         ...readiness,
-        subject: second ?? first,
+        subject: `${second ?? first}${options.architecture ? ` on ${options.architecture}` : ''}`,
         baseline: older && first,
         cautions,
         partial: options.upload ? !options.complete : readiness.notChecked.some(({ what }) => what === 'absent'),
         // NEW is left out, since its name may hold a version that the next push changes.
-        key: JSON.stringify(['diff', older?.path, options.newRelease]),
+        key: JSON.stringify([
+          'diff',
+          older?.path,
+          options.newRelease,
+          ...(options.architecture ? [options.architecture] : []),
+        ]),
         waiverEntries: isLong ? [] : entries,
       }
       if (options.printWaivers) return printEntries(entries, readiness, options.failOn)

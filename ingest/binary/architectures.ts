@@ -1,29 +1,5 @@
 import type { ElfHeader } from './elf'
 
-const OTHER_NAMES = new Map([
-  ['amd64', 'x86_64'],
-  ['64', 'x86_64'],
-  ['x86', 'i386'],
-  ['32', 'i386'],
-  ['i586', 'i386'],
-  ['i686', 'i386'],
-  ['arm64', 'aarch64'],
-  ['armel', 'arm'],
-  ['armhf', 'arm'],
-  ['armv7hl', 'arm'],
-  ['armv7l', 'arm'],
-  ['ppc64el', 'ppc64le'],
-  ['powerpc', 'ppc'],
-  ['loong64', 'loongarch64'],
-  ['noarch', 'all'],
-  ['any', 'all'],
-])
-
-/** A package manager's name for an architecture, as `elfArchitecture` would name it. */
-export function packageArchitecture(name: string): string {
-  return OTHER_NAMES.get(name) ?? name
-}
-
 export function elfArchitecture({ machine, wide, littleEndian }: ElfHeader): string {
   const names: Record<number, string> = {
     3: 'i386',

@@ -1,4 +1,5 @@
 import { bareBinary } from './bare-binary'
+import { changes } from './changes'
 import { conda } from './conda'
 import { deb } from './deb'
 import { eopkg } from './eopkg'
@@ -13,7 +14,12 @@ import { wheel } from './wheel'
 export const packageFormats: PackageFormat[] = [deb, rpm, eopkg, conda, wheel, tarball, zip, bareBinary]
 
 /** The first that recognises an input reads it. */
-export const fileFormats: Format<InputFile>[] = [savedScan, ...packageFormats.map(asFormat), ...textFileFormats]
+export const fileFormats: Format<InputFile>[] = [
+  savedScan,
+  changes,
+  ...packageFormats.map(asFormat),
+  ...textFileFormats,
+]
 
 export const folderFormats: Format<InputFolder>[] = [...textFolderFormats]
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { machine } from 'node:os'
 import { dirname, join, normalize } from 'node:path'
-import { packageArchitecture } from '@/ingest/binary/architectures'
+import { packageArchitecture } from '@/lib/ecosystems/architectures'
 import { findCastxml, findProgram, INSTALL_CASTXML } from './castxml'
 import { bubblewrap, runLimited } from './confined'
 

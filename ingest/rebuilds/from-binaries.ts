@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import type { Rebuild } from '@/lib/facts'
 import { firstRecognising, packageFormats } from '../formats'
+import { withChangesOpened } from '../formats/changes'
 import type { InputFile } from '../formats/format'
 import type { PackageInfo, Visit } from '../formats/package-format'
 import { fileSha256, inputFile } from '../formats/inputs'
@@ -52,8 +53,12 @@ export async function compareRebuilds(oldPath: string, newPath: string, options:
 }
 
 async function candidatesAt(path: string): Promise<Candidate[]> {
-  if (!(await stat(path)).isDirectory()) return candidatesIn(await inputFile(path, basename(path), true))
   const candidates: Candidate[] = []
+  if (!(await stat(path)).isDirectory()) {
+    for (const file of await withChangesOpened([path]))
+      candidates.push(...(await candidatesIn(await inputFile(file, basename(file), true))))
+    return candidates
+  }
   for await (const found of walk(path)) {
     if (found.kind === 'file') candidates.push(...(await candidatesIn(found.input)))
     if (found.kind !== 'tree') continue

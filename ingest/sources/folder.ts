@@ -1,8 +1,9 @@
 import { readdir, stat } from 'node:fs/promises'
-import { basename, join, relative, resolve } from 'node:path'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import { mergedInputs, type Inputs } from '@/lib/release/inputs'
 import { InputError } from '@/lib/errors'
 import { packageFormats, packageNameOfFile } from '../formats'
+import { isChanges, listedIn } from '../formats/changes'
 import { isHidden } from '../formats/hidden'
 import { sha256 } from '../formats/inputs'
 import { located } from '../located'
@@ -69,7 +70,15 @@ export const folder = sourceType(
       // The name of a diff or a list need not be a package's, and the walk has already picked out ROCm's reports.
       if (!(isPackage(found) && isConventional(basename(path)) ? wants : allows)(name)) return passedOver(NOT_SELECTED)
       if (found.kind === 'unreadable') return { unreadable: [{ ...found.unreadable, file }] }
-      return item(name, file, found.kind === 'file' ? [file] : found.input.files.map((each) => join(file, each)))
+      if (found.kind === 'folder')
+        return item(
+          name,
+          file,
+          found.input.files.map((each) => join(file, each)),
+        )
+      // A .changes file is verified again when a file that it lists changes. Its scan tells what is wrong with it.
+      const listed = (isChanges(file) && (await listedIn(path).catch(() => null))?.keys()) || []
+      return item(name, file, [file, ...[...listed].map((each) => join(dirname(file), each))])
     }
 
     async function scan({ file }: Item, options: ScanOptions): Promise<Partial<Inputs>> {

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi'
+import { packageArchitecture } from '../ecosystems/architectures'
 import { knownComponent } from '../rocm/components'
 import { parseTarget } from '../rocm/targets'
 
@@ -34,8 +35,13 @@ export const releaseScope = { distro: name.optional(), release: name.optional() 
 export const RELEASE = '/distros/{distro}/releases/{release}'
 
 export const snapshot = id.optional().describe('An earlier snapshot of the release')
+export const architectureName = name.transform(packageArchitecture)
+export const architecture = architectureName
+  .optional()
+  .describe('Answer for one architecture alone, such as `amd64` or `x86_64`')
 export const selection = {
   snapshot,
+  architecture,
   entry: id.optional().describe('An entry of `verdicts`, for the snapshot, baseline and waivers of that time'),
   baseline: name
     .optional()

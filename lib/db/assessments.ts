@@ -6,7 +6,7 @@ import { verdictOf } from './selection'
 import type { AssessmentRequest, Database, Db, PackedAssessment } from './store'
 
 export function assessmentKey({ snapshot, baseline, withUploads }: AssessmentRequest): string {
-  return `${snapshot.id}:${baseline?.id ?? ''}${withUploads ? '+' : ''}:${contentHash(JSON.stringify([RULES_VERSION, snapshot.policy, baseline?.policy, snapshot.revision, baseline?.revision]))}`
+  return `${snapshot.id}:${baseline?.id ?? ''}${withUploads ? '+' : ''}${snapshot.architecture ? `/${snapshot.architecture}` : ''}:${contentHash(JSON.stringify([RULES_VERSION, snapshot.policy, baseline?.policy, snapshot.revision, baseline?.revision]))}`
 }
 
 /** How many are kept beside those that the releases' current verdicts rest on. Any reader can ask for another. */

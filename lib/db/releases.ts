@@ -20,6 +20,8 @@ export interface StoredSnapshot {
   complete: boolean
   sample: boolean
   policy: Policy
+  /** Only the packages that this architecture installs are meant. */
+  architecture?: string | undefined
 }
 
 export interface StoredRelease extends Omit<Release, 'currentId'> {

@@ -1,8 +1,10 @@
 import { InputError, NotFoundError } from '../errors'
+import { requireArchitecture } from '../release/architecture'
 import { findEntry, pastOf, type Past } from './past'
 import { requireReadable } from './reader'
 import { baseOf, findRelease, findSnapshot, type StoredRelease, type StoredSnapshot } from './releases'
 import { earlierSnapshotIds } from './snapshot-history'
+import { loadStack } from './stacks'
 import type { Db } from './store'
 
 /** A reference is `@ID`, `DISTRO/RELEASE`, or a release of `distro`. A release stands for its newest snapshot. */
@@ -51,6 +53,7 @@ export interface ReleaseQuery {
   entry?: number | undefined
   /** A reference, `@previous` for the release's snapshot before this one, or `@none`. */
   baseline?: string | undefined
+  architecture?: string | undefined
 }
 
 async function chosenBaseline(db: Db, snapshot: StoredSnapshot, reference: string): Promise<StoredSnapshot | null> {
@@ -76,7 +79,11 @@ export async function select(db: Db, query: ReleaseQuery): Promise<Selection> {
   const hasUploads = past ? (await earlierSnapshotIds(db, snapshot, 1)).length > 0 : release.hasUploads
   // To name the release's own baseline is no way around its verdict.
   const isVerdict = !query.baseline || (own !== null && own.id === baseline?.id)
-  return { release, snapshot, baseline, isVerdict, withUploads: isVerdict && hasUploads, past }
+  const selection = { release, snapshot, baseline, isVerdict, withUploads: isVerdict && hasUploads, past }
+  const { architecture } = query
+  if (architecture === undefined) return selection
+  requireArchitecture(await loadStack(db, snapshot), `${release.distro} ${release.name}`, architecture)
+  return { ...selection, snapshot: { ...snapshot, architecture }, baseline: baseline && { ...baseline, architecture } }
 }
 
 /** The verdict that a release last had before one of its snapshots. */

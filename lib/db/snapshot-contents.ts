@@ -12,6 +12,15 @@ export async function packageCounts(db: Db, snapshotIds: number[]): Promise<Map<
   return new Map(groups.map(({ snapshotId, _count }) => [snapshotId, _count]))
 }
 
+/** The architectures of some snapshots' packages, without `all`. */
+export async function architectureLookup(db: Db, snapshotIds: number[]): Promise<(id: number) => string[]> {
+  const rows = await db.$queryRaw<{ snapshotId: number; architecture: string }[]>`
+    SELECT DISTINCT "snapshotId", architecture FROM "SnapshotBuild" JOIN "Build" b ON b.id = "buildId"
+    WHERE "snapshotId" = ANY (${snapshotIds}::int[]) AND architecture <> 'all' ORDER BY architecture`
+  const bySnapshot = groupBy(rows, ({ snapshotId }) => snapshotId)
+  return (id) => bySnapshot.get(id)?.map(({ architecture }) => architecture) ?? []
+}
+
 export async function attachmentsOf(db: Db, snapshotIds: number[]): Promise<Map<number, SourcedAttachments>> {
   const rows = await db.snapshot.findMany({
     where: { id: { in: snapshotIds } },

@@ -9,11 +9,24 @@ import type { ReleaseFacts } from '../release/stack'
 import { ALL_ROLES, loadBuilds } from './builds'
 import type { StoredSnapshot } from './releases'
 import type { Db } from './store'
+import { forArchitecture } from '../release/architecture'
 
 /** The sets that comparisons and checks read. */
 export const JUDGED_ROLES: SetRole[] = ALL_ROLES.filter((role) => role !== 'documents')
 
-type Judged = Pick<StoredSnapshot, 'id' | 'policy'>
+type Judged = Pick<StoredSnapshot, 'id' | 'policy' | 'architecture'>
+
+/** The sources that gave a snapshot packages for other architectures, and none for the one that is meant. */
+export async function sourcesOfOtherArchitectures(
+  db: Db,
+  { id, architecture }: Omit<Judged, 'policy'>,
+): Promise<string[]> {
+  if (architecture === undefined) return []
+  const rows = await db.$queryRaw<{ source: string }[]>`
+    SELECT held.source FROM "SnapshotBuild" held JOIN "Build" b ON b.id = "buildId"
+    WHERE "snapshotId" = ${id} AND architecture <> 'all' GROUP BY held.source HAVING bool_and(architecture <> ${architecture})`
+  return rows.map(({ source }) => source)
+}
 
 interface SnapshotContents {
   /** The rows of its builds. */
@@ -22,7 +35,7 @@ interface SnapshotContents {
   factsWith(builds: Build[]): ReleaseFacts
 }
 
-export async function snapshotContents(db: Db, { id, policy }: Judged): Promise<SnapshotContents> {
+export async function snapshotContents(db: Db, { id, policy, architecture }: Judged): Promise<SnapshotContents> {
   const held = { where: { shadowed: false }, select: { buildId: true, source: true } }
   const row = await db.snapshot.findUnique({
     where: { id },
@@ -31,6 +44,11 @@ export async function snapshotContents(db: Db, { id, policy }: Judged): Promise<
   if (!row) throw new NotFoundError(`There is no snapshot ${id}`)
   const depths = new Map(row.builds.map(({ buildId, source }) => [buildId, depthOf(source)]))
   const { overlay, ...attachments } = SourcedAttachments.parse(row.attachments)
+  for (const other of await sourcesOfOtherArchitectures(db, { id, architecture })) {
+    const narrowedBy = attachments.narrowedBy?.filter((source) => source !== other)
+    attachments.narrowedBy = narrowedBy?.length ? narrowedBy : undefined
+    attachments.oversized &&= attachments.oversized.filter(({ source }) => source !== other)
+  }
   const facts = { ...attachments, complete: row.complete, policy }
   const factsWith = (builds: Build[]): ReleaseFacts => {
     if (!overlay) return { ...facts, builds }
@@ -45,7 +63,7 @@ export async function snapshotContents(db: Db, { id, policy }: Judged): Promise<
       passedOver: overlay.outranked.map((file) => ({ file, reason: `the base ${overlay.base} has a newer version` })),
     }
   }
-  return { buildIds: [...depths.keys()], factsWith }
+  return { buildIds: [...depths.keys()], factsWith: (builds) => forArchitecture(factsWith(builds), architecture) }
 }
 
 export async function loadFacts(db: Db, snapshot: Judged, roles: SetRole[] = []): Promise<ReleaseFacts> {

@@ -48,7 +48,11 @@ const keptBy = oncePer<Db, LRUCache<string, Kept, () => Promise<Kept>>>(
 )
 
 /** It starts from the kept release that has most of its builds, and so loads and resolves only the rest. */
-async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>, roles: SetRole[]): Promise<Kept> {
+async function resolved(
+  db: Db,
+  snapshot: Pick<StoredSnapshot, 'id' | 'policy' | 'architecture'>,
+  roles: SetRole[],
+): Promise<Kept> {
   const { buildIds, factsWith } = await snapshotContents(db, snapshot)
   const shared = ({ builds }: Kept): number => sum(buildIds, (id) => Number(builds.has(id)))
   const [similar] = [...keptBy(db).values()]
@@ -66,10 +70,10 @@ async function resolved(db: Db, snapshot: Pick<StoredSnapshot, 'id' | 'policy'>,
 /** Without `roles`, a release has no lists but its imports, and is enough for coverage and dependencies. */
 export async function loadStack(
   db: Db,
-  snapshot: Pick<StoredSnapshot, 'id' | 'revision' | 'policy'>,
+  snapshot: Pick<StoredSnapshot, 'id' | 'revision' | 'policy' | 'architecture'>,
   roles: SetRole[] = [],
 ): Promise<Stack> {
-  const key = JSON.stringify([snapshot.id, snapshot.revision, snapshot.policy, roles])
+  const key = JSON.stringify([snapshot.id, snapshot.revision, snapshot.policy, snapshot.architecture, roles])
   const kept = keptBy(db)
   const isNew = !kept.has(key)
   const { stack } = await kept.forceFetch(key, { context: () => resolved(db, snapshot, roles) })

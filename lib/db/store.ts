@@ -29,7 +29,7 @@ export type Database = PrismaClient
 
 /** A snapshot to judge against a baseline, each under its own policy. */
 export interface AssessmentRequest {
-  snapshot: { id: number; revision: number; policy: Policy }
+  snapshot: { id: number; revision: number; policy: Policy; architecture?: string | undefined }
   baseline: { id: number; releaseId: number; revision: number; policy: Policy } | null
   /** With what the release's uploads broke, as its verdict has it. Otherwise only the two are compared. */
   withUploads?: boolean

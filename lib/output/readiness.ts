@@ -2,8 +2,8 @@ import type { CandidateResult, ReleaseReadiness, SnapshotRef } from '../resource
 import { listed } from '../words'
 import type { Printout } from './printout'
 
-function label({ distro, release, id }: SnapshotRef): string {
-  return `${distro} ${release} (snapshot ${id})`
+function label({ distro, release, id, architecture }: SnapshotRef): string {
+  return `${distro} ${release}${architecture ? ` on ${architecture}` : ''} (snapshot ${id})`
 }
 
 function remarksOn({ headline, candidates }: CandidateResult): string[] {
@@ -46,6 +46,6 @@ export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Print
     baseline: baseline && label(baseline),
     cautions,
     partial: !snapshot.complete,
-    key: `${snapshot.distro}/${snapshot.release}`,
+    key: [snapshot.distro, snapshot.release, snapshot.architecture].filter(Boolean).join('/'),
   }
 }

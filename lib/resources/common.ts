@@ -44,6 +44,7 @@ export const SnapshotRef = z
     createdAt: Time,
     complete: z.boolean().describe('In a partial snapshot, an absent package is "not checked" and never drift'),
     sample: z.boolean().describe('It belongs to the shipped sample, which dates from `createdAt`'),
+    architecture: z.string().optional().describe('Set where the answer is for one architecture alone'),
   })
   .openapi('SnapshotRef')
 export type SnapshotRef = z.infer<typeof SnapshotRef>

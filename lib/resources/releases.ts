@@ -37,6 +37,7 @@ export const Release = z
     summary: z.string(),
     counts: Counts,
     packages: Count,
+    architectures: z.array(z.string()).describe('Those of its packages, for the `architecture` parameter'),
     freshness: Freshness,
   })
   .openapi('Release')

@@ -16,15 +16,17 @@ function asStored({ since, component, blockers }: Watch): StoredWatch {
 
 /** What is open of the uploads up to a snapshot. A baseline of the release's own is a shipped one, and they start there. */
 export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentRequest): Promise<Watch[]> {
-  const { policy } = snapshot
+  const { policy, architecture } = snapshot
   const whole = await lineOf(db, snapshot.id)
   const shipped = whole.find(({ id }) => id === baseline?.id)?.id
   const line = whole.filter(({ id }) => id > (shipped ?? 0))
   if (line.length < 2) return []
 
-  const stackAt = (each: Revised): Promise<Stack> => loadStack(db, { ...each, policy }, JUDGED_ROLES)
+  const stackAt = (each: Revised): Promise<Stack> => loadStack(db, { ...each, policy, architecture }, JUDGED_ROLES)
   // What counts as a repair depends on the release before.
-  const key = contentHash(JSON.stringify([RULES_VERSION, policy, shipped, baseline?.releaseId]))
+  const key = contentHash(
+    JSON.stringify([RULES_VERSION, policy, shipped, baseline?.releaseId, ...(architecture ? [architecture] : [])]),
+  )
   const known = await latestWatches(
     db,
     line.map(({ id }) => id),

@@ -4,6 +4,7 @@ import { assessmentKey, dropSupersededAssessments } from '../db/assessments'
 import { recordEvents, type NewEvent } from '../db/events'
 import { listReleases, type StoredRelease } from '../db/releases'
 import { recentSteps, verdictBefore, verdictOf, type Selection } from '../db/selection'
+import { sourcesOfOtherArchitectures } from '../db/snapshots'
 import { troubledSources, troubleLookup, type TroubledSource } from '../db/sources'
 import type { AssessmentRequest, Db, Store } from '../db/store'
 import { isAsRead, logVerdict, type VerdictState } from '../db/verdict-log'
@@ -57,9 +58,13 @@ export async function withSources(
   { release, snapshot, past }: Selection,
   readiness: Readiness,
 ): Promise<Readiness> {
-  if (past) return withTroubledSources(readiness, past.troubled)
-  if (snapshot.id !== release.current.id) return readiness
-  return withTroubledSources(readiness, await troubledSources(db, release.distro, release.name))
+  if (!past && snapshot.id !== release.current.id) return readiness
+  const troubled = past?.troubled ?? (await troubledSources(db, release.distro, release.name))
+  const others = await sourcesOfOtherArchitectures(db, snapshot)
+  return withTroubledSources(
+    readiness,
+    troubled.filter(({ name }) => !others.includes(name)),
+  )
 }
 
 export async function judgeSelection(store: Store, selection: Selection): Promise<Readiness> {

@@ -1,7 +1,7 @@
 import { sortedDistinct } from '../collections'
 import { sourceTest } from '../db/bases'
 import { findRelease, type StoredRelease, type StoredSnapshot } from '../db/releases'
-import { packageCounts } from '../db/snapshot-contents'
+import { architectureLookup, packageCounts } from '../db/snapshot-contents'
 import { sourceOutcomes } from '../db/source-faults'
 import { sourceRows, troubleLookup } from '../db/sources'
 import type { Db, Store } from '../db/store'
@@ -15,8 +15,17 @@ export function snapshotJson({
   createdAt,
   complete,
   sample,
+  architecture,
 }: Omit<StoredSnapshot, 'policy' | 'releaseId' | 'revision' | 'baseId'>): SnapshotRef {
-  return { id, distro, release, createdAt: createdAt.toISOString(), complete, sample }
+  return {
+    id,
+    distro,
+    release,
+    createdAt: createdAt.toISOString(),
+    complete,
+    sample,
+    ...(architecture && { architecture }),
+  }
 }
 
 /** One query serves any number of releases. */
@@ -38,7 +47,11 @@ export async function freshnessOf(db: Db, release: StoredRelease): Promise<Fresh
 }
 
 export async function describeReleases(store: Store, releases: StoredRelease[]): Promise<Release[]> {
-  const [troubleOf, freshness, packages] = await Promise.all([
+  const [architectures, troubleOf, freshness, packages] = await Promise.all([
+    architectureLookup(
+      store.db,
+      releases.map(({ current }) => current.id),
+    ),
     troubleLookup(store.db),
     freshnessLookup(store.db),
     packageCounts(
@@ -63,6 +76,7 @@ export async function describeReleases(store: Store, releases: StoredRelease[]):
         summary,
         counts,
         packages: packages.get(current.id) ?? 0,
+        architectures: architectures(current.id),
         freshness: freshness(release),
       }
     }),

@@ -3,6 +3,7 @@ import { loadStack } from '../db/stacks'
 import type { Db } from '../db/store'
 import { whyAbsent } from '../release/absence'
 import { applicationBuilds } from '../release/applications'
+import { architecturesIn } from '../release/architecture'
 import {
   chainCoverage,
   isLackingCode,
@@ -137,5 +138,12 @@ export async function supportOf(
   freshness: Freshness,
   target: string,
 ): Promise<Support> {
-  return { ...supportIn(await loadStack(db, snapshot), target), snapshot: snapshotJson(snapshot), freshness }
+  const stack = await loadStack(db, snapshot)
+  const { architecture } = snapshot
+  const isUnbuilt = architecture !== undefined && !architecturesIn(stack.builds).includes(architecture)
+  const unbuilt = isUnbuilt && {
+    answer: 'unknown' as const,
+    summary: `The release holds no package for ${architecture}.`,
+  }
+  return { ...supportIn(stack, target), ...unbuilt, snapshot: snapshotJson(snapshot), freshness }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { packageArchitecture } from '@/ingest/binary/architectures'
+import { packageArchitecture } from '@/lib/ecosystems/architectures'
 import { sha256 } from '@/ingest/formats/inputs'
 import { headLines, quoted, readLines, textLines } from '@/ingest/text/lines'
 import { factSet } from '@/lib/facts/fact-set'

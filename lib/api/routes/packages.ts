@@ -10,7 +10,17 @@ import { fileFilter, libraryJson, packageDetail, packageIn, packageJson } from '
 import { rebuildsOf } from '../../views/rebuilds'
 import { freshnessOf, snapshotJson } from '../../views/releases'
 import { pageByKey, pageOfSnapshots, pageParameters, selectPinned } from '../paging'
-import { component, name, ofRelease, RELEASE, releaseScope, selection, snapshot, text } from '../parameters'
+import {
+  architectureName,
+  component,
+  name,
+  ofRelease,
+  RELEASE,
+  releaseScope,
+  selection,
+  snapshot,
+  text,
+} from '../parameters'
 import type { Routes } from '../route'
 
 const filters = {
@@ -49,10 +59,11 @@ export const packageRoutes: Routes = (add, { store }) => {
     operationId: 'getPackage',
     summary: 'A package with its manifest and libraries',
     params: { ...ofRelease, name },
-    query: { snapshot, architecture: name.optional() },
+    query: { snapshot, architecture: architectureName.optional() },
     result: PackageDetail,
     async handle(query) {
-      const selected = await select(db, query)
+      // Here `architecture` tells two packages of one name apart, and may be `all`.
+      const selected = await select(db, { ...query, architecture: undefined })
       const [stack, freshness] = await Promise.all([
         loadStack(db, selected.snapshot),
         freshnessOf(db, selected.release),
@@ -68,7 +79,7 @@ export const packageRoutes: Routes = (add, { store }) => {
     params: { ...ofRelease, name },
     query: {
       snapshot,
-      architecture: name.optional(),
+      architecture: architectureName.optional(),
       q: text.optional().describe('Part of the path'),
       kind: z.enum([...PackageFile.shape.kind.options, 'executable', 'dangling']).optional(),
       ...pageParameters,
@@ -77,7 +88,7 @@ export const packageRoutes: Routes = (add, { store }) => {
       known: z.boolean().describe('False where the evidence has no list of files'),
     }),
     async handle(query) {
-      const selected = await selectPinned(db, query)
+      const selected = await selectPinned(db, { ...query, architecture: undefined })
       const stack = await loadStack(db, selected.snapshot, ['files'])
       const build = packageIn(stack, query.name, query.architecture)
       const files = filesOf(build)

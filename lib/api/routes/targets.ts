@@ -8,7 +8,7 @@ import { matrixOf } from '../../views/matrix'
 import { freshnessLookup, freshnessOf } from '../../views/releases'
 import { supportOf } from '../../views/support'
 import { pageByKey, pageParameters } from '../paging'
-import { libraryFilter, name, ofRelease, RELEASE, selection, snapshot, target, text } from '../parameters'
+import { architecture, libraryFilter, name, ofRelease, RELEASE, selection, snapshot, target, text } from '../parameters'
 import { textResult, type Routes } from '../route'
 import { Applications } from '../../resources/applications'
 import { pageOf } from '../../resources/common'
@@ -49,7 +49,7 @@ export const targetRoutes: Routes = (add, { store }) => {
     operationId: 'getSupport',
     summary: 'Whether a release ships code for a target, and if not, which library is the gap',
     params: { ...ofRelease, target },
-    query: { snapshot },
+    query: { snapshot, architecture },
     result: Support,
     async handle(query) {
       const selected = await select(db, query)
@@ -85,7 +85,7 @@ export const targetRoutes: Routes = (add, { store }) => {
     operationId: 'listSupport',
     summary: "Each release's answer for a target, by distro and newest first",
     params: { target },
-    query: { distro: name.optional(), ...pageParameters },
+    query: { distro: name.optional(), architecture, ...pageParameters },
     result: pageOf(Support),
     async handle(query) {
       const byDistro = groupBy(await listReleases(db, query.distro), ({ distro }) => distro)
@@ -98,7 +98,9 @@ export const targetRoutes: Routes = (add, { store }) => {
       return {
         ...page,
         items: await Promise.all(
-          page.items.map((release) => supportOf(db, release.current, freshness(release), query.target)),
+          page.items.map((release) =>
+            supportOf(db, { ...release.current, architecture: query.architecture }, freshness(release), query.target),
+          ),
         ),
       }
     },
