@@ -2,7 +2,7 @@ import { attributed } from '@/lib/release/attribution'
 import { librariesOf, programsOf } from '@/lib/facts'
 import type { Build, Contents, Library, Rebuild, TargetCode } from '@/lib/facts'
 import { summariseTargets } from '@/lib/output/scan'
-import { counted, figure } from '@/lib/words'
+import { counted, figure, size } from '@/lib/words'
 import { table } from '@/lib/output/terminal'
 
 function targetLines(code: TargetCode[]): string[] {
@@ -11,7 +11,7 @@ function targetLines(code: TargetCode[]): string[] {
     counted(kernels, 'kernel'),
     counted(codeObjects, 'code object'),
     codeObjectVersions.map((version) => `v${version}`).join(' '),
-    bytes === null ? '' : `${figure(Math.ceil(bytes / 1024))} KiB`,
+    bytes === null ? '' : `${figure(Math.ceil(bytes / 1024))} KiB unpacked`,
   ])
   return table(rows, '    ')
 }
@@ -37,8 +37,11 @@ function buildLines(scanned: Build): string[] {
   const libraries = librariesOf(build)
   const programs = programsOf(build)
   const { declaredTargets } = build.manifest
+  const { sizes } = build
+  const download = sizes?.downloadBytes ? `, ${size(sizes.downloadBytes)} to download` : ''
   return [
     `${`${build.name} ${build.version}`.trim()}  (${build.format}, component ${build.component}, ${build.evidence})`,
+    ...(sizes ? [`  ${size(sizes.installedBytes)} installed${download}`] : []),
     ...(declaredTargets.length > 0 ? [`  declares ${declaredTargets.join(' ')}`] : []),
     ...libraries.flatMap(libraryLines),
     ...build.sideCode.flatMap((side) => [

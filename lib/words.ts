@@ -12,6 +12,13 @@ export function mebibytes(bytes: number): string {
   return `${figure(Math.ceil(bytes / 2 ** 20))} MiB`
 }
 
+/** `139 MB`: three digits, in powers of 1,000. */
+export function size(bytes: number): string {
+  const rounded = Number(bytes.toPrecision(3))
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(rounded, 1)) / 3))
+  return `${rounded / 1000 ** power} ${['B', 'kB', 'MB', 'GB'][power]}`
+}
+
 /** `a, b and c`, or `a, b and 7 more` past `most`. */
 export function listed(items: readonly string[], most: number = 6): string {
   const shown = items.length > most + 1 ? [...items.slice(0, most), `${figure(items.length - most)} more`] : items

@@ -10,6 +10,7 @@ const PACKAGES = {
   zstd: 'zstd',
   bzip2: 'bzip2',
   'c++filt': 'binutils',
+  'clang-offload-bundler-22': 'clang-tools-22',
   abidw: 'abigail-tools',
   curl: 'curl',
   jq: 'jq',

@@ -1,7 +1,7 @@
 import type { Axis } from '@/lib/resources'
 import { withQuery, type Params } from '../_api/paths'
 
-export type View = 'targets' | 'components' | 'target' | 'faults' | 'distros'
+export type View = 'targets' | 'components' | 'target' | 'sizes' | 'faults' | 'distros'
 
 export function driftUrl(view: View, params: Params = {}): string {
   return withQuery('/drift', { ...params, view })

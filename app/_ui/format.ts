@@ -1,5 +1,7 @@
 import type { SnapshotRef } from '@/lib/resources'
 
+export { size } from '@/lib/words'
+
 const TIME_UNITS = [
   ['year', 31_536_000],
   ['month', 2_592_000],
@@ -9,7 +11,6 @@ const TIME_UNITS = [
 ] as const
 
 const relative = new Intl.RelativeTimeFormat('en')
-const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 })
 
 export function day(time: string): string {
   return time.slice(0, 10)
@@ -24,11 +25,6 @@ export function fromNow(time: string): string {
   const unit = TIME_UNITS.find(([, length]) => Math.abs(seconds) >= length)
   if (unit) return relative.format(Math.round(seconds / unit[1]), unit[0])
   return seconds > 5 ? 'within a minute' : 'just now'
-}
-
-export function size(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3))
-  return `${threeDigits.format(bytes / 1000 ** power)} ${['B', 'kB', 'MB', 'GB'][power]}`
 }
 
 export function versionList(versions: number[]): string {

@@ -34,7 +34,7 @@ export const MEASURES: Measure[] = [
     format: figure,
   },
   {
-    title: 'Code size',
+    title: 'Code size, unpacked',
     series: [{ key: 'bytes', label: 'Code size', colour: 'var(--color-heat-3)' }],
     valuesOf: (point) => point.size && { values: [point.size.bytes], partial: point.size.partial },
     format: size,

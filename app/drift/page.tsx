@@ -12,6 +12,7 @@ import { Controls } from './controls'
 import { Distros } from './distros'
 import { Faults } from './faults'
 import { OneTarget } from './one-target'
+import { Sizes } from './sizes'
 import { useDriftState, type DriftState } from './state'
 import { Targets } from './targets'
 
@@ -19,6 +20,7 @@ const VIEWS: Record<View, { name: string; Drawn: (props: { state: DriftState }) 
   targets: { name: 'GPUs', Drawn: Targets },
   components: { name: 'Components', Drawn: Components },
   target: { name: 'One GPU', Drawn: OneTarget },
+  sizes: { name: 'Sizes', Drawn: Sizes },
   faults: { name: 'Blockers', Drawn: Faults },
   distros: { name: 'Distros', Drawn: Distros },
 }
@@ -36,13 +38,16 @@ function Drift({ releases }: { releases: [Release, ...Release[]] }): ReactNode {
       title={view === 'distros' ? 'Distros side by side' : `Drift in ${state.distro}`}
       actions={<Controls state={state} view={view} releases={releases} />}
     >
-      <nav aria-label="Pictures" className="-mt-1 flex justify-between border-b border-line sm:justify-start sm:gap-2">
+      <nav
+        aria-label="Pictures"
+        className="-mt-1 flex justify-between border-b max-sm:text-xs border-line sm:justify-start sm:gap-2"
+      >
         {Object.entries(VIEWS).map(([each, { name }]) => (
           <Link
             key={each}
             href={state.urlOf(each as View, [each, view].includes('distros') ? { last: '' } : {})}
             aria-current={each === view ? 'page' : undefined}
-            className="-mb-px border-b-2 border-transparent px-1.5 py-2 font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-3"
+            className="-mb-px border-b-2 border-transparent px-1 py-2 font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-3"
           >
             {name}
           </Link>

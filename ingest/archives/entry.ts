@@ -7,6 +7,10 @@ export interface FileEntry {
   kind: 'file'
   path: string
   size: number
+  /** Its bytes in an archive that compresses each file by itself. */
+  packedSize?: number
+  /** The size of the file, where `content` only stands in for it. */
+  trueSize?: number
   /** Absent where the archive keeps no modes. */
   mode?: number
   content: AsyncIterable<Buffer>

@@ -26,6 +26,7 @@ export async function* zipEntries(file: string): AsyncGenerator<Entry> {
         kind: 'file' as const,
         path: entryPath(fileName),
         size,
+        packedSize: next.value.compressedSize,
         mode: externalFileAttributes >>> 16 || undefined,
         content: contentOf(zip, next.value),
       }

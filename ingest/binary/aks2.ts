@@ -33,7 +33,12 @@ export async function* aks2Images(file: Reader, workspace: Workspace): AsyncGene
   for (const pack of isAks2(file.peek(0, 4)) ? [file] : storedMembers(file, workspace)) {
     if (!isAks2(pack.peek(0, 4))) continue
     isEmpty = false
-    for (const bytes of await unpack(pack, workspace)) yield { target: null, compressedBundleVersion: null, bytes }
+    const images = await unpack(pack, workspace)
+    const plainSize = sum(images, ({ size }) => size)
+    for (const bytes of images) {
+      const stored = { bytes: Math.floor(pack.size * (bytes.size / plainSize)), isShare: true }
+      yield { target: null, compressedBundleVersion: null, bytes, stored }
+    }
   }
   if (isEmpty) throw new InputError('a ZIP file that holds no kernel images')
 }

@@ -13,6 +13,8 @@ export interface Bundle {
   /** The entries with code that an AMD GPU can load: not the host's, and not bitcode that is still to be linked. */
   entries: { target: string; bytes: Reader }[]
   size: number
+  /** Of all entries, without the padding between them. */
+  contentSize: number
 }
 
 export function isBundle(head: Buffer): boolean {
@@ -27,6 +29,7 @@ export function readBundle(rest: Reader, budget: Budget): Bundle {
   const entries: Bundle['entries'] = []
   let position = header.length
   let size = header.length
+  let contentSize = 0
   for (let index = 0; index < count; index++) {
     const fields = new Fields(rest.peek(position, 24), 'a bundle entry')
     const offset = fields.u64('offset')
@@ -39,8 +42,9 @@ export function readBundle(rest: Reader, budget: Budget): Bundle {
     position += 24 + idLength
     const bytes = rest.slice(offset, length, `the bundle entry for ${target ?? 'the host'}`)
     size = Math.max(size, position, offset + length)
+    contentSize += length
     if (target && !hasMagic(bytes.peek(0, 4), LLVM_BITCODE)) entries.push({ target, bytes })
   }
   if (sum(entries, ({ bytes }) => bytes.size) > size) throw new InputError("corrupt: a bundle's entries overlap")
-  return { entries, size }
+  return { entries, size, contentSize }
 }

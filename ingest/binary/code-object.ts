@@ -16,12 +16,19 @@ const NT_AMD_HSA_METADATA = 10
 const NT_AMD_HSA_ISA_NAME = 11
 const NT_AMDGPU_METADATA = 32
 
+/** What code takes up in its file. It is a share where it was compressed together with other processors' code. */
+export interface Stored {
+  bytes: number
+  isShare: boolean
+}
+
 export interface CodeObject {
   target: string
   /** Null for SPIR-V. */
   version: number | null
   compressedBundleVersion: number | null
   bytes: number
+  stored: Stored
   kernels: Kernel[]
 }
 
@@ -31,12 +38,18 @@ export interface CodeImage {
   target: string | null
   compressedBundleVersion: number | null
   bytes: Reader
+  /** Absent where it lies in the file as it is. */
+  stored?: Stored
 }
 
 export async function readCodeObject(image: CodeImage, workspace: Workspace): Promise<CodeObject> {
   const { bytes, compressedBundleVersion } = image
   workspace.budget.spend('codeObjects')
-  const found = { compressedBundleVersion, bytes: bytes.size }
+  const found = {
+    compressedBundleVersion,
+    bytes: bytes.size,
+    stored: image.stored ?? { bytes: bytes.size, isShare: false },
+  }
   if (isSpirv(bytes.peek(0, 4))) {
     return { ...found, target: SPIRV, version: null, kernels: readSpirvKernels(bytes, workspace) }
   }

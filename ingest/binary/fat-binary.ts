@@ -1,4 +1,5 @@
-import { sortedTargets } from '@/lib/rocm/targets'
+import { distinct } from '@/lib/collections'
+import { processorOf, sortedTargets } from '@/lib/rocm/targets'
 import { type Bundle, isBundle, readBundle } from './bundle'
 import type { CodeImage } from './code-object'
 import { isCompressedBundle, readCompressedBundle } from './compressed-bundle'
@@ -27,10 +28,13 @@ export async function* bundlesOf(code: Reader, workspace: Workspace, damage: Dam
       offset = nextBundle(code, offset + 1)
       continue
     }
-    const { entries, size, compressedBundleVersion } = bundle
+    const { entries, size, contentSize, compressedBundleVersion } = bundle
+    const isShare = distinct(entries.map(({ target }) => processorOf(target))).length > 1
+    const stored = ({ size: plain }: Reader): CodeImage['stored'] =>
+      compressedBundleVersion === null ? undefined : { bytes: Math.floor(size * (plain / contentSize)), isShare }
     yield {
       targets: sortedTargets(entries.map(({ target }) => target)),
-      images: entries.map((entry) => ({ ...entry, compressedBundleVersion })),
+      images: entries.map((entry) => ({ ...entry, compressedBundleVersion, stored: stored(entry.bytes) })),
     }
     offset = skipPadding(code, offset + size)
   }
@@ -43,8 +47,7 @@ async function openBundle(
   if (!isCompressedBundle(rest.peek(0, 4)))
     return { ...readBundle(rest, workspace.budget), compressedBundleVersion: null }
   const { version, size, unpack } = await readCompressedBundle(rest)
-  const { entries } = readBundle(await unpack(workspace), workspace.budget)
-  return { entries, size, compressedBundleVersion: version }
+  return { ...readBundle(await unpack(workspace), workspace.budget), size, compressedBundleVersion: version }
 }
 
 function skipPadding(code: Reader, from: number): number {

@@ -24,6 +24,7 @@ const PF_X = 1
 export interface HostFile {
   binary: Binary
   elf: Elf
+  objects: GpuCode['objects']
   /** The cause of any damage to its GPU code. */
   damage: string | null
   /** Tells of what it holds, or may hold, that is not read. */
@@ -108,7 +109,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
     !hasSymbols && `The symbols of ${path} were not read: no section header leads to them.`,
     elf.sections.length === 0 && `Any GPU code in ${path} was not read: no section header leads to it.`,
   ].filter((remark) => remark !== false)
-  return { binary, elf, damage, unread }
+  return { binary, elf, objects, damage, unread }
 }
 
 /** Null also where the code moved into kpacks, which can leave scraps of it in the section. */

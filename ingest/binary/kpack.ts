@@ -73,7 +73,7 @@ export async function* kpackImages(file: Reader, workspace: Workspace): AsyncGen
     return { bytes, entries }
   })
   if (table.zstdOffset === null) {
-    for (const { bytes, entries } of parts) yield* imagesOf(entries, bytes, workspace)
+    for (const { bytes, entries } of parts) yield* imagesOf(entries, bytes, bytes.size, workspace)
     return
   }
 
@@ -84,7 +84,7 @@ export async function* kpackImages(file: Reader, workspace: Workspace): AsyncGen
       const plainSize = readFrameHeader(frame).plainSize ?? entries[0].plainSize
       if (plainSize === null) throw new InputError('corrupt: the kpack does not state the size of a code object')
       const bytes = await workspace.codeSpool.hold(plain.take(plainSize, 'a code object'), plainSize, 'a code object')
-      yield* imagesOf(entries, bytes, workspace)
+      yield* imagesOf(entries, bytes, frame.size, workspace)
     }
     if ((await plain.peek(1)).length > 0) throw new InputError('corrupt: the kpack holds more code than it lists')
   } finally {
@@ -92,10 +92,16 @@ export async function* kpackImages(file: Reader, workspace: Workspace): AsyncGen
   }
 }
 
-function* imagesOf(entries: KpackEntry[], bytes: Reader, { budget }: Workspace): Generator<KpackImage> {
+function* imagesOf(
+  entries: KpackEntry[],
+  bytes: Reader,
+  storedSize: number,
+  { budget }: Workspace,
+): Generator<KpackImage> {
+  const stored = { bytes: Math.floor(storedSize / entries.length), isShare: entries.length > 1 }
   for (const { kernelName, bundle, target } of entries) {
     budget.spend('unpackedBytes', bytes.size)
-    yield { kernelName, bundle, target, bytes, compressedBundleVersion: null }
+    yield { kernelName, bundle, target, bytes, stored, compressedBundleVersion: null }
   }
 }
 

@@ -22,6 +22,7 @@ export const bareBinary: PackageFormat = {
         name: linked?.dynamic.soname ?? (bareBinary.nameOfFile(name) || name),
         version: '',
         namedByFile: true,
+        downloadBytes: null,
       }
     }),
 }

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises'
 import { factSet } from '@/lib/facts/fact-set'
 import {
   type Build,
@@ -36,6 +37,10 @@ export interface PackageInfo {
   archives?: string[]
   /** The files in it that were passed over as hidden. */
   hidden?: string[]
+  /** Of the files that it installs, and that were not visited. */
+  unvisitedBytes?: number
+  /** Of the package file. Null where the files lie loose. */
+  downloadBytes?: number | null
   manifest?: Partial<Manifest>
   relations?: Relations
 }
@@ -61,7 +66,10 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
     recognises: format.recognises,
     async read(input, { progress }) {
       const [{ build, info }, id] = await Promise.all([
-        readPackage((visit) => format.unpack(input, visit), progress),
+        readPackage(
+          async (visit) => ({ downloadBytes: (await stat(input.path)).size, ...(await format.unpack(input, visit)) }),
+          progress,
+        ),
         fileSha256(input),
       ])
       if (!info.namedByFile) return { builds: [{ ...build, id }] }
@@ -109,6 +117,7 @@ export async function readPackage(
       const manifest = { ...emptyManifest(), ...info.manifest }
       const facts = payload.facts()
       const architecture = info.architecture ?? (librariesOf(facts)[0] ?? facts.binaries[0])?.architecture ?? 'all'
+      const installation = payload.installed.facts(format, info.relations)
       const build = {
         ...THIS_SCANNER,
         name,
@@ -125,8 +134,9 @@ export async function readPackage(
         documents: factSet([]),
         api: null,
         debug: await debugFiles.read(progress),
-        installation: payload.installed.facts(format, info.relations),
         relations: DeclaredRelations.parse(declaredRelations(info.relations)),
+        installation,
+        sizes: payload.sizes.facts(installation.files.names(), info.unvisitedBytes ?? 0, info.downloadBytes ?? null),
       }
       return { build, info }
     },

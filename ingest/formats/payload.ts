@@ -21,6 +21,7 @@ import { libraryLinks } from './library-links'
 import { isNamedAsPackage } from './package-names'
 import { sideCodeOf, sideFileOf, type FoundSideFile } from './side-code'
 import { tensileData } from './side-file-names'
+import { FileSizes, type FileDivision } from './sizes'
 
 export type PayloadFacts = Pick<
   Build,
@@ -34,11 +35,13 @@ export interface Reading {
   defects: Defect[]
   unread: string[]
   kernelData: KernelData
+  sizes: FileDivision | undefined
 }
 
 /** Gathers the facts of a package's files. They come in any order, and the manifest can come last. */
 export class Payload {
   readonly installed = new InstalledFiles()
+  readonly sizes = new FileSizes()
   /** The paths of packages among the files. */
   private readonly packages: string[] = []
   private readonly binaries: Binary[] = []
@@ -54,7 +57,14 @@ export class Payload {
   ) {}
 
   /** `readings` take the place of the entry's content. */
-  async add(entry: Entry, readings?: Reading[]): Promise<void> {
+  add(entry: Entry, readings?: Reading[]): Promise<void> {
+    if (entry.kind !== 'file') return this.read(entry, readings)
+    if (!readings) return this.sizes.measure(entry, (file) => this.read(file))
+    this.sizes.note(entry, readings[0]?.sizes)
+    return this.read(entry, readings)
+  }
+
+  private async read(entry: Entry, readings?: Reading[]): Promise<void> {
     const { path } = entry
     this.workspace.budget.spend('entries')
     this.workspace.budget.spend('nameBytes', path.length + (entry.kind === 'link' ? entry.target.length : 0))
@@ -113,7 +123,14 @@ export class Payload {
 
   reading(): Reading {
     const { binaries, sideFiles, defects } = this
-    return { binaries, sideFiles, defects, unread: [...this.unread], kernelData: this.installed.kernelData.facts() }
+    return {
+      binaries,
+      sideFiles,
+      defects,
+      unread: [...this.unread],
+      kernelData: this.installed.kernelData.facts(),
+      sizes: this.sizes.division(),
+    }
   }
 
   private readonly addReading = ({ binaries, sideFiles, defects, unread, kernelData }: Reading): void => {
@@ -142,12 +159,18 @@ export class Payload {
     if (found.binary.kind === 'library' && !this.workspace.isOutline) await this.debugFiles.addLibrary(path, found.elf)
     for (const remark of found.unread) this.unread.add(remark)
     this.binaries.push(found.binary)
+    this.sizes.addBinary(
+      path,
+      found.objects,
+      found.elf.sections.find(({ name }) => name === '.hip_fatbin'),
+    )
     this.installed.kernelData.addBinary(found.binary, found.elf)
     return found.damage
   }
 
   private readonly addSideFile = async (path: string, file: Reader): Promise<string | null> => {
     const { objects, damage } = await readSideFile(file, this.workspace)
+    this.sizes.addSideFile(path, [[null, objects]])
     if (objects.length > 0) this.sideFiles.push(sideFileOf(path, objects))
     return damage
   }
@@ -155,6 +178,7 @@ export class Payload {
   private readonly addKpack = async (path: string, file: Reader): Promise<string | null> => {
     const { libraries, bundles, damage } = await readKpack(file, this.workspace)
     this.installed.kernelData.addKpack(path, bundles)
+    this.sizes.addSideFile(path, libraries)
     for (const [kernelName, objects] of libraries) this.sideFiles.push(sideFileOf(path, objects, kernelName))
     return damage
   }

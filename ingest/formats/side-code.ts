@@ -17,7 +17,7 @@ export function sideFileOf(path: string, objects: CodeObject[], kernelName: stri
 }
 
 /** Folders that differ only in a target, as `library/gfx90a` and `library/gfx942` do, hold one library's files. */
-function familyFolder(path: string): string {
+export function familyFolder(path: string): string {
   return posix
     .dirname(path)
     .replaceAll(/gfx[^/]*/g, '')

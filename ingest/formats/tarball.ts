@@ -42,8 +42,10 @@ async function unpackLoose(
   const texts = new Map<string, string>()
   const archives: string[] = []
   const hidden: string[] = []
+  let unvisitedBytes = 0
   async function visitLoose(given: Entry): Promise<void> {
     if (isHidden(given.path)) {
+      if (given.kind === 'file') unvisitedBytes += given.size
       if (given.kind === 'file' && !isAppleDouble(given.path)) hidden.push(given.path)
       // Its name stays, so that no link to it dangles.
       return isAppleDouble(given.path) ? undefined : visit({ kind: 'other', path: given.path })
@@ -55,6 +57,7 @@ async function unpackLoose(
     return visit(entry)
   }
   for await (const entry of entries) {
+    if (entry.kind === 'file' && entry.path === THEROCK_INFO) unvisitedBytes += entry.size
     // makepkg and conda-build put the manifest before the payload.
     const isPackage = ARCH_FILE_NAME.test(name) || texts.has(PKGINFO) || texts.has(CONDA_INDEX)
     await visitKeeping(entry, isManifest, texts, isPackage ? visit : visitLoose)
@@ -68,6 +71,7 @@ async function unpackLoose(
     namedByFile: true,
     archives,
     hidden,
+    unvisitedBytes,
     manifest: { declaredTargets: targetsAmong(targets) },
   }
 }

@@ -17,17 +17,26 @@ const SOME_TEXT = Reader.ofBuffer(Buffer.from('\n'))
 export class Tree {
   /** Those whose content is read, relative to the folder. */
   readonly files: string[] = []
-  /** Files and empty folders of which only the name counts. A folder's ends in a slash. */
+  /** Files and empty folders of which only the name and the size count. A folder's ends in a slash. */
   readonly others: string[] = []
   readonly links: LinkEntry[] = []
   holdsBinaries = false
   readonly name: string
+  /** A file that has gone since the walk takes no room. */
+  private readonly sizesOfOthers = once(() =>
+    Promise.all(
+      this.others.map(async (path) =>
+        path.endsWith('/') ? 0 : ((await stat(join(this.root, path)).catch(() => null))?.size ?? 0),
+      ),
+    ),
+  )
   readonly hash = once(async () => {
     const statuses = await Promise.all(this.files.map((path) => stat(join(this.root, path), { bigint: true })))
     const modes = statuses.map(({ mode }) => (mode & 0o111n ? 0o100 : 0))
     const byInode = groupBy(statuses.entries(), ([, { dev, ino }]) => `${dev}:${ino}`)
     const hardLinks = [...byInode.values()].filter(({ length }) => length > 1).map((same) => same.map(([at]) => at))
-    return hashOfFiles(JSON.stringify([this.name, this.links, this.others, modes, ...hardLinks]), this.root, this.files)
+    const outline = [this.name, this.links, this.others, await this.sizesOfOthers(), modes, ...hardLinks]
+    return hashOfFiles(JSON.stringify(outline), this.root, this.files)
   })
 
   constructor(private readonly root: string) {
@@ -58,8 +67,11 @@ export class Tree {
         unreadable.push(this.unreadable(path, inputFault(error)))
       }
     }
-    for (const path of this.others)
-      await visit(path.endsWith('/') ? { kind: 'other', path: path.slice(0, -1) } : entryOnDisk(path, SOME_TEXT))
+    const sizes = await this.sizesOfOthers()
+    for (const [at, path] of this.others.entries()) {
+      if (path.endsWith('/')) await visit({ kind: 'other', path: path.slice(0, -1) })
+      else await visit({ ...entryOnDisk(path, SOME_TEXT), trueSize: sizes[at] })
+    }
     for (const link of this.links) await visit(link)
     return { format: 'folder', name: this.name, version: '', namedByFile: true }
   }

@@ -13,10 +13,14 @@ export const wheel: PackageFormat = {
     const texts = new Map<string, string>()
     const isMetadata = (entryPath: string): boolean =>
       texts.size === 0 && /^[^/]+\.dist-info\/METADATA$/.test(entryPath)
-    for await (const entry of zipEntries(path)) await visitKeeping(entry, isMetadata, texts, visit)
+    let unvisitedBytes = 0
+    for await (const entry of zipEntries(path)) {
+      if (entry.kind === 'file' && isMetadata(entry.path)) unvisitedBytes = entry.size
+      await visitKeeping(entry, isMetadata, texts, visit)
+    }
     const [metadata] = texts.values()
     if (metadata === undefined) throw new InputError('not a wheel: it has no .dist-info/METADATA')
-    return wheelInfo(metadata)
+    return { ...wheelInfo(metadata), unvisitedBytes }
   },
 }
 

@@ -26,11 +26,13 @@ import { notReproducible } from './packaging/not-reproducible'
 import { objectSizeChanged } from './abi/object-size-changed'
 import { oldPrefix } from './packaging/old-prefix'
 import { opensDevelopmentLink } from './loading/opens-development-link'
+import { overBudget } from './packaging/over-budget'
 import { reportStale } from './packaging/report-stale'
 import { runtimeDroppedGpu } from './gpu/runtime-dropped-gpu'
 import { runtimeLacksGpu } from './gpu/runtime-lacks-gpu'
 import { runtimeTooNew } from './packaging/runtime-too-new'
 import { signatureChanged } from './abi/signature-changed'
+import { sizeGrew } from './packaging/size-grew'
 import { sizeLimit } from './packaging/size-limit'
 import { sonameChanged } from './abi/soname-changed'
 import { symbolRemoved } from './abi/symbol-removed'
@@ -81,6 +83,8 @@ export const CHECKS: Check[] = [
   mixedVersions,
   execStack,
   badRunpath,
+  overBudget,
+  sizeGrew,
   sizeLimit,
   apiIncomplete,
   notReproducible,

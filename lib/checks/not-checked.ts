@@ -157,6 +157,15 @@ const CATALOGUE = {
     (items, { facts, side }) =>
       `An older rocm-health scanned ${some(items, 'package')} in the ${side}. Pull or ingest ${them(items)} again to check this too: ${FACT_TITLES[facts]}.`,
   ),
+  unsized: wording(
+    'sizes',
+    (items) => `The size budget of ${some(items, 'package')} was not checked: no sizes are stored for ${them(items)}.`,
+  ),
+  'no-download': wording(
+    'sizes',
+    (items) =>
+      `The download budget of ${some(items, 'package')} was not checked: ${their(items)} files were in no package file.`,
+  ),
   'passed-over': wording<{ reason: string }>('passed-over', (_, { reason }) => `Passed over, as ${reason}.`),
   applications: wording(
     'applications',

@@ -34,6 +34,7 @@ export function reportedBuild(stated: Stated<Build, 'id' | 'name' | 'version' | 
     headers: factSet([]),
     api: null,
     debug: [],
+    sizes: null,
     installation: null,
     relations: declaredRelations(),
     ...stated,

@@ -7,11 +7,13 @@ import { factSet, type FactSet } from './fact-set'
 import { count, Evidence, maybeNumber, maybeText, text, texts } from './fields'
 import type { SetItem, SetRole } from './set-items'
 import { DeclaredRelations } from './relations'
+import { Sizes } from './sizes'
 import { FACT_KIND_NAMES } from './versions'
 
 export * from './attachments'
 export { Evidence } from './fields'
 export * from './set-items'
+export type { SizedPart, Sizes, TargetSize } from './sizes'
 
 /** A set as it stands in a stored build. Its items are kept apart, once for all builds that have them. */
 const SetReference = z.object({ hash: text, count })
@@ -32,6 +34,7 @@ const TargetCode = z.object({
   codeObjects: count,
   codeObjectVersions: z.array(count),
   compressedBundleVersions: z.array(count),
+  /** Unpacked, where the code is compressed. */
   bytes: maybeNumber,
   kernels: SetReference,
 })
@@ -286,6 +289,8 @@ export const StoredBuild = z.object({
   debug: z.array(DebugTypes).default([]),
   /** Only the build that stands for an image has it. */
   system: System.optional(),
+  /** Null for a report, and from older scanners. */
+  sizes: Sizes.nullable().default(null),
 })
 export type StoredBuild = z.infer<typeof StoredBuild>
 export type Build = Omit<Loaded<StoredBuild>, 'debug'> & {

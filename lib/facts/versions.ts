@@ -10,6 +10,7 @@ export const FACT_KIND_NAMES = [
   'headers',
   'types',
   'dwarf',
+  'sizes',
   'files',
   'relations',
 ] as const
@@ -29,6 +30,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   headers: 1,
   types: 2,
   dwarf: 1,
+  sizes: 1,
   files: 2,
   relations: 1,
 }
@@ -43,6 +45,7 @@ export const FACT_TITLES: Record<FactKind, string> = {
   headers: 'Headers',
   types: 'Types',
   dwarf: 'Build IDs and DWARF',
+  sizes: 'Sizes and their growth',
   files: 'Installed files, search paths and declared dependencies',
   relations: 'Versions in dependencies and conflicts',
 }

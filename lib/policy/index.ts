@@ -1,7 +1,7 @@
 import { entryOf } from '../collections'
-import type { DistroPolicy, Policy } from './schema'
+import type { Budget, DistroPolicy, Policy } from './schema'
 
-export type { DistroPolicy, Policy }
+export type { Budget, DistroPolicy, Policy }
 export * from './severity'
 
 const NO_POLICY: Policy = {
@@ -15,6 +15,7 @@ const NO_POLICY: Policy = {
   severity: {},
   macros: {},
   roles: {},
+  budgets: {},
   components: {},
 }
 

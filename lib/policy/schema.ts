@@ -6,6 +6,10 @@ import { SEVERITIES } from './severity'
 const texts = z.array(z.string())
 const patterns = z.array(z.string().min(1))
 
+/** In bytes. */
+const Budget = z.object({ installed: z.number(), download: z.number(), perTarget: z.number() }).partial()
+export type Budget = z.infer<typeof Budget>
+
 const Settings = z.object({
   /** Promised targets. */
   targets: texts,
@@ -23,6 +27,8 @@ const Settings = z.object({
   macros: z.record(z.string(), texts),
   /** By the name of a package or its source, or a pattern for them. */
   roles: z.record(z.string(), z.enum(ROLES)),
+  /** By the same names. */
+  budgets: z.record(z.string(), Budget),
 })
 
 const DistroSettings = Settings.extend({

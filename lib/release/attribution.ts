@@ -1,5 +1,15 @@
 import { posix } from 'node:path'
-import { binaryName, librariesOf, type Binary, type Build, type Defect, type Library, type SideCode } from '../facts'
+import {
+  binaryName,
+  librariesOf,
+  type Binary,
+  type Build,
+  type Defect,
+  type Library,
+  type SideCode,
+  type SizedPart,
+  type Sizes,
+} from '../facts'
 import { componentOfFolder, knownComponent, packageComponent, type ComponentNames } from '../rocm/components'
 import type { Role } from '../policy/role'
 import { ecosystemOf, placementOf } from '../ecosystems'
@@ -12,6 +22,7 @@ export interface AttributedBuild extends Attributed<Build> {
   binaries: Attributed<Binary>[]
   sideCode: Attributed<SideCode>[]
   defects: Attributed<Defect>[]
+  sizes: (Omit<Sizes, 'parts'> & { parts: Attributed<SizedPart>[] }) | null
 }
 
 /** All that a package's component depends on. */
@@ -48,8 +59,7 @@ export function attributed(build: Build, names?: ComponentNames, role: Role = 'r
   const ofNeighbours = (path: string): string =>
     (isNamedByFile(build) && nearestLibrary(librariesOf({ binaries }), path)?.component) || component
   const ofFile = (path: string): string => componentOfFolder(path, names) ?? ofNeighbours(path)
-  const ofSideCode = ({ kernelName, files }: SideCode): string => {
-    const path = files[0]?.path ?? ''
+  const ofSideCode = (kernelName: string | null, path = ''): string => {
     // A report gathers all side files of its package in one group.
     if (build.evidence !== 'measured') return component
     return kernelName === null
@@ -61,7 +71,14 @@ export function attributed(build: Build, names?: ComponentNames, role: Role = 'r
     component,
     role,
     binaries,
-    sideCode: build.sideCode.map((code) => ({ ...code, component: ofSideCode(code) })),
+    sideCode: build.sideCode.map((code) => ({ ...code, component: ofSideCode(code.kernelName, code.files[0]?.path) })),
+    sizes: build.sizes && {
+      ...build.sizes,
+      parts: build.sizes.parts.map((part) => ({
+        ...part,
+        component: binaries.find(({ path }) => path === part.path)?.component ?? ofSideCode(part.kernelName, part.path),
+      })),
+    },
     defects: build.defects.map((defect) => ({
       ...defect,
       component: binaries.find(({ path }) => path === defect.path)?.component ?? ofFile(defect.path),

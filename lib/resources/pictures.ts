@@ -63,7 +63,7 @@ const TargetPoint = z.object({
   size: z
     .object({ bytes: Count, ...Share })
     .nullable()
-    .describe('Of the code that runs on the processor. Null where none of it is known'),
+    .describe('Of the code that runs on the processor, unpacked. Null where none of it is known'),
   kernels: z
     .object({
       familiesAdded: Names.describe('Base names that are new to a library which added kernels for the processor'),
@@ -82,6 +82,36 @@ export type TargetPoint = z.infer<typeof TargetPoint>
 
 export const TargetPicture = Axis.extend({ gpu: Gpu, cells: z.array(TargetPoint) }).openapi('TargetPicture')
 export type TargetPicture = z.infer<typeof TargetPicture>
+
+const Bytes = z.number().int().nonnegative()
+
+const SizeCell = z.object({
+  installedBytes: Bytes.describe('As they lie in the files'),
+  estimatedBytes: Bytes.describe('The part of those that is a share of bundles compressed with other targets'),
+  unpackedBytes: Bytes.describe('With compressed GPU code unpacked'),
+  downloadBytes: Bytes.describe('An estimate of its share of the package files'),
+})
+
+export const SizesPicture = Axis.extend({
+  totals: z.array(
+    z.object({
+      installedBytes: Bytes,
+      sharedBytes: Bytes.describe('What no target accounts for. With the rows, it adds up to `installedBytes`'),
+      downloadBytes: Bytes,
+      unsized: Names.describe('Packages with no sizes: reports, and those that an older rocm-health scanned'),
+      partial: z.boolean().describe('The figures leave out these, or packages that were not ingested or not read'),
+      growth: z
+        .array(z.object({ id: z.string(), component: z.string(), message: z.string() }))
+        .describe('Its `size-grew` findings, the largest first'),
+    }),
+  ),
+  rows: z
+    .array(z.object({ ...Gpu.shape, cells: z.array(SizeCell.nullable()) }))
+    .describe('A cell is null where only unsized packages could hold the target'),
+})
+  .describe("Of ROCm's packages, without applications and tests")
+  .openapi('SizesPicture')
+export type SizesPicture = z.infer<typeof SizesPicture>
 
 export const ComponentCell = z
   .object({

@@ -23,6 +23,22 @@ const list = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> => z.prepr
 const map = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> => z.preprocess((value) => value || {}, schema)
 const targets = list(z.array(target))
 
+const UNITS = new Map(Object.entries({ b: 1, kb: 1e3, mb: 1e6, gb: 1e9, kib: 2 ** 10, mib: 2 ** 20, gib: 2 ** 30 }))
+const bytes = z.unknown().transform((value, context) => {
+  const [, amount, unit = 'b'] = /^(\d+(?:\.\d+)?) ?([a-z]+)?$/.exec(String(value).toLowerCase()) ?? []
+  const count = Math.floor(Number(amount) * (UNITS.get(unit) ?? NaN))
+  if (!Number.isSafeInteger(count)) context.addIssue(`"${String(value)}" is not a size, such as 500 MB or 2 GiB`)
+  return count
+})
+const budget = z
+  .strictObject(
+    { installed: bytes, download: bytes, perTarget: bytes },
+    {
+      error: ({ code }) => (code === 'invalid_type' ? 'give its limits, as in { installed: 500 MB }' : undefined),
+    },
+  )
+  .partial()
+
 const settings = z
   .strictObject({
     targets,
@@ -37,6 +53,7 @@ const settings = z
     severity: map(z.record(checkId, z.enum([...SEVERITIES, 'off']))),
     macros: map(z.record(z.string(), targets)),
     roles: map(z.record(z.string().min(1), z.enum(ROLES))),
+    budgets: map(z.record(z.string().min(1), budget)),
   })
   .partial()
 const policyFile = settings.extend({

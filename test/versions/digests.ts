@@ -21,6 +21,9 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^(debug|library\.buildId)\b/, 'dwarf'],
   [/^(installation|files)\b/, 'files'],
   [/^relations\b/, 'relations'],
+  // Downloads follow from the compressors that made the packages, which differ between machines.
+  [/^sizes\b.*(?<!\.properties)\.downloadBytes$/, null],
+  [/^sizes\b/, 'sizes'],
   [/^headers\b/, 'headers'],
   [/^(api|types|declarations|mentions)\b/, 'types'],
   [/^(name|version|architecture|format|evidence|manifest|documents|unchecked)\b/, 'manifest'],

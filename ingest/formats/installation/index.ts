@@ -46,7 +46,7 @@ export class InstalledFiles {
       this.symlinks.set(path, entry.text ?? posix.relative(posix.dirname(`/${path}`), `/${entry.target}`))
     } else if (entry.kind === 'file') {
       const isExecutable = entry.mode === undefined ? null : (entry.mode & 0o111) !== 0
-      this.files.set(path, { name: path, size: entry.size, isExecutable })
+      this.files.set(path, { name: path, size: entry.trueSize ?? entry.size, isExecutable })
     } else if (path !== '') {
       this.files.set(path, { name: path, size: null, isExecutable: null })
     }

@@ -1,9 +1,10 @@
 import { z } from '@hono/zod-openapi'
 import { NotFoundError } from '../../errors'
 import { ComponentsPicture, FaultsPicture, ReleaseChanges } from '../../resources/pictures'
-import { SideBySide, TargetPicture, TargetsPicture } from '../../resources/pictures'
+import { SideBySide, SizesPicture, TargetPicture, TargetsPicture } from '../../resources/pictures'
 import { componentAcrossDistros, componentsPicture } from '../../views/pictures/components'
 import { faultsPicture, releaseChanges } from '../../views/pictures/faults'
+import { sizesPicture } from '../../views/pictures/sizes'
 import { MOST_STEPS, USUAL_STEPS } from '../../views/pictures/steps'
 import { targetPicture } from '../../views/pictures/target'
 import { sideBySide, targetsPicture } from '../../views/pictures/targets'
@@ -45,6 +46,15 @@ export const pictureRoutes: Routes = (add, { store }) => {
     query: axis,
     result: ComponentsPicture,
     handle: (query) => componentsPicture(store, query),
+  })
+  add({
+    path: '/distros/{distro}/drift/sizes',
+    operationId: 'getSizesPicture',
+    summary: 'For each target and step: installed and download bytes, and what grew much, with its cause',
+    params: ofDistro,
+    query: axis,
+    result: SizesPicture,
+    handle: (query) => sizesPicture(store, query),
   })
   add({
     path: '/distros/{distro}/drift/faults',

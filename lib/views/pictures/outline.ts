@@ -9,6 +9,7 @@ import { whyPackageAbsent } from '../../release/absence'
 import { fallbackGpus, type CoverageState } from '../../release/coverage/coverage'
 import { allCode, bytesOf, targetsOf } from '../../release/gpu-code'
 import { compareRocmVersions, rocmVersionOf } from '../../release/rocm-version'
+import { componentSizes, type ComponentSize } from '../../release/sizes'
 import type { Stack } from '../../release/stack'
 import { bestCode, processorsIn } from '../../rocm/runs-on'
 import { supportIn } from '../support'
@@ -39,6 +40,8 @@ export interface Outline {
   unreadable: string[]
   rocmVersions: string[]
   components: Map<string, HeldComponent>
+  /** Of ROCm's packages. */
+  sizes: ComponentSize[]
   /** Those that it ships code for or promises. */
   processors: string[]
   /** By processor. `coverageIn` fills it, since other snapshots decide which are asked for. */
@@ -73,6 +76,7 @@ const keptOutline = keptPerSnapshot(
       unreadable: stack.unreadable.map(({ file }) => file),
       rocmVersions: rocmVersionsOf(stack),
       components: componentsOf(stack),
+      sizes: stack.builds.filter(({ role }) => role === 'rocm').flatMap(componentSizes),
       processors: processorsIn([
         ...targetsOf(stack.members.flatMap(allCode)),
         ...fallbackGpus(stack, stack.members),
