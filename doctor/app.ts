@@ -24,13 +24,14 @@ const GIVEN_BY_HOST: Record<string, RegExp> = {
 }
 
 /** The file that `--app` names. A path into an unpacked system, or one as that system spells it, is followed there. */
-export function appOn({ disk, roots }: Machine, given: string): Promise<Item> {
+export function appOn({ disk, roots, imageEnv }: Machine, given: string): Promise<Item> {
   return located(given, async () => {
     const path = resolve(given)
     const folder = await realpath(dirname(path)).catch(() => dirname(path))
     const system = roots.find((root) => root.isSystem && [path, folder].some((each) => isBelow(each, root.path)))
     const inRoot = system && (isBelow(path, system.path) ? path : folder + path.slice(dirname(path).length))
     let item = disk.find(inRoot?.slice(system?.path.length) ?? path)
+    if (!item && imageEnv) throw new InputError('no such file in the image')
     if (!item && system) throw new InputError('no such file within the unpacked system')
     if (!item) {
       const real = await realpath(path)

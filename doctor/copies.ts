@@ -5,6 +5,8 @@ import { openLinkedFile } from '@/ingest/binary/host-file'
 import { withWorkspace } from '@/ingest/binary/workspace'
 import { withFileReader } from '@/ingest/bytes/reader'
 import { binaryKindOf } from '@/ingest/formats/binary-files'
+import { withOutline } from '@/ingest/formats/image/image-file'
+import { binaryName } from '@/lib/facts'
 import { inputFault } from '@/ingest/located'
 import type { Item } from '@/ingest/formats/system/disk'
 import { isRocmLibrary } from './names'
@@ -54,8 +56,12 @@ export async function surveyOf({ disk, places }: Machine): Promise<Survey> {
 }
 
 /** Null for what is no library, such as a linker script. */
-export async function identityOf({ host, path }: Item): Promise<Pick<Copy, 'name' | 'architecture'> | null> {
+export async function identityOf({ host, path, stats }: Item): Promise<Pick<Copy, 'name' | 'architecture'> | null> {
   try {
+    if (stats.inImage) {
+      const [binary] = withOutline(path, stats.inImage).reading?.binaries ?? []
+      return binary ? { name: binaryName(binary), architecture: binary.architecture } : null
+    }
     return await withFileReader(host, async (file) => {
       if (binaryKindOf(path, file.peek(0, 32)) !== 'host') return null
       const linked = await withWorkspace(async (workspace) => openLinkedFile(path, file, workspace))

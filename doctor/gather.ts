@@ -113,7 +113,8 @@ export class Gatherer {
 
   /** Whether a binary lies outside the roots, as an application can. */
   private isOutside({ file }: Consumer): boolean {
-    const { roots, disk } = this.machine
+    const { roots, disk, imageEnv } = this.machine
+    if (imageEnv) return false
     const host = disk.file(file.path)?.host ?? ''
     return roots.length > 0 && !roots.some(({ path }) => path === '/' || host.startsWith(`${path}/`))
   }

@@ -47,11 +47,12 @@ export async function diagnose({
   roots,
   gpus: named,
   app,
-  env,
+  env: ownEnv,
   progress = () => undefined,
 }: Question): Promise<Diagnosis> {
-  const devices = devicesFor(named, roots, env)
-  const machine = roots.length > 0 ? await machineAt(roots) : liveMachine(env)
+  const devices = devicesFor(named, roots, ownEnv)
+  const machine = roots.length > 0 ? await machineAt(roots, progress) : liveMachine(ownEnv)
+  const env = machine.imageEnv ?? ownEnv
   const install = await installOn(machine, app, env, progress)
   const loading = [...loadingProblems(install), ...hostProblems(install)]
   const hasRocm =
@@ -77,7 +78,7 @@ export async function diagnose({
     ? found.sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity))
     : reportedProblems(devices)
   const isSetting = (name: string): boolean =>
-    GPU_SETTINGS.test(name) || (roots.length === 0 && SEARCH_SETTINGS.test(name))
+    GPU_SETTINGS.test(name) || ((roots.length === 0 || machine.imageEnv !== undefined) && SEARCH_SETTINGS.test(name))
   return {
     ...verdictOf({
       hasRocm,

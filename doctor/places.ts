@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
-import { basename, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { configuredFolders } from '@/ingest/formats/system/loader-config'
+import { imageAtPath } from '@/ingest/formats/image'
+import type { AppliedImage } from '@/ingest/formats/image/layouts'
+import { absoluteIn, diskOf, environmentOf } from '@/ingest/formats/image/surroundings'
 import { located } from '@/ingest/located'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
@@ -27,16 +30,21 @@ export interface Machine {
   places: Place[]
   /** Empty where it is this machine as a whole. */
   roots: { path: string; isSystem: boolean }[]
+  /** For an image: the variables that it sets, which stand in for this machine's. */
+  imageEnv?: Environment
 }
 
 const TRIPLET = /^\w+-linux-\w+$/
 const SITE_PACKAGES = /^(site|dist)-packages$/
 
-export function liveMachine(env: Environment): Machine {
-  const disk = thisMachine()
-  const named = (variable: string): string[] => (env[variable] ? [resolve(env[variable])] : [])
+export function liveMachine(
+  env: Environment,
+  disk: Disk = thisMachine(),
+  absolute: (path: string) => string = resolve,
+): Machine {
+  const named = (variable: string): string[] => (env[variable] ? [absolute(env[variable])] : [])
   // An empty entry is the working directory, but an empty variable is no entry (ld.so(8)).
-  const libraryPath = env.LD_LIBRARY_PATH ? env.LD_LIBRARY_PATH.split(/[:;]/).map((each) => resolve(each)) : []
+  const libraryPath = env.LD_LIBRARY_PATH ? env.LD_LIBRARY_PATH.split(/[:;]/).map((each) => absolute(each)) : []
   const places = [
     ...[...named('VIRTUAL_ENV'), ...named('CONDA_PREFIX')].flatMap((prefix) => wheelPlaces(disk, prefix)),
     ...named('CONDA_PREFIX').flatMap((prefix) => placesAt(disk, 'conda', libraryFolders(disk, prefix))),
@@ -47,7 +55,12 @@ export function liveMachine(env: Environment): Machine {
 }
 
 /** An unpacked system stands for `/`. A prefix or a library folder keeps its path, and nothing around it is seen. */
-export async function machineAt(given: string[]): Promise<Machine> {
+export async function machineAt(given: string[], progress: (message: string) => void): Promise<Machine> {
+  for (const path of given) {
+    const image = await located(path, () => imageAtPath(path, progress))
+    if (image && given.length > 1) throw new InputError(`${path}: an image is a whole system, so name it by itself`)
+    if (image) return machineIn(image, await realpath(path))
+  }
   const paths = await Promise.all(given.map((path) => located(path, () => realFolder(path))))
   const roots = distinct(paths).map((path) => ({ path, isSystem: isSystem(path) }))
   const disk = new Disk(roots.map(({ path, isSystem }) => ({ host: path, at: isSystem ? '' : path.slice(1) })))
@@ -59,9 +72,19 @@ export async function machineAt(given: string[]): Promise<Machine> {
   return { disk, records: hasSystem ? disk : thisMachine(), places, roots }
 }
 
+/** An image as its command finds it. It has no shell that would activate a Python environment, and puts that on PATH. */
+function machineIn(image: AppliedImage, path: string): Machine {
+  const disk = diskOf(image.tree)
+  const imageEnv = environmentOf(image)
+  const prefixes = (imageEnv.PATH ?? '').split(':').map((folder) => dirname(folder))
+  const python = [...prefixes, '/usr/local'].find((prefix) => disk.list(`${prefix}/lib`, /^python/).length > 0)
+  const machine = liveMachine({ VIRTUAL_ENV: python, ...imageEnv }, disk, (each) => absoluteIn(image, each))
+  return { ...machine, roots: [{ path, isSystem: true }], imageEnv }
+}
+
 async function realFolder(path: string): Promise<string> {
   if ((await stat(path)).isDirectory()) return realpath(path)
-  throw new InputError('not a folder. Name a program or a library with --app, and unpack a package first')
+  throw new InputError('not a folder or an image. Name a program or a library with --app, and unpack a package first')
 }
 
 function isSystem(root: string): boolean {

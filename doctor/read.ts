@@ -8,6 +8,7 @@ import { isCompressedBundle } from '@/ingest/binary/compressed-bundle'
 import { tensileNames } from '@/ingest/binary/data-names'
 import { readElfIfSound } from '@/ingest/binary/elf'
 import { withFileReader } from '@/ingest/bytes/reader'
+import { replay, withOutline } from '@/ingest/formats/image/image-file'
 import { readPackage, type Visit } from '@/ingest/formats/package-format'
 import { sideFileTarget } from '@/ingest/formats/side-file-names'
 import type { Disk, Item } from '@/ingest/formats/system/disk'
@@ -28,17 +29,21 @@ async function buildOf(name: string, unpack: (visit: Visit) => Promise<void>): P
 }
 
 function visitFile({ host, path, stats }: Item, visit: Visit): Promise<void> {
+  if (stats.inImage) return visit(...replay(path, withOutline(path, stats.inImage), true))
   return withFileReader(host, (file) => visit(entryOnDisk(path, file, stats.mode)))
+}
+
+async function tensileNamesOf({ host, stats: { inImage } }: Item): Promise<string[]> {
+  if (inImage) return inImage.reading?.kernelData.loaders[0]?.names ?? []
+  return withFileReader(host, async (file) => {
+    const elf = readElfIfSound(file)
+    return elf ? tensileNames(elf) : []
+  })
 }
 
 /** A library or a program, with the kernel data that it loads. */
 export async function readBinary(disk: Disk, item: Item, env: Environment): Promise<Build> {
-  const names = isRocmLibrary(item.path)
-    ? await withFileReader(item.host, async (file) => {
-        const elf = readElfIfSound(file)
-        return elf ? tensileNames(elf) : []
-      })
-    : []
+  const names = isRocmLibrary(item.path) ? await tensileNamesOf(item) : []
   const variable = names.find((name) => name.endsWith('_TENSILE_LIBPATH') && env[name])
   const folders = variable ? [posix.resolve(env[variable] ?? '')] : dataFoldersOf(disk, item.path, names)
   const data = new Map(folders.flatMap((folder) => dataBelow(disk, folder, 0)).map((each) => [each.path, each]))
@@ -59,7 +64,9 @@ async function sampled(files: Item[]): Promise<Item[]> {
   for (const item of files) {
     const target = /\/TensileLibrary[^/]*\.co$/.test(item.path) ? sideFileTarget(item.path) : null
     const isCompressed =
-      target && (await withFileReader(item.host, async (file) => isCompressedBundle(file.peek(0, 4))))
+      target &&
+      !item.stats.inImage &&
+      (await withFileReader(item.host, async (file) => isCompressedBundle(file.peek(0, 4))))
     const kind = isCompressed ? `${parentOf(item.path)} ${target} ${item.path.includes('fallback')}` : item.path
     if (!kinds.has(kind)) kept.push(item)
     kinds.add(kind)

@@ -11,6 +11,7 @@ import { followUp } from '@/lib/db/write'
 import { isNewer, slotOf } from '@/lib/ecosystems/version-order'
 import { InputError } from '@/lib/errors'
 import type { Build, Unreadable } from '@/lib/facts'
+import { holdsImage } from '@/lib/release/image'
 import { areRivals, onePerPackage, withoutStaleReports, type PassedOver } from '@/lib/release/inputs'
 import type { Published } from '@/lib/use-cases/advance'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
@@ -68,7 +69,7 @@ async function scanAndPublish(
   progress?: (message: string) => void,
 ): Promise<Ingested> {
   const { db } = store
-  const { distro, release, complete = false, library, base } = target
+  const { distro, release, library, base } = target
   checkName('distro', distro)
   checkName('release', release)
   if (base !== undefined && base !== NO_BASE) {
@@ -86,6 +87,7 @@ async function scanAndPublish(
       return build
     },
   })
+  const complete = target.complete || holdsImage(given.builds)
   const reports = complete ? [] : given.builds.filter(({ evidence }) => evidence !== 'measured')
   const held = await Promise.all(reports.map(({ name }) => currentBuild(db, distro, release, name)))
   const contents = withoutStaleReports(

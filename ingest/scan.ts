@@ -97,7 +97,7 @@ export async function readFound(root: string, found: Found, options: ScanOptions
 async function read(found: Readable, options: ScanOptions): Promise<Partial<Inputs>> {
   const format = found.kind === 'tree' ? 'folder' : found.format.name
   const asked: string[] = []
-  if (options.knownBuild) {
+  if (options.knownBuild && (found.kind === 'tree' || !found.format.isImage)) {
     for await (const id of possibleIds(found)) {
       const known = await options.knownBuild(id, format)
       if (known) return { builds: [known] }

@@ -54,7 +54,8 @@ async function* walkFolder(folder: string, depth: number, state: Walk): AsyncGen
   if (entries.length === 0) state.tree.others.push(`${relative(state.root, folder)}/`)
   const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name)
   const format = await firstRecognising(folderFormats, inputFolder(folder, files))
-  const isOwn = (name: string): boolean => files.includes(name) && (format?.holds?.(name) ?? false)
+  const isOwn = (name: string): boolean =>
+    (format?.isImage === true || files.includes(name)) && (format?.holds?.(name) ?? false)
   if (format) {
     const input = inputFolder(folder, files.filter(isOwn))
     const isRocm = depth === 0 || ((await format.belongsToRocm?.(input)) ?? true)

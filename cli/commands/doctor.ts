@@ -21,7 +21,7 @@ const EXIT_CODES: Record<Diagnosis['status'], number> = {
 export function define(program: Command): void {
   program
     .command('doctor [roots...]')
-    .description('say whether the ROCm of this machine, or of some folders, loads and has code for the GPU')
+    .description('say whether the ROCm of this machine, of some folders or of an image loads and has code for the GPU')
     .option(
       '--gpu <name>',
       "a GPU's name or target, or - to read rocminfo's or lspci's output (default: the kernel's GPUs)",

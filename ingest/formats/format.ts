@@ -38,5 +38,7 @@ export interface Format<I extends Input> {
   belongsToRocm?(input: I): boolean | Promise<boolean>
   /** For a folder: whether a file in it is part of what `read` reads. The others are inputs of their own. */
   holds?(fileName: string): boolean
+  /** It holds a whole system. `holds` then also takes folders, and no stored build can stand for the input. */
+  isImage?: boolean
   read(input: I, context: ScanContext): Promise<Partial<Inputs>>
 }

@@ -4,6 +4,7 @@ import { conda } from './conda'
 import { deb } from './deb'
 import { eopkg } from './eopkg'
 import type { Format, InputFile, InputFolder } from './format'
+import { imageArchive, imageFolder } from './image'
 import { asFormat, type PackageFormat } from './package-format'
 import { rpm } from './rpm'
 import { savedScan } from './saved-scan'
@@ -16,12 +17,13 @@ export const packageFormats: PackageFormat[] = [deb, rpm, eopkg, conda, wheel, t
 /** The first that recognises an input reads it. */
 export const fileFormats: Format<InputFile>[] = [
   savedScan,
+  imageArchive,
   changes,
   ...packageFormats.map(asFormat),
   ...textFileFormats,
 ]
 
-export const folderFormats: Format<InputFolder>[] = [...textFolderFormats]
+export const folderFormats: Format<InputFolder>[] = [imageFolder, ...textFolderFormats]
 
 export async function firstRecognising<I, F extends { recognises(input: I): boolean | Promise<boolean> }>(
   formats: F[],

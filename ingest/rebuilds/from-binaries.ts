@@ -4,6 +4,7 @@ import type { Rebuild } from '@/lib/facts'
 import { firstRecognising, packageFormats } from '../formats'
 import { withChangesOpened } from '../formats/changes'
 import type { InputFile } from '../formats/format'
+import { imageArchive } from '../formats/image'
 import type { PackageInfo, Visit } from '../formats/package-format'
 import { fileSha256, inputFile } from '../formats/inputs'
 import { inputFault, located } from '../located'
@@ -68,8 +69,9 @@ async function candidatesAt(path: string): Promise<Candidate[]> {
   return candidates
 }
 
-/** None for a report or a diff. */
+/** None for a report, a diff or an image. */
 async function candidatesIn(input: InputFile): Promise<Candidate[]> {
+  if (await imageArchive.recognises(input)) return []
   const format = await firstRecognising(packageFormats, input)
   return format
     ? [{ label: input.name, hash: await fileSha256(input), unpack: (visit) => format.unpack(input, visit) }]

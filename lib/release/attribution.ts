@@ -48,6 +48,13 @@ function nearestLibrary<L extends Library>(libraries: L[], path: string): L | un
   return libraries.toSorted((a, b) => steps(a) - steps(b) || usesHip(b) - usesHip(a))[0]
 }
 
+/** `rocblas` for a file in the folder that an image's ROCBLAS_TENSILE_LIBPATH names. */
+function componentOfVariable({ system }: Build, path: string, names?: ComponentNames): string | null {
+  const [variable] =
+    Object.entries(system?.environment ?? {}).find(([, folder]) => `/${path}`.startsWith(`${folder}/`)) ?? []
+  return variable ? knownComponent(variable.replace('_TENSILE_LIBPATH', ''), names) : null
+}
+
 export function attributed(build: Build, names?: ComponentNames, role: Role = 'rocm'): AttributedBuild {
   const component = componentOf({ ...build, source: build.manifest.source }, names)
   const ofLibrary = (name: string): string =>
@@ -58,7 +65,8 @@ export function attributed(build: Build, names?: ComponentNames, role: Role = 'r
   }))
   const ofNeighbours = (path: string): string =>
     (isNamedByFile(build) && nearestLibrary(librariesOf({ binaries }), path)?.component) || component
-  const ofFile = (path: string): string => componentOfFolder(path, names) ?? ofNeighbours(path)
+  const ofFile = (path: string): string =>
+    componentOfVariable(build, path, names) ?? componentOfFolder(path, names) ?? ofNeighbours(path)
   const ofSideCode = (kernelName: string | null, path = ''): string => {
     // A report gathers all side files of its package in one group.
     if (build.evidence !== 'measured') return component

@@ -6,6 +6,7 @@ import { slotOf } from '../ecosystems/version-order'
 import { librariesOf, type Build, type Contents, type Library } from '../facts'
 import { policyFor, type Policy } from '../policy'
 import { componentNames } from '../rocm/components'
+import { holdsImage, isInImage } from './image'
 import type { Inputs } from './inputs'
 import { isPrivateCopy } from './loading/public-libraries'
 import { rolesIn } from './roles'
@@ -74,7 +75,8 @@ export function laidOver(kept: Build[], builds: Build[], policy: Policy): Build[
 export function overlay<T extends Contents & Partial<Inputs> & { policy?: Policy }>(base: T, added: Inputs): T {
   const { builds } = added
   const slots = new Set([...builds, ...renamed(base.builds, builds).flat()].map(slotOf))
-  const kept = base.builds.filter((build) => !slots.has(slotOf(build)))
+  const replacesImage = holdsImage(builds)
+  const kept = base.builds.filter((build) => !slots.has(slotOf(build)) && !(replacesImage && isInImage(build)))
   return {
     ...base,
     passedOver: [...(base.passedOver ?? []), ...added.passedOver],

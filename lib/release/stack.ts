@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { oncePer, oncePerText } from '../collections'
 import { supersededAmong } from '../ecosystems'
-import { emptyContents, type Build, type Contents } from '../facts'
+import { emptyContents, type Build, type Contents, type System } from '../facts'
 import { derived, scopeOf, type Scope } from '../memo'
 import { policyFor, type Policy } from '../policy'
 import type { Role } from '../policy/role'
@@ -9,6 +9,7 @@ import { componentNames, type ComponentNames } from '../rocm/components'
 import type { Completeness } from './absence'
 import { attributed, type AttributedBuild } from './attribution'
 import { binariesIn, isMember, type Consumer, type Member } from './binaries'
+import { isImage, searchPathOfImage } from './image'
 import type { PassedOver } from './inputs'
 import { inReleaseOrder, lookup } from './lookup'
 import { rolesIn } from './roles'
@@ -58,9 +59,10 @@ const attributedAs = oncePer((names: ComponentNames) =>
 
 /** With `similar`, whatever follows from the builds that both have as the same objects is not computed again. */
 export function stackOf(facts: ReleaseFacts, similar: Stack | null = null): Stack {
-  const isAlike = isDeepStrictEqual([similar?.policy, similar?.searchPath], [facts.policy, facts.searchPath])
+  const given = { policy: facts.policy, searchPath: facts.searchPath ?? searchPathOfImage(facts.builds) }
+  const isAlike = isDeepStrictEqual([similar?.policy, similar?.searchPath], [given.policy, given.searchPath])
   const previous = isAlike ? similar : null
-  const { policy, searchPath } = previous ?? facts
+  const { policy, searchPath } = previous ?? given
   // Each snapshot has its own copy of these.
   const shared = <Field extends keyof ReleaseFacts>(field: Field): ReleaseFacts[Field] =>
     (previous && isDeepStrictEqual(previous[field], facts[field]) ? previous : facts)[field]
@@ -78,7 +80,7 @@ export function stackOf(facts: ReleaseFacts, similar: Stack | null = null): Stac
     { policy, searchPath, componentNames: names },
     {
       facts,
-      complete: facts.complete,
+      complete: facts.complete || isImage(facts.builds),
       narrowedBy: shared('narrowedBy'),
       oversized: shared('oversized'),
       counterparts: shared('counterparts'),
@@ -151,6 +153,13 @@ export function buildsDerivedBy<Key>(
 export function gathered<T>(itemsOf: (stack: Stack, build: AttributedBuild) => T[]): (stack: Stack) => T[] {
   const itemsIn = derived(itemsOf)
   return derived((stack: Stack) => stack.builds.flatMap((build) => itemsIn(stack, build)))
+}
+
+const systems = gathered((_, { system }) => (system ? [system] : []))
+
+/** What surrounds the packages, in a release that holds an image. */
+export function systemIn(stack: Stack): System | undefined {
+  return systems(stack)[0]
 }
 
 export const buildsNamed = buildsBy(({ name }) => [name])

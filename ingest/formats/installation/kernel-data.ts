@@ -10,6 +10,14 @@ const LARGEST_SCRIPT = 2 ** 18
 const SETS_ENVIRONMENT = /\.(c?sh|bash|fish|env|py|pth)$|(^|\/)(env(ironment)?\.d|env_vars\.d|modulefiles)\//
 const VARIABLE = /\b(?:[A-Z]{1,20}_TENSILE_LIBPATH|ROCM_KPACK_PATH)/g
 
+/** Each of those variables has one of these in its name. */
+export const REDIRECTS = ['_TENSILE_LIBPATH', 'ROCM_KPACK_PATH']
+
+/** Whether a file is a script that can set variables. */
+export function mayRedirect({ path, size }: FileEntry, head: Buffer): boolean {
+  return size <= LARGEST_SCRIPT && (hasMagic(head, '#!') || (SETS_ENVIRONMENT.test(path) && !head.includes(0)))
+}
+
 /** Gathers what tells how a package's binaries find the kernels that lie outside them. */
 export class KernelDataFiles {
   private readonly indexes: NonNullable<KernelData['indexes']> = []
@@ -35,8 +43,7 @@ export class KernelDataFiles {
 
   /** Takes the variables that a script names, and tells whether that used up its content. */
   async readScript(entry: FileEntry, head: Buffer): Promise<boolean> {
-    const isScript = hasMagic(head, '#!') || (SETS_ENVIRONMENT.test(entry.path) && !head.includes(0))
-    if (!isScript || entry.size > LARGEST_SCRIPT) return false
+    if (!mayRedirect(entry, head)) return false
     this.found.variables.push(...new Set((await textOf(entry)).match(VARIABLE)))
     return true
   }

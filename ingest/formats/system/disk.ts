@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
+import type { ImageFile } from '../image/file-facts'
 import { inputFault } from '../../located'
 import { sortedDistinct } from '@/lib/collections'
 import { MOST_LINKS, parentOf } from '@/lib/release/installing/file-system'
@@ -10,7 +11,10 @@ export interface Mount {
   at: string
 }
 
-export type Status = Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolicLink' | 'mode'>
+export type Status = Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolicLink' | 'mode'> & {
+  /** For a file of an image, which cannot be opened: what was read of it. */
+  inImage?: ImageFile | undefined
+}
 
 /** Where the mounts come from. None of these follows a link. */
 export interface Volume {

@@ -1,6 +1,7 @@
 import { distinct, groupBy } from '../../collections'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
+import { isBaseChecked } from '../../release/loading/base-system'
 import { isLacking, needsOf, type Edge } from '../../release/loading/edges'
 import { breaksOf, ownFaultOf, type Break, type OwnFault } from '../../release/loading/load-faults'
 import { isProvidedElsewhere } from '../../release/loading/origins'
@@ -18,6 +19,7 @@ type Kinds = {
   leftover: Fault & { package: string; successor: string }
   'other-version': Fault & { source: string }
   absent: Fault
+  'out-of-reach': Fault
   underlinked: Fault & { providers: string[] }
   'missing-symbols': Fault & { source: string }
   'needs-leftover': Inherited & { source: string; successors: string[] }
@@ -65,7 +67,7 @@ export const dependencyUnresolved: StateCheck<Kinds> = {
   title: 'Dependency unresolved',
   severity: 'blocker',
   explanation:
-    'A library or program needs a soname that the release has only at another version, or a ROCm library that a complete release lacks, or imports a symbol that none of the libraries it links to exports. It cannot load, and neither can anything that needs it: each of those is named once, with the chain that leads to the fault.',
+    'A library or program needs a soname that the release has only at another version, or a ROCm library that a complete release lacks, or any library or symbol version that a container image lacks, or imports a symbol that none of the libraries it links to exports. It cannot load, and neither can anything that needs it: each of those is named once, with the chain that leads to the fault.',
   kinds: {
     'other-version': {
       when: 'If the release has another soname',
@@ -79,6 +81,13 @@ export const dependencyUnresolved: StateCheck<Kinds> = {
       message: ownMessage,
       remedy: ({ lacking = ['the library'] }) =>
         `Add ${listed(lacking)} to the release. If another repository has it, use \`provided\` in the policy.`,
+      owner,
+    },
+    'out-of-reach': {
+      when: 'If an image holds it where the loader does not look',
+      message: ownMessage,
+      remedy: ({ unreachable = ['the library'] }) =>
+        `Add the folder of ${listed(unreachable)} to ld.so.conf and run ldconfig, or to the image's LD_LIBRARY_PATH.`,
       owner,
     },
     underlinked: {
@@ -124,7 +133,9 @@ export const dependencyUnresolved: StateCheck<Kinds> = {
     ]),
   notChecked(stack, build) {
     const needs = consumersIn(stack, build).flatMap((consumer) =>
-      needsOf(stack, consumer).filter(({ status }) => status !== 'external' || !consumer.isApplication),
+      needsOf(stack, consumer).filter(
+        ({ status }) => status !== 'external' || !(consumer.isApplication || isBaseChecked(stack, consumer)),
+      ),
     )
     const named = (status: Edge['status']): string[] =>
       needs.filter((need) => need.status === status && !isLacking(stack, need)).map(({ name }) => name)
@@ -166,10 +177,7 @@ function nameOf({ build, name }: Consumer): string {
   return build.evidence === 'measured' ? name : build.name
 }
 
-function faultFields(
-  consumer: Consumer,
-  { stale, lacking, imports, unreachable = [] }: OwnFault & Partial<Break>,
-): Fault {
+function faultFields(consumer: Consumer, { stale, lacking, imports, unreachable }: OwnFault): Fault {
   return {
     name: nameOf(consumer),
     needed: stale.map(({ name }) => name),
@@ -185,6 +193,7 @@ function ownCause(stack: Stack, { build }: Consumer, fault: Fault, unlinked: Con
   if (successor) return { kind: 'leftover', fields: { ...fault, package: build.name, successor: successor.name } }
   if (fault.needed.length > 0) return { kind: 'other-version', fields: { ...fault, source: sourceOf(build) } }
   if (fault.lacking.length > 0) return { kind: 'absent', fields: fault }
+  if (fault.unreachable.length > 0) return { kind: 'out-of-reach', fields: fault }
   return unlinked.length > 0
     ? { kind: 'underlinked', fields: { ...fault, providers: unlinked.map(({ name }) => name) } }
     : { kind: 'missing-symbols', fields: { ...fault, source: sourceOf(build) } }
@@ -192,15 +201,15 @@ function ownCause(stack: Stack, { build }: Consumer, fault: Fault, unlinked: Con
 
 function ownFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] {
   const fault = ownFaultOf(stack, consumer)
-  const { stale, lacking, imports } = fault
-  if (stale.length + lacking.length + imports.length === 0) return []
+  const { stale, lacking, unreachable, imports } = fault
+  if (stale.length + lacking.length + unreachable.length + imports.length === 0) return []
   const unlinked = distinct(imports.flatMap((wanted) => unlinkedProvider(stack, consumer, wanted) ?? []))
   return [
     {
       subject: subjectOf(consumer),
       ...ownCause(stack, consumer, faultFields(consumer, fault), unlinked),
       symbols: imports.map(symbolKey),
-      items: [...stale.map(({ name }) => name), ...lacking],
+      items: [...stale.map(({ name }) => name), ...lacking, ...unreachable],
       details: [
         ...stale.flatMap((need) =>
           need.providers.map(({ name, build }) => `Needs ${need.name}; ${build.name} ${build.version} gives ${name}`),
@@ -248,7 +257,10 @@ function inheritedFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] 
       rebuild,
       hurts: [consumer],
       causes: breaks.map(({ at, unreachable }) => ({
-        check: unreachable.length > 0 ? libraryUnreachable.id : dependencyUnresolved.id,
+        check:
+          unreachable.length > ownFaultOf(stack, at).unreachable.length
+            ? libraryUnreachable.id
+            : dependencyUnresolved.id,
         subject: subjectOf(at),
       })),
     },

@@ -4,6 +4,7 @@ import { derived } from '../../memo'
 import { isMember, type Consumer, type Member } from '../binaries'
 import type { Stack } from '../stack'
 import { librariesExporting, provides } from '../symbols'
+import { baseFaultsOf } from './base-system'
 import { isLacking, needsOf, type Edge } from './edges'
 import { loadOf } from './graph'
 import { missesThrough } from './misses'
@@ -14,14 +15,18 @@ export interface OwnFault {
   stale: Edge[]
   /** ROCm libraries that a complete release does not hold. */
   lacking: string[]
+  /** Sonames that the release holds where the loader does not look. A binary's own are those of an image's base. */
+  unreachable: string[]
   imports: Import[]
 }
 
 export const ownFaultOf = derived((stack: Stack, consumer: Consumer): OwnFault => {
   const needs = needsOf(stack, consumer)
+  const base = baseFaultsOf(stack, consumer)
   return {
+    unreachable: base.unreachable,
     stale: needs.filter((need) => need.status === 'other-version'),
-    lacking: needs.filter((need) => isLacking(stack, need)).map(({ name }) => name),
+    lacking: [...needs.filter((need) => isLacking(stack, need)).map(({ name }) => name), ...base.lacking],
     imports: unresolvedImports(stack, consumer),
   }
 })
@@ -31,8 +36,6 @@ export interface Break extends OwnFault {
   /** From the binary that is loaded to `at`. */
   chain: Consumer[]
   at: Consumer
-  /** Sonames that the release holds where the loader does not look. */
-  unreachable: string[]
 }
 
 /** A report says what a whole package needs, and not which of its libraries does. */
@@ -56,13 +59,13 @@ export function breaksOf(stack: Stack, consumer: Consumer): Break[] {
   return [consumer, ...linked].flatMap((at) => {
     const chain = chains.get(at) ?? []
     if (!chain.slice(1).every(hasOwnNeeds)) return []
-    const { stale, lacking, imports: unresolved } = ownFaultOf(stack, at)
+    const { stale, lacking, imports: unresolved, unreachable: ofBase } = ownFaultOf(stack, at)
     // A library that was linked carelessly still works beside one that gives what it lacks, and a library shares its
     // process with whatever its host has loaded.
     const givers = (wanted: Import): readonly Member[] =>
       at === consumer || wanted.from !== null || !isMember(consumer) ? loaded : librariesExporting(stack, wanted.name)
     const imports = unresolved.filter((wanted) => !givers(wanted).some((member) => provides(member, wanted)))
-    const unreachable = misses.flatMap(({ asker, name }) => (asker === at ? name : []))
+    const unreachable = [...misses.flatMap(({ asker, name }) => (asker === at ? name : [])), ...ofBase]
     const isBroken = stale.length + lacking.length + imports.length + unreachable.length > 0
     return isBroken ? { chain, at, stale, lacking, imports, unreachable } : []
   })

@@ -21,8 +21,10 @@ function installedLibraries(stack: Stack, build: AttributedBuild): Member[] {
 
 const librariesAt = lookup(installedLibraries, ({ file }) => [file.path])
 
-/** By the link that ldconfig makes for each soname in its folders. */
-export const librariesLinkedAt = lookup(installedLibraries, ({ file, name }) => [`${parentOf(file.path)}/${name}`])
+/** By the link that ldconfig makes for each soname in its folders. An image has only the links that are in it. */
+export const librariesLinkedAt = lookup(installedLibraries, ({ build, file, name }) =>
+  placementOf(build).isInImage ? [] : [`${parentOf(file.path)}/${name}`],
+)
 
 const foldersStatedBy = derived((stack: Stack, build: AttributedBuild) =>
   (build.installation?.libraryFolders ?? []).flatMap((folder) =>

@@ -34,7 +34,7 @@ const ROCM_FUNCTION = /^(_*hip|hsa|roc|rsmi_|amd_|amdsmi_|nccl|miopen)/
 const SYSTEM_FUNCTION = /^(drm[A-Z]|amdgpu_(device|bo|query|cs|va)_|numa_|g?elf_|ZSTD_|sqlite3_)/
 
 export function isMeasured(member: Member): boolean {
-  return member.build.evidence === 'measured'
+  return member.build.evidence === 'measured' && member.file.knows.exports
 }
 
 function isSeen({ status, providers }: Edge): boolean {

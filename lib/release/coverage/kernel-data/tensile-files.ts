@@ -5,7 +5,7 @@ import { distinct } from '../../../collections'
 import { derived } from '../../../memo'
 import type { Member } from '../../binaries'
 import { holdersOf, linksOf, locate, parentOf, realPath } from '../../installing/file-system'
-import { gathered, type Stack } from '../../stack'
+import { gathered, systemIn, type Stack } from '../../stack'
 import { filesMatching, homesOf } from './surroundings'
 
 export interface TensileFile {
@@ -47,9 +47,17 @@ export function namesFolders(names: string[]): boolean {
   return names.some((name) => tailsOf(name).length > 0)
 }
 
+/** A loader looks nowhere else once its variable is set. */
+function folderFromImage(stack: Stack, names: string[]): string | undefined {
+  const variable = Object.entries(systemIn(stack)?.environment ?? {}).find(([name]) => names.includes(name))
+  return variable?.[1]
+}
+
 /** The folders in which a library looks for its data, the usual one first. `names` are its strings. */
 export function dataFoldersOf(stack: Stack, member: Member, names: string[]): string[] {
   const { component, build } = member
+  const given = folderFromImage(stack, names)
+  if (given) return [realPath(stack, given) ?? given]
   const named = names.flatMap((name) =>
     name.includes('Library') ? name.replace(/\/?Tensile(Lite)?Library.*/, '') : name,
   )
