@@ -4,6 +4,7 @@ const LAYERS = [
   'lib/facts/',
   'lib/rocm/',
   'lib/ecosystems/',
+  'lib/scripts/',
   'lib/policy/',
   'lib/release/',
   'lib/drift/',

@@ -5,6 +5,7 @@ import { tarEntries } from '../archives/tar'
 import { hasMagic, type Reader, withFileReader } from '../bytes/reader'
 import { debRelations, relationsIn } from '../text/deb-relations'
 import { headerFields } from './header-fields'
+import { hookOf } from './installation/scripts'
 import { type PackageFormat, type PackageInfo, required, targetsAmong } from './package-format'
 
 export const deb: PackageFormat = {
@@ -25,7 +26,7 @@ export const deb: PackageFormat = {
     }),
 }
 
-const SCRIPTS = ['preinst', 'postinst']
+const SCRIPTS = ['preinst', 'postinst', 'prerm', 'postrm']
 
 async function controlFiles(archive: Reader): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
@@ -49,7 +50,13 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
     relations: {
       ...relations,
       recommends: relationsIn(field('recommends'), field('suggests')),
-      scripts: SCRIPTS.flatMap((script) => texts.get(script) ?? []),
+      hooks: SCRIPTS.filter((script) => texts.has(script)).map((script) =>
+        hookOf(script, texts.get(script) ?? '', {
+          DPKG_ROOT: '',
+          DPKG_MAINTSCRIPT_NAME: script,
+          DPKG_MAINTSCRIPT_PACKAGE: name,
+        }),
+      ),
     },
     manifest: {
       source: field('source')?.split(' ', 1)[0] ?? name,

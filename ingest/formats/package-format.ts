@@ -117,7 +117,7 @@ export async function readPackage(
       const manifest = { ...emptyManifest(), ...info.manifest }
       const facts = payload.facts()
       const architecture = info.architecture ?? (librariesOf(facts)[0] ?? facts.binaries[0])?.architecture ?? 'all'
-      const installation = payload.installed.facts(format, info.relations)
+      const installation = payload.installed.facts(info, info.relations)
       const build = {
         ...THIS_SCANNER,
         name,

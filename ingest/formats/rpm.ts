@@ -1,3 +1,4 @@
+import type { Hook } from '@/lib/facts'
 import { cpioEntries } from '../archives/cpio'
 import { readRpmHeader, RPM_MAGIC, type RpmHeader } from '../archives/rpm-header'
 import { hasMagic, withFileReader } from '../bytes/reader'
@@ -43,6 +44,36 @@ function relationsIn(
   })
 }
 
+const SCRIPTLETS = [
+  ['%pretrans', 'preTrans'],
+  ['%pre', 'preIn'],
+  ['%post', 'postIn'],
+  ['%preun', 'preUn'],
+  ['%postun', 'postUn'],
+  ['%posttrans', 'postTrans'],
+] as const
+
+function hooksIn(header: RpmHeader): Hook[] {
+  const prefixes = header.strings('prefixes')
+  const environment = Object.fromEntries([
+    ['RPM_INSTALL_PREFIX', prefixes[0] ?? ''],
+    ...prefixes.map((prefix, at) => [`RPM_INSTALL_PREFIX${at}`, prefix]),
+  ])
+  const hook = (name: string, text: string, interpreter?: string): Hook => ({
+    name,
+    text,
+    interpreter: interpreter || '/bin/sh',
+    environment,
+  })
+  const triggerPrograms = header.strings('triggerProgram')
+  return [
+    ...SCRIPTLETS.flatMap(([name, tag]) =>
+      header.strings(tag).map((text) => hook(name, text, header.strings(`${tag}Program`).join(' '))),
+    ),
+    ...header.strings('triggerScripts').map((text, at) => hook('%trigger', text, triggerPrograms[at])),
+  ]
+}
+
 export function rpmInfo(header: RpmHeader): PackageInfo {
   const stated = (tag: 'name' | 'version' | 'release'): string =>
     required(header.strings(tag)[0], tag, 'the RPM header')
@@ -58,7 +89,7 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
       conflicts: relationsIn(header, 'conflict'),
       obsoletes: relationsIn(header, 'obsolete'),
       recommends: header.strings('recommendName'),
-      scripts: [...header.strings('preIn'), ...header.strings('postIn'), ...header.strings('postTrans')],
+      hooks: hooksIn(header),
     },
     manifest: {
       source: rpm.nameOfFile(header.strings('sourceRpm')[0]?.slice(0, 255) ?? '') ?? null,

@@ -13,6 +13,8 @@ import { execStack } from './loading/exec-stack'
 import { fileConflict } from './packaging/file-conflict'
 import { headerBroken } from './abi/header-broken'
 import { headerRemoved } from './abi/header-removed'
+import { installScript } from './packaging/install-script'
+import { interpreterUndeclared } from './packaging/interpreter-undeclared'
 import { kernelAbiChanged } from './gpu/kernel-abi-changed'
 import { kernelDataMissing } from './gpu/kernel-data-missing'
 import { kernelRegressed } from './gpu/kernel-regressed'
@@ -27,6 +29,7 @@ import { objectSizeChanged } from './abi/object-size-changed'
 import { oldPrefix } from './packaging/old-prefix'
 import { opensDevelopmentLink } from './loading/opens-development-link'
 import { overBudget } from './packaging/over-budget'
+import { pythonLibraryMissing } from './loading/python-library-missing'
 import { reportStale } from './packaging/report-stale'
 import { runtimeDroppedGpu } from './gpu/runtime-dropped-gpu'
 import { runtimeLacksGpu } from './gpu/runtime-lacks-gpu'
@@ -77,6 +80,9 @@ export const CHECKS: Check[] = [
   danglingLink,
   brokenPath,
   notExecutable,
+  interpreterUndeclared,
+  installScript,
+  pythonLibraryMissing,
   driverUnreachable,
   opensDevelopmentLink,
   duplicateExport,

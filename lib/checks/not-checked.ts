@@ -319,7 +319,17 @@ const CATALOGUE = {
   'library-search': wording(
     'search-path',
     (items) =>
-      `${were(items, 'library')} not found on the loader's search path. An ld.so.conf entry that was not seen may lead to ${them(items)}.`,
+      `${were(items, 'library')} not found on the loader's search path. An ld.so.conf entry or a preload that was not seen may lead to ${them(items)}.`,
+  ),
+  'python-libraries': wording(
+    'scripts',
+    (items) =>
+      `Some libraries that ${some(items, 'Python file')} may open were not checked: the name is computed, or a package that was not read may hold them.`,
+  ),
+  'install-scripts': wording(
+    'scripts',
+    (items) =>
+      `The install scripts of ${some(items, 'package')} were followed only in part: they run a program whose effects are not known.`,
   ),
   'cpu-variants': wording(
     'search-path',

@@ -13,6 +13,11 @@ export interface Ecosystem {
   formats: Record<string, Placement>
   versions: Versions
   relations: Relations
+  scripts?: ScriptOrder
+  /** The interpreters that every system has, and that no package declares. */
+  essentialCommands?: string[]
+  /** `python3` and `python3.12` are packages of their own, and neither gives the command `python`. */
+  namesPythonByVersion?: true
   /** Whether ROCm's packages have the version of the ROCm release, and not that of their own project. */
   isVersionedAsRocm?(build: Formatted): boolean
   /** Whether a build stands for a whole source package, and is named after it. */
@@ -74,4 +79,28 @@ export interface Placement {
   isInImage?: boolean
   /** It is read where it lies, and so may be an installation in use that rightly names other places on its machine. */
   isReadInPlace?: boolean
+}
+
+export interface ScriptCall {
+  of: 'old' | 'new'
+  hook: string
+  /** The function to call, where one script holds them all. */
+  entry?: string
+  /** Null for one that is not known. */
+  args: (string | null)[]
+  /** The package manager only warns if it fails. */
+  mayFail?: true
+  isConditional?: true
+  /** What is tried if it fails. */
+  fallback?: ScriptCall
+}
+
+export type Step = ScriptCall | 'unpack' | 'remove-old'
+
+/** What the package manager does to one package, given its versions. */
+export interface ScriptOrder {
+  install(version: string): Step[]
+  upgrade(old: string, next: string): Step[]
+  /** How a packager keeps a path through an upgrade. */
+  guard: string
 }

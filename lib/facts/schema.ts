@@ -5,6 +5,7 @@ import type { Attachments } from './attachments'
 import { headerFactsSchema } from './declarations'
 import { factSet, type FactSet } from './fact-set'
 import { count, Evidence, maybeNumber, maybeText, text, texts } from './fields'
+import { Scripts } from './scripts'
 import type { SetItem, SetRole } from './set-items'
 import { DeclaredRelations } from './relations'
 import { Sizes } from './sizes'
@@ -12,6 +13,7 @@ import { FACT_KIND_NAMES } from './versions'
 
 export * from './attachments'
 export { Evidence } from './fields'
+export type { Hook, Opening, Scripts } from './scripts'
 export * from './set-items'
 export type { SizedPart, Sizes, TargetSize } from './sizes'
 
@@ -227,8 +229,10 @@ const Installation = z.object({
   kernelData: KernelData.nullable().default(null),
   /** What it adds to ld.so.conf, by a file or a script. `?` stands for a folder that only running the script would tell. */
   libraryFolders: texts,
-  /** The paths that its scripts name, and so may make or divert. */
+  /** The paths that its scripts may make or change, besides `scripts.links`. */
   scriptedPaths: texts,
+  /** Null where the scanner did not read them. */
+  scripts: Scripts.nullable().default(null),
   recommends: texts,
 })
 export type Installation = Loaded<z.infer<typeof Installation>>

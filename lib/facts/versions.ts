@@ -13,6 +13,7 @@ export const FACT_KIND_NAMES = [
   'sizes',
   'files',
   'relations',
+  'scripts',
 ] as const
 export type FactKind = (typeof FACT_KIND_NAMES)[number]
 
@@ -33,6 +34,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   sizes: 1,
   files: 2,
   relations: 1,
+  scripts: 1,
 }
 
 export const FACT_TITLES: Record<FactKind, string> = {
@@ -47,6 +49,7 @@ export const FACT_TITLES: Record<FactKind, string> = {
   dwarf: 'Build IDs and DWARF',
   sizes: 'Sizes and their growth',
   files: 'Installed files, search paths and declared dependencies',
+  scripts: 'Install scripts, interpreters and what Python opens',
   relations: 'Versions in dependencies and conflicts',
 }
 

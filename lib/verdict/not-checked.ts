@@ -82,6 +82,7 @@ const APPLIES: Partial<Record<FactKind, (build: Build) => boolean>> = {
   headers: ({ evidence, format, name }) =>
     evidence === 'measured' && (/-dev(el)?\b/.test(name) || !placementOf({ format }).splitsHeaders),
   files: ({ evidence }) => evidence === 'measured',
+  scripts: ({ evidence, format }) => evidence === 'measured' && placementOf({ format }).unpackaged !== 'file',
   relations: ({ evidence, format }) => evidence === 'measured' && !placementOf({ format }).unpackaged,
   sizes: ({ evidence }) => evidence === 'measured',
   // They come from headers, which are named in their place.

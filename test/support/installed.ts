@@ -8,16 +8,19 @@ export interface Packed extends Partial<Pick<Build, 'format' | 'version' | 'bina
   /** Control fields, such as `Depends`. */
   fields?: Record<string, string>
   postinst?: string
+  control?: Files
 }
 
 /** A package whose files, links and relations are scanned from a real deb, and whose binaries are given as facts. */
 export async function packed(name: string, options: Packed = {}): Promise<Build> {
-  const { binaries = [], format = 'deb', version = '6.4.0-1', fields, postinst } = options
+  const { binaries = [], format = 'deb', version = '6.4.0-1', fields, postinst, control } = options
   const standIn = ({ path }: Binary): [string, string] => [path, '#!stands for a binary\n']
   const files = { ...Object.fromEntries(binaries.map(standIn)), ...options.files }
   const scratch = scratchSpace()
   try {
-    const { builds } = await scanPaths([scratch.file('a.deb', debPackage({ name, version, files, fields, postinst }))])
+    const { builds } = await scanPaths([
+      scratch.file('a.deb', debPackage({ name, version, files, fields, postinst, control })),
+    ])
     return { ...builds[0]!, format, binaries }
   } finally {
     scratch.remove()

@@ -111,6 +111,7 @@ const installing = fc.record({
   libraryFolders: rarely(someOf(['/usr/lib/private', '/opt/rocm/lib', '?'], 1), []),
   scriptedPaths: rarely(someOf(['/usr/lib/librocfft.so.1', '/usr/lib/rocblas'], 1), []),
   provides: rarely(someOf(NAMES, 1), []),
+  scripts: fc.constant(null),
   recommends: rarely(someOf(NAMES, 1), []),
 })
 

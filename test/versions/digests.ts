@@ -19,6 +19,7 @@ export type Recorded = Record<string, Record<string, string>>
 const KINDS: [RegExp, FactKind | null][] = [
   [/^(id|scanner|versions)\b/, null],
   [/^(debug|library\.buildId)\b/, 'dwarf'],
+  [/^installation\.scripts\b/, 'scripts'],
   [/^(installation|files)\b/, 'files'],
   [/^relations\b/, 'relations'],
   // Downloads follow from the compressors that made the packages, which differ between machines.

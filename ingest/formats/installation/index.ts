@@ -1,34 +1,35 @@
 import { posix } from 'node:path'
 import { byPath, compareText, distinct, sortedDistinct } from '@/lib/collections'
-import type { DeclaredRelations, File, Installation, Reference } from '@/lib/facts'
+import type { Build, Hook, Opening, Scripts, DeclaredRelations, File, Installation, Reference } from '@/lib/facts'
 import { factSet } from '@/lib/facts/fact-set'
 import { textOf, type Entry, type FileEntry } from '../../archives/entry'
 import { hasMagic } from '../../bytes/reader'
 import { KernelDataFiles } from './kernel-data'
-import { interpreterIn, isReferring, referencesIn } from './references'
-import { effectsOf, foldersInLoaderConfig, isLoaderConfig } from './scripts'
+import { openingsIn } from './python'
+import { interpreterIn, isReferring, lookedUpIn, referencesIn } from './references'
+import { effectsOf, foldersInLoaderConfig, hookNamedBy, hookOf, isLoaderConfig } from './scripts'
 
 /** What a manifest says of installing, beyond the dependencies. */
 export interface Relations extends Partial<DeclaredRelations & Pick<Installation, 'recommends'>> {
   /** The scripts that run when it is installed. */
-  scripts?: string[]
+  hooks?: Hook[]
 }
 
 /** The longest first line that Linux reads of a script. */
 export const HEAD_BYTES = 256
 const LARGEST_TEXT = 2 ** 20
-const ARCH_SCRIPT = '.INSTALL'
+const LARGEST_PYTHON = 2 ** 21
 
 /** The files that a package holds for its package manager, which are not installed. */
 const METADATA: Record<string, RegExp> = { conda: /^info(\/|$)/, arch: /^\.[A-Z]+$/ }
 
 function isRead(path: string): boolean {
-  return isReferring(path) || isLoaderConfig(path) || path === ARCH_SCRIPT
+  return isReferring(path) || isLoaderConfig(path) || hookNamedBy(path) !== undefined
 }
 
 /** Whether a file's content, and not only its name, bears on the installation. */
 export function tellsOfInstallation(path: string, head: Buffer): boolean {
-  return isRead(path) || hasMagic(head, '#!')
+  return isRead(path) || path.endsWith('.py') || hasMagic(head, '#!')
 }
 
 /** Gathers what installing a package would put on a system. */
@@ -38,7 +39,9 @@ export class InstalledFiles {
   private readonly symlinks = new Map<string, string>()
   private readonly references: Reference[] = []
   private readonly libraryFolders: string[] = []
-  private readonly scripts: string[] = []
+  private readonly hooks: Hook[] = []
+  private readonly interpreters: Scripts['interpreters'] = []
+  private readonly openings: Opening[] = []
 
   note(entry: Entry): void {
     const { path } = entry
@@ -58,33 +61,55 @@ export class InstalledFiles {
     if (!isRead(file) || entry.size > LARGEST_TEXT) {
       if (isReferring(file)) this.references.push({ file, role: 'undecided', path: '?' })
       this.references.push(...interpreterIn(head).map((named) => ({ file, ...named })))
-      return false
+      this.interpreters.push(...lookedUpIn(head).map((name) => ({ file, name })))
+      const isPython = file.endsWith('.py') || /^#!.*python/.test(head.toString('latin1'))
+      if (!isPython || entry.size > LARGEST_PYTHON) return false
+      const source = await textOf(entry)
+      this.kernelData.addScript(source)
+      this.openings.push(...(await openingsIn(file, source)))
+      return true
     }
     const text = await textOf(entry)
-    if (file === ARCH_SCRIPT) this.scripts.push(text)
+    const hook = hookNamedBy(file)
+    if (hook) this.hooks.push(hookOf(hook, text, { PREFIX: '', CONDA_PREFIX: '' }))
     else if (isLoaderConfig(file)) this.libraryFolders.push(...foldersInLoaderConfig(text))
     else for (const named of referencesIn(file, text)) this.references.push({ file, ...named })
     return true
   }
 
-  facts(format: string, { scripts = [], recommends = [] }: Relations = {}): Installation {
+  facts(
+    { format, name, version }: Pick<Build, 'format' | 'name' | 'version'>,
+    { hooks = [], recommends = [] }: Relations = {},
+  ): Installation {
     const isInstalled = (path: string): boolean => !METADATA[format]?.test(path)
     const parents = new Set([...this.files.keys(), ...this.symlinks.keys()].map((path) => posix.dirname(path)))
     const references = this.references.filter(({ file }) => isInstalled(file))
     const key = ({ file, path }: Reference): string => `${file}\0${path}`
-    const effects = effectsOf([...scripts, ...this.scripts])
-    return {
+    const installation = {
       // Archives differ in whether they list folders, so only the empty ones are kept.
       files: factSet([...this.files.values()].filter(({ name }) => isInstalled(name) && !parents.has(name))),
       symlinks: [...this.symlinks]
         .flatMap(([path, target]) => (isInstalled(path) ? { path, target } : []))
         .sort(byPath),
+    }
+    const { libraryFolders, scriptedPaths, ...effects } = effectsOf({
+      format,
+      name,
+      version,
+      installation,
+      hooks: [...hooks, ...this.hooks],
+    })
+    const inOrder = <T extends { file: string }>(items: T[]): T[] =>
+      items.filter(({ file }) => isInstalled(file)).sort((a, b) => compareText(a.file, b.file))
+    return {
+      ...installation,
       references: [...new Map(references.map((each) => [key(each), each])).values()].sort((a, b) =>
         compareText(key(a), key(b)),
       ),
       kernelData: this.kernelData.facts(),
-      libraryFolders: sortedDistinct([...this.libraryFolders, ...effects.libraryFolders]),
-      scriptedPaths: effects.scriptedPaths,
+      libraryFolders: sortedDistinct([...this.libraryFolders, ...libraryFolders]),
+      scriptedPaths,
+      scripts: { ...effects, interpreters: inOrder(this.interpreters), openings: inOrder(this.openings) },
       recommends: distinct(recommends),
     }
   }

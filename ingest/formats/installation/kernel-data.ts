@@ -44,7 +44,7 @@ export class KernelDataFiles {
   /** Takes the variables that a script names, and tells whether that used up its content. */
   async readScript(entry: FileEntry, head: Buffer): Promise<boolean> {
     if (!mayRedirect(entry, head)) return false
-    this.found.variables.push(...new Set((await textOf(entry)).match(VARIABLE)))
+    this.addScript(await textOf(entry))
     return true
   }
 
@@ -54,6 +54,10 @@ export class KernelDataFiles {
     this.found.registered.push(...registered)
     this.found.packed.push(...packed)
     this.found.variables.push(...variables)
+  }
+
+  addScript(text: string): void {
+    this.found.variables.push(...new Set(text.match(VARIABLE)))
   }
 
   facts(): KernelData {

@@ -107,3 +107,9 @@ export function interpreterIn(head: Buffer): Named[] {
   const path = /^#![ \t]*(\/\S+)\s/.exec(head.toString('latin1'))?.[1]
   return path ? [{ role: 'interpreter', path }] : []
 }
+
+/** The program that `env` looks up for a script. */
+export function lookedUpIn(head: Buffer): string[] {
+  const words = /^#![ \t]*\S*\/env[ \t]+([ -~\t]+)/.exec(head.toString('latin1'))?.[1]?.split(/\s+/) ?? []
+  return words.filter((word) => /^[\w./+][\w./+-]*$/.test(word)).slice(0, 1)
+}

@@ -1,5 +1,7 @@
 import { sortedDistinct } from '@/lib/collections'
-import type { Installation } from '@/lib/facts'
+import type { Hook, Installation, Scripts } from '@/lib/facts'
+import { install, type Scripted } from '@/lib/scripts/transaction'
+import { isKnown, UNKNOWN } from '@/lib/scripts/world'
 
 export function isLoaderConfig(path: string): boolean {
   return /(^|\/)etc\/ld\.so\.conf(\.d\/[^/]+\.conf)?$/.test(path)
@@ -29,16 +31,65 @@ function withVariables(script: string): string {
     .join('\n')
 }
 
-/** What the scripts that a package manager runs may do, as far as their text tells. */
-export function effectsOf(scripts: string[]): Pick<Installation, 'libraryFolders' | 'scriptedPaths'> {
+type Effects = Pick<Installation, 'libraryFolders' | 'scriptedPaths'>
+
+/** What scripts that cannot be followed may do, as far as their words tell. */
+function guessedEffects(scripts: string[]): Effects {
   const texts = scripts.map(withVariables)
   const pathsIn = (text: string): string[] => text.match(PATH) ?? []
-  const isKnown = (path: string): boolean => !/[$`]/.test(path)
+  const isPlain = (path: string): boolean => !/[$`]/.test(path)
   const libraryFolders = texts
     .filter((text) => text.includes('ld.so.conf'))
     .flatMap((text) => {
       const folders = pathsIn(text).filter((path) => /\/lib\w*(\/|$)/.test(path) && !/\.so(\.|$)/.test(path))
-      return folders.length > 0 ? folders.map((path) => (isKnown(path) ? path : '?')) : '?'
+      return folders.length > 0 ? folders.map((path) => (isPlain(path) ? path : '?')) : '?'
     })
-  return { libraryFolders, scriptedPaths: sortedDistinct(texts.flatMap(pathsIn).filter(isKnown)) }
+  return { libraryFolders, scriptedPaths: sortedDistinct(texts.flatMap(pathsIn).filter(isPlain)) }
+}
+
+export function hookOf(name: string, text: string, environment: Hook['environment'] = {}): Hook {
+  return { name, interpreter: /^#![ \t]*([ -~]{1,200})/.exec(text)?.[1] ?? '/bin/sh', text, environment }
+}
+
+const CONDA_HOOK = /^bin\/\.[^/]+-(pre-link|post-link|pre-unlink)\.sh$/
+
+/** pacman and conda ship their scripts among the files. conda's prefix is the top of the package. */
+export function hookNamedBy(path: string): string | undefined {
+  return path === '.INSTALL' ? path : CONDA_HOOK.exec(path)?.[1]
+}
+
+const LONGEST_HOOK = 2 ** 16
+
+/** What a first install leaves behind. */
+export function effectsOf(build: Scripted): Effects & Pick<Scripts, 'hooks' | 'isFollowed' | 'links' | 'diversions'> {
+  const isKept = (text: string): boolean => text.length <= LONGEST_HOOK && isKnown(text)
+  const hooks = build.hooks.map((hook) => ({ ...hook, text: isKept(hook.text ?? '') ? hook.text : null }))
+  if (hooks.length === 0)
+    return { hooks, isFollowed: true, links: [], diversions: [], libraryFolders: [], scriptedPaths: [] }
+  const { files, touched, diverted, ...outcome } = install({ ...build, hooks })
+  const made = [...files].flatMap(([path, node]) => (node.by && node.exists !== false ? { path, ...node } : []))
+  const shipped = new Set([...build.installation.files.names(), ...build.installation.symlinks.map(({ path }) => path)])
+  const links = made.filter(
+    ({ path, kind, text }) => kind === 'link' && text && isKnown(path + text) && !shipped.has(path.slice(1)),
+  )
+  const isFollowed = outcome.isFollowed && made.every(({ path, kind }) => kind !== 'link' || isKnown(path))
+  const guessed = guessedEffects(isFollowed ? [] : build.hooks.map(({ text }) => text ?? ''))
+  const configured = made
+    .filter(({ path }) => isLoaderConfig(path) || (!isKnown(path) && path.includes('ld.so.conf')))
+    .flatMap(({ text = '', kind }) => (kind === 'file' ? text : UNKNOWN).split('\n'))
+    .flatMap((line) => (isKnown(line) ? foldersInLoaderConfig(line) : '?'))
+  const others = [...made.filter((each) => !links.includes(each)).map(({ path }) => path), ...touched]
+  const isConfiguredOtherwise = [...touched].some((path) => isLoaderConfig(path) && !files.get(path)?.kind)
+  return {
+    hooks,
+    isFollowed,
+    links: links.map(({ path, text = '', exists }) => ({ path: path.slice(1), target: text, isSure: exists === true })),
+    diversions: sortedDistinct([...diverted].filter(isKnown).map((path) => path.slice(1))),
+    libraryFolders: [...configured, ...(isConfiguredOtherwise ? ['?'] : []), ...guessed.libraryFolders],
+    // Of a name that is computed, only the folder is known.
+    scriptedPaths: sortedDistinct([
+      ...others.map((path) => path.replace(/\/[^/]*\0.*/s, '')),
+      ...guessed.scriptedPaths,
+    ]).filter(Boolean),
+  }
 }

@@ -42,7 +42,10 @@ test('spares what a script may make, and is not checked in a partial release', a
 test('a link may lead through a folder that a script makes', async () => {
   const postinst = 'ln -s /opt/rocm-6.4.1/lib/llvm /opt/rocm-6.4.1/llvm\n'
 
-  const files = { 'opt/rocm-6.4.1/bin/amdclang': { symlink: '../llvm/bin/amdclang' } }
+  const files = {
+    'opt/rocm-6.4.1/bin/amdclang': { symlink: '../llvm/bin/amdclang' },
+    'opt/rocm-6.4.1/lib/llvm/bin/amdclang': 'text',
+  }
   const dangling = async (postinst) => findings('dangling-link', [await packed('rocm-llvm', { files, postinst })])
   expect(await dangling(postinst)).toEqual([])
   expect(await dangling('ls /opt/rocm-6.4.1\n')).toHaveLength(1)

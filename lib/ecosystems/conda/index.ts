@@ -2,6 +2,7 @@ import { commonVersions } from '../common-versions'
 import type { Ecosystem, Placement } from '../ecosystem'
 import { inImage } from '../placements'
 import { relations } from './relations'
+import { scripts } from './scripts'
 import { compareCondaVersions } from './version-order'
 
 const PACKAGE: Placement = {
@@ -16,4 +17,6 @@ export const conda: Ecosystem = {
   formats: { conda: PACKAGE, 'installed-conda': inImage(PACKAGE) },
   versions: commonVersions(compareCondaVersions),
   relations,
+  scripts,
+  essentialCommands: ['bash'],
 }

@@ -2,6 +2,7 @@ import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { inImage, SYSTEM_PACKAGE, UNPLACED } from '../placements'
 import { relations } from './relations'
+import { scripts } from './scripts'
 import { compareDebianVersions } from './version-order'
 
 const versions = commonVersions(compareDebianVersions)
@@ -21,4 +22,7 @@ export const deb: Ecosystem = {
   },
   relations,
   isVersionedAsRocm: ({ format }) => format !== 'debian-symbols',
+  scripts,
+  essentialCommands: ['bash', 'perl'],
+  namesPythonByVersion: true,
 }

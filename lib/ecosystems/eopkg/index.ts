@@ -20,6 +20,7 @@ export const eopkg: Ecosystem = {
   formats: { eopkg: SYSTEM_PACKAGE, solus: UNPLACED },
   versions: { ...commonVersions(compareEopkgVersions), compareAcrossSources: compareVersionsFirst },
   relations,
+  essentialCommands: ['bash', 'gawk', 'perl', 'python3'],
   isSourcePackage: ({ format }) => format === 'solus',
   // The pspec names the subpackages, and lists the files of each.
   reportsAllFiles: ({ manifest }) => manifest.subpackages.length > 0,

@@ -2,6 +2,7 @@ import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { inImage, SYSTEM_PACKAGE } from '../placements'
 import { relations } from './relations'
+import { scripts } from './scripts'
 import { comparePacmanVersions } from './version-order'
 
 const PACKAGE = { ...SYSTEM_PACKAGE, splitsHeaders: false }
@@ -11,4 +12,6 @@ export const pacman: Ecosystem = {
   formats: { arch: PACKAGE, 'installed-arch': inImage(PACKAGE) },
   versions: commonVersions(comparePacmanVersions),
   relations,
+  scripts,
+  essentialCommands: ['bash', 'gawk'],
 }

@@ -2,6 +2,7 @@ import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { inImage, SYSTEM_PACKAGE } from '../placements'
 import { relations } from './relations'
+import { scripts } from './scripts'
 import { compareRpmVersions } from './version-order'
 
 export const rpm: Ecosystem = {
@@ -9,4 +10,7 @@ export const rpm: Ecosystem = {
   formats: { rpm: { ...SYSTEM_PACKAGE, sharedPath: 'allowed-if-identical' }, 'installed-rpm': inImage(SYSTEM_PACKAGE) },
   versions: commonVersions(compareRpmVersions),
   relations,
+  scripts,
+  essentialCommands: ['bash'],
+  namesPythonByVersion: true,
 }

@@ -4,10 +4,11 @@ import { posix } from 'node:path'
 import { distinct, oncePer } from '../../collections'
 import type { File } from '../../facts'
 import { derived } from '../../memo'
+import { whyPathAbsent } from '../absence'
 import type { AttributedBuild } from '../attribution'
 import { lookup } from '../lookup'
 import { buildsBy, gathered, type Stack } from '../stack'
-import { belowCondaPrefix, isBundle, rocmPrefixOf } from './places'
+import { belowCondaPrefix, isBundle, isSystemPackage, rocmPrefixOf } from './places'
 
 /** As many as Linux follows. */
 export const MOST_LINKS = 40
@@ -34,6 +35,15 @@ export const filesHeldBy = oncePer((build: AttributedBuild): { build: Attributed
 const ownLinks = (_: Stack, build: AttributedBuild): Link[] => linksOf(build)
 export const linksAt = lookup(ownLinks, ({ path }) => [path])
 export const linksNamed = lookup(ownLinks, ({ path }) => [posix.basename(path)])
+
+/** Those that its install scripts make, or may. */
+export const scriptedLinksOf = oncePer((build: AttributedBuild): (Link & { isSure: boolean })[] =>
+  (build.installation?.scripts?.links ?? []).map((link) => ({ build, ...link })),
+)
+const scriptedLinksAt = lookup(
+  (_: Stack, build) => scriptedLinksOf(build),
+  ({ path }) => [path],
+)
 
 /** The packages that hold a file at a path without links in it. */
 export const holdersOf = lookup(
@@ -75,8 +85,16 @@ const prefixesOf = (items: { path: string }[]): string[] =>
 const prefixesOfLinks = gathered((_, build) => prefixesOf(linksOf(build)))
 const prefixesOfBinaries = gathered((_, build) => prefixesOf(build.binaries))
 
-/** AMD's rocm-core makes /opt/rocm lead to the versioned prefix. */
+/** A bundle has no scripts, and whoever unpacks it makes the link. */
+const mayLinkPrefix = buildsBy((build) => {
+  const { scripts, scriptedPaths = [] } = build.installation ?? {}
+  return !isSystemPackage(build) || !scripts?.isFollowed || scriptedPaths.includes('/opt/rocm') ? [true] : []
+})
+
+/** AMD's rocm-core makes /opt/rocm lead to the versioned prefix. That is taken for granted only where it could not be seen. */
 const rocmPrefix = derived((stack: Stack): string => {
+  const isSeen = whyPathAbsent(stack) === 'absent' && !mayLinkPrefix(stack, true)[0]
+  if (isSeen || scriptedLinksAt(stack, 'opt/rocm')[0]) return 'opt/rocm'
   const prefixes = [...prefixesOfLinks(stack), ...prefixesOfBinaries(stack)]
   return prefixes.includes('opt/rocm') ? 'opt/rocm' : (prefixes[0] ?? 'opt/rocm')
 })
@@ -119,6 +137,11 @@ function canonical(stack: Stack, path: string): string {
   return isMerged ? `usr/${path}` : path
 }
 
+function linkAt(stack: Stack, path: string): Link | undefined {
+  const [scripted] = scriptedLinksAt(stack, path)
+  return linksAt(stack, path)[0] ?? (scripted && !holdsLinkOrBinary(stack, path) ? scripted : undefined)
+}
+
 /** A path with its links followed, and the links on the way. Null where they loop, or lead above the top. */
 export const followLinks = derived((stack: Stack, path: string): { path: string; links: Link[] } | null => {
   const links: Link[] = []
@@ -128,7 +151,7 @@ export const followLinks = derived((stack: Stack, path: string): { path: string;
     if (step === '' || step === '.') continue
     if (step === '..' && here === '') return null
     const next = step === '..' ? parentOf(here) : canonical(stack, here ? `${here}/${step}` : step)
-    const [link] = step === '..' ? [] : linksAt(stack, next)
+    const link = step === '..' ? undefined : linkAt(stack, next)
     if (!link) here = next
     else if (links.push(link) > MOST_LINKS) return null
     else {

@@ -2,14 +2,14 @@ import { placementOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import type { Stack } from '../stack'
-import { isInInstallPrefix, linksOf } from './file-system'
+import { isInInstallPrefix, linksOf, scriptedLinksOf } from './file-system'
 import { isBuildPath, isInLayout } from './places'
 import { presenceOf, type Presence } from './presence'
 
 /** A package's links, each with whether it leads somewhere. */
 export const linksIn = derived(
   (stack: Stack, build: AttributedBuild): { path: string; target: string; presence: Presence }[] =>
-    linksOf(build)
+    [...linksOf(build), ...scriptedLinksOf(build).filter(({ isSure }) => isSure)]
       .filter(({ path }) => isInLayout(path))
       .map(({ path, target }) => {
         const presence = presenceOf(stack, build, path, true)

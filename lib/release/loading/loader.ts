@@ -4,7 +4,7 @@ import { placementOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import type { Consumer, Member } from '../binaries'
-import { linksOf, locate, parentOf, realPath } from '../installing/file-system'
+import { linksOf, locate, parentOf, realPath, scriptedLinksOf } from '../installing/file-system'
 import { lookup } from '../lookup'
 import { buildsDerivedBy, gathered, librariesIn, type Stack } from '../stack'
 
@@ -59,7 +59,7 @@ const foldersOfLibraries = gathered((stack, build) =>
 const foldersOfLinks = gathered((_, build) =>
   defaultFolders(
     build,
-    linksOf(build).map(({ path }) => path),
+    [...linksOf(build), ...scriptedLinksOf(build)].map(({ path }) => path),
   ),
 )
 

@@ -10,7 +10,7 @@ import { isRuntime } from '../coverage/runtime'
 import { parentOf, pathExists, realPath } from '../installing/file-system'
 import { isBuildPath, isRocmName, isSystemPackage } from '../installing/places'
 import { isScripted } from '../installing/presence'
-import { satisfying } from '../installing/relations'
+import { closureOf, declaresDependencies, satisfying } from '../installing/relations'
 import { lookup } from '../lookup'
 import { buildsDerivedBy, consumersIn, type Stack } from '../stack'
 import { isLinkedTo } from './dependencies'
@@ -19,6 +19,7 @@ import { loadOf } from './graph'
 import { isDefaultFolder, isLoaderConfigKnown, packagesLeadingTo, runpathsOf, searchFor, systemFolders } from './loader'
 import { isRocmLibrary, isSystemLibrary } from './origins'
 import { isPlugIn } from './plug-ins'
+import { isLoadedByPython, isPreloaded, mayPreloadAnything } from './python'
 
 export interface Miss {
   /** The package of the first of the chain. */
@@ -42,7 +43,8 @@ function linkerSteps(stack: Stack, root: Consumer): Edge[] {
 function isLeftToHost(stack: Stack, { chain, name, held }: Miss): boolean {
   const [root] = chain
   if (!root || !isPlugIn(stack, root)) return false
-  if (held && isRuntime(held) && /^lib(amdhip64|hsa-runtime64)$/.test(held.stem)) return true
+  const isOfRuntime = held && isRuntime(held) && /^lib(amdhip64|hsa-runtime64)$/.test(held.stem)
+  if (isOfRuntime && !isLoadedByPython(stack, root)) return true
   const hosts = consumersIn(stack, root.build).filter((each) => !isPlugIn(stack, each))
   return hosts.some(
     (host) =>
@@ -52,13 +54,20 @@ function isLeftToHost(stack: Stack, { chain, name, held }: Miss): boolean {
   )
 }
 
+/** A wheel that depends on another counts on that one's library, and not on the machine's. */
+function isAskedFor(stack: Stack, build: AttributedBuild, held: Member): boolean {
+  return held.build !== build && closureOf(stack, build).builds.has(held.build)
+}
+
 /** Whether only the release can give a library. The system has its own libdrm, whatever copy a package carries. */
 function isOwed(stack: Stack, { asker: { build, isApplication }, name, held }: Miss): boolean {
   if (isApplication && !(held && isRocmLibrary(stack, held))) return false
   if (name.includes('/')) return held !== undefined || !name.startsWith('/') || isBuildPath(name)
   if (!held?.build.installation) return false
   const isTogether =
-    held.build === build || [build, held.build].every((each) => placementOf(each).root === 'environment')
+    held.build === build ||
+    isAskedFor(stack, build, held) ||
+    [build, held.build].every((each) => placementOf(each).root === 'environment')
   if (!isSystemPackage(build)) return isTogether && (isRocmName(name, stack.componentNames) || isHashedSoname(name))
   const asked = build.manifest.dependencies.flatMap((relation) => satisfying(stack, relation, build))
   return isSystemPackage(held.build) && (!isSystemLibrary(held.stem) || asked.includes(held.build))
@@ -74,9 +83,10 @@ function isMeantForHere({ file }: Consumer, name: string): boolean {
 }
 
 /** What can be unpacked anywhere and has no run path at all counts on LD_LIBRARY_PATH. */
-function saysWhere(stack: Stack, { chain, asker, name }: Miss): boolean {
+function saysWhere(stack: Stack, { chain, asker, name, held }: Miss): boolean {
   return (
     isSystemPackage(asker.build) ||
+    (held !== undefined && !declaresDependencies(asker.build) && isAskedFor(stack, asker.build, held)) ||
     name.includes('/') ||
     runpathsOf(stack, chain).some((folder) => pathExists(stack, folder)) ||
     isMeantForHere(asker, name)
@@ -107,7 +117,10 @@ function missAt(stack: Stack, root: Consumer, { asker, name, library }: Edge): M
 }
 
 function isFault(stack: Stack, miss: Miss): boolean {
-  return isOwed(stack, miss) && saysWhere(stack, miss) && !isLeftToHost(stack, miss)
+  const [root = miss.asker] = miss.chain
+  return (
+    isOwed(stack, miss) && saysWhere(stack, miss) && !isLeftToHost(stack, miss) && !isPreloaded(stack, root, miss.name)
+  )
 }
 
 /** The entries that the loader does not find when it starts from a binary of this package. */
@@ -148,7 +161,7 @@ function mayBeLinked(stack: Stack, { chain, name, held }: Miss): boolean {
 /** A package that was not ingested, or a script, may add the library's folder to ld.so.conf, or make a link to it. */
 export function isSureMiss(stack: Stack, miss: Miss): boolean {
   const { asker, name } = miss
-  if (mayBeLinked(stack, miss)) return false
+  if (mayBeLinked(stack, miss) || mayPreloadAnything(miss.chain[0] ?? asker)) return false
   return (
     !isSystemPackage(asker.build) ||
     (name.includes('/') && !name.startsWith('/usr')) ||

@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest'
+import { at, BLAS, partial, unchecked } from '@/test/support/checks'
+import { findings, program, release } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+
+const CONF = '/etc/ld.so.conf.d/rocm.conf'
+const found = async (control, files = {}) => findings('install-script', [await packed('rocm-core', { control, files })])
+
+test('warns where a reinstall removes a file for good', async () => {
+  const preinst = `echo /opt/rocm/lib > ${CONF}`
+  expect(await found({ preinst, postrm: `rm -f ${CONF}` })).toMatchObject([
+    { kind: 'removes', severity: 'warning', items: [CONF] },
+  ])
+  expect(await found({ preinst, postrm: `case "$1" in remove|purge) rm -f ${CONF};; esac` })).toEqual([])
+  expect(await found({ postinst: preinst, postrm: `rm -f ${CONF}` })).toEqual([])
+  expect(await found({ postrm: 'rm -rf /opt/rocm/lib' }, { 'opt/rocm/lib/a': 'text' })).toMatchObject([
+    { items: ['/opt/rocm/lib'] },
+  ])
+})
+
+test('an alternative goes with its last choice', async () => {
+  const postinst = '[ -n "$2" ] || update-alternatives --install /opt/rocm rocm /opt/rocm-6.4.1 1'
+  const removing = (version) => found({ postinst, prerm: `update-alternatives --remove rocm /opt/rocm-${version}` })
+  expect(await removing('6.4.1')).toMatchObject([{ items: ['/opt/rocm'] }])
+  expect(await removing('6.3.0')).toEqual([])
+})
+
+test('blocks a script that is sure to fail, and none that may', async () => {
+  const postinst = '#!/bin/sh -e\nln -s hipcc.bin /usr/bin/hipcc\nldconfig'
+  expect(await found({ postinst })).toMatchObject([
+    { kind: 'fails', severity: 'blocker', items: ['new postinst configure'] },
+  ])
+  expect(await found({ postinst, prerm: 'rm -f /usr/bin/hipcc' })).toEqual([])
+  expect(await found({ postinst: 'grep -q amd /proc/cpuinfo || exit 1' })).toEqual([])
+})
+
+test.each(['#!/usr/bin/perl\nunlink "/a";', '/opt/rocm/bin/setup', 'f() { f; f; }; f', 'if then', '\x7fELF\0'])(
+  'says that %j was not followed',
+  async (postinst) => {
+    const build = await packed('rocm-core', { control: { postinst } })
+    expect(unchecked(release([build]), 'scripts')).toEqual(['rocm-core'])
+  },
+)
+
+test('/opt/rocm is there only if a script makes it lead to the prefix', async () => {
+  const binaries = [
+    at('opt/rocm-6.4.1/lib', BLAS),
+    program('opt/rocm-6.4.1/bin/bench', { needed: [BLAS], runpath: ['/opt/rocm/lib'] }),
+  ]
+  const builds = async (postinst) => [await packed('rocblas', { binaries }), await packed('rocm-core', { postinst })]
+  const misses = async (postinst) => findings('library-unreachable', await builds(postinst)).length
+  const linking = (version) => `link() {
+    command -v update-alternatives >/dev/null || return 0
+    update-alternatives --install "/opt/rocm" rocm "/opt/rocm-${version}" "$(date +%s)"
+  }
+  case "$1" in configure) link ;; esac`
+  expect(await misses(linking('6.4.1'))).toBe(0)
+  expect(await misses('ln -sfn rocm-6.4.1 /opt/rocm')).toBe(0)
+  expect(await misses('/opt/rocm-6.4.1/bin/setup')).toBe(0)
+  expect(await misses(linking('6.4.0'))).toBe(1)
+  expect(await misses('echo "Make /opt/rocm yourself"')).toBe(1)
+  expect(await misses(undefined)).toBe(1)
+  expect(findings('library-unreachable', partial(await builds(undefined)))).toEqual([])
+})
+
+test('a folder is in ld.so.conf only if an install writes it there', async () => {
+  const folders = async (postinst) => (await packed('hsa-rocr', { postinst })).installation.libraryFolders
+  expect(await folders(`D=/opt/a\ncat <<END > ${CONF}\n$D/lib\nEND`)).toEqual(['/opt/a/lib'])
+  expect(await folders(`[ "$1" != abort-upgrade ] || echo /opt/a/lib > ${CONF}`)).toEqual([])
+  expect(await folders(`hipconfig --path > ${CONF}`)).toEqual(['?'])
+})

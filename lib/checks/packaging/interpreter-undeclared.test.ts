@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { findings } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+
+async function lacking(line, fields = {}, more = {}) {
+  const files = { 'usr/libexec/smi.py': `#!${line}\n`, 'usr/bin/rocm-smi': { symlink: '../libexec/smi.py' } }
+  const core = await packed('rocm-core', { fields: { Depends: 'ruby' } })
+  return findings('interpreter-undeclared', [core, await packed('rocm-smi', { files, fields, ...more })]).flatMap(
+    ({ items }) => items,
+  )
+}
+
+test.each([
+  ['/usr/bin/env python3', {}, ['python3']],
+  ['/usr/bin/env -S python3 -u', { Depends: 'libc6' }, ['python3']],
+  ['/usr/bin/python3', { Depends: 'python3:any' }, []],
+  ['/usr/bin/python3', { Depends: 'python3-yaml' }, []],
+  ['/usr/bin/python3', { Recommends: 'python3' }, []],
+  ['/usr/bin/env python', { Depends: 'python3' }, ['python']],
+  ['/usr/bin/python3.10', { Depends: 'python3' }, ['python3.10']],
+  ['/usr/bin/ruby', { Depends: 'rocm-core' }, []],
+  ['/usr/bin/perl', {}, []],
+  ['/bin/sh', {}, []],
+])('#!%s with %j lacks %j', async (line, fields, expected) => {
+  expect(await lacking(line, fields)).toEqual(expected)
+})
+
+test("Perl is Debian's alone to take for granted, and a wheel declares no interpreter", async () => {
+  expect(await lacking('/usr/bin/env perl', {}, { format: 'conda' })).toEqual(['perl'])
+  expect(await lacking('/usr/bin/env python3', {}, { format: 'wheel' })).toEqual([])
+})
+
+test('an install script needs its interpreter too', async () => {
+  expect(await lacking('/bin/sh', {}, { postinst: 'python3 -m compileall /usr/libexec' })).toEqual(['python3'])
+})

@@ -1,0 +1,124 @@
+import { basename } from 'node:path'
+import { sortedDistinct } from '../../collections'
+import { ecosystemOf } from '../../ecosystems'
+import { derived } from '../../memo'
+import type { AttributedBuild } from '../../release/attribution'
+import { holdersOf, linksAt, realPath } from '../../release/installing/file-system'
+import { isInLayout } from '../../release/installing/places'
+import { closureOf, declaresDependencies } from '../../release/installing/relations'
+import { mishapsOf } from '../../release/installing/scripts'
+import type { Stack } from '../../release/stack'
+import { listed } from '../../words'
+import { packageSubject, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
+import { seen } from '../seen'
+import type { Named } from '../wording'
+
+const COMMAND = /(^|\/)s?bin\/[^/]+$/
+/** Those that a distro packages under the interpreter's own name. */
+const INTERPRETER = /^(python|perl|ruby|lua|tcl|bash|zsh|t?csh|ksh|fish|node|php|gawk|expect)(?:sh)?([\d.]*)$/
+
+interface Use {
+  user: string
+  interpreter: string
+}
+
+/** What users and the package manager run. A module or a helper with a `#!` line may never be run by itself. */
+function usesOf(stack: Stack, build: AttributedBuild): Use[] {
+  const { references = [], symlinks = [], scripts } = build.installation ?? {}
+  if (!scripts || !declaresDependencies(build)) return []
+  const linked = new Map(symlinks.flatMap(({ path }) => (COMMAND.test(path) ? [[realPath(stack, path), path]] : [])))
+  const commands = [
+    ...scripts.interpreters,
+    ...references.flatMap(({ role, file, path }) =>
+      role === 'interpreter' && /^(\/usr)?\/bin\//.test(path) ? { file, name: path } : [],
+    ),
+  ].flatMap(({ file, name }) => {
+    const command = COMMAND.test(file) ? file : linked.get(file)
+    const isRun =
+      command && isInLayout(command) && holdersOf(stack, file).some((each) => each.file.isExecutable !== false)
+    return isRun ? { user: basename(command), interpreter: basename(name) } : []
+  })
+  return [
+    ...commands,
+    ...scripts.hooks.map(({ name, interpreter }) => ({
+      user: name,
+      interpreter: basename(interpreter.replace(/ -.*/, '')).replace('env ', ''),
+    })),
+    ...(mishapsOf(build)?.commands ?? []).map((interpreter) => ({ user: 'an install script', interpreter })),
+  ].filter(({ interpreter }) => INTERPRETER.test(interpreter))
+}
+
+/** A module, such as `python3-yaml` or `libjson-perl`, brings its interpreter. */
+function brings(name: string, interpreter: string, build: AttributedBuild): boolean {
+  const [, language = '', version = ''] = INTERPRETER.exec(interpreter) ?? []
+  if (name.startsWith('/')) return basename(name) === interpreter
+  const [, own] = new RegExp(`^${language}(?:js)?([\\d.]*)(?:$|[-_(]|dist\\()|^lib.*-${language}$`).exec(name) ?? [
+    null,
+    null,
+  ]
+  if (own === null) return false
+  if (language !== 'python' || !ecosystemOf(build).namesPythonByVersion) return true
+  if (version === '') return /^python(-is-python\d|-unversioned-command)?$/.test(name)
+  return (
+    name === 'python(abi)' ||
+    `${(own ?? '').replace(/^3(?=\d)/, '3.')}.`.startsWith(`${version}.`) ||
+    name === `python-is-python${version}`
+  )
+}
+
+const undeclaredIn = derived((stack: Stack, build: AttributedBuild): Use[] => {
+  const uses = usesOf(stack, build)
+  if (uses.length === 0) return []
+  const { relations, essentialCommands = [] } = ecosystemOf(build)
+  const { builds } = closureOf(stack, build)
+  const asked = [
+    ...[...builds].flatMap(({ manifest }) => manifest.dependencies),
+    ...(build.installation?.recommends ?? []),
+  ]
+  const names = asked.flatMap(relations.namesIn)
+  const isShipped = (interpreter: string): boolean =>
+    ['bin', 'usr/bin'].some((folder) =>
+      [...holdersOf(stack, `${folder}/${interpreter}`), ...linksAt(stack, `${folder}/${interpreter}`)].some((each) =>
+        builds.has(each.build),
+      ),
+    )
+  return uses.filter(
+    ({ interpreter }) =>
+      !essentialCommands.includes(interpreter) &&
+      !isShipped(interpreter) &&
+      !names.some((name) => brings(name, interpreter, build)),
+  )
+})
+
+export const interpreterUndeclared: StateCheck<{ undeclared: Named & { users: string[] } }> = {
+  id: 'interpreter-undeclared',
+  title: 'Interpreter not declared',
+  severity: 'warning',
+  explanation:
+    'A command or an install script needs an interpreter that the package neither depends on, itself or through the release, nor recommends. In a minimal container it does not start.',
+  kinds: {
+    undeclared: {
+      message: ({ name, users, items }) =>
+        `${name} does not depend on ${listed(items)}, the interpreter of ${listed(users, 3)}.`,
+      remedy: ({ name = 'the package', items = ['the interpreter'] }) =>
+        `Make ${name} depend on the package that ships ${listed(items)}.`,
+    },
+  },
+  reference: 'https://www.debian.org/doc/debian-policy/ch-files.html#scripts',
+  inspect(stack, build) {
+    const uses = undeclaredIn(stack, build)
+    if (uses.length === 0 || closureOf(stack, build).isOpen) return []
+    return [
+      {
+        subject: packageSubject(build),
+        kind: 'undeclared',
+        fields: { name: build.name, users: sortedDistinct(uses.map(({ user }) => user)) },
+        items: sortedDistinct(uses.map(({ interpreter }) => interpreter)),
+        seen: uses.map(({ user, interpreter }) => seen(interpreter, 'named', user)),
+      },
+    ]
+  },
+  notChecked: (stack, build) =>
+    skipped('dependencies', undeclaredIn(stack, build)[0] && closureOf(stack, build).isOpen ? [build.name] : []),
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod'
+import { maybeText, text, texts } from './fields'
+
+/** A script that the package manager runs, under the name that it has there. */
+const Hook = z.object({
+  name: text,
+  interpreter: text,
+  /** Null if it is too long, or no text. */
+  text: maybeText,
+  /** What the package manager sets for it. */
+  environment: z.record(text, text),
+})
+export type Hook = z.infer<typeof Hook>
+
+/** A library that a Python file opens. */
+const Opening = z.object({
+  file: text,
+  /** A bare name, an absolute path, or one from the package's root that starts with `./`. `*` is a part that is not known. */
+  path: text,
+  /** Through `ctypes.util.find_library`, so that `path` is a soname's stem. */
+  isSearched: z.boolean(),
+  /** With `RTLD_GLOBAL`, or a mode that is not known. */
+  isGlobal: z.boolean(),
+  /** `import`: whenever the file is imported. `later`: in a function or under a condition. `maybe`: it is only named. */
+  when: z.enum(['import', 'later', 'maybe']),
+})
+export type Opening = z.infer<typeof Opening>
+
+/** What a package's scripts need and do. */
+export const Scripts = z.object({
+  hooks: z.array(Hook),
+  /** False if a first install runs something whose effects are not known. */
+  isFollowed: z.boolean(),
+  /** The symbolic links that a first install makes, or may. */
+  links: z.array(z.object({ path: text, target: text, isSure: z.boolean() })),
+  /** The paths at which it moves other packages' files aside. */
+  diversions: texts,
+  /** What `#!/usr/bin/env` looks up. */
+  interpreters: z.array(z.object({ file: text, name: text })),
+  /** Those of one file are in its order. */
+  openings: z.array(Opening),
+})
+export type Scripts = z.infer<typeof Scripts>

@@ -1,0 +1,55 @@
+// What a package's install scripts leave behind, on a clean machine and after an upgrade.
+import { oncePer } from '../../collections'
+import type { Build } from '../../facts'
+import { install, upgrade, type Outcome, type Scripted } from '../../scripts/transaction'
+
+const scripted = oncePer((build: Build): Scripted | null => {
+  const { installation } = build
+  return installation?.scripts ? { ...build, installation, hooks: installation.scripts.hooks } : null
+})
+
+/** What goes wrong in an install or an upgrade. */
+export interface Mishaps {
+  /** `isNeeded`: a first install is sure to have the path. */
+  removed: { path: string; by: string; isNeeded: boolean }[]
+  /** What a first install makes, and an upgrade leaves out or leaves as it was. */
+  stale: { path: string; by: string }[]
+  failures: Outcome['failures']
+  /** The commands that a first install may run. */
+  commands: string[]
+  isFollowed: boolean
+}
+
+/** Null where neither package has scripts, or they were not read. */
+export function mishapsOfUpgrade(oldBuild: Build, build: Build): Mishaps | null {
+  const [old, next] = [scripted(oldBuild), scripted(build)]
+  if (!old || !next || old.hooks.length + next.hooks.length === 0) return null
+  const [fresh, upgraded] = [install(next), upgrade(old, next)]
+  const failures = fresh.failures.length > 0 ? fresh.failures : upgraded.failures
+  const isDone = !failures.some(({ isFatal }) => isFatal)
+  const wanted = isDone
+    ? [...fresh.files].filter(([, { exists, by, kind }]) => exists || (exists === null && by && kind))
+    : []
+  const pairs = wanted.map(([path, node]) => ({ path, node, after: upgraded.files.get(path) }))
+  const lost = pairs.flatMap(({ path, node, after }) =>
+    after?.exists === false && after.by && node.kind ? { path, by: after.by, isNeeded: node.exists === true } : [],
+  )
+  const paths = new Set(lost.map(({ path }) => path))
+  return {
+    removed: lost.filter(({ path }) => !paths.has(path.slice(0, path.lastIndexOf('/')))),
+    stale: pairs.flatMap(({ path, node: { exists, kind, text, by, group }, after }) => {
+      const isOther = after?.exists && after.text !== text && !`${after.text}${text}`.includes('\0')
+      const isKept = !group && (kind === 'link' || path.includes('/ld.so.conf'))
+      const isStale = after
+        ? isOther && !after.text?.includes(kind === 'link' ? '\0' : (text ?? ''))
+        : upgraded.isFollowed
+      return exists && by && isKept && isStale ? { path, by } : []
+    }),
+    failures,
+    commands: [...fresh.commands],
+    isFollowed: fresh.isFollowed && upgraded.isFollowed,
+  }
+}
+
+/** The next upgrade, if that changes neither the scripts nor the files. */
+export const mishapsOf = oncePer((build: Build) => mishapsOfUpgrade(build, build))

@@ -1,0 +1,209 @@
+// What the programs that install scripts call do to files.
+import { posix } from 'node:path'
+import { distinct, entryOf } from '../collections'
+import { comparesAs } from './conditions'
+import { isKnown, nodeAt, pathsUnder, resolved, spend, UNKNOWN, type Node, type World } from './world'
+
+interface Call {
+  words: string[]
+  operands: string[]
+  has(letter: string, long: string): boolean
+}
+
+/** Gives whether it succeeds. */
+type Program = (world: World, call: Call) => boolean | null
+
+function blur(world: World, path: string, wasThere: boolean): void {
+  for (const each of pathsUnder(world, path)) {
+    const node = nodeAt(world, each)
+    if (node.exists === wasThere) world.changes.set(each, { ...node, exists: null })
+  }
+}
+
+function make(world: World, path: string, node: Omit<Node, 'exists'>): null {
+  if (!isKnown(path)) blur(world, path, false)
+  world.changes.set(path, { ...node, exists: isKnown(path) || null, by: world.machine.script })
+  return null
+}
+
+function remove(world: World, path: string, isTree = false): null {
+  const gone = isTree ? [path, ...pathsUnder(world, path)] : [path]
+  if (!isKnown(path)) blur(world, path, true)
+  else for (const each of gone) world.changes.set(each, { exists: false, by: world.machine.script })
+  return null
+}
+
+export function write(world: World, file: string, text: string, appends: boolean): null {
+  if (file.startsWith('/dev/')) return null
+  const path = resolved(world, file, true)
+  spend(world, (nodeAt(world, path).text?.length ?? 0) / 100)
+  return make(world, path, { kind: 'file', text: (appends ? (nodeAt(world, path).text ?? '') : '') + text })
+}
+
+/** Something ran that may have done anything. */
+export function loseTrack(world: World): null {
+  world.machine.isFollowed = false
+  for (const wasThere of [true, false]) blur(world, UNKNOWN, wasThere)
+  return null
+}
+
+function pathsAmong(world: World, words: string[]): string[] {
+  return words.flatMap((word) => /^(?:[\w-]+=)?(\/.*)/s.exec(word)?.[1] ?? []).map((path) => resolved(world, path))
+}
+
+/** It changes what it is given, and neither makes nor removes it. */
+const adjusts: Program = (world, { words }) => {
+  for (const path of pathsAmong(world, words)) world.machine.touched.add(path)
+  world.output += UNKNOWN
+  return null
+}
+
+const unmodelled: Program = (world, call) => {
+  for (const path of pathsAmong(world, call.words)) for (const wasThere of [true, false]) blur(world, path, wasThere)
+  return adjusts(world, call)
+}
+
+function prints(world: World, text: string): true {
+  world.output += text
+  return true
+}
+
+function each(operands: string[], act: (operand: string) => boolean | null): boolean | null {
+  const results = operands.map(act)
+  return !results.includes(false) && (results.includes(null) ? null : true)
+}
+
+/** A folder of the system or of another package is known only by its name. */
+const USUAL_FOLDER = /\/(s?bin|lib(32|64)?|include|opt|vendors|[\w.]+\.d|\w+-linux-\w+)$/
+
+/** Where `ln`, `cp` and `mv` put each of their sources. */
+function placing(put: (world: World, source: string, path: string, call: Call) => boolean | null): Program {
+  return (world, call) => {
+    const { operands, has } = call
+    if (operands.length < 2 || has('t', 'target-directory')) return loseTrack(world)
+    const last = operands.at(-1) as string
+    const { exists, kind } = nodeAt(world, resolved(world, last, !has('n', 'no-dereference')))
+    const isUsualFolder = USUAL_FOLDER.test(last) && posix.basename(operands[0] ?? '') !== posix.basename(last)
+    const isFolder =
+      operands.length > 2 || last.endsWith('/') || (exists !== false && (kind ? kind === 'folder' : isUsualFolder))
+    const isInside = isFolder && !has('T', 'no-target-directory')
+    return each(operands.slice(0, -1), (source) =>
+      put(world, source, resolved(world, isInside ? `${last}/${posix.basename(source)}` : last), call),
+    )
+  }
+}
+
+function copy(world: World, source: string, path: string): false | null {
+  const { exists, kind, text = UNKNOWN } = nodeAt(world, resolved(world, source, true))
+  if (exists === false) return false
+  if (kind !== 'file') blur(world, path, false)
+  return make(world, path, { kind: kind ?? 'file', text })
+}
+
+const alternatives: Program = (world, { words }) => {
+  const after = (flag: string): string[] => (words.includes(flag) ? words.slice(words.indexOf(flag) + 1) : [])
+  const [, name = '', choice = ''] = after('--install')
+  for (const [at, flag] of words.entries()) {
+    if (flag !== '--install' && flag !== '--slave' && flag !== '--follower') continue
+    const path = resolved(world, words[at + 1] ?? '')
+    const choices = distinct([...(nodeAt(world, path).group?.choices ?? []), choice])
+    make(world, path, { kind: 'link', text: words[at + 3], group: { name, choices } })
+  }
+  const [group, gone] = [...after('--remove'), ...after('--remove-all').slice(0, 1)]
+  for (const path of group === undefined ? [] : pathsUnder(world, UNKNOWN)) {
+    const node = nodeAt(world, path)
+    if (!node.group || node.exists === false) continue
+    const choices = node.group.choices.filter((each) => gone !== undefined && each !== gone)
+    if (!isKnown(`${group}${gone}`)) blur(world, path, true)
+    else if (node.group.name !== group) continue
+    else if (choices.length === 0) remove(world, path)
+    else world.changes.set(path, { ...node, group: { name: node.group.name, choices } })
+  }
+  return null
+}
+
+const PROGRAMS: Record<string, Program> = {
+  echo: (world, { words, operands, has }) =>
+    prints(world, (has('e', '') ? operands.map(unescaped) : operands).join(' ') + (words[0] === '-n' ? '' : '\n')),
+  printf(world, { words: [format = '', ...values] }) {
+    const once = (): string =>
+      unescaped(format).replaceAll(/%./g, (code) => (code === '%s' ? (values.shift() ?? '') : UNKNOWN))
+    let text = once()
+    while (values.length > 0 && format.includes('%s')) text += once()
+    return prints(world, text)
+  },
+  cat: (world, { operands }) => prints(world, operands.length > 0 ? UNKNOWN : world.input) && null,
+  dirname: (world, { operands: [path = ''] }) => prints(world, isKnown(path) ? posix.dirname(path) : UNKNOWN),
+  basename: (world, { operands: [path = '', end] }) =>
+    prints(world, isKnown(path) ? posix.basename(path, end) : UNKNOWN),
+  tee(world, { operands, has }) {
+    for (const file of operands) write(world, file, world.input, has('a', 'append'))
+    return prints(world, world.input)
+  },
+  touch: (world, { operands }) => each(operands, (file) => write(world, file, '', true)),
+  mkdir: (world, { words, operands, has }) =>
+    each(words.includes('-m') ? operands.slice(1) : operands, (folder) => {
+      const path = resolved(world, folder, true)
+      return nodeAt(world, path).exists ? has('p', 'parents') : make(world, path, { kind: 'folder' })
+    }),
+  rm: (world, { operands, has }) =>
+    each(operands, (operand) => {
+      const path = resolved(world, operand)
+      const { exists, kind } = nodeAt(world, path)
+      const isRecursive = has('[rR]', 'recursive')
+      if (exists === false) return has('f', 'force')
+      if (kind === 'folder' && !isRecursive) return has('d', 'dir') || !exists ? null : false
+      remove(world, path, isRecursive)
+      return exists || has('f', 'force') || null
+    }),
+  unlink: (world, { operands }) => each(operands, (operand) => remove(world, resolved(world, operand))),
+  rmdir: () => null,
+  ln: placing((world, source, path, { has }) => {
+    if (nodeAt(world, path).exists && !has('[fb]', 'force')) return false
+    if (!has('s', 'symbolic')) return copy(world, source, path)
+    return make(world, path, { kind: 'link', text: has('r', 'relative') ? resolved(world, source) : source })
+  }),
+  cp: placing(copy),
+  mv: placing((world, source, path) => copy(world, source, path) ?? remove(world, resolved(world, source), true)),
+  'update-alternatives': alternatives,
+  alternatives,
+  dpkg: (world, { words: [action, ...rest] }) =>
+    action === '--compare-versions' ? comparesAs(world, rest) : prints(world, UNKNOWN) && null,
+  'dpkg-divert'(world, call) {
+    const path = pathsAmong(
+      world,
+      call.words.filter((_, at) => call.words[at - 1] !== '--divert'),
+    )[0]
+    if (path && !call.words.some((word) => /^--(remove|list|truename)/.test(word))) world.machine.diverted.add(path)
+    return unmodelled(world, call)
+  },
+}
+
+function unescaped(text: string): string {
+  return text.replaceAll('\\n', '\n')
+}
+
+const READS =
+  /^([ef]?grep|ls|stat|readlink|realpath|which|type|command|head|tail|cut|wc|sort|tr|date|uname|id|cmp|cd|logger)$/
+const ADJUSTS = /^(ch(mod|own|grp|con)|ldconfig|restorecon|setcap)$/
+/** These run a program of their own, or take their paths from elsewhere than their arguments. */
+const RUNS_ANYTHING = /^((ba|da)?sh|eval|exec|env|sudo|su|xargs|(python|perl)[\d.]*)$/
+
+export function runProgram(world: World, command: string, words: string[]): boolean | null {
+  const name = posix.basename(command)
+  const flags = words.filter((word) => /^-./.test(word))
+  const call: Call = {
+    words,
+    operands: words.filter((word) => !/^-./.test(word)),
+    has: (letter, long) => flags.some((flag) => flag === `--${long}` || new RegExp(`^-\\w*${letter}`).test(flag)),
+  }
+  world.machine.commands.add(name)
+  const program = entryOf(PROGRAMS, name)
+  if (program) return program(world, call)
+  if (READS.test(name)) return prints(world, UNKNOWN) && null
+  if (ADJUSTS.test(name)) return adjusts(world, call)
+  const isOwn = command.includes('/') && !/^(\/usr)?\/s?bin\//.test(command)
+  const isShipped = [command, `/usr/bin/${name}`].some((path) => world.machine.files.get(path)?.kind)
+  if (!isKnown(command) || isOwn || isShipped || RUNS_ANYTHING.test(name)) loseTrack(world)
+  return unmodelled(world, call)
+}

@@ -1,0 +1,102 @@
+// A package manager's install or upgrade of one package: its scripts, in their order and with their arguments.
+import { posix } from 'node:path'
+import { ecosystemOf } from '../ecosystems'
+import type { ScriptCall, Step } from '../ecosystems/ecosystem'
+import type { Build, Hook, Installation } from '../facts'
+import { loseTrack } from './commands'
+import { follow } from './shell'
+import { either, fork, NotFollowed, UNKNOWN, type Machine, type Node, type World } from './world'
+
+export interface Scripted extends Pick<Build, 'format' | 'name' | 'version'> {
+  installation: Pick<Installation, 'files' | 'symlinks'>
+  hooks: Hook[]
+}
+
+export interface Outcome extends Pick<Machine, 'files' | 'touched' | 'diverted' | 'commands' | 'isFollowed'> {
+  /** The scripts that are sure to fail. After one that is fatal, nothing more is done. */
+  failures: (ScriptCall & { isFatal: boolean })[]
+}
+
+/** About a tenth of a second. */
+const BUDGET = 1_000_000
+const SHELL = /^\S*\/(env +)?(ba|da)?sh\b/
+
+function filesOf({ installation: { files, symlinks } }: Scripted): Map<string, Node> {
+  const nodes = new Map<string, Node>()
+  for (const { name, size } of files.items())
+    nodes.set(`/${name}`, { exists: true, kind: size === null ? 'folder' : 'file' })
+  for (const { path, target } of symlinks) nodes.set(`/${path}`, { exists: true, kind: 'link', text: target })
+  for (const path of nodes.keys())
+    if (!nodes.has(posix.dirname(path))) nodes.set(posix.dirname(path), { exists: true, kind: 'folder' })
+  return nodes
+}
+
+function waysThrough({ interpreter, text, environment }: Hook, world: World, entry?: string): World[] {
+  // RPM can name a program, such as ldconfig, in the place of a script.
+  if (text === '') return [world]
+  for (const [name, value] of Object.entries(environment)) world.variables.set(name, [value])
+  try {
+    if (text !== null && SHELL.test(interpreter))
+      return follow(text, { ...fork(world), isStrict: / -\w*e/.test(interpreter) }, entry)
+  } catch (error) {
+    if (!(error instanceof NotFollowed || error instanceof RangeError)) throw error
+  }
+  world.machine.budget = BUDGET
+  return [{ ...world, succeeded: loseTrack(world) }]
+}
+
+/** Whether it can succeed. If so it is taken to, since a script may rightly refuse a machine that it does not suit. */
+function call(machine: Machine, { hooks }: Scripted, { hook, args, entry, isConditional }: ScriptCall): boolean {
+  return hooks
+    .filter(({ name }) => name === hook)
+    .every((script) => {
+      const variables = new Map([['@', args.map((each) => each ?? UNKNOWN)]])
+      const blank = { changes: new Map(), input: UNKNOWN, output: '', succeeded: true, isStrict: false }
+      const world: World = { ...blank, machine, variables, flow: 'on' }
+      const ways = [...(isConditional ? [fork(world)] : []), ...waysThrough(script, world, entry)]
+      const good = ways.filter(({ succeeded }) => succeeded !== false)
+      machine.budget = Infinity
+      for (const [path, node] of (good.length > 0 ? good : ways).reduce(either).changes) machine.files.set(path, node)
+      machine.budget = BUDGET
+      return good.length > 0
+    })
+}
+
+function perform(machine: Machine, steps: Step[], next: Scripted, old = next): Outcome {
+  const failures: Outcome['failures'] = []
+  const shipped = filesOf(next)
+  const succeeds = (step: ScriptCall): boolean => {
+    machine.script = `${step.of} ${step.entry ?? step.hook}`
+    return call(machine, step.of === 'old' ? old : next, step)
+  }
+  for (const step of steps) {
+    if (step === 'unpack') for (const [path, node] of shipped) machine.files.set(path, node)
+    else if (step === 'remove-old') {
+      // Other packages may keep a folder.
+      for (const [path, { kind }] of old === next ? [] : filesOf(old))
+        if (!shipped.has(path)) machine.files.set(path, { exists: kind === 'folder' && null })
+    } else if (!succeeds(step)) {
+      const { fallback } = step
+      if (fallback && next.hooks.some(({ name }) => name === fallback.hook) && succeeds(fallback)) continue
+      failures.push({ ...step, isFatal: !step.mayFail })
+      if (!step.mayFail) break
+    }
+  }
+  return { ...machine, failures }
+}
+
+function cleanMachine(build: Scripted): Machine {
+  const compareVersions = ecosystemOf(build).versions.compare
+  const traces = { touched: new Set<string>(), diverted: new Set<string>(), commands: new Set<string>() }
+  return { ...traces, files: new Map(), script: '', compareVersions, isFollowed: true, budget: BUDGET }
+}
+
+export function install(build: Scripted): Outcome {
+  return perform(cleanMachine(build), ecosystemOf(build).scripts?.install(build.version) ?? ['unpack'], build)
+}
+
+export function upgrade(old: Scripted, next: Scripted): Outcome {
+  const { files, isFollowed } = install(old)
+  const steps = ecosystemOf(next).scripts?.upgrade(old.version, next.version) ?? ['unpack', 'remove-old']
+  return perform({ ...cleanMachine(next), files, isFollowed }, steps, next, old)
+}

@@ -1,0 +1,105 @@
+// The real dpkg and rpm, on small packages in a scratch folder.
+import { execFileSync, spawnSync } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { debPackage } from '../fixtures/deb'
+import type { Files, scratchSpace } from '../fixtures/files'
+
+type Scratch = ReturnType<typeof scratchSpace>
+
+/** Every file lies below this folder, which scripts know as `$P`. */
+export const AREA = '/area'
+
+export interface Made {
+  name: string
+  version: string
+  /** Below `AREA`. */
+  files: Files
+  /** As the format spells them, such as `Replaces` or `Obsoletes`. */
+  fields?: Record<string, string>
+  scripts?: Record<string, string>
+}
+
+export interface Manager {
+  isHere: boolean
+  make(scratch: Scratch, made: Made): string
+  /** An empty system. `install` also upgrades, and gives the program's complaint, or null. */
+  system(scratch: Scratch): { area: string; install(...packages: string[]): string | null }
+}
+
+const isHere = (program: string) => spawnSync(program, ['--version']).status === 0
+const inArea = (files: Files, top = ''): Files =>
+  Object.fromEntries(
+    Object.entries(files).map(([path, content]) => [`${top}${AREA}/${path}`.replace(/^\//, ''), content]),
+  )
+
+function complaintOf(program: string, args: string[]): string | null {
+  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin`, LC_ALL: 'C' }
+  const { status, stderr } = spawnSync(program, args, { encoding: 'utf8', env })
+  return status === 0 ? null : stderr
+}
+
+export const dpkg: Manager = {
+  isHere: isHere('dpkg'),
+  make(scratch, { name, version, files, fields, scripts = {} }) {
+    const control = Object.entries(scripts).map(([hook, text]) => [
+      `./${hook}`,
+      `#!/bin/sh\nP="$DPKG_ROOT${AREA}"\n${text}\n`,
+    ])
+    const all = { Maintainer: 'A <a@example.org>', ...fields }
+    const options = { name, version, architecture: 'all', fields: all, control: Object.fromEntries(control) }
+    return scratch.file(`${name}.deb`, debPackage({ ...options, files: inArea(files) }))
+  },
+  system(scratch) {
+    const root = scratch.folder({ 'var/lib/dpkg/status': '' })
+    for (const folder of ['var/lib/dpkg/info', 'var/lib/dpkg/updates', AREA]) mkdirSync(join(root, folder))
+    const flags = [
+      `--root=${root}`,
+      '--log=/dev/null',
+      '--force-not-root,script-chrootless,unsafe-io',
+      '--auto-deconfigure',
+    ]
+    return { area: root + AREA, install: (...packages) => complaintOf('dpkg', [...flags, '--install', ...packages]) }
+  },
+}
+
+export const rpm: Manager = {
+  isHere: isHere('rpmbuild'),
+  make(scratch, { name, version, files, fields = {}, scripts = {} }) {
+    const tags = {
+      Name: name,
+      Version: version,
+      Release: 1,
+      Summary: 'A',
+      License: 'MIT',
+      BuildArch: 'noarch',
+      Prefix: AREA,
+      AutoReqProv: 'no',
+      ...fields,
+    }
+    const spec = [
+      ...Object.entries(tags).map(([tag, value]) => `${tag}: ${value}`),
+      '%description\n%install\ncp -a %{getenv:PWD}/tree/. %{buildroot}\n%files',
+      ...Object.keys(files).map((path) => `${AREA}/${path}`),
+      ...Object.entries(scripts).map(([hook, text]) => `${hook}\nP="\${RPM_INSTALL_PREFIX:?}"\n${text}`),
+    ]
+    const folder = scratch.folder({ 'a.spec': `${spec.join('\n')}\n`, ...inArea(files, 'tree') })
+    const macros = [
+      `_topdir ${folder}`,
+      `_rpmdir ${folder}`,
+      '_rpmfilename a.rpm',
+      '__os_install_post %{nil}',
+      '__check_files %{nil}',
+    ]
+    const args = ['-bb', ...macros.flatMap((macro) => ['--define', macro]), 'a.spec']
+    execFileSync('rpmbuild', args, { cwd: folder, stdio: 'pipe', env: { ...process.env, PWD: folder } })
+    return join(folder, 'a.rpm')
+  },
+  system(scratch) {
+    const root = scratch.folder({})
+    mkdirSync(root + AREA)
+    // The empty database knows no /bin/sh. Conflicts between files are checked all the same.
+    const flags = ['--dbpath', `${root}/db`, '--prefix', root + AREA, '--nodeps', '--noplugins']
+    return { area: root + AREA, install: (...packages) => complaintOf('rpm', [...flags, '--upgrade', ...packages]) }
+  },
+}
