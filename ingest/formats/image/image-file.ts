@@ -14,14 +14,14 @@ import { sectionNamed, type Elf } from '../../binary/elf'
 import { definedVersions } from '../../binary/elf-symbols'
 import { openLinkedFile, type LinkedFile } from '../../binary/host-file'
 import { openedNames } from '../../binary/opened-names'
-import type { Workspace } from '../../binary/workspace'
+import { Workspace } from '../../binary/workspace'
 import { Reader } from '../../bytes/reader'
 import { DebugFiles } from '../../dwarf/debug-files'
 import { hasDwarf } from '../../dwarf/sections'
 import { checkLimit, LimitError } from '../../limits'
 import { binaryKindOf } from '../binary-files'
 import { HEAD_BYTES, tellsOfInstallation } from '../installation'
-import { KernelDataFiles, mayRedirect, REDIRECTS } from '../installation/kernel-data'
+import { mayRedirect, REDIRECTS } from '../installation/kernel-data'
 import { Payload, type Reading } from '../payload'
 import { tensileData } from '../side-file-names'
 import { isPackageRecord } from '../system/owners'
@@ -128,14 +128,14 @@ function holds(elf: Elf, section: string, text: string): boolean {
 }
 
 /** A file was read under its name in the layer, which a link or a hard link makes another. */
-function readingAt(path: string, { binaries, sideFiles, defects, unread, kernelData }: Reading): Reading {
+function readingAt(path: string, { binaries, sideFiles, defects, kernelData, ...rest }: Reading): Reading {
   const moved = <T extends { path: string }>(items: T[]): T[] => items.map((item) => ({ ...item, path }))
   const { indexes, loaders, registered, packed } = kernelData
   return {
+    ...rest,
     binaries: moved(binaries),
     sideFiles: sideFiles.map((side) => ({ ...side, file: { ...side.file, ...tensileData(path), path } })),
     defects: moved(defects),
-    unread,
     kernelData: {
       ...kernelData,
       indexes: moved(indexes ?? []),
@@ -162,6 +162,6 @@ export function withOutline(path: string, file: ImageFile): ImageFile {
   const { name: soname, ...outline } = file.library
   const knows = { exports: false, weakSymbols: false, symbolVersions: false, gpuCode: true }
   const binaries = [reportedLibrary({ ...outline, path, soname, exports: factSet([]), knows })]
-  const kernelData = new KernelDataFiles().facts()
-  return { ...file, reading: { binaries, sideFiles: [], defects: [], unread: [], kernelData } }
+  const nothing = new Payload(new Workspace(false), new DebugFiles()).reading()
+  return { ...file, reading: { ...nothing, binaries } }
 }
