@@ -2,6 +2,7 @@ import { realpath, stat } from 'node:fs/promises'
 import { basename, join, relative } from 'node:path'
 import { foundIn, mergedInputs, type Inputs } from '@/lib/release/inputs'
 import type { Build } from '@/lib/facts'
+import { isNamedAsStated } from '@/lib/ecosystems/wheel/file-name'
 import { InputError } from '@/lib/errors'
 import { fileFormats, firstRecognising } from './formats'
 import { CHANGES_VERIFIED, isChanges, verifyChanges, withChangesOpened } from './formats/changes'
@@ -100,7 +101,10 @@ async function read(found: Readable, options: ScanOptions): Promise<Partial<Inpu
   if (options.knownBuild && (found.kind === 'tree' || !found.format.isImage)) {
     for await (const id of possibleIds(found)) {
       const known = await options.knownBuild(id, format)
-      if (known) return { builds: [known] }
+      // The bytes of a known wheel may have come under a name that pip refuses.
+      const isRenamed =
+        known && found.kind === 'file' && id !== (await found.input.hash()) && !isNamedAsStated(known, found.input.name)
+      if (known && !isRenamed) return { builds: [known] }
       asked.push(id)
     }
   }

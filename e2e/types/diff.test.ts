@@ -71,7 +71,7 @@ test("HIP's change is reported once, for HIP, also where one package holds both"
     files,
     (hip) => ({ 'sdk-1.0.tar': tar(files(hip)) }),
     (hip) => ({ 'sdk.conda': condaPackage({ name: 'sdk', version: '1', files: files(hip) }) }),
-    (hip) => ({ 'sdk.whl': wheelPackage({ name: 'sdk', version: '1', files: files(hip) }) }),
+    (hip) => ({ 'sdk-1-py3-none-linux_x86_64.whl': wheelPackage({ name: 'sdk', version: '1', files: files(hip) }) }),
   ]) {
     expect(brief(await diff(pack(grown(HIP_HEADER)), pack(HIP_HEADER)))).toEqual(ONCE)
   }

@@ -4,11 +4,12 @@ import { alignUp } from '../bytes/reader'
 import { Budget } from '../limits'
 import { ByteStream } from './byte-stream'
 import { unpacked } from './decompress'
-import { type Entry, entryPath, symbolicLink } from './entry'
+import { type Entry, entryPath, type Owner, symbolicLink } from './entry'
 import type { RpmHeader } from './rpm-header'
 
 const FILE_TYPE_BITS = 0o170000
 const REGULAR_FILE = 0o100000
+const FOLDER = 0o040000
 const SYMBOLIC_LINK = 0o120000
 const RPMFILE_GHOST = 64
 
@@ -26,6 +27,7 @@ export async function* cpioEntries(chunks: AsyncIterable<Buffer>, header: RpmHea
   const stream = new ByteStream(unpacked(chunks))
   const budget = new Budget()
   const listed = once(() => listedMembers(header))
+  const owners = ownersIn(header)
   const awaitingContent = new Map<number, string[]>()
   try {
     for (let member = await nextMember(stream, listed); member; member = await nextMember(stream, listed)) {
@@ -38,13 +40,13 @@ export async function* cpioEntries(chunks: AsyncIterable<Buffer>, header: RpmHea
       if (type === SYMBOLIC_LINK) {
         yield symbolicLink(path, (await stream.read(size, path)).toString())
       } else if (type !== REGULAR_FILE) {
-        yield { kind: 'other', path }
+        yield { kind: 'other', path, ...(type === FOLDER && { mode, owner: owners.get(path) }) }
       } else if (member.isHardLinked && size === 0) {
         const paths = awaitingContent.get(inode) ?? []
         paths.push(path)
         awaitingContent.set(inode, paths)
       } else {
-        yield { kind: 'file', path, size, mode, content: stream.take(size, path) }
+        yield { kind: 'file', path, size, mode, owner: owners.get(path), content: stream.take(size, path) }
         for (const link of awaitingContent.get(inode) ?? []) yield { kind: 'link', path: link, target: path }
         awaitingContent.delete(inode)
       }
@@ -54,6 +56,29 @@ export async function* cpioEntries(chunks: AsyncIterable<Buffer>, header: RpmHea
   } finally {
     await stream.close()
   }
+}
+
+/** rpm goes by the names in its header, and ignores the numbers in the payload. Root's paths are left out. */
+function ownersIn(header: RpmHeader): Map<string, Owner> {
+  const [users, groups, folders] = [
+    header.strings('fileUsers'),
+    header.strings('fileGroups'),
+    header.strings('dirNames'),
+  ]
+  const folderIndexes = header.numbers('dirIndexes')
+  const budget = new Budget()
+  const owners = new Map<string, Owner>()
+  for (const [index, name] of header.strings('baseNames').entries()) {
+    const [user = 'root', group = 'root', folder = ''] = [
+      users[index],
+      groups[index],
+      folders[folderIndexes[index] ?? -1],
+    ]
+    if (user === 'root' && group === 'root') continue
+    budget.spend('nameBytes', folder.length + name.length)
+    owners.set(entryPath(folder + name), { user, group, uid: null, gid: null })
+  }
+  return owners
 }
 
 /** Null at the end of the archive. */

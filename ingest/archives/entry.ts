@@ -2,6 +2,14 @@ import { posix } from 'node:path'
 import type { Reader } from '../bytes/reader'
 import { ByteStream } from './byte-stream'
 
+/** A name is empty, and a number null, where the archive gives none. */
+export interface Owner {
+  user: string
+  group: string
+  uid: number | null
+  gid: number | null
+}
+
 /** `content` can be read once, and only until the next entry is asked for. */
 export interface FileEntry {
   kind: 'file'
@@ -13,6 +21,7 @@ export interface FileEntry {
   trueSize?: number
   /** Absent where the archive keeps no modes. */
   mode?: number
+  owner?: Owner
   content: AsyncIterable<Buffer>
   /** Set where the file is in no archive, and so needs no temporary copy. */
   onDisk?: Reader
@@ -27,8 +36,9 @@ export interface LinkEntry {
   text?: string
 }
 
-/** Folders and devices are given too, so that every entry counts toward the limit. */
-export type Entry = FileEntry | LinkEntry | { kind: 'other'; isFolder?: boolean; path: string }
+/** Folders and devices are given too, so that every entry counts toward the limit. Of these, only a folder has a mode. */
+export type Entry =
+  FileEntry | LinkEntry | { kind: 'other'; mode?: number; owner?: Owner; isFolder?: boolean; path: string }
 
 /** Paths are only labels: nothing is ever written to one. */
 export function entryPath(path: string): string {

@@ -24,6 +24,8 @@ const TAGS = {
   postUn: 1026,
   fileModes: 1030,
   fileFlags: 1037,
+  fileUsers: 1039,
+  fileGroups: 1040,
   sourceRpm: 1044,
   provideName: 1047,
   requireFlags: 1048,

@@ -3,7 +3,7 @@ import { alignUp, hasMagic } from '../bytes/reader'
 import { Budget } from '../limits'
 import { ByteStream } from './byte-stream'
 import { unpacked } from './decompress'
-import { type Entry, entryPath, symbolicLink } from './entry'
+import { type Entry, entryPath, type Owner, symbolicLink } from './entry'
 import { readGnuSparse, readPaxSparse, withHoles, type SparseFile, type SparseRecords } from './sparse'
 
 const BLOCK = 512
@@ -19,6 +19,7 @@ interface Header {
   sparseRecords?: SparseRecords
   sparse?: SparseFile
   mode: number
+  owner: Owner
 }
 
 export function isTar(head: Buffer): boolean {
@@ -49,14 +50,21 @@ export async function* tarEntries(chunks: AsyncIterable<Buffer>, { mayLackEnd = 
   }
 }
 
-function entryOf({ type, size, mode, linkpath, ...header }: Header, stream: ByteStream): Entry {
+function entryOf({ type, size, mode, owner, linkpath, ...header }: Header, stream: ByteStream): Entry {
   const path = entryPath(header.path)
   if (header.sparse)
-    return { kind: 'file', path, size: header.sparse.size, mode, content: withHoles(header.sparse, stream, path) }
-  if (FILE_TYPES.includes(type)) return { kind: 'file', path, size, mode, content: stream.take(size, path) }
+    return {
+      kind: 'file',
+      path,
+      size: header.sparse.size,
+      mode,
+      owner,
+      content: withHoles(header.sparse, stream, path),
+    }
+  if (FILE_TYPES.includes(type)) return { kind: 'file', path, size, mode, owner, content: stream.take(size, path) }
   if (type === '1') return { kind: 'link', path, target: entryPath(linkpath) }
   if (type === '2') return symbolicLink(path, linkpath)
-  return { kind: 'other', isFolder: type === '5', path }
+  return { kind: 'other', isFolder: type === '5', path, ...(type === '5' && { mode, owner }) }
 }
 
 /** Null at the end of the archive. */
@@ -99,7 +107,20 @@ function parseHeader(block: Buffer): Header {
     linkpath: textField(block, 157, 100),
     size: checkedSize(size),
     mode: parseInt(textField(block, 100, 8), 8) || 0,
+    owner: {
+      user: textField(block, 265, 32),
+      group: textField(block, 297, 32),
+      uid: idAt(block, 108),
+      gid: idAt(block, 116),
+    },
   }
+}
+
+/** A number too large for seven octal digits is in base 256, as a size is. */
+function idAt(block: Buffer, offset: number): number {
+  return block.readUInt8(offset) === 0x80
+    ? block.readUInt32BE(offset + 4)
+    : Math.abs(parseInt(textField(block, offset, 8), 8)) || 0
 }
 
 /** Each record is `<its length> <key>=<value>\n`. */

@@ -16,6 +16,7 @@ export function archInfo(text: string): PackageInfo {
       provides: values('provides'),
       conflicts: values('conflict'),
       replaces: values('replaces'),
+      sonames: values('provides').flatMap(sonameIn),
       recommends: values('optdepend'),
     },
     manifest: {
@@ -26,4 +27,11 @@ export function archInfo(text: string): PackageInfo {
       dependencies: values('depend'),
     },
   }
+}
+
+/** `liba.so=1-64`, `liba.so=liba.so-64` for a soname without a version, or the newer `lib:liba.so.1`. */
+function sonameIn(provided: string): string[] {
+  const [, stem, version = ''] = /^([^=]+\.so)=(.+)-(?:32|64)$/.exec(provided) ?? []
+  if (stem) return [version.includes('.so') ? version : `${stem}.${version}`]
+  return /^[^=]+\.so[.\d]*$/.test(provided) ? [provided.replace(/^\w+:/, '')] : []
 }

@@ -31,7 +31,7 @@ const SCRIPTS = ['preinst', 'postinst', 'prerm', 'postrm']
 async function controlFiles(archive: Reader): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
   for await (const entry of tarEntries(archive.chunks())) {
-    if (entry.kind === 'file' && ['control', ...SCRIPTS].includes(entry.path))
+    if (entry.kind === 'file' && ['control', 'shlibs', ...SCRIPTS].includes(entry.path))
       texts.set(entry.path, await textOf(entry))
   }
   return texts
@@ -49,6 +49,7 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
     architecture: field('architecture'),
     relations: {
       ...relations,
+      sonames: sonamesIn(texts.get('shlibs') ?? ''),
       recommends: relationsIn(field('recommends'), field('suggests')),
       hooks: SCRIPTS.filter((script) => texts.has(script)).map((script) =>
         hookOf(script, texts.get(script) ?? '', {
@@ -67,4 +68,12 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
       declaredTargets: targetsAmong(field('x-rocm-gpu-architecture')?.split(/[\s,;]+/) ?? []),
     },
   }
+}
+
+/** A line of deb-shlibs(5) fits two ways to spell a soname. */
+function sonamesIn(shlibs: string): string[] {
+  return [...shlibs.matchAll(/^([^\s#:]+)[ \t]+(\S+)/gm)].flatMap(([, name, version]) => [
+    `${name}.so.${version}`,
+    `${name}-${version}.so`,
+  ])
 }

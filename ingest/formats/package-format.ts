@@ -12,6 +12,7 @@ import {
 import { declaredRelations, DeclaredRelations } from '@/lib/facts/relations'
 import { parseTarget, sortedTargets } from '@/lib/rocm/targets'
 import { distinct } from '@/lib/collections'
+import { isNamedAsStated } from '@/lib/ecosystems/wheel/file-name'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
 import { type Entry, textOf } from '../archives/entry'
@@ -72,7 +73,8 @@ export function asFormat(format: PackageFormat): Format<InputFile> {
         ),
         fileSha256(input),
       ])
-      if (!info.namedByFile) return { builds: [{ ...build, id }] }
+      if (!info.namedByFile)
+        return { builds: [{ ...build, id: isNamedAsStated(build, input.name) ? id : await input.hash() }] }
       const { archives = [] } = info
       // What lies in an installation's own folders is its payload, as a wheel below share is.
       const bundled = archives.filter((path) => !/(^|\/)(share|lib(64|exec)?)\//.test(path))

@@ -88,6 +88,8 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
       preDepends: relationsIn(header, 'require', (flags) => (flags & BEFORE_UNPACKING) !== 0),
       conflicts: relationsIn(header, 'conflict'),
       obsoletes: relationsIn(header, 'obsolete'),
+      sonames: header.strings('provideName').flatMap((name) => /^[^()/]+\.so[^()]*(?=\(\)|$)/.exec(name) ?? []),
+      accounts: header.strings('provideName').flatMap((name) => /^(?:user|group)\((.+)\)$/.exec(name)?.[1] ?? []),
       recommends: header.strings('recommendName'),
       hooks: hooksIn(header),
     },

@@ -1,26 +1,47 @@
 import { normalisedName } from '@/lib/ecosystems/wheel/markers'
 import { InputError } from '@/lib/errors'
+import { entryOnDisk, textOf, type FileEntry } from '../archives/entry'
 import { zipEntries } from '../archives/zip'
+import { Reader } from '../bytes/reader'
 import { headerFields } from './header-fields'
-import { type PackageFormat, type PackageInfo, required, visitKeeping } from './package-format'
+import { type PackageFormat, type PackageInfo, required } from './package-format'
+import { WheelRecord } from './wheel-record'
+
+const INFO_FILE = /^[^/]+\.dist-info\/(METADATA|WHEEL|RECORD)$/
 
 export const wheel: PackageFormat = {
   name: 'wheel',
   recognises: ({ name }) => name.endsWith('.whl'),
   nameOfFile: (fileName) =>
     fileName.endsWith('.whl') ? normalisedName(fileName.replace(/-.*|\.whl$/, '')) : undefined,
-  async unpack({ path }, visit) {
+  async unpack({ path, name: fileName }, visit) {
     const texts = new Map<string, string>()
-    const isMetadata = (entryPath: string): boolean =>
-      texts.size === 0 && /^[^/]+\.dist-info\/METADATA$/.test(entryPath)
-    let unvisitedBytes = 0
-    for await (const entry of zipEntries(path)) {
-      if (entry.kind === 'file' && isMetadata(entry.path)) unvisitedBytes = entry.size
-      await visitKeeping(entry, isMetadata, texts, visit)
+    const infoFolders = new Set<string>()
+    const record = new WheelRecord()
+    async function read(entry: FileEntry): Promise<void> {
+      const name = INFO_FILE.exec(entry.path)?.[1]
+      if (!name || texts.has(name)) return visit(entry)
+      const text = await textOf(entry)
+      texts.set(name, text)
+      if (name !== 'METADATA') await visit(entryOnDisk(entry.path, Reader.ofBuffer(Buffer.from(text)), entry.mode))
     }
-    const [metadata] = texts.values()
+    for await (const entry of zipEntries(path)) {
+      const [top = ''] = entry.path.split('/', 1)
+      if (top.endsWith('.dist-info')) infoFolders.add(top)
+      if (entry.kind === 'link') record.addLink(entry.path)
+      await (entry.kind === 'file' ? record.hashing(entry, read) : visit(entry))
+    }
+    const [metadata, format, rows] = ['METADATA', 'WHEEL', 'RECORD'].map((name) => texts.get(name))
     if (metadata === undefined) throw new InputError('not a wheel: it has no .dist-info/METADATA')
-    return { ...wheelInfo(metadata), unvisitedBytes }
+    const fields = format === undefined ? null : headerFields(format)
+    const facts = {
+      fileName,
+      infoFolders: [...infoFolders].sort(),
+      format: fields && { version: fields.get('wheel-version')?.[0] ?? null, tags: fields.get('tag') ?? [] },
+      record: rows === undefined ? null : record.against(rows),
+    }
+    const info = wheelInfo(metadata)
+    return { ...info, unvisitedBytes: Buffer.byteLength(metadata), relations: { ...info.relations, wheel: facts } }
   },
 }
 

@@ -45,6 +45,13 @@ import { targetLost } from './gpu/target-lost'
 import { targetMissing } from './gpu/target-missing'
 import { targetPartial } from './gpu/target-partial'
 import { typeChanged } from './abi/type-changed'
+import { cmakePackageBroken, cmakeTargetUndefined, cmakeVersionMissing } from './packaging/cmake-package'
+import { fileUnreadable } from './packaging/file-unreadable'
+import { privateSoname } from './packaging/private-soname'
+import { unsafePermissions } from './packaging/unsafe-permissions'
+import { wheelRecord } from './packaging/wheel-record'
+import { wheelRefused } from './packaging/wheel-refused'
+import { wheelTags } from './packaging/wheel-tags'
 import { generalRemedy, type Wording } from './wording'
 
 /** Findings of one severity are listed in this order. */
@@ -83,6 +90,15 @@ export const CHECKS: Check[] = [
   interpreterUndeclared,
   installScript,
   pythonLibraryMissing,
+  fileUnreadable,
+  unsafePermissions,
+  privateSoname,
+  wheelRefused,
+  wheelTags,
+  wheelRecord,
+  cmakePackageBroken,
+  cmakeTargetUndefined,
+  cmakeVersionMissing,
   driverUnreachable,
   opensDevelopmentLink,
   duplicateExport,

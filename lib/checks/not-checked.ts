@@ -360,6 +360,11 @@ const CATALOGUE = {
     'paths',
     (items) => `Some paths in ${some(items, 'file')} were not checked: they depend on a condition or a variable.`,
   ),
+  'cmake-packages': wording(
+    'metadata',
+    (items) =>
+      `${were(items, 'CMake package')} checked only in part: what ${items.length === 1 ? 'it loads' : 'they load'} depends on a condition, or lies outside what was ingested.`,
+  ),
   'driver-search': wording(
     'search-path',
     (items) =>

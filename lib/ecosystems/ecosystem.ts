@@ -73,6 +73,12 @@ export interface Placement {
   sharedPath: 'refused' | 'allowed-if-identical' | 'overwritten'
   /** Headers come apart from their library. */
   splitsHeaders: boolean
+  /** What is installed as the archive has it: owners and modes, or modes alone. Otherwise the installer sets both. */
+  keeps?: 'owners' | 'modes'
+  /** An owner's number counts, and not its name. */
+  ownsByNumber?: boolean
+  /** A folder that is there already gets the package's owner and mode too. */
+  resetsFolders?: boolean
   /** For what has no manifest: a tree that is used as it is, one file without what lay beside it, or the rest of an image. */
   unpackaged?: 'bundle' | 'file' | 'system'
   /** It was read as it is installed in a container image, so no script and no ldconfig is still to run. */

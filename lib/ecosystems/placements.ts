@@ -5,6 +5,7 @@ export const SYSTEM_PACKAGE: Placement = {
   installsDependencies: true,
   sharedPath: 'refused',
   splitsHeaders: true,
+  keeps: 'owners',
 }
 
 /** Nothing is known of where it lies, or of what comes with it. */

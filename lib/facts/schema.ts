@@ -6,6 +6,7 @@ import { headerFactsSchema } from './declarations'
 import { factSet, type FactSet } from './fact-set'
 import { count, Evidence, maybeNumber, maybeText, text, texts } from './fields'
 import { Scripts } from './scripts'
+import { Metadata } from './metadata'
 import type { SetItem, SetRole } from './set-items'
 import { DeclaredRelations } from './relations'
 import { Sizes } from './sizes'
@@ -14,6 +15,7 @@ import { FACT_KIND_NAMES } from './versions'
 export * from './attachments'
 export { Evidence } from './fields'
 export type { Hook, Opening, Scripts } from './scripts'
+export * from './metadata'
 export * from './set-items'
 export type { SizedPart, Sizes, TargetSize } from './sizes'
 
@@ -234,6 +236,8 @@ const Installation = z.object({
   /** Null where the scanner did not read them. */
   scripts: Scripts.nullable().default(null),
   recommends: texts,
+  /** Null where the scanner did not read it. */
+  metadata: Metadata.nullable().default(null),
 })
 export type Installation = Loaded<z.infer<typeof Installation>>
 

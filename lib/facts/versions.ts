@@ -14,6 +14,7 @@ export const FACT_KIND_NAMES = [
   'files',
   'relations',
   'scripts',
+  'metadata',
 ] as const
 export type FactKind = (typeof FACT_KIND_NAMES)[number]
 
@@ -35,6 +36,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   files: 2,
   relations: 1,
   scripts: 1,
+  metadata: 1,
 }
 
 export const FACT_TITLES: Record<FactKind, string> = {
@@ -51,6 +53,7 @@ export const FACT_TITLES: Record<FactKind, string> = {
   files: 'Installed files, search paths and declared dependencies',
   scripts: 'Install scripts, interpreters and what Python opens',
   relations: 'Versions in dependencies and conflicts',
+  metadata: "Owners, modes, offered sonames, CMake packages and a wheel's tags",
 }
 
 /** It rises with every kind, so a build with a lower one is stale, and is scanned again where it can be. */

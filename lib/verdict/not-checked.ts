@@ -83,6 +83,7 @@ const APPLIES: Partial<Record<FactKind, (build: Build) => boolean>> = {
     evidence === 'measured' && (/-dev(el)?\b/.test(name) || !placementOf({ format }).splitsHeaders),
   files: ({ evidence }) => evidence === 'measured',
   scripts: ({ evidence, format }) => evidence === 'measured' && placementOf({ format }).unpackaged !== 'file',
+  metadata: ({ evidence }) => evidence === 'measured',
   relations: ({ evidence, format }) => evidence === 'measured' && !placementOf({ format }).unpackaged,
   sizes: ({ evidence }) => evidence === 'measured',
   // They come from headers, which are named in their place.

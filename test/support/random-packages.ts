@@ -112,6 +112,7 @@ const installing = fc.record({
   scriptedPaths: rarely(someOf(['/usr/lib/librocfft.so.1', '/usr/lib/rocblas'], 1), []),
   provides: rarely(someOf(NAMES, 1), []),
   scripts: fc.constant(null),
+  metadata: fc.constant(null),
   recommends: rarely(someOf(NAMES, 1), []),
 })
 

@@ -1,16 +1,31 @@
 import { posix } from 'node:path'
 import { byPath, compareText, distinct, sortedDistinct } from '@/lib/collections'
-import type { Build, Hook, Opening, Scripts, DeclaredRelations, File, Installation, Reference } from '@/lib/facts'
+import type {
+  Build,
+  CmakeFile,
+  Hook,
+  Metadata,
+  Opening,
+  Scripts,
+  DeclaredRelations,
+  File,
+  Installation,
+  Reference,
+} from '@/lib/facts'
 import { factSet } from '@/lib/facts/fact-set'
 import { textOf, type Entry, type FileEntry } from '../../archives/entry'
 import { hasMagic } from '../../bytes/reader'
+import { accountsMadeBy, UnusualAccess } from './access'
+import { cmakeStepsIn, isCmakeFile, UNREAD_STEPS } from './cmake'
 import { KernelDataFiles } from './kernel-data'
 import { openingsIn } from './python'
 import { interpreterIn, isReferring, lookedUpIn, referencesIn } from './references'
 import { effectsOf, foldersInLoaderConfig, hookNamedBy, hookOf, isLoaderConfig } from './scripts'
 
 /** What a manifest says of installing, beyond the dependencies. */
-export interface Relations extends Partial<DeclaredRelations & Pick<Installation, 'recommends'>> {
+export interface Relations extends Partial<
+  DeclaredRelations & Pick<Installation, 'recommends'> & Pick<Metadata, 'wheel' | 'sonames' | 'accounts'>
+> {
   /** The scripts that run when it is installed. */
   hooks?: Hook[]
 }
@@ -24,7 +39,7 @@ const LARGEST_PYTHON = 2 ** 21
 const METADATA: Record<string, RegExp> = { conda: /^info(\/|$)/, arch: /^\.[A-Z]+$/ }
 
 function isRead(path: string): boolean {
-  return isReferring(path) || isLoaderConfig(path) || hookNamedBy(path) !== undefined
+  return isReferring(path) || isCmakeFile(path) || isLoaderConfig(path) || hookNamedBy(path) !== undefined
 }
 
 /** Whether a file's content, and not only its name, bears on the installation. */
@@ -35,6 +50,8 @@ export function tellsOfInstallation(path: string, head: Buffer): boolean {
 /** Gathers what installing a package would put on a system. */
 export class InstalledFiles {
   readonly kernelData = new KernelDataFiles()
+  private readonly access = new UnusualAccess()
+  private readonly cmake: CmakeFile[] = []
   private readonly files = new Map<string, File>()
   private readonly symlinks = new Map<string, string>()
   private readonly references: Reference[] = []
@@ -45,6 +62,7 @@ export class InstalledFiles {
 
   note(entry: Entry): void {
     const { path } = entry
+    this.access.note(entry)
     if (entry.kind === 'link') {
       this.symlinks.set(path, entry.text ?? posix.relative(posix.dirname(`/${path}`), `/${entry.target}`))
     } else if (entry.kind === 'file') {
@@ -59,6 +77,7 @@ export class InstalledFiles {
   async read(entry: FileEntry, head: Buffer): Promise<boolean> {
     const { path: file } = entry
     if (!isRead(file) || entry.size > LARGEST_TEXT) {
+      if (isCmakeFile(file)) this.cmake.push({ path: file, steps: UNREAD_STEPS })
       if (isReferring(file)) this.references.push({ file, role: 'undecided', path: '?' })
       this.references.push(...interpreterIn(head).map((named) => ({ file, ...named })))
       this.interpreters.push(...lookedUpIn(head).map((name) => ({ file, name })))
@@ -70,16 +89,17 @@ export class InstalledFiles {
       return true
     }
     const text = await textOf(entry)
+    if (isCmakeFile(file)) this.cmake.push({ path: file, steps: cmakeStepsIn(file, text) })
     const hook = hookNamedBy(file)
     if (hook) this.hooks.push(hookOf(hook, text, { PREFIX: '', CONDA_PREFIX: '' }))
     else if (isLoaderConfig(file)) this.libraryFolders.push(...foldersInLoaderConfig(text))
-    else for (const named of referencesIn(file, text)) this.references.push({ file, ...named })
+    else if (isReferring(file)) for (const named of referencesIn(file, text)) this.references.push({ file, ...named })
     return true
   }
 
   facts(
     { format, name, version }: Pick<Build, 'format' | 'name' | 'version'>,
-    { hooks = [], recommends = [] }: Relations = {},
+    { hooks = [], recommends = [], wheel = null, sonames = [], accounts = [] }: Relations = {},
   ): Installation {
     const isInstalled = (path: string): boolean => !METADATA[format]?.test(path)
     const parents = new Set([...this.files.keys(), ...this.symlinks.keys()].map((path) => posix.dirname(path)))
@@ -99,6 +119,7 @@ export class InstalledFiles {
       installation,
       hooks: [...hooks, ...this.hooks],
     })
+    const texts = [...hooks, ...this.hooks].flatMap(({ text }) => text ?? [])
     const inOrder = <T extends { file: string }>(items: T[]): T[] =>
       items.filter(({ file }) => isInstalled(file)).sort((a, b) => compareText(a.file, b.file))
     return {
@@ -111,6 +132,13 @@ export class InstalledFiles {
       scriptedPaths,
       scripts: { ...effects, interpreters: inOrder(this.interpreters), openings: inOrder(this.openings) },
       recommends: distinct(recommends),
+      metadata: {
+        wheel,
+        access: this.access.facts(format, isInstalled, texts),
+        accounts: sortedDistinct([...accounts, ...accountsMadeBy(texts)]),
+        sonames: sortedDistinct(sonames),
+        cmake: this.cmake.filter(({ path }) => isInstalled(path)).sort(byPath),
+      },
     }
   }
 }

@@ -10,6 +10,7 @@ const PACKAGE: Placement = {
   installsDependencies: true,
   sharedPath: 'overwritten',
   splitsHeaders: false,
+  keeps: 'modes',
 }
 
 export const conda: Ecosystem = {

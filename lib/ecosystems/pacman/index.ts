@@ -5,7 +5,7 @@ import { relations } from './relations'
 import { scripts } from './scripts'
 import { comparePacmanVersions } from './version-order'
 
-const PACKAGE = { ...SYSTEM_PACKAGE, splitsHeaders: false }
+const PACKAGE = { ...SYSTEM_PACKAGE, splitsHeaders: false, ownsByNumber: true }
 
 export const pacman: Ecosystem = {
   name: 'pacman',

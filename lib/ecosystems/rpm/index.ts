@@ -7,7 +7,10 @@ import { compareRpmVersions } from './version-order'
 
 export const rpm: Ecosystem = {
   name: 'rpm',
-  formats: { rpm: { ...SYSTEM_PACKAGE, sharedPath: 'allowed-if-identical' }, 'installed-rpm': inImage(SYSTEM_PACKAGE) },
+  formats: {
+    rpm: { ...SYSTEM_PACKAGE, sharedPath: 'allowed-if-identical', resetsFolders: true },
+    'installed-rpm': inImage(SYSTEM_PACKAGE),
+  },
   versions: commonVersions(compareRpmVersions),
   relations,
   scripts,

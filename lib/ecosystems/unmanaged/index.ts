@@ -11,7 +11,7 @@ const FILE: Placement = { ...UNPLACED, unpackaged: 'file', splitsHeaders: true }
 export const unmanaged: Ecosystem = {
   name: 'unmanaged',
   formats: {
-    tarball: BUNDLE,
+    tarball: { ...BUNDLE, keeps: 'modes' },
     zip: BUNDLE,
     image: { ...inImage(SYSTEM_PACKAGE), unpackaged: 'system' },
     folder: { ...BUNDLE, isReadInPlace: true },

@@ -1,0 +1,83 @@
+import { sortedDistinct, sortedGroups } from '@/lib/collections'
+import { placementOf } from '@/lib/ecosystems'
+import type { Access } from '@/lib/facts'
+import type { Entry, Owner } from '../../archives/entry'
+
+const MOST_PATHS = 1000
+const ROOT: Owner = { user: 'root', group: 'root', uid: 0, gid: 0 }
+const SET_ID_OR_OTHERS_WRITE = 0o6002
+
+export function firstPaths(paths: string[]): string[] {
+  return sortedDistinct(paths).slice(0, MOST_PATHS)
+}
+
+function isRoots({ user, group, uid, gid }: Owner): boolean {
+  return !uid && !gid && [user, group].every((name) => name === '' || name === 'root')
+}
+
+function isUsual({ mode, isFolder }: Pick<Access, 'mode' | 'isFolder'>): boolean {
+  const needed = isFolder || mode & 0o111 ? 0o505 : 0o404
+  return (mode & needed) === needed && (mode & SET_ID_OR_OTHERS_WRITE) === 0
+}
+
+function linesOf(scripts: string[]): string[] {
+  return scripts.flatMap((script) => script.replaceAll('\\\n', ' ').replaceAll(/["']/g, '').split('\n'))
+}
+
+/** Whether an install script may set a path's owner or mode. A pattern or an unknown variable stands for any ending. */
+function adjustedBy(scripts: string[]): (path: string) => boolean {
+  const variables = new Map<string, string>()
+  const starts: string[] = []
+  for (const spelled of linesOf(scripts)) {
+    const line = spelled
+      .slice(0, 4096)
+      .replaceAll(/\$\{?(\w+)\}?/g, (whole, name: string) => variables.get(name) ?? whole)
+    const [, name, value] = /^\s*(\w+)=(\/\S{0,255})$/.exec(line) ?? []
+    if (name && value) variables.set(name, value)
+    if (!/^[^#]*\b(chmod|chown|chgrp|dpkg-statoverride)\b/.test(line)) continue
+    const isDeep = /\s(-\w*R|--recursive)\b|\bfind\b/.test(line)
+    for (const word of line.split(/[\s;]+/).filter((each) => each.startsWith('/'))) {
+      const path = word.replace(/\/$/, '')
+      starts.push(
+        ...(/[$*?]/.test(path) ? [path.replace(/[$*?].*/, '')] : [`${path}\0`, ...(isDeep ? [`${path}/`] : [])]),
+      )
+    }
+  }
+  const some = starts.slice(0, MOST_PATHS)
+  return (path) => some.some((start) => `${path}\0`.startsWith(start))
+}
+
+/** Gathers the owners and modes that are out of the ordinary. */
+export class UnusualAccess {
+  private readonly found: { path: string; mode: number; isFolder: boolean; owner: Owner }[] = []
+
+  note(entry: Entry): void {
+    if (entry.kind === 'link' || entry.mode === undefined || entry.path === '') return
+    const { path, mode, owner = ROOT } = entry
+    const each = { path, mode: mode & 0o7777, isFolder: entry.kind === 'other', owner }
+    if (!isUsual(each) || !isRoots(owner)) this.found.push(each)
+  }
+
+  /** Only what outlasts the installation is a fact. */
+  facts(format: string, isInstalled: (path: string) => boolean, scripts: string[]): Access[] {
+    const isAdjusted = adjustedBy(scripts)
+    const { keeps } = placementOf({ format })
+    const kept = this.found
+      .filter(
+        (each) =>
+          keeps && isInstalled(each.path) && !isAdjusted(`/${each.path}`) && (keeps === 'owners' || !isUsual(each)),
+      )
+      .map(({ owner, ...each }) => ({ ...each, ...(keeps === 'owners' ? owner : ROOT) }))
+    return sortedGroups(kept, ({ path, ...access }) => JSON.stringify(access)).map(([, same]) => {
+      const { path, ...access } = same[0]
+      return { ...access, paths: firstPaths(same.map((each) => each.path)) }
+    })
+  }
+}
+
+/** The words of the commands that make users and groups. Their names are among them. */
+export function accountsMadeBy(scripts: string[]): string[] {
+  return linesOf(scripts)
+    .filter((line) => /\b(useradd|groupadd|adduser|addgroup|systemd-sysusers)\b|^[ug] /.test(line))
+    .flatMap((line) => line.split(/[\s;]+/).filter((word) => /^[a-z_][\w-]*$/.test(word)))
+}

@@ -1,0 +1,72 @@
+import { posix } from 'node:path'
+import type { CmakeStep } from '@/lib/facts'
+import { UNKNOWN, type Truth } from './conditions'
+
+const LINK_PROPERTY = /^(INTERFACE_LINK_LIBRARIES|IMPORTED_LINK_INTERFACE_LIBRARIES\w*)$/
+/** CMake takes a name with `::` for a target, and any other that it does not know for a library to search. */
+const NAMESPACED = /^[\w.+-]+(::[\w.+-]+)+$/
+/** CMake's own modules that define no target. */
+const HELPER = /^(CMake|Check|GNUInstallDirs|FindPackage(HandleStandardArgs|Message)|SelectLibrary|FeatureSummary)\w*$/
+
+function links(target: string, lists: string[], isSure: boolean): CmakeStep[] {
+  return lists
+    .flatMap((list) => list.split(';'))
+    .flatMap((item): CmakeStep[] => {
+      const plain = /^\\?\$<LINK_ONLY:([^<>]*)>$/.exec(item)?.[1] ?? item
+      if (NAMESPACED.test(plain)) return [{ does: 'link', target, to: plain, isSure }]
+      // Any other generator expression is a condition.
+      const to = item.includes('TARGET_') ? undefined : /:([\w.+-]+::[\w.+-]+)>+$/.exec(item.slice(-300))?.[1]
+      return to ? [{ does: 'link', target, to, isSure: false }] : []
+    })
+}
+
+function included([path = '', ...options]: string[], isSure: boolean): CmakeStep[] {
+  if (HELPER.test(path)) return []
+  if (/^Find\w+$/.test(path)) return found([path.slice('Find'.length)], false, false)
+  const place = /^\w+$/.test(path) ? `${UNKNOWN}/${path}.cmake` : posix.normalize(path)
+  return [{ does: 'include', path: place, isSure, isRequired: !options.includes('OPTIONAL') }]
+}
+
+function found([name = '', ...options]: string[], isSure: boolean, isRequired: boolean): CmakeStep[] {
+  const version = /^\d+(\.\d+)*$/.exec(options[0] ?? '')?.[0] ?? null
+  // Under other names or in other files, it is not the package that its name tells of.
+  const isRenamed = options.includes('NAMES') || options.includes('CONFIGS')
+  return [
+    { does: 'find', name: isRenamed ? UNKNOWN : name, version, isExact: options.includes('EXACT'), isSure, isRequired },
+  ]
+}
+
+/** What one command does to the graph of targets. */
+export function stepsOf(name: string, words: string[], runs: Truth): CmakeStep[] {
+  const [first = '', ...rest] = words
+  const isSure = runs === true || runs === 'fresh'
+  const targetsIn = (list: string[]): string[] =>
+    list.filter((word) => !/^(APPEND(_STRING)?|)$/.test(word)).slice(0, 100)
+  switch (name) {
+    case 'add_library':
+    case 'add_executable':
+      return first.includes('::') || first.includes(UNKNOWN) ? [{ does: 'define', target: first }] : []
+    case 'target_link_libraries':
+      return links(first, rest, isSure)
+    case 'set_target_properties': {
+      const lists = words.filter((_, at) => LINK_PROPERTY.test(words[at - 1] ?? ''))
+      return targetsIn(words.slice(0, words.indexOf('PROPERTIES'))).flatMap((target) => links(target, lists, isSure))
+    }
+    case 'set_property': {
+      const at = words.indexOf('PROPERTY')
+      if (first !== 'TARGET' || !LINK_PROPERTY.test(words[at + 1] ?? '')) return []
+      return targetsIn(words.slice(1, at)).flatMap((target) => links(target, words.slice(at + 2), isSure))
+    }
+    case 'include':
+      return included(words, isSure)
+    case 'find_dependency':
+    case 'find_package':
+      // Under `NOT TARGET`, an earlier search may have made this one needless.
+      return found(words, runs === true, name === 'find_dependency' || words.includes('REQUIRED'))
+    case 'pkg_check_modules':
+    case 'pkg_search_module':
+      return [{ does: 'define', target: `PkgConfig::${first}` }]
+    default:
+      return []
+  }
+}

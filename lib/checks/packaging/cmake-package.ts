@@ -1,0 +1,136 @@
+import { cmakeFilesOf, packageNameOf, versionFileOf } from '../../release/installing/cmake-files'
+import { cmakeFaultsIn, type CmakeFault } from '../../release/installing/cmake-graph'
+import type { AttributedBuild } from '../../release/attribution'
+import type { Stack } from '../../release/stack'
+import type { Severity } from '../../policy'
+import { listed } from '../../words'
+import { packageSubject, type Observation, type StateCheck } from '../check'
+import { skipped } from '../not-checked'
+import type { Named } from '../wording'
+
+type Wanted = Named & { config: string; item: string; by: string; held: string | null }
+
+const REFERENCE =
+  'https://cmake.org/cmake/help/latest/manual/cmake-packages.7.html#creating-a-package-configuration-file'
+
+function observed<Kind extends CmakeFault['kind']>(
+  stack: Stack,
+  build: AttributedBuild,
+  severities: Record<Kind, Severity>,
+): Observation<Record<Kind, Wanted>>[] {
+  return cmakeFaultsIn(stack, build)
+    .filter(({ kind }) => kind in severities)
+    .map(({ kind, held = null, ...fault }) => ({
+      subject: packageSubject(build),
+      kind: kind as Kind & string,
+      fields: { ...fault, held, name: build.name },
+      severity: severities[kind as Kind],
+      items: [fault.item],
+    }))
+}
+
+function fails({ name, config, by }: Wanted): string {
+  return `find_package(${config}) fails with ${name}: ${by}`
+}
+
+export const cmakePackageBroken: StateCheck<
+  Record<'include' | 'package' | 'version' | 'target' | 'undeclared', Wanted>
+> = {
+  id: 'cmake-package-broken',
+  title: 'CMake package does not load',
+  severity: 'blocker',
+  explanation:
+    'A CMake package includes a file that is not there, or requires a ROCm package or a version that the release lacks. It is a warning if the release has that package, and only the dependency on it is missing.',
+  kinds: {
+    include: {
+      message: (fault) => `${fails(fault)} includes ${fault.item}, which the release does not hold.`,
+      remedy: ({ item = 'the included file', by = 'the file that includes it' }) => `Ship ${item}, or leave out ${by}.`,
+    },
+    package: {
+      when: 'For a required package',
+      message: (fault) => `${fails(fault)} requires ${fault.item}, and the release has no CMake package of that name.`,
+      remedy: ({ item = 'it' }) => `Ship the CMake files of ${item}, or stop requiring it.`,
+    },
+    version: {
+      when: 'For a required version',
+      message: (fault) => `${fails(fault)} requires ${fault.item}, and the release's has ${fault.held}.`,
+      remedy: ({ item = 'that version' }) =>
+        `Ship ${item} with its version file, or require the version that is there.`,
+    },
+    target: {
+      when: 'For a target that it insists on',
+      message: (fault) => `${fails(fault)} insists on the target ${fault.item}, which nothing that it loads defines.`,
+      remedy: ({ item = 'the target' }) => `Export ${item}, or check for the name that is exported.`,
+    },
+    undeclared: {
+      when: 'For a missing dependency',
+      message: (fault) => `${fails(fault)} requires ${fault.item} from ${fault.held}, which is not installed with it.`,
+      remedy: ({ name = 'the package', held = 'the one that it loads' }) => `Make ${name} depend on ${held}.`,
+    },
+  },
+  reference: REFERENCE,
+  inspect: (stack, build) =>
+    observed(stack, build, {
+      include: 'blocker',
+      package: 'blocker',
+      version: 'blocker',
+      target: 'blocker',
+      undeclared: 'warning',
+    }),
+}
+
+export const cmakeTargetUndefined: StateCheck<Record<'unloaded' | 'undefined', Wanted>> = {
+  id: 'cmake-target-undefined',
+  title: 'CMake target links to an undefined one',
+  severity: 'warning',
+  explanation:
+    "An imported target links to a target that its package neither defines nor loads, so CMake refuses a project that has not found the other package by itself. It blocks if the target is ROCm's and no package of the release defines it.",
+  kinds: {
+    unloaded: {
+      message: ({ name, config, by, item, held }) =>
+        `In ${name}, ${by} links to ${item}, and find_package(${config}) does not load ${held ? `it from ${held}` : 'what defines it'}.`,
+      remedy: ({ item = 'the target' }) =>
+        `Call \`find_dependency\` in the config file for the package that defines ${item}.`,
+    },
+    undefined: {
+      when: 'For a target that nothing defines',
+      message: ({ name, by, item }) => `In ${name}, ${by} links to ${item}, which no package of the release defines.`,
+      remedy: ({ item = 'it' }) =>
+        `Ship and load the package that exports ${item}, or link to it only in \`$<BUILD_INTERFACE:…>\`.`,
+    },
+  },
+  reference: REFERENCE,
+  inspect: (stack, build) => observed(stack, build, { unloaded: 'warning', undefined: 'blocker' }),
+  notChecked: (stack, build) =>
+    build.role === 'application'
+      ? []
+      : skipped(
+          'cmake-packages',
+          cmakeFaultsIn(stack, build).flatMap(({ kind, config }) => (kind === 'undecided' ? config : [])),
+        ),
+}
+
+export const cmakeVersionMissing: StateCheck<{ 'no-version-file': Named }> = {
+  id: 'cmake-version-missing',
+  title: 'CMake package has no version file',
+  severity: 'warning',
+  explanation:
+    'Without a version file beside its config file, `find_package` refuses a package to every project that names a version.',
+  kinds: {
+    'no-version-file': {
+      message: ({ name, items }) =>
+        `${name} has no CMake version file for ${listed(items, 3)}, so a request for any version fails.`,
+      remedy: () => 'Make one with `write_basic_package_version_file`, and install it beside the config file.',
+    },
+  },
+  reference: 'https://cmake.org/cmake/help/latest/command/find_package.html#config-mode-version-selection',
+  inspect(stack, build) {
+    const items = cmakeFilesOf(build).flatMap((file) => {
+      const name = packageNameOf(file)
+      return name && !versionFileOf(stack, file) ? name : []
+    })
+    return items.length > 0
+      ? [{ subject: packageSubject(build), kind: 'no-version-file', fields: { name: build.name }, items }]
+      : []
+  },
+}

@@ -1,0 +1,52 @@
+import { sortedDistinct } from '../../collections'
+import type { Member } from '../../release/binaries'
+import { isLinkedTo } from '../../release/loading/dependencies'
+import { onLoaderPath } from '../../release/loading/loader'
+import { isSystemLibrary } from '../../release/loading/origins'
+import { isPrivateCopy, liesInPrivate } from '../../release/loading/public-libraries'
+import { librariesIn, type Stack } from '../../release/stack'
+import { listed } from '../../words'
+import { packageSubject, type StateCheck } from '../check'
+import type { Named } from '../wording'
+
+/** Nobody asks for a plug-in, and a project's own packages may share a private library through their run paths. */
+function misleads(stack: Stack, library: Member): boolean {
+  const { build, file, name, stem } = library
+  const found = onLoaderPath(stack, library)
+  if (found.some((each) => each.build === build)) return false
+  if (isSystemLibrary(stem)) return true
+  if (!liesInPrivate(build, file)) return false
+  if (found.length > 0) return true
+  return /\.so\.\d/.test(name) && (isPrivateCopy(build, file, stack.componentNames) || !isLinkedTo(stack, library))
+}
+
+export const privateSoname: StateCheck<{ provided: Named }> = {
+  id: 'private-soname',
+  title: 'Package provides a private library',
+  severity: 'warning',
+  explanation:
+    "A package's provides or `shlibs` offer a soname that it keeps where the loader does not look. The package manager may then install it in place of the real provider, and the program that asked does not start.",
+  kinds: {
+    provided: {
+      message: ({ name, items }) =>
+        `${name} offers ${listed(items, 3)} to other packages, from a folder that the loader does not search.`,
+      remedy: ({ items = ['the soname'] }) =>
+        `Stop providing ${listed(items, 3)}, as with \`%__provides_exclude_from\` or \`dh_makeshlibs -X\`.`,
+    },
+  },
+  reference: 'https://docs.fedoraproject.org/en-US/packaging-guidelines/AutoProvidesAndRequiresFiltering/',
+  inspect(stack, build) {
+    const sonames = build.installation?.metadata?.sonames ?? []
+    const found = librariesIn(stack, build).filter((each) => sonames.includes(each.name) && misleads(stack, each))
+    if (found.length === 0) return []
+    return [
+      {
+        subject: packageSubject(build),
+        kind: 'provided',
+        fields: { name: build.name },
+        items: sortedDistinct(found.map(({ name }) => name)),
+        details: found.map(({ name, file }) => `${name} lies at ${file.path}`),
+      },
+    ]
+  },
+}
