@@ -13,6 +13,7 @@ const COMMANDS = {
   doctor: () => import('./commands/doctor'),
   ingest: () => import('./commands/ingest'),
   check: () => import('./commands/check'),
+  migrations: () => import('./commands/migrations'),
   applications: () => import('./commands/applications'),
   'rebuild-order': () => import('./commands/rebuild-order'),
   drift: () => import('./commands/drift'),

@@ -15,6 +15,7 @@ import { CandidateReadiness } from '@/lib/resources/candidates'
 import { Problem } from '@/lib/resources/common'
 import { Session } from '@/lib/resources/session'
 import { requireDistro, requireScope } from '@/lib/rights'
+import type { Proposal } from '@/lib/use-cases/proposal'
 
 /** The server gives a candidate an hour, after its wait in the queue. */
 const PATIENCE_MS = 2 * 3_600_000
@@ -69,10 +70,14 @@ async function* joined(paths: string[]): AsyncGenerator<Buffer> {
 }
 
 /** Scans here, and has the server judge the facts and keep the result. */
-export async function checkOnServer(server: string, query: ReleaseQuery, paths: string[]): Promise<Submitted> {
+export async function checkOnServer(
+  server: string,
+  query: ReleaseQuery & Proposal,
+  paths: string[],
+): Promise<Submitted> {
   const site = siteOf(server)
   const secret = secretOf(process.env.ROCM_HEALTH_TOKEN)
-  const { distro, release, baseline, snapshot } = query
+  const { distro, release, baseline, snapshot, from, source = [], without = [] } = query
   const route = `/distros/${encodeURIComponent(distro)}/releases/${encodeURIComponent(release)}`
   // A scan can take minutes, so a wrong address, token or release is told first.
   await ask(site, secret, route, z.object({ name: z.string() }), { method: 'GET' })
@@ -80,17 +85,21 @@ export async function checkOnServer(server: string, query: ReleaseQuery, paths: 
   requireScope(token, 'candidates')
   requireDistro(token, distro)
 
-  const { facts, patches } = await scanForServer(paths, progress)
+  const scanned = paths.length > 0 ? await scanForServer(paths, progress) : null
   const folder = await mkdtemp(join(tmpdir(), 'rocm-health-candidate-'))
   try {
     const scan = join(folder, 'facts.rhx')
-    await writeCandidate(scan, facts)
-    const files = await Promise.all([scan, ...patches].map(async (path) => ({ path, size: (await stat(path)).size })))
+    if (scanned) await writeCandidate(scan, scanned.facts)
+    const sent = scanned ? [scan, ...scanned.patches] : []
+    const files = await Promise.all(sent.map(async (path) => ({ path, size: (await stat(path)).size })))
     const parameters = new URLSearchParams({
       mangled: 'true',
       ...(baseline && { baseline }),
       ...(snapshot && { snapshot: String(snapshot) }),
+      ...(from !== undefined && { from }),
     })
+    for (const name of source) parameters.append('source', name)
+    for (const name of without) parameters.append('without', name)
     for (const { path, size } of files) {
       parameters.append('name', basename(path))
       parameters.append('size', String(size))

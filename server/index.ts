@@ -50,6 +50,7 @@ export async function runServer(opened: Store, options: ServeOptions, signal: Ab
     kernels: (query) => run('kernelChanges', query),
     types: (query) => run('typeChanges', query),
     typeTimeline: (name) => run('typeTimeline', name),
+    migrations: (query) => run('migrations', query),
   }
   const app = createApp({ ...options, store, uploads, changes })
   // An upload of several gigabytes outlasts Node's default of five minutes for a request.

@@ -1,8 +1,7 @@
-import { submitCandidate } from '@/ingest/candidate'
+import { listMigrations, submitCandidate } from '@/ingest/candidate'
 import { ingestInto } from '@/ingest/ingest'
 import { scanFile, type ScanOptions } from '@/ingest/scan'
 import { loadBackup } from '@/ingest/transfer/read'
-import { mergedInputs, type Inputs } from '@/lib/release/inputs'
 import {
   kernelChangePage,
   symbolChangePage,
@@ -12,10 +11,11 @@ import {
   type TypeChangesQuery,
 } from '@/lib/api/change-pages'
 import type { SavedFile, UploadedCandidate, UploadedFile } from '@/lib/api/context'
-import { computeAssessment } from '@/lib/use-cases/assess'
 import { indexShortNames } from '@/lib/db/search-index'
 import type { AssessmentRequest, Store } from '@/lib/db/store'
 import { InputError, type Fault } from '@/lib/errors'
+import { mergedInputs, type Inputs } from '@/lib/release/inputs'
+import { computeAssessment } from '@/lib/use-cases/assess'
 import { typeTimeline } from '@/lib/views/type-timeline'
 
 const UNNAMED = 'upload'
@@ -43,6 +43,7 @@ export const TASKS = {
   kernelChanges: (store: Store, query: KernelChangesQuery) => kernelChangePage(store.db, query),
   typeChanges: (store: Store, query: TypeChangesQuery) => typeChangePage(store.db, query),
   typeTimeline: (store: Store, name: string) => typeTimeline(store.db, name),
+  migrations: listMigrations,
   loadSample: (store: Store, path: string) => loadBackup(store, path, { isOurs: true }),
   assessEach: async (store: Store, requests: AssessmentRequest[]) => {
     for (const request of requests) await computeAssessment(store.db, request)

@@ -23,6 +23,7 @@ const TABS = new Map([
   ['/dependencies', 'Dependencies'],
   ['/packages', 'Packages'],
   ['/candidate', 'Try an upload'],
+  ['/migrations', 'Migrations'],
   ['/waivers', 'Waivers and policy'],
 ])
 const TAB =

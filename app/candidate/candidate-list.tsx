@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
+import { changeInWords } from '@/lib/output/migrations'
 import type { Candidate, Page } from '@/lib/resources'
-import { listed } from '@/lib/words'
 import type { ReleaseName } from '../_api/paths'
 import { useResource, type Query } from '../_api/queries'
 import { releaseRoute } from '../_api/routes'
@@ -28,10 +28,7 @@ function Rows({ items }: { items: Candidate[] }): ReactNode {
             <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
               <Badge {...OUTCOME_LOOKS[outcome]} />
               <Link href={releaseUrl('/candidate', { distro, release }, { id })}>
-                {listed(
-                  candidates.map(({ name, version }) => `${name} ${version}`.trim()),
-                  3,
-                ) || 'No package'}
+                {changeInWords({ candidates, ...sent }, 3) || 'No package'}
               </Link>
               {candidates.some(({ downgrade }) => downgrade) && <Badge tone="warn" icon="down" label="downgrade" />}
               {outdated && <Badge tone="plain" label="outdated" title="The release has changed since" />}

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react'
+import { companionLines } from '@/lib/output/migrations'
 import type { CandidateReadiness, Finding } from '@/lib/resources'
 import { counted } from '@/lib/words'
 import type { Scope } from '../_api/paths'
 import { FindingGroups } from '../_findings/finding-groups'
-import { WaiveSeveralButton } from '../_findings/waiver-buttons'
 import { NotCheckedCard } from '../_findings/not-checked'
+import { WaiveSeveralButton } from '../_findings/waiver-buttons'
 import { Card } from '../_ui/card'
 import { CopyButton } from '../_ui/copy-button'
 import { Toggle } from '../_ui/fields'
@@ -112,8 +113,9 @@ export function CandidateVerdict({ candidate, scope }: { candidate: CandidateRea
   )
 }
 
-function Cautions({ candidates, outdated }: CandidateReadiness): ReactNode {
+function Cautions({ candidates, migration, outdated }: CandidateReadiness): ReactNode {
   const cautions = [
+    ...(migration?.companions ? companionLines(migration.companions) : []),
     ...candidates
       .filter(({ downgrade }) => downgrade)
       .map(({ name, version, replaces }) => `${name} ${version} is a downgrade from ${replaces}.`),
@@ -135,10 +137,15 @@ function Cautions({ candidates, outdated }: CandidateReadiness): ReactNode {
   )
 }
 
-function Packages({ candidates, createdBy, createdAt, expiresAt }: CandidateReadiness): ReactNode {
+function Packages({ candidates, removed, migration, createdBy, createdAt, expiresAt }: CandidateReadiness): ReactNode {
   return (
-    <Card title="This upload" note={`Sent by ${createdBy} at ${minute(createdAt)}. Kept until ${day(expiresAt)}.`}>
-      {candidates.length === 0 && <p className="px-4 py-2.5 text-muted">It holds no package that could be read.</p>}
+    <Card
+      title={migration ? `From ${migration.from}` : 'This upload'}
+      note={`Sent by ${createdBy} at ${minute(createdAt)}. Kept until ${day(expiresAt)}.`}
+    >
+      {candidates.length + removed.length === 0 && !migration && (
+        <p className="px-4 py-2.5 text-muted">It holds no package that could be read.</p>
+      )}
       <ul className="divide-y divide-line wrap-anywhere">
         {candidates.map(({ name, version, replaces }, at) => (
           <li key={at} className="px-4 py-2.5">
@@ -146,6 +153,11 @@ function Packages({ candidates, createdBy, createdAt, expiresAt }: CandidateRead
             <span className="text-muted">
               {replaces === null ? 'is new' : `replaces ${replaces || 'the stored one'}`}
             </span>
+          </li>
+        ))}
+        {removed.map(({ name, version }, at) => (
+          <li key={at} className="px-4 py-2.5">
+            <span className="font-medium">{name}</span> {version} <span className="text-muted">is removed</span>
           </li>
         ))}
       </ul>

@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { useRouter } from 'next/navigation'
-import type { ReactNode, SubmitEvent } from 'react'
+import { useState, type ReactNode, type SubmitEvent } from 'react'
 import type { CandidateReadiness } from '@/lib/resources'
 import { write } from '../_api/client'
 import type { Scope } from '../_api/paths'
@@ -11,22 +11,26 @@ import { Failure } from '../_ui/states'
 import { releaseUrl } from '../_ui/urls'
 import { TokenField } from '../_writing/token-field'
 
-function send(scope: Scope, files: File[]): Promise<CandidateReadiness> {
-  const query = { name: files.map(({ name }) => name), size: files.map(({ size }) => size) }
+function send(scope: Scope, form: FormData): Promise<CandidateReadiness> {
+  const files = (form.getAll('file') as File[]).filter(({ name }) => name)
+  const without = (form.get('without') as string).match(/[^\s,]+/g) ?? []
+  const query = { name: files.map(({ name }) => name), size: files.map(({ size }) => size), without }
   return write('post', `${RELEASE}/candidates`, { path: scope, query, body: new Blob(files) })
 }
 
 export function UploadForm({ scope }: { scope: Scope }): ReactNode {
   const router = useRouter()
   const client = useQueryClient()
+  const [without, setWithout] = useState('')
   const { mutate, error, isPending } = useMutation({
-    mutationFn: (files: File[]) => send(scope, files),
+    mutationFn: (form: FormData) => send(scope, form),
     onSuccess: () => void client.invalidateQueries(),
   })
   const submit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault()
-    const files = new FormData(event.currentTarget).getAll('file') as File[]
-    mutate(files, { onSuccess: ({ id }) => router.push(releaseUrl('/candidate', scope, { id })) })
+    mutate(new FormData(event.currentTarget), {
+      onSuccess: ({ id }) => router.push(releaseUrl('/candidate', scope, { id })),
+    })
   }
   return (
     <>
@@ -40,11 +44,19 @@ export function UploadForm({ scope }: { scope: Scope }): ReactNode {
               type="file"
               name="file"
               multiple
-              required
+              required={!without.trim()}
               className="min-h-24 w-full flex-1 cursor-pointer rounded-lg border border-dashed border-edge bg-canvas p-7 text-sm font-normal file:mr-3 file:rounded-md file:border file:border-line file:bg-surface file:px-3 file:py-1.5 file:font-medium file:text-ink hover:border-accent"
             />
           </Field>
           <div className="space-y-3">
+            <Field label="Packages to remove, if any">
+              <input
+                name="without"
+                className="field"
+                value={without}
+                onChange={(event) => setWithout(event.target.value)}
+              />
+            </Field>
             <TokenField />
             <button className="button button-primary" disabled={isPending}>
               {isPending ? 'Uploading and scanning…' : 'Judge it'}

@@ -2,11 +2,13 @@ import type { Command } from 'commander'
 import { scanPaths } from '@/ingest/scan'
 import { InputError } from '@/lib/errors'
 import { printoutOf } from '@/lib/output/readiness'
+import { progress } from '@/lib/output/terminal'
+import { mergedInputs } from '@/lib/release/inputs'
+import type { Proposal } from '@/lib/use-cases/proposal'
 import { architectureOption, forRelease, wholeNumber, type ReleaseOptions } from '../arguments'
 import { asGate, finishGate, type GateOptions } from '../gate'
-import { progress } from '@/lib/output/terminal'
 
-interface Options extends ReleaseOptions, GateOptions {
+interface Options extends ReleaseOptions, GateOptions, Proposal {
   baseline?: string
   snapshot?: number
   architecture?: string
@@ -14,9 +16,14 @@ interface Options extends ReleaseOptions, GateOptions {
   server?: string
 }
 
+function isChange({ with: paths, from, source, without }: Options): boolean {
+  return [paths, from, source, without].some((given) => given !== undefined)
+}
+
 async function checkRemotely(server: string, options: Options): Promise<void> {
-  if (!options.with) throw new InputError('--server judges a candidate: name its packages with --with')
-  const result = await (await import('../remote')).checkOnServer(server, options, options.with)
+  if (!isChange(options))
+    throw new InputError('--server judges a candidate: name its packages with --with, --source or --without')
+  const result = await (await import('../remote')).checkOnServer(server, options, options.with ?? [])
   await finishGate({ ...printoutOf(result), link: result.url }, result, options)
 }
 
@@ -30,9 +37,11 @@ async function checkLocally(options: Options): Promise<void> {
   ])
   await withStore(async (store) => {
     const paths = options.with
-    if (!paths) await catchUpFor(store, options, progress)
-    const readiness = paths
-      ? await tryCandidate(store, options, (known) => scanPaths(paths, { ...known, progress }))
+    if (!isChange(options)) await catchUpFor(store, options, progress)
+    const readiness = isChange(options)
+      ? await tryCandidate(store, options, async (known) =>
+          paths ? scanPaths(paths, { ...known, progress }) : mergedInputs([]),
+        )
       : await readinessOf(store, options)
     await finishGate(printoutOf(readiness), readiness, options)
   })
@@ -51,7 +60,16 @@ export function define(program: Command): void {
       '--with <paths...>',
       'judge the release as if it held these packages or patches; by default, "new" is then what they bring',
     )
-    .option('--server <url>', 'have this server judge --with, with the token in ROCM_HEALTH_TOKEN; needs no database')
+    .option('--from <release>', 'where --source comes from: a release, DISTRO/RELEASE or @ID')
+    .option(
+      '--source <names...>',
+      'judge the release as if these source packages migrated into it, and name what must go with them',
+    )
+    .option('--without <packages...>', 'judge the release as if these binary packages were removed')
+    .option(
+      '--server <url>',
+      'have this server judge the change, with the token in ROCM_HEALTH_TOKEN; needs no database',
+    )
     .action((options: Options) =>
       options.server === undefined ? checkLocally(options) : checkRemotely(options.server, options),
     )

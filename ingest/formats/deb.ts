@@ -42,6 +42,7 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
   const field = (name: string): string | undefined => fields.get(name)?.[0]
   const name = required(field('package'), 'Package', 'the control file')
   const { dependencies, relations } = debRelations(field)
+  const sourceVersion = /\((\S{1,200})\)/.exec(field('source') ?? '')?.[1]
   return {
     format: 'deb',
     name,
@@ -61,6 +62,7 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
     },
     manifest: {
       source: field('source')?.split(' ', 1)[0] ?? name,
+      ...(sourceVersion && { sourceVersion }),
       summary: field('description')?.split('\n', 1)[0] ?? null,
       homepage: field('homepage') ?? null,
       licenses: fields.get('license') ?? [],

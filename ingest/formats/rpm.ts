@@ -78,6 +78,8 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
   const stated = (tag: 'name' | 'version' | 'release'): string =>
     required(header.strings(tag)[0], tag, 'the RPM header')
   const [epoch] = header.numbers('epoch')
+  const sourceRpm = header.strings('sourceRpm')[0]?.slice(0, 255) ?? ''
+  const sourceVersion = /-([^-]+-[^-]+)\.(no)?src\.rpm$/.exec(sourceRpm)?.[1]
   return {
     format: 'rpm',
     name: stated('name'),
@@ -94,7 +96,8 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
       hooks: hooksIn(header),
     },
     manifest: {
-      source: rpm.nameOfFile(header.strings('sourceRpm')[0]?.slice(0, 255) ?? '') ?? null,
+      source: rpm.nameOfFile(sourceRpm) ?? null,
+      ...(sourceVersion && { sourceVersion }),
       summary: header.strings('summary')[0] ?? null,
       homepage: header.strings('url')[0] ?? null,
       licenses: header.strings('license'),

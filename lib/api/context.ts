@@ -1,7 +1,10 @@
 import type { ReleaseQuery } from '../db/selection'
 import type { Store } from '../db/store'
-import type { Sender } from '../use-cases/candidates'
 import type { KernelChange, SymbolChange, TypeTimeline, Upload } from '../resources'
+import { Migrations } from '../resources/migrations'
+import type { Sender } from '../use-cases/candidates'
+import type { Proposal } from '../use-cases/proposal'
+import type { MigrationsQuery } from '../views/migrations'
 import type {
   ChangePage,
   KernelChangesQuery,
@@ -22,7 +25,7 @@ export interface UploadedFile extends SavedFile {
 
 export interface UploadedCandidate {
   files: SavedFile[]
-  target: ReleaseQuery
+  target: ReleaseQuery & Proposal
   sender: Sender
 }
 
@@ -41,6 +44,7 @@ export interface Changes {
   types(query: TypeChangesQuery): Promise<TypeChangePage>
   /** It decodes the declarations of every build that has the type. */
   typeTimeline(name: string): Promise<TypeTimeline>
+  migrations(query: MigrationsQuery): Promise<Migrations>
 }
 
 export interface Services {

@@ -55,10 +55,11 @@ export async function snapshotContents(db: Db, { id, policy, architecture }: Jud
     const depthAt = [...depths.values()]
     const layer = (depth: number): Build[] => builds.filter((_, at) => depthAt[at] === depth)
     const layers = ascendingDistinct(depthAt).map(layer)
+    const inherited = new Set(builds.filter((_, at) => depthAt[at] !== 0).map((build) => build.id))
     return {
       ...facts,
       builds: layers.reduceRight((under, over) => laidOver(under, over, policy), []),
-      inherited: new Set(builds.filter((_, at) => depthAt[at] !== 0).map((build) => build.id)),
+      overlay: { inherited, complete: overlay.complete },
       counterparts: overlay.counterparts.length > 0 ? overlay.counterparts : undefined,
       passedOver: overlay.outranked.map((file) => ({ file, reason: `the base ${overlay.base} has a newer version` })),
     }

@@ -22,6 +22,8 @@ export interface Ecosystem {
   isVersionedAsRocm?(build: Formatted): boolean
   /** Whether a build stands for a whole source package, and is named after it. */
   isSourcePackage?(build: Formatted): boolean
+  /** The version of the source package that it was built from, where that is known. */
+  sourceVersionOf?(build: Build): string | undefined
   /** Whether a report knows of all the files of its package, and not only of its libraries. */
   reportsAllFiles?(build: Build): boolean
   /** The builds that a release still lists, though one of another name has taken their place. */

@@ -128,6 +128,8 @@ export type SideCode = Loaded<z.infer<typeof SideCode>>
 
 export const Manifest = z.object({
   source: maybeText,
+  /** Where the package states it apart from its own. */
+  sourceVersion: text.optional(),
   summary: maybeText,
   homepage: maybeText,
   licenses: texts,

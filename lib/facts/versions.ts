@@ -23,7 +23,7 @@ export type FactKind = (typeof FACT_KIND_NAMES)[number]
  * with every other, so `upgrade.ts` has to bring older facts to the present meaning, or mark as unknown what it cannot.
  */
 export const FACT_VERSIONS: Record<FactKind, number> = {
-  manifest: 3,
+  manifest: 4,
   exports: 3,
   imports: 3,
   loading: 3,

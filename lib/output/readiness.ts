@@ -1,15 +1,16 @@
 import type { CandidateResult, ReleaseReadiness, SnapshotRef } from '../resources'
-import { listed } from '../words'
+import { changeInWords, companionLines } from './migrations'
 import type { Printout } from './printout'
 
 function label({ distro, release, id, architecture }: SnapshotRef): string {
   return `${distro} ${release}${architecture ? ` on ${architecture}` : ''} (snapshot ${id})`
 }
 
-function remarksOn({ headline, candidates }: CandidateResult): string[] {
+function remarksOn({ headline, candidates, migration }: CandidateResult): string[] {
   const downgrades = candidates.filter(({ downgrade }) => downgrade)
   return [
     `${headline}.`,
+    ...(migration?.companions ? companionLines(migration.companions) : []),
     ...downgrades.map(({ name, version, replaces }) => `Warning: ${name} ${version} is a downgrade from ${replaces}.`),
   ]
 }
@@ -27,8 +28,7 @@ function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness):
 
 export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Printout {
   const { snapshot, baseline, base, freshness, past } = readiness
-  const candidates =
-    'candidates' in readiness ? readiness.candidates.map(({ name, version }) => `${name} ${version}`.trim()) : []
+  const change = 'candidates' in readiness ? changeInWords(readiness) : ''
   const cautions = [
     ...('candidates' in readiness ? remarksOn(readiness) : []),
     ...(past ? [`This is a past state, of ${past.at.slice(0, 10)}, and not the release as it is now.`] : []),
@@ -39,7 +39,7 @@ export function printoutOf(readiness: ReleaseReadiness | CandidateResult): Print
     ...(snapshot.sample ? [`This is sample data of ${snapshot.createdAt.slice(0, 10)}.`] : []),
     ...(freshness.stale ? [`The data is stale: it was last confirmed on ${freshness.checkedAt.slice(0, 10)}.`] : []),
   ]
-  const subject = candidates.length > 0 ? `${listed(candidates)} in ${label(snapshot)}` : label(snapshot)
+  const subject = change ? `${change} in ${label(snapshot)}` : label(snapshot)
   return {
     ...readiness,
     subject,

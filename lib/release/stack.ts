@@ -27,8 +27,8 @@ export interface ReleaseFacts extends Contents, Completeness {
   /** For inputs that are judged as they were given, and not from a snapshot. */
   passedOver?: PassedOver[] | undefined
   searchPath?: SearchPath | undefined
-  /** In an overlay, the IDs of the builds that come from its base. */
-  inherited?: ReadonlySet<string> | undefined
+  /** For an overlay: the IDs of the builds that come from its base, and whether the rest are all of its own. */
+  overlay?: { inherited: ReadonlySet<string>; complete: boolean } | undefined
 }
 
 /**

@@ -1,7 +1,8 @@
 import { z } from '@hono/zod-openapi'
 import { OUTCOMES } from '../verdict/gate'
-import { orNull, SnapshotRef, Text, Time, Verdict } from './common'
+import { Names, orNull, SnapshotRef, Text, Time, Verdict } from './common'
 import { ReleaseReadiness } from './findings'
+import { MigrationCompanions } from './migrations'
 import { TypeChange } from './types'
 
 export const CandidatePackage = z.object({
@@ -11,6 +12,17 @@ export const CandidatePackage = z.object({
   downgrade: z.boolean().describe('The stored version is the newer one'),
 })
 
+export const Proposed = z.object({
+  removed: z.array(z.object({ name: z.string(), version: z.string() })).describe('The packages that leave the release'),
+  migration: z
+    .object({
+      from: z.string().describe('As DISTRO/RELEASE'),
+      sources: Names,
+      companions: orNull(MigrationCompanions).describe('Null where it brings no new blocker'),
+    })
+    .nullable(),
+})
+
 /** What `check --with` prints, with or without a server. */
 export const CandidateResult = z.object({
   ...ReleaseReadiness.shape,
@@ -18,6 +30,7 @@ export const CandidateResult = z.object({
   headline: z.string().describe('What the candidate brings, and what becomes of the release'),
   outcome: z.enum(OUTCOMES).describe('Of the candidate alone, as `--fail-on new` has it'),
   candidates: z.array(CandidatePackage),
+  ...Proposed.shape,
   releaseBaseline: orNull(SnapshotRef).describe("What the release's own drift is from, unless a baseline was chosen"),
   releaseVerdict: Verdict.describe('Of the release as it stands now, without the candidate'),
   outdated: z.boolean().describe('The release, its baseline, its policy or the rules have changed since'),
@@ -47,6 +60,8 @@ export const Candidate = z
     createdBy: true,
     expiresAt: true,
     candidates: true,
+    removed: true,
+    migration: true,
     snapshot: true,
     verdict: true,
     outcome: true,

@@ -10,15 +10,30 @@ import type { Build } from '../facts'
 import { contentHash } from '../facts/fact-set'
 import type { WithTypes } from '../release/headers/typed-stack'
 import type { Inputs } from '../release/inputs'
-import { CandidatePackage } from '../resources/candidates'
+import { type Change, combined, type Move } from '../release/moves'
+import { CandidatePackage, Proposed } from '../resources/candidates'
 import { RULES_VERSION } from '../verdict/assess'
-import { judgeChange, type JudgedChange } from '../verdict/change'
+import { judgeChange, type Base, type JudgedChange } from '../verdict/change'
+import { judge } from '../verdict/verdict'
 import { StoredFindings } from './assess'
 import { earlier, watchesOf } from './open-drift'
+import {
+  askedOf,
+  companionsOf,
+  isMigration,
+  newBlockers,
+  offerOf,
+  removalOf,
+  type JudgeWith,
+  type Proposal,
+} from './proposal'
+import { waiversOf } from './stored-waivers'
 
 /** A candidate's findings before waivers. */
 export const CandidateAssessment = StoredFindings.extend({
   packages: z.array(CandidatePackage),
+  removed: Proposed.shape.removed.default([]),
+  migration: Proposed.shape.migration.default(null),
   /** A digest of the rules and the policies that it was judged by. */
   basis: z.string(),
 })
@@ -44,13 +59,11 @@ function packageOf(build: Build, stored: Build[]): z.infer<typeof CandidatePacka
   return { name, version, replaces: old?.version ?? null, downgrade }
 }
 
-/** Reads stored builds and stores none, since a candidate's facts are only its sender's word. */
-export async function assessCandidate(
+/** What a change goes into. */
+export async function baseFor(
   store: Store,
   { snapshot, baseline, baselineChosen, isVerdict }: CandidateSelection,
-  candidate: Inputs,
-  withTypes: WithTypes,
-): Promise<AssessedCandidate> {
+): Promise<Base> {
   const release = await loadStack(store.db, snapshot, JUDGED_ROLES)
   const before = baseline && (await loadStack(store.db, baseline, JUDGED_ROLES))
   const uploads =
@@ -60,12 +73,57 @@ export async function assessCandidate(
           watches: await watchesOf(store.db, { snapshot, baseline }),
           current: await earlier(store.db, snapshot.id, release),
         }
-  const base = { release, baseline: before, uploads, isBaselineChosen: baselineChosen }
-  const judged = await judgeChange(base, candidate, withTypes)
-  // An import renumbers snapshots, so a candidate names none.
-  const findings = judged.assessment.findings.map((finding) => ({ ...finding, since: null }))
-  const packages = candidate.builds
-    .map((build) => packageOf(build, release.facts.builds))
-    .sort((a, b) => compareText(a.name, b.name))
-  return { ...judged, assessment: { ...judged.assessment, findings, packages, basis: basisOf(snapshot, baseline) } }
+  return { release, baseline: before, uploads, isBaselineChosen: baselineChosen }
+}
+
+/** Reads stored builds and stores none, since a candidate's facts are only its sender's word. */
+export async function assessCandidate(
+  store: Store,
+  selection: CandidateSelection,
+  candidate: Inputs,
+  withTypes: WithTypes,
+  { from, source = [], without = [] }: Proposal = {},
+): Promise<AssessedCandidate> {
+  const { snapshot, baseline } = selection
+  const base = await baseFor(store, selection)
+  const stored = base.release.facts.builds
+  const offer = from === undefined ? null : await offerOf(store.db, from, snapshot)
+  const asked = offer ? askedOf(offer, source) : []
+  const changeWith = (more: Move[]): Change => {
+    const added = combined([...more, ...asked, candidate])
+    return combined([added, removalOf(without, [...stored, ...added.builds], snapshot)])
+  }
+  const change = changeWith([])
+  const judged = await judgeChange(base, change, withTypes)
+
+  let migration: CandidateAssessment['migration'] = null
+  if (offer) {
+    const waivers = await waiversOf(store, selection.release)
+    const judgeWith: JudgeWith = async (more, reader) =>
+      judge((await judgeChange(base, changeWith(more), reader)).assessment, waivers)
+    const others = offer.moves.filter((move) => isMigration(move) && !asked.includes(move))
+    const fails = newBlockers(judge(judged.assessment, waivers)).length > 0
+    migration = {
+      from: `${offer.from.distro}/${offer.from.release}`,
+      sources: asked.map((move) => move.source),
+      companions: fails ? await companionsOf(others, judgeWith, withTypes) : null,
+    }
+  }
+
+  const byName = (a: { name: string }, b: { name: string }): number => compareText(a.name, b.name)
+  const isGone = (old: Build): boolean =>
+    Boolean(change.leaving?.includes(old)) && !change.builds.some((build) => slotOf(build) === slotOf(old))
+  const assessment = {
+    ...judged.assessment,
+    // An import renumbers snapshots, so a candidate names none.
+    findings: judged.assessment.findings.map((finding) => ({ ...finding, since: null })),
+    packages: change.builds.map((build) => packageOf(build, stored)).sort(byName),
+    removed: stored
+      .filter(isGone)
+      .map(({ name, version }) => ({ name, version }))
+      .sort(byName),
+    migration,
+    basis: basisOf(snapshot, baseline),
+  }
+  return { ...judged, assessment }
 }

@@ -3,7 +3,7 @@ import { distinct } from '../collections'
 import { derivedAgainst } from '../drift/pair'
 import { SEVERITIES } from '../policy/severity'
 import { typedStack, type WithTypes } from '../release/headers/typed-stack'
-import type { Inputs } from '../release/inputs'
+import type { Change } from '../release/moves'
 import { overlay, renamed } from '../release/overlay'
 import type { Stack } from '../release/stack'
 import { sortedTargets } from '../rocm/targets'
@@ -125,8 +125,8 @@ function inRelease(base: Base, own: Assessment, after: Stack): Assessment {
   return { ...judged, notChecked: judged.notChecked.filter(({ kind }) => kind !== 'only-uploads') }
 }
 
-/** The one rule for a change, wherever it comes from: the release is judged as it would be with these packages put in. */
-export async function judgeChange(base: Base, change: Inputs, withTypes: WithTypes): Promise<JudgedChange> {
+/** The one rule for a change, wherever it comes from: the release is judged as it would be with these packages put in and taken out. */
+export async function judgeChange(base: Base, change: Change, withTypes: WithTypes): Promise<JudgedChange> {
   const { release, baseline, uploads, isBaselineChosen } = base
   const before = isBaselineChosen ? baseline : release
   // What the change leaves alone is found for the release first, where the next change finds it again.
@@ -134,9 +134,15 @@ export async function judgeChange(base: Base, change: Inputs, withTypes: WithTyp
   if (!isBaselineChosen) standingOf(base)
 
   await withTypes(release)
-  // A package that comes back under a new name answers for its libraries, in a partial release too.
-  const ids = renamed(release.facts.builds, change.builds).flatMap((both) => both.map(({ id }) => id))
-  const facts = { ...overlay(release.facts, change), counterparts: ids.length > 0 ? ids : undefined }
+  const { leaving = [] } = change
+  // A package that leaves, or comes back under a new name, answers for its libraries in a partial release too.
+  const gone = [...renamed(release.facts.builds, change.builds).flat(), ...leaving].map(({ id }) => id)
+  const ids = [...(release.facts.counterparts ?? []), ...gone]
+  const staying = release.facts.builds.filter(({ id }) => !leaving.some((build) => build.id === id))
+  const facts = {
+    ...overlay({ ...release.facts, builds: staying }, change),
+    counterparts: ids.length > 0 ? ids : undefined,
+  }
   const after = await typedStack(facts, withTypes, release)
   if (!isBaselineChosen) return { assessment: inRelease(base, assessStack(after, before), after), after, before }
   const watches = uploads && nextWatches({ baseline, watches: uploads.watches }, uploads.current, after)

@@ -77,7 +77,7 @@ function thinned(watches: Watch[], after: Stack): Watch[] {
 
 /** An overlay answers for its own uploads. What a base's upload breaks is in the base's verdict. */
 function isOwn(stack: Stack, component: string): boolean {
-  const { inherited } = stack.facts
+  const inherited = stack.facts.overlay?.inherited
   return !inherited || buildsOfComponent(stack, component).some(({ id }) => !inherited.has(id))
 }
 

@@ -47,6 +47,8 @@ export async function candidateResult(
     headline: candidateHeadline(readiness, { verdict, isComparable: hasOwnBaseline && !outdated }),
     outcome: gateOf(readiness, 'new').outcome,
     candidates: report.packages,
+    removed: report.removed,
+    migration: report.migration,
     releaseBaseline: baseline && !baselineChosen ? snapshotJson(baseline) : null,
     releaseVerdict: verdict,
     outdated,

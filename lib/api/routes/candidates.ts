@@ -1,14 +1,17 @@
+import { stat } from 'node:fs/promises'
 import { z } from '@hono/zod-openapi'
 import type { Context } from 'hono'
 import { candidateKeys } from '../../db/candidates'
 import { findRelease } from '../../db/releases'
-import { select, type ReleaseQuery } from '../../db/selection'
+import { resolveSnapshot, select, type ReleaseQuery } from '../../db/selection'
 import { demangle } from '../../demangle'
 import { PRINTERS } from '../../output'
 import { printoutOf } from '../../output/readiness'
 import { Candidate, CandidateReadiness, LibraryTypeChanges } from '../../resources/candidates'
 import { pageOf } from '../../resources/common'
+import { Migrations } from '../../resources/migrations'
 import { findCandidate, typeChangesOfCandidate } from '../../use-cases/candidates'
+import { checkProposal } from '../../use-cases/proposal'
 import { candidateJson } from '../../views/candidates'
 import { withReadableDetails } from '../../views/findings'
 import { pageByKey, pageNewestFirst, pageParameters } from '../paging'
@@ -25,7 +28,7 @@ function repeated<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[] | undef
   return z.preprocess((given) => [given].flat(), z.array(item).max(MOST_FILES)).optional()
 }
 
-export const candidateRoutes: Routes = (add, { store, uploads, trustProxy, candidateDays }) => {
+export const candidateRoutes: Routes = (add, { store, uploads, changes, trustProxy, candidateDays }) => {
   const { db } = store
   const originOf = (context: Context): string => publicUrl(context, trustProxy).origin
 
@@ -46,13 +49,17 @@ export const candidateRoutes: Routes = (add, { store, uploads, trustProxy, candi
     scope: 'candidates',
     path: `${RELEASE}/candidates`,
     operationId: 'judgeCandidate',
-    summary: 'Judge a release as if it held these packages or patches. The result is kept; the release does not change',
+    summary:
+      'Judge a release with these packages or patches, migrations or removals. The result is kept; the release does not change',
     params: ofRelease,
     query: {
       name: repeated(fileName).describe("Each file's name, which tells some formats apart"),
       size: repeated(z.coerce.number().int().min(0)).describe(
         'For several files, one after another: the bytes of each',
       ),
+      from: name.optional().describe('Where `source` comes from: a release, DISTRO/RELEASE or @ID'),
+      source: repeated(name).describe('Source packages that migrate. The body may then be empty'),
+      without: repeated(name).describe('Binary packages that are removed. The body may then be empty'),
       snapshot: selection.snapshot,
       baseline: selection.baseline.describe(
         "By default the release as it is, with the release's own drift carried over. Otherwise as for `readiness`",
@@ -62,12 +69,33 @@ export const candidateRoutes: Routes = (add, { store, uploads, trustProxy, candi
     body: FILE_BODY,
     result: CandidateReadiness,
     async handle({ name: names, size: sizes, ...query }, context) {
+      checkProposal(query)
       await select(db, query)
+      if (query.from) await resolveSnapshot(db, query.from, query.distro)
       const sender = { createdBy: context.get('tokenName'), expiresAt: new Date(Date.now() + candidateDays * DAY_MS) }
-      const id = await withFilesOnDisk(context.req.raw, uploads.maxBytes, { names, sizes }, (files) =>
-        uploads.judge({ files, target: query, sender }),
-      )
+      const id = await withFilesOnDisk(context.req.raw, uploads.maxBytes, { names, sizes }, async (files) => {
+        const hasNoFile = (query.source ?? query.without) && !names && (await stat(files[0].path)).size === 0
+        return uploads.judge({ files: hasNoFile ? [] : files, target: query, sender })
+      })
       return answer({ ...query, id }, context)
+    },
+  })
+  add({
+    path: `${RELEASE}/migrations`,
+    operationId: 'listMigrations',
+    summary: 'The source packages of another release that can migrate into this one now, and what holds the rest',
+    params: ofRelease,
+    query: {
+      from: name
+        .optional()
+        .describe('A release, DISTRO/RELEASE or @ID. By default the next release, or else an overlay on this one'),
+      source: name.optional().describe('Only this one, with the sources that must go with it'),
+    },
+    result: Migrations,
+    async handle(query) {
+      // Only this process knows which distros the reader may see.
+      if (query.from) await resolveSnapshot(db, query.from, query.distro)
+      return changes.migrations(query)
     },
   })
   add({

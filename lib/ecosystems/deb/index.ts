@@ -21,6 +21,7 @@ export const deb: Ecosystem = {
       versions.isSameRelease(withoutRebuild(ofHeaders), withoutRebuild(ofLibrary)),
   },
   relations,
+  sourceVersionOf: ({ manifest, version }) => manifest.sourceVersion ?? version.replace(/\+b\d+$/, ''),
   isVersionedAsRocm: ({ format }) => format !== 'debian-symbols',
   scripts,
   essentialCommands: ['bash', 'perl'],

@@ -16,4 +16,5 @@ export const rpm: Ecosystem = {
   scripts,
   essentialCommands: ['bash'],
   namesPythonByVersion: true,
+  sourceVersionOf: ({ manifest }) => manifest.sourceVersion,
 }

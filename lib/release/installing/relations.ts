@@ -1,4 +1,5 @@
 import { ecosystemOf, placementOf } from '../../ecosystems'
+import type { Build } from '../../facts'
 import { derived } from '../../memo'
 import { isRocmPackage } from '../../rocm/components'
 import type { AttributedBuild } from '../attribution'
@@ -11,7 +12,7 @@ export function declaresDependencies(build: AttributedBuild): boolean {
 }
 
 /** What other packages can call it. */
-function namesOf(build: AttributedBuild): string[] {
+export function namesOf(build: Build): string[] {
   return [build.name, ...build.relations.provides.flatMap(ecosystemOf(build).relations.namesIn)]
 }
 
