@@ -1,18 +1,18 @@
 import { InputError } from '@/lib/errors'
-import type { Elf } from './elf'
+import { PT_LOAD, type Elf } from './elf'
 import { Fields, stringAt } from '../bytes/fields'
 import type { Workspace } from './workspace'
 
-const PT_LOAD = 1
 const PT_DYNAMIC = 2
 const DT_NULL = 0
 const DT_NEEDED = 1
 export const DT_STRTAB = 5
+export const DT_SYMTAB = 6
 export const DT_STRSZ = 10
 const DT_SONAME = 14
 const DT_RPATH = 15
 const DT_RUNPATH = 29
-const DT_FLAGS_1 = 0x6ffffffb
+export const DT_FLAGS_1 = 0x6ffffffb
 const DF_1_NODEFLIB = 0x800
 const DF_1_PIE = 0x08000000
 

@@ -1,4 +1,5 @@
 import type { Export, Import } from '@/lib/facts'
+import type { Demands } from '@/lib/facts/demands'
 import { InputError } from '@/lib/errors'
 import type { Budget } from '../limits'
 import { type Elf, type Section, sectionBytes, sectionFields } from './elf'
@@ -13,6 +14,7 @@ const SHN_UNDEF = 0
 const SHN_ABS = 0xfff1
 const STB_LOCAL = 0
 const VERSION_GLOBAL = 1
+const VER_FLG_WEAK = 2
 const VERSION_HIDDEN = 0x8000
 
 const BINDINGS: Record<number, Export['binding']> = { 1: 'global', 2: 'weak', 10: 'unique' }
@@ -32,6 +34,8 @@ interface Version {
   /** The soname that is asked for this version. Null for a version that the file defines. */
   from: string | null
 }
+
+type Need = Demands['versions'][number]
 
 type Strings = (offset: number) => string
 
@@ -56,10 +60,11 @@ export function readSymbolTable(elf: Elf, table: Section, budget: Budget): ElfSy
 export function readDynamicSymbols(
   elf: Elf,
   budget: Budget,
-): { exports: Export[]; imports: Import[]; versions: string[] } | null {
+): { exports: Export[]; imports: Import[]; versions: string[]; needs: Need[] } | null {
   const table = elf.sections.find(({ type }) => type === SHT_DYNSYM)
   if (!table) return null
-  const versions = new Map([...definedVersions(elf, budget), ...neededVersions(elf, budget)])
+  const needs = new Map(neededVersions(elf, budget))
+  const versions = new Map<number, Version>([...definedVersions(elf, budget), ...needs])
   const nodes = new Set([...versions.values()].filter(({ from }) => from === null).map(({ name }) => name))
   const indexSection = elf.sections.find(({ type }) => type === SHT_GNU_VERSYM)
   const indexes = indexSection && sectionFields(elf, indexSection)
@@ -93,7 +98,8 @@ export function readDynamicSymbols(
     }
   }
   const defined = [...versions].filter(([index, { from }]) => index > VERSION_GLOBAL && from === null)
-  return { exports, imports, versions: defined.sort(([a], [b]) => a - b).map(([, { name }]) => name) }
+  const names = defined.sort(([a], [b]) => a - b).map(([, { name }]) => name)
+  return { exports, imports, versions: names, needs: [...needs.values()] }
 }
 
 function linkedStrings(elf: Elf, section: Section, budget: Budget): Strings {
@@ -129,7 +135,7 @@ export function* definedVersions(elf: Elf, budget: Budget): Generator<[number, V
   }
 }
 
-function* neededVersions(elf: Elf, budget: Budget): Generator<[number, Version]> {
+function* neededVersions(elf: Elf, budget: Budget): Generator<[number, Need]> {
   const section = elf.sections.find(({ type, size }) => type === SHT_GNU_VERNEED && size > 0)
   if (!section) return
   const fields = sectionFields(elf, section)
@@ -137,8 +143,9 @@ function* neededVersions(elf: Elf, budget: Budget): Generator<[number, Version]>
   for (const start of chain(fields, 0, 12, budget)) {
     const from = text(fields.seek(start + 4).u32('file name'))
     for (const version of chain(fields, start + fields.u32('version list'), 12, budget)) {
-      const index = fields.seek(version + 6).u16('version index') & ~VERSION_HIDDEN
-      yield [index, { name: text(fields.u32('version name')), from }]
+      const weak = (fields.seek(version + 4).u16('version flags') & VER_FLG_WEAK) !== 0
+      const index = fields.u16('version index') & ~VERSION_HIDDEN
+      yield [index, { from, name: text(fields.u32('version name')), weak }]
     }
   }
 }

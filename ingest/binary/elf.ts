@@ -6,6 +6,8 @@ import { hasMagic, type Reader } from '../bytes/reader'
 export const ET_EXEC = 2
 export const ET_DYN = 3
 export const EM_AMDGPU = 224
+export const PT_LOAD = 1
+export const PT_INTERP = 3
 export const SHT_NOBITS = 8
 const SHT_NULL = 0
 const SHN_XINDEX = 0xffff
@@ -33,6 +35,8 @@ interface Segment {
   offset: number
   address: number
   size: number
+  memorySize: number
+  alignment: number
 }
 
 export interface Section {
@@ -135,8 +139,9 @@ function readSegment(fields: Fields, wide: boolean): Segment {
   const address = fields.word('address')
   fields.word('physical address')
   const size = fields.word('file size')
-  fields.word('memory size')
-  return { type, offset, address, size, flags: wideFlags ?? fields.u32('flags') }
+  const memorySize = fields.word('memory size')
+  const flags = wideFlags ?? fields.u32('flags')
+  return { type, offset, address, size, memorySize, flags, alignment: fields.word('alignment') }
 }
 
 function readSectionHeader(fields: Fields): Omit<Section, 'name'> & { nameOffset: number } {

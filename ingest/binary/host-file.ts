@@ -4,8 +4,10 @@ import type { Binary } from '@/lib/facts'
 import { InputError } from '@/lib/errors'
 import { elfArchitecture } from './architectures'
 import { buildIdOf } from './build-id'
+import { cpuUseOf } from './cpu-use'
 import { Damage } from './damage'
-import { ET_DYN, ET_EXEC, readElf, readElfHeader, sectionNamed, SHT_NOBITS, type Elf } from './elf'
+import { demandsOf } from './demands'
+import { ET_DYN, ET_EXEC, PT_INTERP, readElf, readElfHeader, sectionNamed, SHT_NOBITS, type Elf } from './elf'
 import { readDynamic, type Dynamic } from './elf-dynamic'
 import { readDynamicSymbols } from './elf-symbols'
 import { readFatBinary, type GpuCode } from './gpu-code'
@@ -17,7 +19,6 @@ import { runtimeFactsOf } from './runtime-marks'
 import { targetCodeOf } from './target-code'
 import type { Workspace } from './workspace'
 
-const PT_INTERP = 3
 const PT_GNU_STACK = 0x6474e551
 const PF_X = 1
 
@@ -76,6 +77,7 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
   const gpuCode = elf.sections.length > 0 && !isOffloaded
   const { objects, bundles, kpack, damage } = await readGpuCode(elf, workspace)
   const hasSymbols = symbols !== null
+  const cpuUse = architecture === 'x86_64' && !workspace.isOutline && cpuUseOf(elf, symbols)
   const common = {
     path,
     architecture,
@@ -86,6 +88,8 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
     skipsDefaultFolders: dynamic.skipsDefaultFolders,
     opens: symbols?.imports.some(({ name }) => /^dlm?open$/.test(name)) ? openedNames(elf) : [],
     execStack: asksForExecStack(elf, architecture),
+    demands: demandsOf(kind, elf, dynamic, symbols?.needs ?? []),
+    ...(cpuUse && { cpuUse }),
     bytes: file.size,
     targets: targetCodeOf(objects),
     bundles,

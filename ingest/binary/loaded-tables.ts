@@ -3,11 +3,10 @@
 import { Fields } from '../bytes/fields'
 import type { Reader } from '../bytes/reader'
 import type { Elf, Section } from './elf'
-import { DT_STRSZ, DT_STRTAB, placeOf, type Dynamic } from './elf-dynamic'
+import { DT_STRSZ, DT_STRTAB, DT_SYMTAB, placeOf, type Dynamic } from './elf-dynamic'
 import { SHT_DYNSYM, SHT_GNU_VERDEF, SHT_GNU_VERNEED, SHT_GNU_VERSYM } from './elf-symbols'
 
 const DT_HASH = 4
-const DT_SYMTAB = 6
 const DT_GNU_HASH = 0x6ffffef5
 const DT_VERSYM = 0x6ffffff0
 const DT_VERDEF = 0x6ffffffc

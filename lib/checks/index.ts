@@ -3,6 +3,8 @@ import { badRunpath } from './loading/bad-runpath'
 import { brokenPath } from './packaging/broken-path'
 import type { Check } from './check'
 import { bitcodeMissing } from './gpu/bitcode-missing'
+import { bitcodeTooNew } from './gpu/bitcode-too-new'
+import { cpuBaseline } from './loading/cpu-baseline'
 import { codeObjectUnsupported } from './gpu/code-object-unsupported'
 import { danglingLink } from './packaging/dangling-link'
 import { dependencyUndeclared } from './packaging/dependency-undeclared'
@@ -11,6 +13,7 @@ import { driverUnreachable } from './loading/driver-unreachable'
 import { duplicateExport } from './abi/duplicate-export'
 import { execStack } from './loading/exec-stack'
 import { fileConflict } from './packaging/file-conflict'
+import { gpuDataLost } from './gpu/gpu-data-lost'
 import { headerBroken } from './abi/header-broken'
 import { headerRemoved } from './abi/header-removed'
 import { installScript } from './packaging/install-script'
@@ -22,6 +25,7 @@ import { kpackUnreachable } from './gpu/kpack-unreachable'
 import { libraryMoved } from './loading/library-moved'
 import { libraryRemoved } from './abi/library-removed'
 import { libraryUnreachable } from './loading/library-unreachable'
+import { loadRefused } from './loading/load-refused'
 import { mixedVersions } from './loading/mixed-versions'
 import { notExecutable } from './packaging/not-executable'
 import { notReproducible } from './packaging/not-reproducible'
@@ -74,10 +78,13 @@ export const CHECKS: Check[] = [
   kernelDataMissing,
   kpackUnreachable,
   bitcodeMissing,
+  bitcodeTooNew,
+  gpuDataLost,
   kernelAbiChanged,
   kernelRegressed,
   codeObjectUnsupported,
   runtimeLacksGpu,
+  loadRefused,
   dependencyUnresolved,
   libraryUnreachable,
   dependencyUndeclared,
@@ -104,6 +111,7 @@ export const CHECKS: Check[] = [
   duplicateExport,
   mixedVersions,
   execStack,
+  cpuBaseline,
   badRunpath,
   overBudget,
   sizeGrew,

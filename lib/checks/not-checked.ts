@@ -331,6 +331,11 @@ const CATALOGUE = {
     (items) =>
       `The install scripts of ${some(items, 'package')} were followed only in part: they run a program whose effects are not known.`,
   ),
+  'bitcode-reader': wording(
+    'bitcode',
+    (items) =>
+      `The bitcode of ${some(items, 'package')} was not held to a compiler: nothing tells which LLVM reads it.`,
+  ),
   'cpu-variants': wording(
     'search-path',
     (items) =>

@@ -59,19 +59,20 @@ async function resolved(
     .filter((each) => each.roles === roles.join() && shared(each) >= buildIds.length / 2)
     .sort((a, b) => shared(b) - shared(a))
   const absent = buildIds.filter((id) => !similar?.builds.has(id))
-  // Coverage reads the imports of the few libraries that hold no kernels. The rest stay compressed.
-  const loaded = await loadBuilds(db, absent, [...roles, 'imports'])
+  const loaded = await loadBuilds(db, absent, roles)
   if (loaded.length < absent.length) throw new NotFoundError(`There is no snapshot ${snapshot.id}`)
   const builds = new Map(buildIds.map((id) => [id, similar?.builds.get(id) ?? (loaded.shift() as Build)]))
   const stack = stackOf(factsWith([...builds.values()]), similar?.stack)
   return { stack, roles: roles.join(), builds, sizes: stack.facts.builds.map((build) => [build, sizeOf(build, roles)]) }
 }
 
-/** Without `roles`, a release has no lists but its imports, and is enough for coverage and dependencies. */
+/** These tell whether a binary loads, and so are enough for coverage and dependencies. Each is unpacked when it is read. */
+const LOADING_ROLES: SetRole[] = ['imports', 'exports', 'files']
+
 export async function loadStack(
   db: Db,
   snapshot: Pick<StoredSnapshot, 'id' | 'revision' | 'policy' | 'architecture'>,
-  roles: SetRole[] = [],
+  roles: SetRole[] = LOADING_ROLES,
 ): Promise<Stack> {
   const key = JSON.stringify([snapshot.id, snapshot.revision, snapshot.policy, snapshot.architecture, roles])
   const kept = keptBy(db)

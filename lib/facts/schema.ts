@@ -3,6 +3,7 @@
 import { z } from 'zod'
 import type { Attachments } from './attachments'
 import { headerFactsSchema } from './declarations'
+import { CpuUse, Demands } from './demands'
 import { factSet, type FactSet } from './fact-set'
 import { count, Evidence, maybeNumber, maybeText, text, texts } from './fields'
 import { Scripts } from './scripts'
@@ -74,6 +75,9 @@ const anyBinary = {
   /** Names of libraries in its strings, if it calls `dlopen`. */
   opens: texts.default([]),
   execStack: z.boolean().nullable(),
+  /** Absent from reports, and from builds of older scanners. */
+  demands: Demands.optional(),
+  cpuUse: CpuUse.optional(),
   bytes: maybeNumber,
   /** The code in `.hip_fatbin`. */
   targets: z.array(TargetCode),
@@ -231,6 +235,8 @@ const Installation = z.object({
   references: z.array(Reference),
   /** Null where the scanner did not read it. */
   kernelData: KernelData.nullable().default(null),
+  /** The LLVM that wrote its bitcode, such as `LLVM19.0.0git`, with one file of each folder. */
+  bitcode: z.array(z.object({ path: text, writer: text })).optional(),
   /** What it adds to ld.so.conf, by a file or a script. `?` stands for a folder that only running the script would tell. */
   libraryFolders: texts,
   /** The paths that its scripts may make or change, besides `scripts.links`. */

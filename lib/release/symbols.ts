@@ -31,7 +31,7 @@ export function exportBaseName(symbol: Export): string {
 }
 
 export const exportsByName = oncePer((set: FactSet<Export>) => groupBy(set.items(), ({ name }) => name))
-const importsByName = oncePer((set: FactSet<Import>) => groupBy(set.items(), ({ name }) => name))
+export const importsByName = oncePer((set: FactSet<Import>) => groupBy(set.items(), ({ name }) => name))
 export const cxxExportsByBaseName = oncePer((set: FactSet<Export>) =>
   groupBy(set.items().filter(isCxx), exportBaseName),
 )
@@ -49,13 +49,19 @@ const versionsOf = oncePer((set: FactSet<Export>) => new Set(set.items().flatMap
 
 /**
  * Whether the loader would bind an import to one of a library's exports. An export without a version serves
- * any, unless the library has versions and that one is not among them.
+ * any, unless the library has versions and that one is not among them. The loader forgives that for a weak version.
  */
-export function provides({ file }: Member, wanted: Import): boolean {
+export function provides({ file }: Member, wanted: Import, isVersionWeak = false): boolean {
   return (exportsByName(file.exports).get(wanted.name) ?? []).some((offered) => {
     if (wanted.version === null) return offered.isDefault || offered.version === file.symbolVersions[0]
     if (offered.version !== null) return offered.version === wanted.version
-    return versionsOf(file.exports).size === 0 || versionsOf(file.exports).has(wanted.version)
+    const versions = versionsOf(file.exports)
+    return (
+      isVersionWeak ||
+      versions.size === 0 ||
+      versions.has(wanted.version) ||
+      file.symbolVersions.includes(wanted.version)
+    )
   })
 }
 

@@ -86,6 +86,7 @@ const APPLIES: Partial<Record<FactKind, (build: Build) => boolean>> = {
   metadata: ({ evidence }) => evidence === 'measured',
   relations: ({ evidence, format }) => evidence === 'measured' && !placementOf({ format }).unpackaged,
   sizes: ({ evidence }) => evidence === 'measured',
+  demands: ({ evidence }) => evidence === 'measured',
   // They come from headers, which are named in their place.
   types: () => false,
   dwarf: ({ name }) => /-(dbg|dbgsym|dbginfo|debug|debuginfo)[\d.]*$/.test(name),

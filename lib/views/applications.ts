@@ -1,17 +1,15 @@
-import { dependencyUnresolved } from '../checks/loading/dependency-unresolved'
-import { libraryUnreachable } from '../checks/loading/library-unreachable'
 import { sortedDistinct } from '../collections'
 import type { Selection } from '../db/selection'
 import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
 import { applicationBuilds, applicationCoverage, chainStarts, type ApplicationCoverage } from '../release/applications'
 import type { AttributedBuild } from '../release/attribution'
-import { fallbackGpus, isShipped, type CoverageState } from '../release/coverage/coverage'
+import { fallbackGpus, isShipped, loadFailureOf, type CoverageState } from '../release/coverage/coverage'
 import { allCode, targetsOf } from '../release/gpu-code'
 import { loadOf } from '../release/loading/graph'
 import { isRocmLibrary } from '../release/loading/origins'
 import { sourceOf } from '../release/rebuild-order'
-import type { Stack } from '../release/stack'
+import { consumersIn, type Stack } from '../release/stack'
 import type { Application, ApplicationCell, Applications } from '../resources'
 import { gpuOf, isKnownGpu } from '../rocm/gpus'
 import { overrideAdvice, overrideFor } from '../rocm/gpus/override'
@@ -43,15 +41,10 @@ function summaryOf({ state, chain, note }: ApplicationCoverage, target: string):
   return `Its whole chain ships code for ${target}.`
 }
 
-function cellOf(
-  stack: Stack,
-  build: AttributedBuild,
-  target: string,
-  failure: JudgedFinding | undefined,
-): ApplicationCell {
+function cellOf(stack: Stack, build: AttributedBuild, target: string, failure: string | undefined): ApplicationCell {
   const coverage = applicationCoverage(stack, build, target)
   const cell = { target, ...coverage, override: null }
-  if (failure) return { ...cell, answer: 'cannot-load', summary: failure.message }
+  if (failure) return { ...cell, answer: 'cannot-load', summary: failure }
   const answer = ANSWERS[coverage.state] ?? 'yes'
   const isShippedFor = (processor: string): boolean => isShipped(applicationCoverage(stack, build, processor).state)
   const override = answer === 'no' ? overrideFor(target, isShippedFor) : null
@@ -72,11 +65,7 @@ function rowOf(stack: Stack, build: AttributedBuild, targets: string[], all: Jud
       finding.severity !== 'info' && (finding.package === build.name || finding.applications.includes(build.name)),
   )
   // A waiver lets the release ship, and does not make the application load.
-  const failure = all.find(
-    (finding) =>
-      [dependencyUnresolved.id, libraryUnreachable.id].includes(finding.check) &&
-      [build, ...starts.map((start) => start.build)].some(({ name }) => name === finding.package),
-  )
+  const [failure] = [...starts, ...consumersIn(stack, build)].flatMap((each) => loadFailureOf(stack, each)?.note ?? [])
   const loaded = stack.libraries.filter((library) =>
     starts.some((start) => start === library || loadOf(stack, start).libraries.includes(library)),
   )

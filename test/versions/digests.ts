@@ -20,6 +20,7 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^(id|scanner|versions)\b/, null],
   [/^(debug|library\.buildId)\b/, 'dwarf'],
   [/^installation\.scripts\b/, 'scripts'],
+  [/^(library|program)\.(demands|cpuUse)\b|^installation\.bitcode\b/, 'demands'],
   [/^(installation|files)\b/, 'files'],
   [/^relations\b/, 'relations'],
   // Downloads follow from the compressors that made the packages, which differ between machines.

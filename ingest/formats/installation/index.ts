@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { byPath, compareText, distinct, sortedDistinct } from '@/lib/collections'
+import { byPath, compareText, distinct, groupBy, sortedDistinct } from '@/lib/collections'
 import type {
   Build,
   CmakeFile,
@@ -14,6 +14,7 @@ import type {
 } from '@/lib/facts'
 import { factSet } from '@/lib/facts/fact-set'
 import { textOf, type Entry, type FileEntry } from '../../archives/entry'
+import { bitcodeWriter, isBitcode } from '../../binary/bitcode'
 import { hasMagic } from '../../bytes/reader'
 import { accountsMadeBy, UnusualAccess } from './access'
 import { cmakeStepsIn, isCmakeFile, UNREAD_STEPS } from './cmake'
@@ -44,7 +45,7 @@ function isRead(path: string): boolean {
 
 /** Whether a file's content, and not only its name, bears on the installation. */
 export function tellsOfInstallation(path: string, head: Buffer): boolean {
-  return isRead(path) || path.endsWith('.py') || hasMagic(head, '#!')
+  return isRead(path) || path.endsWith('.py') || hasMagic(head, '#!') || isBitcode(head)
 }
 
 /** Gathers what installing a package would put on a system. */
@@ -55,6 +56,7 @@ export class InstalledFiles {
   private readonly files = new Map<string, File>()
   private readonly symlinks = new Map<string, string>()
   private readonly references: Reference[] = []
+  private readonly bitcode: { path: string; writer: string }[] = []
   private readonly libraryFolders: string[] = []
   private readonly hooks: Hook[] = []
   private readonly interpreters: Scripts['interpreters'] = []
@@ -76,6 +78,7 @@ export class InstalledFiles {
   /** Takes what a file says, and tells whether that used up its content. */
   async read(entry: FileEntry, head: Buffer): Promise<boolean> {
     const { path: file } = entry
+    if (isBitcode(head)) this.bitcode.push({ path: file, writer: bitcodeWriter(head) })
     if (!isRead(file) || entry.size > LARGEST_TEXT) {
       if (isCmakeFile(file)) this.cmake.push({ path: file, steps: UNREAD_STEPS })
       if (isReferring(file)) this.references.push({ file, role: 'undecided', path: '?' })
@@ -128,6 +131,9 @@ export class InstalledFiles {
         compareText(key(a), key(b)),
       ),
       kernelData: this.kernelData.facts(),
+      bitcode: [
+        ...groupBy(this.bitcode.toSorted(byPath), ({ path, writer }) => `${posix.dirname(path)} ${writer}`).values(),
+      ].map(([first]) => first),
       libraryFolders: sortedDistinct([...this.libraryFolders, ...libraryFolders]),
       scriptedPaths,
       scripts: { ...effects, interpreters: inOrder(this.interpreters), openings: inOrder(this.openings) },

@@ -89,7 +89,7 @@ export const packageRoutes: Routes = (add, { store }) => {
     }),
     async handle(query) {
       const selected = await selectPinned(db, { ...query, architecture: undefined })
-      const stack = await loadStack(db, selected.snapshot, ['files'])
+      const stack = await loadStack(db, selected.snapshot)
       const build = packageIn(stack, query.name, query.architecture)
       const files = filesOf(build)
       const page = pageOfSnapshots(files ?? [], query, [selected.snapshot], fileFilter(stack, build, query))

@@ -22,6 +22,12 @@ test("leaves other projects' libraries in an environment alone", async () => {
   expect(await shared(BLAS)).toHaveLength(1)
 })
 
+test('plug-ins among which a host chooses may share names, until something links to one', () => {
+  const backends = ['libggml-cpu.so', 'libggml-hip.so'].map((soname) => library(soname, { exports: ['backend_init'] }))
+  expect(findings('duplicate-export', backends)).toEqual([])
+  expect(findings('duplicate-export', [...backends, library(BLAS, { needed: ['libggml-hip.so'] })])).toHaveLength(1)
+})
+
 test('says what to do', () => {
   const twins = [BLAS, 'librocsolver.so.0'].map((soname) => library(soname, { exports: ['helper'] }))
   expect(remedies(findings('duplicate-export', twins))).toEqual({

@@ -1,6 +1,7 @@
 import { distinct, groupBy, sortedDistinct } from '../../collections'
 import type { Member } from '../../release/binaries'
 import { isEnvironment, isRocmName } from '../../release/installing/places'
+import { areAlternatives } from '../../release/loading/plug-ins'
 import { noiseKind } from '../../release/noise'
 import { membersIn, type Stack } from '../../release/stack'
 import { exportsByName, isWeak, membersExporting, symbolKey } from '../../release/symbols'
@@ -17,7 +18,10 @@ const PLUG_IN_HOOK =
 function clashesOf(stack: Stack, member: Member): { other: Member; key: string }[] {
   const isGuest = ({ build, name }: Member): boolean => isEnvironment(build) && !isRocmName(name, stack.componentNames)
   const isRival = (other: Member): boolean =>
-    other.component !== member.component && other.stem !== member.stem && !(isGuest(other) && isGuest(member))
+    other.component !== member.component &&
+    other.stem !== member.stem &&
+    !(isGuest(other) && isGuest(member)) &&
+    !areAlternatives(stack, member, other)
   const shared = member.file.exports
     .names()
     .filter((name) => membersExporting(stack, name).some(isRival) && !PLUG_IN_HOOK.test(name))
@@ -37,7 +41,7 @@ export const duplicateExport: StateCheck<{ shared: Named & { others: string[] } 
   title: 'Symbol exported twice',
   severity: 'warning',
   explanation:
-    'Libraries of different components export the same strong symbol. In a process that loads both, one of them silently runs the code of the other.',
+    'Libraries of different components export the same strong symbol. In a process that loads both, one of them silently runs the code of the other. Plug-ins among which a host chooses do not count.',
   kinds: {
     shared: {
       message: ({ name, symbols, others }) =>

@@ -3,8 +3,17 @@ import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
 import { isBaseChecked } from '../../release/loading/base-system'
 import { isLacking, needsOf, type Edge } from '../../release/loading/edges'
-import { breaksOf, ownFaultOf, type Break, type OwnFault } from '../../release/loading/load-faults'
+import {
+  breaksOf,
+  faultOf,
+  ownFaultOf,
+  type Break,
+  type Fault as PlainFault,
+  type OwnFault,
+} from '../../release/loading/load-faults'
+import { cannotLoad, faultClauses } from '../../release/loading/loads'
 import { isProvidedElsewhere } from '../../release/loading/origins'
+import { isMetAlone } from '../../release/loading/refusals'
 import { isMeasured, unlinkedProvider } from '../../release/loading/unresolved-imports'
 import { sourceOf, successorOf, toRebuild } from '../../release/rebuild-order'
 import { consumersIn, librariesIn, type Stack } from '../../release/stack'
@@ -14,6 +23,7 @@ import { subjectOf, type Cause, type Observation, type StateCheck } from '../che
 import { skipped } from '../not-checked'
 import type { Lists, Named, OwnerWords } from '../wording'
 import { libraryUnreachable } from './library-unreachable'
+import { loadRefused } from './load-refused'
 
 type Kinds = {
   leftover: Fault & { package: string; successor: string }
@@ -26,31 +36,15 @@ type Kinds = {
   inherited: Inherited
 }
 
-/** The release has the `needed` sonames only as those `available`. `imports` counts the symbols that nothing exports. */
-type Fault = Named & Record<'needed' | 'available' | 'lacking' | 'unreachable', string[]> & { imports: number }
+type Fault = Named & PlainFault
 
 /** The fault is that of the last library of `chain`. */
 type Inherited = Fault & { chain: string[] }
-
-/** What is wrong with a binary, as clauses that follow its name. */
-function faultClauses({ needed, available, lacking, unreachable, imports }: Fault): string[] {
-  return [
-    needed.length > 0 && `needs ${listed(needed)}; the release has ${listed(available)}`,
-    lacking.length > 0 && `needs ${listed(lacking)}, which the release does not hold`,
-    unreachable.length > 0 && `needs ${listed(unreachable)}, which the loader does not find`,
-    imports > 0 && `imports ${counted(imports, 'symbol')} that no library it links to exports`,
-  ].filter((clause) => clause !== false)
-}
 
 function ownMessage(fault: Fault): string {
   return faultClauses(fault)
     .map((clause) => `${fault.name} ${clause}.`)
     .join(' ')
-}
-
-function inheritedMessage(fault: Inherited): string {
-  const clauses = [...fault.chain.map((name) => `needs ${name}`), ...faultClauses(fault).slice(0, 1)]
-  return `${fault.name} cannot load: it ${clauses.join(', which ')}.`
 }
 
 /** The doctor learns of missing libraries from the loader itself, so only the symbols are left to tell. */
@@ -112,14 +106,14 @@ export const dependencyUnresolved: StateCheck<Kinds> = {
     },
     'needs-leftover': {
       when: 'If it needs a leftover',
-      message: inheritedMessage,
+      message: cannotLoad,
       remedy: ({ source = 'it', successors = ['the new soname'] }) =>
         `Rebuild ${source} against ${listed(successors)}.`,
       owner,
     },
     inherited: {
       when: 'If the fault lies further down the chain',
-      message: inheritedMessage,
+      message: cannotLoad,
       remedy: ({ chain }) => `Fix ${chain?.at(-1) ?? 'that library'}, which has a finding of its own.`,
       owner,
     },
@@ -177,15 +171,8 @@ function nameOf({ build, name }: Consumer): string {
   return build.evidence === 'measured' ? name : build.name
 }
 
-function faultFields(consumer: Consumer, { stale, lacking, imports, unreachable }: OwnFault): Fault {
-  return {
-    name: nameOf(consumer),
-    needed: stale.map(({ name }) => name),
-    available: stale.flatMap((need) => need.providers.map(({ name }) => name)),
-    lacking,
-    unreachable,
-    imports: imports.length,
-  }
+function faultFields(consumer: Consumer, fault: OwnFault): Fault {
+  return { name: nameOf(consumer), ...faultOf(fault) }
 }
 
 function ownCause(stack: Stack, { build }: Consumer, fault: Fault, unlinked: Consumer[]): Cause<Kinds> {
@@ -225,9 +212,13 @@ function ownFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] {
 }
 
 /** `librccl.so.1 → libamdhip64.so.5 → libamd_comgr.so.2`, for each soname that fails. */
-function chainLines({ chain, stale, lacking, unreachable, imports }: Break): string[] {
+function chainLines({ chain, stale, lacking, unreachable, imports, refusals }: Break): string[] {
   const ends = [...stale.map(({ name }) => name), ...lacking, ...unreachable, ...imports.slice(0, 1).map(symbolKey)]
-  return ends.map((end) => [...chain.map(nameOf), end].join(' → '))
+  const start = chain.map(nameOf).join(' → ')
+  return [
+    ...ends.map((end) => `${start} → ${end}`),
+    ...distinct(refusals.map(({ clause }) => `${start}, which ${clause}`)),
+  ]
 }
 
 /** For a library of a leftover package: the soname that took its place, or else the package. */
@@ -237,8 +228,17 @@ function successorsOf(stack: Stack, { build, stem }: Consumer): string[] {
   return [(librariesIn(stack, successor).find((each) => each.stem === stem) ?? successor).name]
 }
 
+/** The check that reports a break on the binary that has it. */
+function checkOf(stack: Stack, { at, stale, lacking, imports, unreachable }: Break): string {
+  if (unreachable.length > ownFaultOf(stack, at).unreachable.length) return libraryUnreachable.id
+  return [stale, lacking, imports, unreachable].flat().length > 0 ? dependencyUnresolved.id : loadRefused.id
+}
+
 function inheritedFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] {
-  const breaks = breaksOf(stack, consumer).filter(({ at }) => at !== consumer)
+  const breaks = breaksOf(stack, consumer)
+    .filter(({ at }) => at !== consumer)
+    .map((each) => ({ ...each, refusals: each.refusals.filter((refusal) => isMetAlone(stack, refusal)) }))
+    .filter((each) => faultClauses(faultOf(each)).length > 0)
   const [nearest] = breaks
   if (!nearest) return []
   const successors = distinct(breaks.flatMap(({ chain: [, next] }) => (next ? successorsOf(stack, next) : [])))
@@ -256,13 +256,7 @@ function inheritedFault(stack: Stack, consumer: Consumer): Observation<Kinds>[] 
       details: breaks.flatMap(chainLines),
       rebuild,
       hurts: [consumer],
-      causes: breaks.map(({ at, unreachable }) => ({
-        check:
-          unreachable.length > ownFaultOf(stack, at).unreachable.length
-            ? libraryUnreachable.id
-            : dependencyUnresolved.id,
-        subject: subjectOf(at),
-      })),
+      causes: breaks.map((each) => ({ check: checkOf(stack, each), subject: subjectOf(each.at) })),
     },
   ]
 }

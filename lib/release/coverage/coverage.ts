@@ -5,11 +5,10 @@ import { knownComponent } from '../../rocm/components'
 import { bestCode, coversAll, isUndecided } from '../../rocm/runs-on'
 import { FALLBACK_GPUS } from '../../rocm/runtimes'
 import { processorOf } from '../../rocm/targets'
-import { listed } from '../../words'
 import type { Consumer } from '../binaries'
 import { allCode, damageIn, knowsOwnCode, targetsOf } from '../gpu-code'
 import { loadOf } from '../loading/graph'
-import { unmetNeedsOf } from '../loading/load-faults'
+import { loadingOf } from '../loading/loads'
 import { costOfNoCode, needsNoShippedCode } from '../run-time-code'
 import type { Stack } from '../stack'
 import { fallbackCodeFor } from './fallback'
@@ -61,17 +60,12 @@ const chainOf = derived((stack: Stack, member: Consumer) => {
   return { needed: libraries.filter((each) => !isRuntime(each)), absent }
 })
 
-/** By sonames alone, since coverage is given no lists of symbols or files. One that was not ingested is left to `chainOf`. */
-export const loadFailureOf = derived((stack: Stack, member: Consumer): Coverage | null => {
-  const [unmet] = unmetNeedsOf(stack, member)
-  if (!unmet) return null
-  const { asker, name, providers } = unmet
-  const held = providers[0]
-    ? `and there is only ${listed(providers.map((each) => each.name))}`
-    : 'which the release does not hold'
-  const note = `${asker.name} cannot load: it needs ${name}, ${held}.`
-  return { state: 'cannot-load', via: asker === member ? null : asker.name, note }
-})
+/** A library that was not ingested is left to `chainOf`. */
+export function loadFailureOf(stack: Stack, member: Consumer): Coverage | null {
+  const loading = loadingOf(stack, member)
+  if (loading.loads !== 'no') return null
+  return { state: 'cannot-load', via: loading.at === member.name ? null : loading.at, note: loading.reason }
+}
 
 export function isExcluded(stack: Stack, member: Consumer, target: string): boolean {
   const excluded = entryOf(stack.policy.exclude, member.component)

@@ -1,4 +1,5 @@
 // Why a binary cannot load: by a fault of its own, or by one of a library that it needs.
+import { distinct } from '../../collections'
 import type { Import } from '../../facts'
 import { derived } from '../../memo'
 import { isMember, type Consumer, type Member } from '../binaries'
@@ -8,6 +9,7 @@ import { baseFaultsOf } from './base-system'
 import { isLacking, needsOf, type Edge } from './edges'
 import { loadOf } from './graph'
 import { missesThrough } from './misses'
+import { refusalsOf, type Refusal } from './refusals'
 import { unresolvedImports } from './unresolved-imports'
 
 export interface OwnFault {
@@ -36,6 +38,23 @@ export interface Break extends OwnFault {
   /** From the binary that is loaded to `at`. */
   chain: Consumer[]
   at: Consumer
+  refusals: Refusal[]
+}
+
+/** A fault in plain values. The release has the `needed` sonames only as those `available`, and `imports` counts symbols. */
+export type Fault = Record<'needed' | 'available' | 'lacking' | 'unreachable' | 'refused', string[]> & {
+  imports: number
+}
+
+export function faultOf({ stale, lacking, imports, unreachable, refusals = [] }: OwnFault & Partial<Break>): Fault {
+  return {
+    needed: stale.map(({ name }) => name),
+    available: stale.flatMap((need) => need.providers.map(({ name }) => name)),
+    lacking,
+    unreachable,
+    refused: distinct(refusals.map(({ clause }) => clause)),
+    imports: imports.length,
+  }
 }
 
 /** A report says what a whole package needs, and not which of its libraries does. */
@@ -43,19 +62,12 @@ function hasOwnNeeds({ build }: Consumer): boolean {
   return build.evidence === 'measured' || build.binaries.length === 1
 }
 
-/** The sonames on a binary's chain that the release has only at another version or is known to lack, nearest first. */
-export function unmetNeedsOf(stack: Stack, consumer: Consumer): Edge[] {
-  const { linked, chains } = loadOf(stack, consumer)
-  return [consumer, ...linked]
-    .filter((at) => chains.get(at)?.slice(1).every(hasOwnNeeds))
-    .flatMap((at) => needsOf(stack, at).filter((need) => need.status === 'other-version' || isLacking(stack, need)))
-}
-
 /** Nearest first. A binary that loads has none. */
 export function breaksOf(stack: Stack, consumer: Consumer): Break[] {
   const { linked, chains } = loadOf(stack, consumer)
   const loaded = isMember(consumer) ? [consumer, ...linked] : linked
   const misses = missesThrough(stack, consumer)
+  const refused = refusalsOf(stack, consumer).filter(({ isSure }) => isSure)
   return [consumer, ...linked].flatMap((at) => {
     const chain = chains.get(at) ?? []
     if (!chain.slice(1).every(hasOwnNeeds)) return []
@@ -66,7 +78,8 @@ export function breaksOf(stack: Stack, consumer: Consumer): Break[] {
       at === consumer || wanted.from !== null || !isMember(consumer) ? loaded : librariesExporting(stack, wanted.name)
     const imports = unresolved.filter((wanted) => !givers(wanted).some((member) => provides(member, wanted)))
     const unreachable = [...misses.flatMap(({ asker, name }) => (asker === at ? name : [])), ...ofBase]
-    const isBroken = stale.length + lacking.length + imports.length + unreachable.length > 0
-    return isBroken ? { chain, at, stale, lacking, imports, unreachable } : []
+    const refusals = refused.filter((each) => each.at === at)
+    const isBroken = [stale, lacking, imports, unreachable, refusals].some(({ length }) => length > 0)
+    return isBroken ? { chain, at, stale, lacking, imports, unreachable, refusals } : []
   })
 }

@@ -100,7 +100,7 @@ export function runpathsOf(stack: Stack, chain: Consumer[]): string[] {
 }
 
 /** The paths that come before the system's folders. LD_LIBRARY_PATH comes after RPATHs, and before a RUNPATH. */
-function statedPaths(stack: Stack, name: string, chain: Consumer[]): string[] {
+export function statedPaths(stack: Stack, name: string, chain: Consumer[]): string[] {
   const asker = chain.at(-1) as Consumer
   if (name.includes('/')) return [placeOf(stack, name, asker) ?? []].flat()
   const stated = runpathsOf(stack, chain)
@@ -130,7 +130,7 @@ export function pathsTried(stack: Stack, name: string, chain: Consumer[]): strin
 }
 
 /** What the first path that holds a library of this architecture holds. Several packages can ship one path. */
-function firstHeld(stack: Stack, paths: string[], architecture: string): Member[] {
+export function firstHeld(stack: Stack, paths: string[], architecture: string): Member[] {
   for (const path of paths) {
     const held = librariesAt(stack, realPath(stack, path) ?? '').filter(
       ({ file }) => file.architecture === architecture,

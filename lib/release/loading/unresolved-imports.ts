@@ -117,13 +117,14 @@ export function unresolvedImports(stack: Stack, consumer: Consumer): Import[] {
     )
   })
   const isOwed = consumer.isApplication ? isOwedToApplication : isOwedToRocm
+  const weakVersions = (consumer.file.demands?.versions ?? []).flatMap(({ name, weak }) => (weak ? name : []))
   return consumer.file.imports
     .items()
     .filter(
       (wanted) =>
         !wanted.weak &&
         (wanted.from === null || isOwedBy(wanted.from)) &&
-        !scope.chain.some((member) => provides(member, wanted)) &&
+        !scope.chain.some((member) => provides(member, wanted, weakVersions.includes(wanted.version ?? ''))) &&
         (wanted.from !== null || isOwed(stack, consumer, scope, wanted)),
     )
 }

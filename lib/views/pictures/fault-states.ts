@@ -12,7 +12,7 @@ import type { JudgedStep, Sides } from './steps'
 
 const exportsAgain = keptPerSnapshot(
   async ({ db }, { snapshot, finding }: Sides & { finding: Finding }): Promise<boolean> => {
-    const { members } = await loadStack(db, snapshot, ['exports'])
+    const { members } = await loadStack(db, snapshot)
     const own = members.filter(
       ({ name, file }) => name === finding.library && file.architecture === finding.architecture,
     )

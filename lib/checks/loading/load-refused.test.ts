@@ -1,0 +1,91 @@
+import { afterAll, expect, test } from 'vitest'
+import { scanPaths } from '@/ingest/scan'
+import { scratchSpace } from '@/test/fixtures/files'
+import { gcc, misaligned } from '@/test/fixtures/linked'
+import { at, BLAS } from '@/test/support/checks'
+import { build, findings, library, program } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+
+const scratch = scratchSpace()
+afterAll(scratch.remove)
+
+const RAND = 'librocrand.so.1'
+const demands = (more = {}) => ({
+  demands: {
+    flaws: [],
+    pageBytes: 65_536,
+    keepsAlignment: true,
+    versions: [],
+    interpreter: null,
+    forbidsDlopen: false,
+    staticTls: null,
+    hasTextRelocations: false,
+    statedCpuLevel: 1,
+    ...more,
+  },
+})
+const outcomes = (...binaries) =>
+  findings('load-refused', [build('rocblas', binaries)]).map(({ severity, kind }) => `${severity} ${kind}`)
+
+test.runIf(process.arch === 'x64')('a misaligned segment blocks, and stops what needs the library', async () => {
+  const rand = gcc({ 'a.c': 'int run;' }, '-shared', '-fPIC', `-Wl,-soname,${RAND}`)
+  const user = gcc({ [RAND]: rand }, '-shared', '-Wl,-soname,libhiprand.so.1')
+  const scanned = async (elf) =>
+    (await scanPaths([scratch.folder({ [`lib/${RAND}`]: elf, 'lib/libhiprand.so.1': user })])).builds
+  expect(findings('load-refused', await scanned(misaligned(rand, 0)))).toEqual([])
+  const builds = await scanned(misaligned(rand))
+  const found = findings('load-refused', builds)
+  expect(found).toMatchObject([{ library: RAND, severity: 'blocker', kind: 'misaligned' }])
+  expect(findings('dependency-unresolved', builds)).toMatchObject([
+    {
+      message: `libhiprand.so.1 cannot load: it needs ${RAND}, which has a segment whose file offset does not match its address.`,
+      causes: [found[0]!.id],
+    },
+  ])
+})
+
+test('pages of 4 KiB are enough for x86-64, and not for every arm64 kernel', () => {
+  const small = demands({ pageBytes: 4096 })
+  expect(outcomes(library(BLAS, small))).toEqual([])
+  expect(outcomes(library(BLAS, { ...small, architecture: 'aarch64' }))).toEqual(['warning misaligned'])
+  expect(outcomes(library(BLAS, { ...demands(), architecture: 'aarch64' }))).toEqual([])
+})
+
+test('a missing version blocks although no symbol is missing, unless it is weak', () => {
+  const user = (weak, imports = []) =>
+    library(BLAS, { needed: [RAND], imports, ...demands({ versions: [{ from: RAND, name: 'V2', weak }] }) })
+  const rand = (...symbolVersions) => library(RAND, { symbolVersions, ...demands() })
+  expect(outcomes(user(false), rand('V1'))).toEqual(['blocker missing-version'])
+  expect(outcomes(user(true), rand('V1'))).toEqual([])
+  expect(outcomes(user(false), rand('V1', 'V2'))).toEqual([])
+  expect(outcomes(user(false), rand())).toEqual(['warning unversioned'])
+  expect(outcomes(user(false, [{ name: 'run', version: 'V2', from: RAND }]), rand('V1'))).toEqual([])
+})
+
+test('what only dlopen refuses blocks a plug-in, and not a library that is linked to or preloaded', () => {
+  const large = demands({ staticTls: { bytes: 4096, alignment: 8 } })
+  const plugIn = (name, more) => at('usr/lib/rocblas', name, more)
+  expect(outcomes(plugIn('libplug.so', large))).toEqual(['blocker static-tls'])
+  expect(outcomes(plugIn('libplug.so', demands({ forbidsDlopen: true })))).toEqual(['blocker no-dlopen'])
+  expect(outcomes(plugIn('libclang_rt.tsan.so', large))).toEqual(['warning static-tls'])
+  expect(outcomes(library(BLAS, large), program('usr/bin/tool', { needed: [BLAS] }))).toEqual(['warning static-tls'])
+})
+
+test("a program needs its loader, and another system's plug-in is only a warning", () => {
+  const tool = (interpreter) => program('usr/bin/tool', demands({ interpreter }))
+  expect(outcomes(tool('/build/sysroot/ld-linux-x86-64.so.2'))).toEqual(['blocker interpreter'])
+  expect(outcomes(tool('/lib64/ld-linux-x86-64.so.2'))).toEqual([])
+  expect(outcomes(at('usr/lib/freebsd', 'libjni.so', demands({ flaws: ['os-abi'] })))).toEqual(['warning bad-header'])
+})
+
+test('a linker script stops a search by run path, and hides nothing that ldconfig has cached', async () => {
+  const found = async (runpath, folder) => {
+    const binaries = [program('usr/bin/tool', { needed: ['libunwind.so.9'], runpath }), library('libunwind.so.9')]
+    const files = { [`${folder}/libunwind.so.9`]: 'INPUT(libother.so.1)\n', 'etc/ld.so.conf.d/x.conf': '/opt/x\n' }
+    return findings('load-refused', [await packed('rocm-tool', { binaries, files })])
+  }
+  expect(await found(['/opt/x'], 'opt/x')).toMatchObject([
+    { message: 'tool needs libunwind.so.9, and finds opt/x/libunwind.so.9, which is no shared library.' },
+  ])
+  expect(await found([], 'opt/x')).toEqual([])
+})

@@ -1,0 +1,189 @@
+// Why glibc refuses a file that it has found: elf/dl-load.c, elf/dl-version.c and elf/dl-reloc.c.
+import { basename } from 'node:path'
+import { groupBy, oncePer, sum } from '../../collections'
+import type { Flaw } from '../../facts/demands'
+import { derived } from '../../memo'
+import { counted, listed } from '../../words'
+import { isMember, type Consumer } from '../binaries'
+import { locate, pathExists } from '../installing/file-system'
+import { isBuildPath } from '../installing/places'
+import type { Stack } from '../stack'
+import { importsByName, exportsByName, provides } from '../symbols'
+import { needsOf, type Edge } from './edges'
+import { loadOf } from './graph'
+import { nonLibraryFor } from './non-libraries'
+import { isRocmLibrary } from './origins'
+import { isOnlyOpened, isPlugIn } from './plug-ins'
+
+export type RefusalKind =
+  | 'misaligned'
+  | 'bad-header'
+  | 'relr'
+  | 'interpreter'
+  | 'not-a-library'
+  | 'missing-version'
+  | 'unversioned'
+  | 'other-copy'
+  | 'no-dlopen'
+  | 'static-tls'
+  | 'text-relocations'
+
+export interface Refusal {
+  kind: RefusalKind
+  /** The binary that is refused, or whose need is. */
+  at: Consumer
+  /** Follows the name of `at`. */
+  clause: string
+  /** What tells it from another refusal of that binary. */
+  item: string
+  /** False where it depends on the system, or on how the binary is loaded. */
+  isSure: boolean
+}
+
+const FLAWS: Record<Flaw, string> = {
+  'os-abi': 'is marked for another operating system',
+  'abi-version': 'has an ABI version that glibc does not know',
+  'elf-version': 'has an ELF version other than 1',
+  padding: 'has stray bytes in the padding of its ELF header',
+  'header-size': 'has program headers of the wrong size',
+  relr: 'has DT_RELR relocations and does not ask for GLIBC_ABI_DT_RELR',
+}
+
+const KIB = 1024
+const SMALLEST_PAGE = 4 * KIB
+/** Where distros ship kernels with larger pages. */
+const LARGEST_PAGES: Record<string, number> = {
+  aarch64: 64 * KIB,
+  ppc64: 64 * KIB,
+  ppc64le: 64 * KIB,
+  loongarch64: 16 * KIB,
+}
+
+/** glibc keeps 1,664 bytes for all that is opened later, and rounding can add some. */
+const STATIC_TLS = { bytes: 1664 + 128, alignment: 64 }
+
+function refusal(at: Consumer, kind: RefusalKind, isSure: boolean, clause: string, item: string = kind): Refusal {
+  return { kind, at, clause, item, isSure }
+}
+
+function misalignment(at: Consumer): Refusal[] {
+  const { kind, architecture, demands } = at.file
+  if (!demands) return []
+  const largest = LARGEST_PAGES[architecture] ?? SMALLEST_PAGE
+  const start = 'has a segment whose file offset does not match its address'
+  if (demands.pageBytes < SMALLEST_PAGE) return [refusal(at, 'misaligned', true, start)]
+  if (demands.pageBytes < largest)
+    return [refusal(at, 'misaligned', false, `${start} on a kernel with pages of ${largest / KIB} KiB`, 'page-size')]
+  if (demands.keepsAlignment || kind === 'program') return []
+  return [refusal(at, 'misaligned', false, `${start} as closely as a glibc before 2.35 asks`, 'stated-alignment')]
+}
+
+/** Those that the file has, whoever loads it. */
+const refusalsOfFile = derived((stack: Stack, at: Consumer): Refusal[] => {
+  const { flaws = [], interpreter, hasTextRelocations } = at.file.demands ?? {}
+  // A portable package carries a plug-in for each system, and opens the one that fits.
+  const isSure = (flaw: Flaw): boolean => flaw !== 'os-abi' || !isPlugIn(stack, at)
+  const isLost = interpreter && isBuildPath(interpreter) && !pathExists(stack, locate(stack, interpreter, at.build))
+  return [
+    ...misalignment(at),
+    ...flaws.map((flaw) => refusal(at, flaw === 'relr' ? flaw : 'bad-header', isSure(flaw), FLAWS[flaw], flaw)),
+    ...(isLost ? [refusal(at, 'interpreter', true, `asks for the build machine's loader, ${interpreter}`)] : []),
+    ...(hasTextRelocations
+      ? [refusal(at, 'text-relocations', false, 'has text relocations, which SELinux can forbid')]
+      : []),
+  ]
+})
+
+const unmetVersions = oncePer(({ asker, name, library }: Edge): Refusal[] => {
+  const wanted = (asker.file.demands?.versions ?? []).filter(({ from }) => from === name)
+  if (!library?.file.demands || !library.file.knows.symbolVersions || wanted.length === 0) return []
+  const { symbolVersions, demands, exports } = library.file
+  if (symbolVersions.length > 0) {
+    const lacking = wanted.flatMap((each) => (each.weak || symbolVersions.includes(each.name) ? [] : each.name))
+    const clause = `needs ${listed(lacking)}, which ${name} does not define`
+    return lacking.map((version) => refusal(asker, 'missing-version', true, clause, `${name}@${version}`))
+  }
+  // Where the library has no table of versions at all, binding to it fails an assertion in `check_match`.
+  const aborts =
+    demands.versions.length === 0 &&
+    [...importsByName(asker.file.imports).values()]
+      .flat()
+      .some((symbol) => symbol.from === name && exportsByName(exports).has(symbol.name))
+  const outcome = aborts ? 'glibc 2.36, for one, aborts' : 'the loader warns at every start'
+  return [
+    refusal(asker, 'unversioned', aborts, `needs symbol versions of ${name}, which has none, so ${outcome}`, name),
+  ]
+})
+
+/** An RPATH or an earlier search can bring another copy of a library than the one that a binary gets by itself. */
+function lackingInCopy(stack: Stack, { asker, name, library }: Edge, loaded: Consumer[]): Refusal[] {
+  const alone = needsOf(stack, asker).find((need) => need.name === name)?.library
+  if (!alone || !library || alone === library) return []
+  const givers = loaded.filter(isMember)
+  const lacking = asker.file.imports
+    .items()
+    .filter((wanted) => !wanted.weak && provides(alone, wanted) && !givers.some((each) => provides(each, wanted, true)))
+  const clause = `imports ${counted(lacking.length, 'symbol')} that the copy at ${library.file.path} lacks`
+  return lacking.length > 0 ? [refusal(asker, 'other-copy', true, clause, name)] : []
+}
+
+/** The system may have its own copy of a library that the release holds out of reach. */
+function refusalsOfEdge(stack: Stack, edge: Edge, loaded: Consumer[]): Refusal[] {
+  const { library, isFound, asker } = edge
+  const isRocm = library !== undefined && isRocmLibrary(stack, library)
+  const isOwed = isRocm || (isFound && !asker.isApplication)
+  return isOwed ? [...unmetVersions(edge), ...lackingInCopy(stack, edge, loaded)] : []
+}
+
+/** Those that `dlopen` adds, for the library and all that it brings. */
+function refusalsOfOpening(stack: Stack, root: Consumer, loaded: Consumer[]): Refusal[] {
+  const closed = loaded.filter(({ file }) => file.demands?.forbidsDlopen)
+  const blocks = loaded.flatMap((at) => (at.file.demands?.staticTls ? { at, ...at.file.demands.staticTls } : []))
+  if (root.file.kind === 'program' || closed.length + blocks.length === 0) return []
+  const isSure = isOnlyOpened(stack, root)
+  const fault = (kind: RefusalKind, culprits: Consumer[], what: string): Refusal[] => {
+    const others = culprits.flatMap((each) => (each === root ? [] : each.name))
+    const clause = `cannot be opened with dlopen${others.length > 0 ? ` along with ${listed(others)}` : ''}: ${what}`
+    return culprits.length > 0 && (isSure || culprits.includes(root)) ? [refusal(root, kind, isSure, clause)] : []
+  }
+  const bytes = sum(blocks, (block) => block.bytes)
+  const alignment = Math.max(...blocks.map((block) => block.alignment))
+  const excess =
+    bytes > STATIC_TLS.bytes
+      ? `${bytes} bytes of static TLS are more than glibc keeps free`
+      : alignment > STATIC_TLS.alignment && `static TLS cannot be aligned to ${alignment} bytes`
+  const holders = blocks.map(({ at }) => at)
+  return [
+    ...fault('no-dlopen', closed, '-z nodlopen forbids it'),
+    ...(excess ? fault('static-tls', holders, excess) : []),
+  ]
+}
+
+/** All that the loader meets when it starts from a binary, nearest first. */
+export const refusalsOf = derived((stack: Stack, root: Consumer): Refusal[] => {
+  const { linked, edges, steps, chains } = loadOf(stack, root)
+  const loaded = [root, ...linked]
+  const isLoaded = new Set(loaded)
+  const needs = edges.filter(({ kind, asker }) => kind === 'linked' && isLoaded.has(asker))
+  // A name is searched for only once.
+  const searches = groupBy(
+    steps.filter(({ kind }) => kind === 'linked'),
+    ({ name }) => name,
+  )
+  return [
+    ...loaded.flatMap((at) => refusalsOfFile(stack, at)),
+    ...[...searches.values()].flatMap(([edge]) => {
+      const { asker, name } = edge
+      const path = name !== root.name && nonLibraryFor(stack, edge, chains.get(asker) ?? [])
+      const clause = `needs ${basename(name)}, and finds ${path}, which is no shared library`
+      return path ? refusal(asker, 'not-a-library', true, clause, name) : []
+    }),
+    ...needs.flatMap((edge) => refusalsOfEdge(stack, edge, loaded)),
+    ...refusalsOfOpening(stack, root, loaded),
+  ]
+})
+
+/** Whether the binary that it is about meets it when loaded by itself. Another's RPATH can lead it to other files. */
+export function isMetAlone(stack: Stack, { at, kind, item }: Refusal): boolean {
+  return refusalsOf(stack, at).some((own) => own.at === at && own.kind === kind && own.item === item)
+}
