@@ -25,6 +25,9 @@ const PACKAGES = {
   'apt-ftparchive': 'apt-utils',
   createrepo_c: 'createrepo-c',
   rpm: 'rpm',
+  umoci: 'umoci',
+  skopeo: 'skopeo',
+  'docker-registry': 'docker-registry',
   vercmp: 'makepkg',
   '/usr/lib/python3/dist-packages/packaging': 'python3-packaging',
 }

@@ -64,6 +64,12 @@ export class Payload {
     return this.read(entry, readings)
   }
 
+  /** For a reader that takes files one at a time, and samples them itself. */
+  addUnsampled(entry: FileEntry): Promise<void> {
+    this.sizes.note(entry)
+    return this.read(entry)
+  }
+
   private async read(entry: Entry, readings?: Reading[]): Promise<void> {
     const { path } = entry
     this.workspace.budget.spend('entries')

@@ -3,12 +3,13 @@ import { conda } from './conda'
 import { eopkg } from './eopkg'
 import { folder } from './folder'
 import { git } from './git'
+import { oci } from './oci'
 import { pacman } from './pacman'
 import { rpmMd } from './rpm-md'
 import type { Origin, Source } from './source'
 import { url } from './url'
 
-export const SOURCE_TYPES = [apt, rpmMd, conda, pacman, eopkg, git, folder, url] as const
+export const SOURCE_TYPES = [apt, rpmMd, conda, pacman, eopkg, oci, git, folder, url] as const
 
 export function reopenSource(origin: Origin): Source {
   const known = SOURCE_TYPES.find(({ type }) => type === origin.type)

@@ -35,7 +35,7 @@ async function runScanJob(session: Session, source: Source, item: Item): Promise
   const { db, url } = session.store
   await withLocks(url, session.signal, async (locks) => {
     // Two sources can list one package.
-    await locks.take(item.key)
+    await locks.take(item.lock ?? item.key)
     if ((await fetchFailure(session, source)) || (await recorded(db, item))) return
     const { signal } = locks
     const [status] = await sourceRows(db, { name: source.name })

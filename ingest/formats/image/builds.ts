@@ -1,11 +1,10 @@
-import { distinct } from '@/lib/collections'
+import { distinct, sum } from '@/lib/collections'
 import type { Build, Unreadable } from '@/lib/facts'
 import type { Inputs } from '@/lib/release/inputs'
 import { listed } from '@/lib/words'
 import { symbolicLink } from '../../archives/entry'
 import { sha256 } from '../inputs'
 import { readPackage, type PackageInfo, type Visit } from '../package-format'
-import type { FileTree } from './file-tree'
 import type { ImageFile } from './file-facts'
 import { isOfRocm, replay } from './image-file'
 import type { AppliedImage } from './layouts'
@@ -26,9 +25,16 @@ const UNFOLLOWED: Record<string, string> = {
     'The image sets HSA_OVERRIDE_GFX_VERSION, so every GPU gets the code of that target. The doctor follows it.',
 }
 
-async function visitAll(tree: FileTree<ImageFile>, entries: Placed[], isJudged: boolean, visit: Visit): Promise<void> {
+/** Root reads every file, and a file of some other owner is likely that of the image's user. */
+function asSeenByUser({ config }: AppliedImage, file: ImageFile): ImageFile {
+  const isBound = file.isRoots && !/^(|0|root)(:|$)/.test(config.config?.User ?? '')
+  return { ...file, mode: isBound ? file.mode & 0o755 : file.mode & 0o111 ? 0o755 : 0o644 }
+}
+
+async function visitAll(image: AppliedImage, entries: Placed[], isJudged: boolean, visit: Visit): Promise<void> {
+  const { tree } = image
   for (const [path, node] of entries) {
-    if (node.kind === 'file') await visit(...replay(path, node.file, isJudged))
+    if (node.kind === 'file') await visit(...replay(path, asSeenByUser(image, node.file), isJudged))
     else if (node.kind !== 'link') await visit({ kind: 'other', path }, [])
     else {
       const end = tree.real(path) ?? path
@@ -43,7 +49,7 @@ async function built(info: PackageInfo, unpack: (visit: Visit) => Promise<void>)
   return (await readPackage(read, () => undefined)).build
 }
 
-/** A package that two images hold alike is one build. */
+/** No file stands for a build of an image, so its facts name it. */
 function withId(build: Omit<Build, 'id'>): Build {
   return { ...build, id: sha256(JSON.stringify(build)) }
 }
@@ -59,18 +65,28 @@ export async function buildsOf(image: AppliedImage, file: string): Promise<Parti
         : [],
     )
   const builds: Omit<Build, 'id'>[] = []
+  let restBytes = image.downloadBytes
   for (const { info, entries } of packages) {
+    const files = distinct(entries.flatMap(([, node]) => (node.kind === 'file' ? node.file : [])))
+    const downloadBytes = Math.floor(sum(files, ({ packedSize }) => packedSize))
+    restBytes -= downloadBytes
     // Its scripts have run, and what it recommends is there or not.
     const { format, name, version, architecture, manifest } = info
     const relations = { provides: info.relations?.provides ?? [] }
-    const installed = { format: `installed-${format}`, name, version, architecture, manifest, relations }
-    builds.push(await built(installed, (visit) => visitAll(tree, entries, true, visit)))
+    const installed = { format: `installed-${format}`, name, version, architecture, manifest, relations, downloadBytes }
+    builds.push(await built(installed, (visit) => visitAll(image, entries, true, visit)))
   }
   const { architecture } = image.config
-  const info = { format: 'image', name: IMAGE, version: '', manifest: { summary: reference } }
+  const info = {
+    format: 'image',
+    name: IMAGE,
+    version: '',
+    manifest: { summary: reference },
+    downloadBytes: Math.max(restBytes, 0),
+  }
   const rest = await built({ ...info, architecture: architecture || undefined }, async (visit) => {
-    await visitAll(tree, loose, true, visit)
-    await visitAll(tree, base, false, visit)
+    await visitAll(image, loose, true, visit)
+    await visitAll(image, base, false, visit)
   })
   const binaries = [...builds, rest].flatMap((build) => build.binaries)
   const judged = new Set(binaries.map(({ path }) => path))

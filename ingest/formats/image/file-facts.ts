@@ -3,7 +3,10 @@ import type { Reading } from '../payload'
 /** What is kept of a file. It is plain data but for the sets in `reading`. */
 export interface ImageFile {
   size: number
+  /** Its share of its layer's bytes, as an estimate. */
+  packedSize: number
   mode: number
+  isRoots: boolean
   /** The content of a header, a script or a record, deflated and in base64. */
   packed?: string
   /** For a program, and for whatever may have to do with ROCm. */

@@ -15,19 +15,21 @@ import { definedVersions } from '../../binary/elf-symbols'
 import { openLinkedFile, type LinkedFile } from '../../binary/host-file'
 import { openedNames } from '../../binary/opened-names'
 import { Workspace } from '../../binary/workspace'
-import { Reader } from '../../bytes/reader'
+import { hasMagic, Reader } from '../../bytes/reader'
 import { DebugFiles } from '../../dwarf/debug-files'
 import { hasDwarf } from '../../dwarf/sections'
 import { checkLimit, LimitError } from '../../limits'
 import { binaryKindOf } from '../binary-files'
 import { HEAD_BYTES, tellsOfInstallation } from '../installation'
 import { mayRedirect, REDIRECTS } from '../installation/kernel-data'
+import { MAY_OPEN } from '../installation/python'
 import { Payload, type Reading } from '../payload'
 import { tensileData } from '../side-file-names'
 import { isPackageRecord } from '../system/owners'
 import type { ImageFile } from './file-facts'
 
-const LARGEST_TEXT = 2 ** 20
+const LARGEST_TEXT = 2 ** 21
+const TELLING = new RegExp([MAY_OPEN.source, ...REDIRECTS].join('|'))
 const GPU_SECTIONS = ['.hip_fatbin', '.rocm_kpack_ref', '.llvm.offloading']
 const ROCM_WORD = /(^|[/_.-]|lib)(roc(?!k)|hip|hsa|amd(?!64))/i
 const KNOWN_NAMES = componentNames({})
@@ -52,30 +54,31 @@ class UnreadDebugFiles extends DebugFiles {
 }
 
 export async function readImageFile(entry: FileEntry, workspace: Workspace): Promise<ImageFile> {
-  const { path, size, mode = 0o644 } = entry
+  const { size, mode = 0o644, owner } = entry
+  workspace.budget.renew()
+  return { size, packedSize: size, mode, isRoots: !owner?.uid && !owner?.gid, ...(await readContent(entry, workspace)) }
+}
+
+async function readContent(entry: FileEntry, workspace: Workspace): Promise<Partial<ImageFile>> {
+  const { path, size } = entry
   const stream = new ByteStream(entry.content)
   const head = await stream.peek(HEAD_BYTES)
   const rest = { ...entry, content: stream.rest() }
   const kind = binaryKindOf(path, head)
-  workspace.budget.renew()
   if (tensileData(path) || path.endsWith('.a') || (kind && kind !== 'host'))
-    return { size, mode, reading: await readingOf(rest, workspace) }
-  if (kind) {
-    const file = await workspace.entrySpool.hold(rest.content, size, path)
-    return { size, mode, ...(await readHost(path, file, workspace).catch(asDamage)) }
-  }
-  const isKept =
-    isHeader(path) ||
-    isPackageRecord(path) ||
-    path.startsWith('etc/ld') ||
-    (size <= LARGEST_TEXT && tellsOfInstallation(path, head))
-  if (!isKept && !mayRedirect(entry, head)) return { size, mode }
+    return { reading: await readingOf(rest, workspace) }
+  if (kind) return readHost(path, await workspace.entrySpool.hold(rest.content, size, path), workspace).catch(asDamage)
+  const tells = size <= LARGEST_TEXT && tellsOfInstallation(path, head)
+  const isModule = path.endsWith('.py') && !hasMagic(head, '#!')
+  const isKept = isHeader(path) || isPackageRecord(path) || path.startsWith('etc/ld') || (tells && !isModule)
+  if (!isKept && !tells && !mayRedirect(entry, head)) return {}
   checkLimit('textBytes', size)
   const chunks: Buffer[] = []
   for await (const chunk of rest.content) chunks.push(chunk)
   const content = Buffer.concat(chunks)
-  if (!isKept && !REDIRECTS.some((word) => content.includes(word))) return { size, mode }
-  return { size, mode, packed: deflateRawSync(content, { level: 1, memLevel: 5 }).toString('base64') }
+  // An environment has a gigabyte of modules, of which few open a library or send a loader elsewhere.
+  if (!isKept && !TELLING.test(content.toString('latin1'))) return {}
+  return { packed: deflateRawSync(content, { level: 1, memLevel: 5 }).toString('base64') }
 }
 
 function asDamage(error: unknown): Pick<ImageFile, 'damage'> {
@@ -86,7 +89,7 @@ function asDamage(error: unknown): Pick<ImageFile, 'damage'> {
 async function readingOf(entry: FileEntry, workspace: Workspace): Promise<Reading> {
   const debugFiles = new UnreadDebugFiles()
   const payload = new Payload(workspace, debugFiles)
-  await payload.add(entry)
+  await payload.addUnsampled(entry)
   const reading = payload.reading()
   return { ...reading, unread: [...reading.unread, ...debugFiles.remarks] }
 }
@@ -148,10 +151,10 @@ function readingAt(path: string, { binaries, sideFiles, defects, kernelData, ...
 
 /** What to give a `Visit` for a file. Of one that is not judged, only the name and the size count. */
 export function replay(path: string, file: ImageFile, isJudged: boolean): [FileEntry, Reading[]?] {
-  const { size, mode, reading } = file
+  const { size, packedSize, mode, reading } = file
   const content = isJudged ? contentOf(file) : null
   const chunks = Reader.ofBuffer(content ?? Buffer.alloc(0)).chunks()
-  const entry = { kind: 'file' as const, path, size, mode: isJudged ? mode : undefined, content: chunks }
+  const entry = { kind: 'file' as const, path, size, packedSize, mode: isJudged ? mode : undefined, content: chunks }
   return content ? [entry] : [entry, isJudged && reading ? [readingAt(path, reading)] : []]
 }
 

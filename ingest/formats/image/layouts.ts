@@ -1,5 +1,6 @@
 import { open, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { sum } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { ByteStream } from '../../archives/byte-stream'
 import { entryPath } from '../../archives/entry'
@@ -9,13 +10,15 @@ import { checkLimit, LIMITS } from '../../limits'
 import { located } from '../../located'
 import { FileTree } from './file-tree'
 import type { ImageFile } from './file-facts'
-import { readLayer, verified, type Layer, type ReadLayer } from './layer'
+import { filesIn, readLayer, verified, type Layer, type ReadLayer } from './layer'
 import { imageIn, type Choice, type Image } from './manifest'
 
 export interface AppliedImage extends Omit<Choice, 'layers'> {
   tree: FileTree<ImageFile>
   /** Some layer has a C library, so the image is meant as a whole system. */
   hasSystem: boolean
+  /** Of all its layers, with the files that later ones delete. */
+  downloadBytes: number
 }
 
 type Progress = (message: string) => void
@@ -31,6 +34,7 @@ export async function applied(
 ): Promise<AppliedImage> {
   const tree = new FileTree<ImageFile>()
   let hasSystem = false
+  const layers = new Set<Layer>()
   for (const [at, layer] of image.layers.entries()) {
     const name = `layer ${at + 1} of ${image.layers.length} (${layer.blob?.digest ?? layer.diffId ?? layer.file})`
     await located(name, async () => {
@@ -38,9 +42,11 @@ export async function applied(
       const changes = await layerOf(layer)
       hasSystem ||= changes.some(({ path }) => C_LIBRARY.test(path))
       tree.apply(changes)
+      layers.add(changes)
     })
   }
-  return { ...image, tree, hasSystem }
+  const downloadBytes = Math.round(sum([...layers].flatMap(filesIn), ({ packedSize }) => packedSize))
+  return { ...image, tree, hasSystem, downloadBytes }
 }
 
 /** A blob is held to its name. Any other file is held to the digest of what it unpacks to. */

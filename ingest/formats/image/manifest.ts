@@ -30,7 +30,9 @@ const Document = z.object({
 const Config = z.object({
   os: z.string().default('linux'),
   architecture: z.string().default(''),
-  config: z.object({ Env: words, Entrypoint: words, Cmd: words, WorkingDir: z.string().nullish() }).nullish(),
+  config: z
+    .object({ Env: words, Entrypoint: words, Cmd: words, User: z.string().nullish(), WorkingDir: z.string().nullish() })
+    .nullish(),
   rootfs: z.object({ diff_ids: z.array(Digest).nullish() }).optional(),
 })
 export type Config = z.infer<typeof Config>

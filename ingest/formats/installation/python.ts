@@ -6,7 +6,7 @@ import type { Opening } from '@/lib/facts'
 
 type Node = ReturnType<typeof parser.parse>['topNode']
 
-const MAY_OPEN = /CDLL|LoadLibrary|dlopen|load_library|preload_shortnames/
+export const MAY_OPEN = /CDLL|LoadLibrary|dlopen|load_library|preload_shortnames/
 const OPENS = /^(CDLL|PyDLL|LoadLibrary|dlopen|load_library)$/
 const SAME_PATH = /^(str|fspath|abspath|realpath|normpath|resolve|absolute|as_posix|list|sorted|tuple)$/
 const JOINS = /^(join|joinpath|(Pure)?(Posix)?Path|r?glob)$/

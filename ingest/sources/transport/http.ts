@@ -24,6 +24,8 @@ export class HttpError extends InputError {
     readonly status: number | null = null,
     /** The time that `Retry-After` names, or 0. */
     readonly notBefore: number = 0,
+    /** What `WWW-Authenticate` asks for. */
+    readonly challenge: string = '',
   ) {
     super(message)
   }
@@ -85,7 +87,12 @@ function refusal(label: string, { statusCode, headers }: Dispatcher.ResponseData
   const notBefore = Math.min(asked, Date.now() + LONGEST_RETRY_AFTER_MS)
   const answer = `${statusCode} ${STATUS_CODES[statusCode] ?? ''}`.trim()
   const wish = notBefore > Date.now() ? `, and asked for a pause until ${new Date(notBefore).toISOString()}` : ''
-  return new HttpError(`${label}: the server answered ${answer}${wish}`, statusCode, notBefore)
+  return new HttpError(
+    `${label}: the server answered ${answer}${wish}`,
+    statusCode,
+    notBefore,
+    String(headers['www-authenticate'] ?? ''),
+  )
 }
 
 function transferFault(error: unknown, { url, timeout }: HttpRequest): string {
