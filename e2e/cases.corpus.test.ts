@@ -14,7 +14,7 @@ async function diff(...folders) {
 }
 
 /** Faults that no check finds yet. A case that starts to pass fails its test, so that it is taken off this list. */
-const MISSED = ['minimum-unmet', 'upgrade-overwrite']
+const MISSED = ['minimum-unmet']
 
 test.each(cases)('%s', async (name) => {
   const { severity, mentions, needsBaseline } = JSON.parse(readFileSync(casePath(name, 'expected.json'), 'utf8'))

@@ -23,6 +23,7 @@ const TAGS = {
   preUn: 1025,
   postUn: 1026,
   fileModes: 1030,
+  fileDigests: 1035,
   fileFlags: 1037,
   fileUsers: 1039,
   fileGroups: 1040,

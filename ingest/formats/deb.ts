@@ -3,6 +3,7 @@ import { AR_MAGIC, arMembers } from '../archives/ar'
 import { textOf } from '../archives/entry'
 import { tarEntries } from '../archives/tar'
 import { hasMagic, type Reader, withFileReader } from '../bytes/reader'
+import { minimumsIn } from '../text/deb-minimums'
 import { debRelations, relationsIn } from '../text/deb-relations'
 import { headerFields } from './header-fields'
 import { hookOf } from './installation/scripts'
@@ -31,7 +32,7 @@ const SCRIPTS = ['preinst', 'postinst', 'prerm', 'postrm']
 async function controlFiles(archive: Reader): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
   for await (const entry of tarEntries(archive.chunks())) {
-    if (entry.kind === 'file' && ['control', 'shlibs', ...SCRIPTS].includes(entry.path))
+    if (entry.kind === 'file' && ['control', 'shlibs', 'symbols', ...SCRIPTS].includes(entry.path))
       texts.set(entry.path, await textOf(entry))
   }
   return texts
@@ -52,6 +53,7 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
       ...relations,
       sonames: sonamesIn(texts.get('shlibs') ?? ''),
       recommends: relationsIn(field('recommends'), field('suggests')),
+      minimums: minimumsIn(texts.get('symbols'), texts.get('shlibs')),
       hooks: SCRIPTS.filter((script) => texts.has(script)).map((script) =>
         hookOf(script, texts.get(script) ?? '', {
           DPKG_ROOT: '',

@@ -74,6 +74,13 @@ function hooksIn(header: RpmHeader): Hook[] {
   ]
 }
 
+function digestsIn(header: RpmHeader): Map<string, string> {
+  const [folders, names] = [header.strings('dirNames'), header.strings('baseNames')]
+  const indexes = header.numbers('dirIndexes')
+  const pathAt = (at: number): string => `${folders[indexes[at] ?? 0]}${names[at]}`.slice(1)
+  return new Map(header.strings('fileDigests').map((digest, at) => [pathAt(at), digest.slice(0, 12)]))
+}
+
 export function rpmInfo(header: RpmHeader): PackageInfo {
   const stated = (tag: 'name' | 'version' | 'release'): string =>
     required(header.strings(tag)[0], tag, 'the RPM header')
@@ -94,6 +101,7 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
       accounts: header.strings('provideName').flatMap((name) => /^(?:user|group)\((.+)\)$/.exec(name)?.[1] ?? []),
       recommends: header.strings('recommendName'),
       hooks: hooksIn(header),
+      digests: digestsIn(header),
     },
     manifest: {
       source: rpm.nameOfFile(sourceRpm) ?? null,

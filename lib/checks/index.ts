@@ -26,6 +26,7 @@ import { libraryMoved } from './loading/library-moved'
 import { libraryRemoved } from './abi/library-removed'
 import { libraryUnreachable } from './loading/library-unreachable'
 import { loadRefused } from './loading/load-refused'
+import { minimumTooLow } from './abi/minimum-too-low'
 import { mixedVersions } from './loading/mixed-versions'
 import { notExecutable } from './packaging/not-executable'
 import { notReproducible } from './packaging/not-reproducible'
@@ -33,6 +34,7 @@ import { objectSizeChanged } from './abi/object-size-changed'
 import { oldPrefix } from './packaging/old-prefix'
 import { opensDevelopmentLink } from './loading/opens-development-link'
 import { overBudget } from './packaging/over-budget'
+import { pathTakenOver } from './packaging/path-taken-over'
 import { pythonLibraryMissing } from './loading/python-library-missing'
 import { reportStale } from './packaging/report-stale'
 import { runtimeDroppedGpu } from './gpu/runtime-dropped-gpu'
@@ -56,6 +58,8 @@ import { unsafePermissions } from './packaging/unsafe-permissions'
 import { wheelRecord } from './packaging/wheel-record'
 import { wheelRefused } from './packaging/wheel-refused'
 import { wheelTags } from './packaging/wheel-tags'
+import { upgradeScript } from './packaging/upgrade-script'
+import { versionNotNewer } from './packaging/version-not-newer'
 import { generalRemedy, type Wording } from './wording'
 
 /** Findings of one severity are listed in this order. */
@@ -91,6 +95,10 @@ export const CHECKS: Check[] = [
   runtimeTooNew,
   oldPrefix,
   fileConflict,
+  pathTakenOver,
+  versionNotNewer,
+  upgradeScript,
+  minimumTooLow,
   danglingLink,
   brokenPath,
   notExecutable,

@@ -14,6 +14,8 @@ export interface Ecosystem {
   versions: Versions
   relations: Relations
   scripts?: ScriptOrder
+  /** Absent where nothing upgrades its packages. */
+  upgrades?: Upgrades
   /** The interpreters that every system has, and that no package declares. */
   essentialCommands?: string[]
   /** `python3` and `python3.12` are packages of their own, and neither gives the command `python`. */
@@ -111,4 +113,18 @@ export interface ScriptOrder {
   upgrade(old: string, next: string): Step[]
   /** How a packager keeps a path through an upgrade. */
   guard: string
+}
+
+export interface Upgrades {
+  /**
+   * `unpack-each`: one package at a time, each checked against what is installed just then.
+   * `transaction`: the packages that are asked for, and what they need, are checked together.
+   * `whole-system`: the same, and all packages are upgraded at once.
+   * `reinstall-each`: one at a time, each removed and installed again, with no check.
+   */
+  order: 'unpack-each' | 'transaction' | 'whole-system' | 'reinstall-each'
+  /** What a package declares to take paths over from this version of another. */
+  takingOver(name: string, version: string): string
+  /** What a version shows of the distro that built it. */
+  distroOf?(version: string): string | undefined
 }

@@ -243,6 +243,10 @@ const Installation = z.object({
   scriptedPaths: texts,
   /** Null where the scanner did not read them. */
   scripts: Scripts.nullable().default(null),
+  /** The dependency that a package gets for linking to a library. Null stands for all symbols that no other entry lists. */
+  minimums: z
+    .array(z.object({ soname: text, file: z.enum(['symbols', 'shlibs']), dependency: text, symbols: texts.nullable() }))
+    .default([]),
   recommends: texts,
   /** Null where the scanner did not read it. */
   metadata: Metadata.nullable().default(null),

@@ -60,7 +60,13 @@ const Header = z.object({
 export type Header = z.infer<typeof Header>
 
 /** A regular file, or with a null size a folder. `name` is its path. */
-const File = z.object({ name: text, size: maybeNumber, isExecutable: z.boolean().nullable() })
+const File = z.object({
+  name: text,
+  size: maybeNumber,
+  isExecutable: z.boolean().nullable(),
+  /** The start of its digest, where the manifest states one and the package manager goes by it. */
+  digest: text.optional(),
+})
 export type File = z.infer<typeof File>
 
 const Declared = z.object({ name: text, declaration: declarationSchema })

@@ -98,7 +98,7 @@ export const rpm: Manager = {
   system(scratch) {
     const root = scratch.folder({})
     mkdirSync(root + AREA)
-    // The empty database knows no /bin/sh. Conflicts between files are checked all the same.
+    // The empty database knows no /bin/sh. Files are checked and Obsoletes followed all the same.
     const flags = ['--dbpath', `${root}/db`, '--prefix', root + AREA, '--nodeps', '--noplugins']
     return { area: root + AREA, install: (...packages) => complaintOf('rpm', [...flags, '--upgrade', ...packages]) }
   },

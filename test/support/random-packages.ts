@@ -113,6 +113,7 @@ const installing = fc.record({
   provides: rarely(someOf(NAMES, 1), []),
   scripts: fc.constant(null),
   metadata: fc.constant(null),
+  minimums: fc.constant<never[]>([]),
   recommends: rarely(someOf(NAMES, 1), []),
 })
 

@@ -21,6 +21,7 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^(debug|library\.buildId)\b/, 'dwarf'],
   [/^installation\.scripts\b/, 'scripts'],
   [/^(library|program)\.(demands|cpuUse)\b|^installation\.bitcode\b/, 'demands'],
+  [/^installation\.minimums\b/, 'relations'],
   [/^(installation|files)\b/, 'files'],
   [/^relations\b/, 'relations'],
   // Downloads follow from the compressors that made the packages, which differ between machines.

@@ -25,10 +25,12 @@ import { effectsOf, foldersInLoaderConfig, hookNamedBy, hookOf, isLoaderConfig }
 
 /** What a manifest says of installing, beyond the dependencies. */
 export interface Relations extends Partial<
-  DeclaredRelations & Pick<Installation, 'recommends'> & Pick<Metadata, 'wheel' | 'sonames' | 'accounts'>
+  DeclaredRelations & Pick<Installation, 'recommends' | 'minimums'> & Pick<Metadata, 'wheel' | 'sonames' | 'accounts'>
 > {
   /** The scripts that run when it is installed. */
   hooks?: Hook[]
+  /** By path. */
+  digests?: Map<string, string>
 }
 
 /** The longest first line that Linux reads of a script. */
@@ -102,7 +104,7 @@ export class InstalledFiles {
 
   facts(
     { format, name, version }: Pick<Build, 'format' | 'name' | 'version'>,
-    { hooks = [], recommends = [], wheel = null, sonames = [], accounts = [] }: Relations = {},
+    { hooks = [], recommends = [], wheel = null, sonames = [], accounts = [], minimums = [], digests }: Relations = {},
   ): Installation {
     const isInstalled = (path: string): boolean => !METADATA[format]?.test(path)
     const parents = new Set([...this.files.keys(), ...this.symlinks.keys()].map((path) => posix.dirname(path)))
@@ -110,7 +112,11 @@ export class InstalledFiles {
     const key = ({ file, path }: Reference): string => `${file}\0${path}`
     const installation = {
       // Archives differ in whether they list folders, so only the empty ones are kept.
-      files: factSet([...this.files.values()].filter(({ name }) => isInstalled(name) && !parents.has(name))),
+      files: factSet(
+        [...this.files.values()]
+          .filter(({ name }) => isInstalled(name) && !parents.has(name))
+          .map((file) => (digests ? { ...file, digest: digests.get(file.name) ?? '' } : file)),
+      ),
       symlinks: [...this.symlinks]
         .flatMap(([path, target]) => (isInstalled(path) ? { path, target } : []))
         .sort(byPath),
@@ -137,6 +143,7 @@ export class InstalledFiles {
       libraryFolders: sortedDistinct([...this.libraryFolders, ...libraryFolders]),
       scriptedPaths,
       scripts: { ...effects, interpreters: inOrder(this.interpreters), openings: inOrder(this.openings) },
+      minimums,
       recommends: distinct(recommends),
       metadata: {
         wheel,

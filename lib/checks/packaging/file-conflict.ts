@@ -1,42 +1,15 @@
-import { groupBy, oncePer } from '../../collections'
+import { groupBy } from '../../collections'
 import { placementOf } from '../../ecosystems'
 import { displaces, rulesOut } from '../../ecosystems/exclusion'
-import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
-import { filesHeldBy, holdersOf, linksOf, realPath } from '../../release/installing/file-system'
+import { claimsOf, claimsOn, collide, type Claim } from '../../release/installing/claims'
 import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
-import { lookup } from '../../release/lookup'
 import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
-import type { Named } from '../wording'
 import { seen } from '../seen'
-
-interface Claim {
-  build: AttributedBuild
-  path: string
-  /** As much as is known of it. */
-  content: string
-  isLink: boolean
-}
-
-const fileClaims = oncePer((build: AttributedBuild): Claim[] =>
-  filesHeldBy(build).flatMap(({ file }) =>
-    file.size === null ? [] : { build, path: file.name, content: `${file.size} ${file.isExecutable}`, isLink: false },
-  ),
-)
-
-/** Packages may share a link to a folder. */
-const claimsOf = derived((stack: Stack, build: AttributedBuild): Claim[] => {
-  if (!declaresDependencies(build)) return []
-  const links = linksOf(build).filter(({ path }) =>
-    holdersOf(stack, realPath(stack, path) ?? '').some(({ file }) => file.size !== null),
-  )
-  return [...fileClaims(build), ...links.map(({ path, target }) => ({ build, path, content: target, isLink: true }))]
-})
-
-const claimsOn = lookup(claimsOf, ({ path }) => [path])
+import type { Named } from '../wording'
 
 /** A clash is reported once: for a file before a link, and else for the first package. */
 function laterClaims(stack: Stack, claim: Claim): Claim[] {
@@ -55,21 +28,6 @@ function areKeptApart(stack: Stack, a: AttributedBuild, b: AttributedBuild): boo
   return excludes(a, b) || excludes(b, a)
 }
 
-/** AMD's `rocblas6.4.1` and `rocblas-rpath6.4.1` are installed in place of `rocblas`, never beside it. */
-function areOnePackage(a: AttributedBuild, b: AttributedBuild): boolean {
-  const plain = (name: string): string => name.replace(/(-rpath)?\d+\.\d+\.\d+$/, '')
-  return a.name === b.name || (a.version === b.version && plain(a.name) === plain(b.name))
-}
-
-function collide({ build: a, content }: Claim, { build: b, content: other }: Claim): boolean {
-  const isOneSystem =
-    a.format === b.format && (a.architecture === b.architecture || [a, b].some((each) => each.architecture === 'all'))
-  // RPM lets packages share a file that is the same in both.
-  return (
-    !areOnePackage(a, b) && isOneSystem && !(placementOf(a).sharedPath === 'allowed-if-identical' && content === other)
-  )
-}
-
 export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> = {
   id: 'file-conflict',
   title: 'Two packages ship one path',
@@ -86,6 +44,7 @@ export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> =
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html#overwriting-files-in-other-packages',
   inspect(stack, build) {
+    if (!declaresDependencies(build)) return []
     const clashes = claimsOf(stack, build).flatMap((own) =>
       laterClaims(stack, own).filter((other) => collide(own, other) && !isScripted(stack, own.path)),
     )

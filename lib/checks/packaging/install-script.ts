@@ -11,7 +11,7 @@ export const installScript: StateCheck<MishapKinds> = {
     "The package's scripts are followed through a first install and a reinstall, in the package manager's order and with its arguments. A script that is sure to stop either one blocks. A path that the reinstall loses is a warning, since the next upgrade will lose it too.",
   kinds: MISHAP_KINDS,
   reference: 'https://docs.fedoraproject.org/en-US/packaging-guidelines/Scriptlets/',
-  onApplications: 'warning',
+  onApplications: 'blocker',
   inspect(_, build) {
     const mishaps = mishapsOf(build)
     return mishaps ? observedMishaps(build, mishaps, 'the next upgrade', false) : []

@@ -18,6 +18,10 @@ export const conda: Ecosystem = {
   formats: { conda: PACKAGE, 'installed-conda': inImage(PACKAGE) },
   versions: commonVersions(compareCondaVersions),
   relations,
+  upgrades: {
+    order: 'whole-system',
+    takingOver: (name, version) => `\`run_constrained: ${name} >${version}\``,
+  },
   scripts,
   essentialCommands: ['bash'],
 }

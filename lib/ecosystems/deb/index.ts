@@ -22,6 +22,13 @@ export const deb: Ecosystem = {
   },
   relations,
   sourceVersionOf: ({ manifest, version }) => manifest.sourceVersion ?? version.replace(/\+b\d+$/, ''),
+  upgrades: {
+    order: 'unpack-each',
+    takingOver: (name, version) => `\`Replaces\` and \`Breaks\` on \`${name} (<= ${version})\``,
+    // AMD ends its versions with the Ubuntu release that they are for.
+    distroOf: (version) =>
+      /~\d\d\.(04|10)$/.exec(version)?.[0] ?? (/ubuntu|\dbuild\d+$/.test(version) ? 'ubuntu' : undefined),
+  },
   isVersionedAsRocm: ({ format }) => format !== 'debian-symbols',
   scripts,
   essentialCommands: ['bash', 'perl'],

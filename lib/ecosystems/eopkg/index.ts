@@ -20,6 +20,10 @@ export const eopkg: Ecosystem = {
   formats: { eopkg: SYSTEM_PACKAGE, solus: UNPLACED },
   versions: { ...commonVersions(compareEopkgVersions), compareAcrossSources: compareVersionsFirst },
   relations,
+  upgrades: {
+    order: 'whole-system',
+    takingOver: (name) => `\`replaces\` on ${name}`,
+  },
   essentialCommands: ['bash', 'gawk', 'perl', 'python3'],
   isSourcePackage: ({ format }) => format === 'solus',
   // The pspec names the subpackages, and lists the files of each.

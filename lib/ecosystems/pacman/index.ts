@@ -12,6 +12,10 @@ export const pacman: Ecosystem = {
   formats: { arch: PACKAGE, 'installed-arch': inImage(PACKAGE) },
   versions: commonVersions(comparePacmanVersions),
   relations,
+  upgrades: {
+    order: 'whole-system',
+    takingOver: (name) => `\`conflicts\` and \`replaces\` on ${name}`,
+  },
   scripts,
   essentialCommands: ['bash', 'gawk'],
 }

@@ -13,6 +13,11 @@ export const rpm: Ecosystem = {
   },
   versions: commonVersions(compareRpmVersions),
   relations,
+  upgrades: {
+    order: 'transaction',
+    takingOver: (name, version) => `\`Obsoletes: ${name} <= ${version}\`, or \`Conflicts\` if ${name} stays`,
+    distroOf: (version) => /-.*\.(fc|el|mga|sles|suse|azl|amzn)\d/.exec(version)?.[1],
+  },
   scripts,
   essentialCommands: ['bash'],
   namesPythonByVersion: true,

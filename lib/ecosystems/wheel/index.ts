@@ -10,4 +10,8 @@ export const wheel: Ecosystem = {
   formats: { wheel: UNPLACED, 'installed-wheel': inImage(UNPLACED) },
   versions: commonVersions(comparePep440Versions),
   relations,
+  upgrades: {
+    order: 'reinstall-each',
+    takingOver: (name, version) => `a dependency on \`${name}>${version}\`, which must be without these paths`,
+  },
 }

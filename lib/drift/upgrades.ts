@@ -1,0 +1,110 @@
+// What a package manager meets when it takes a machine from the baseline to the release.
+import { groupBy } from '../collections'
+import { ecosystemOf, placementOf } from '../ecosystems'
+import { rulesOut } from '../ecosystems/exclusion'
+import type { AttributedBuild } from '../release/attribution'
+import { claimsOf, claimsOn, collide } from '../release/installing/claims'
+import { rocmPrefixOf } from '../release/installing/places'
+import { closureOf } from '../release/installing/relations'
+import { buildsBy, buildsNamed, gathered, type Stack } from '../release/stack'
+import type { Sides } from './pair'
+import { accountsFor } from './pairing'
+
+/** The same package on the other side. Its architecture may change to or from `all`. */
+export function namesakeIn(stack: Stack, build: AttributedBuild): AttributedBuild | undefined {
+  const named = buildsNamed(stack, build.name).filter(({ format }) => format === build.format)
+  const of = (architecture: string): AttributedBuild | undefined =>
+    named.find((each) => each.architecture === architecture)
+  return of(build.architecture) ?? (build.architecture === 'all' ? named[0] : of('all'))
+}
+
+function marksOf(build: AttributedBuild): string[] {
+  const isInOpt = build.binaries.some(({ path }) => rocmPrefixOf(path) !== null)
+  return [ecosystemOf(build).upgrades?.distroOf?.(build.version) ?? [], isInOpt ? '/opt' : []].flat()
+}
+
+const marksIn = gathered((_, build) => marksOf(build))
+
+/** Nobody upgrades from one distro's packages to another's. Versions and prefixes tell them apart, as far as anything does. */
+export function isOneDistro({ before, after }: Sides): boolean {
+  const [older, newer] = [new Set(marksIn(before)), new Set(marksIn(after))]
+  return (
+    older.size + newer.size === 0 ||
+    [...older].some((mark) => mark !== '/opt' && newer.has(mark)) ||
+    [...older].sort().join() === [...newer].sort().join()
+  )
+}
+
+/**
+ * `refused`: the package manager stops.
+ * `refused-alone`: it stops unless the old owner is upgraded or removed first or at once, and nothing makes sure of that.
+ * `lost`, `may-be-lost`: the old owner takes the files with it when it goes.
+ */
+export type Clash = 'refused' | 'refused-alone' | 'lost' | 'may-be-lost'
+
+function clashWith({ after }: Sides, build: AttributedBuild, old: AttributedBuild): Clash | null {
+  const { relations, upgrades } = ecosystemOf(build)
+  const next = namesakeIn(after, old)
+  const excludes = (one: AttributedBuild, other: AttributedBuild): boolean =>
+    one.relations.conflicts.some((each) => relations.isMetBy(each, other))
+  const outgrows = (dependency: string): boolean =>
+    relations.namesIn(dependency).join() === old.name && !relations.isMetBy(dependency, old)
+  const isReplaced = build.relations.replaces.some((each) => relations.covers(each, old))
+  const isDrivenOut = [...closureOf(after, build).builds].some(
+    (each) => rulesOut(each, old) || rulesOut(old, each) || each.manifest.dependencies.some(outgrows),
+  )
+  switch (upgrades?.order) {
+    case 'unpack-each': {
+      // Breaks and Depends order only the configuring, and dpkg checks files while it unpacks.
+      if (isReplaced || excludes(build, old) || excludes(old, build) || build.relations.preDepends.some(outgrows))
+        return null
+      const isRemovedFirst = [...closureOf(after, build).builds].some((each) => excludes(each, old))
+      return isRemovedFirst ? 'refused-alone' : 'refused'
+    }
+    case 'transaction':
+      if (isDrivenOut) return null
+      return next || !accountsFor(after, old) || isObsoleted(after, old) ? 'refused-alone' : 'refused'
+    case 'whole-system':
+      if (isDrivenOut || isReplaced || next) return null
+      if (placementOf(build).sharedPath === 'overwritten') return 'may-be-lost'
+      return accountsFor(after, old) ? 'refused' : 'refused-alone'
+    case 'reinstall-each':
+      // pip goes through a package's dependencies before it.
+      if (next && closureOf(after, build).builds.has(next)) return null
+      return next && closureOf(after, next).builds.has(build) ? 'lost' : 'may-be-lost'
+    default:
+      return null
+  }
+}
+
+const obsoleting = buildsBy((build) => build.relations.obsoletes.flatMap(ecosystemOf(build).relations.namesIn))
+
+function isObsoleted(stack: Stack, old: AttributedBuild): boolean {
+  return obsoleting(stack, old.name).some((each) => rulesOut(each, old))
+}
+
+export interface Takeover {
+  old: AttributedBuild
+  paths: string[]
+  clash: Clash
+}
+
+/** The paths that a package takes from others of the baseline. What two packages of one side share is their conflict. */
+export function takeoversBy(sides: Sides, build: AttributedBuild): Takeover[] {
+  const { before, after } = sides
+  const earlier = namesakeIn(before, build)
+  if (earlier?.id === build.id) return []
+  const taken = claimsOf(after, build).flatMap((own) => {
+    const held = claimsOn(before, own.path)
+    const isStillHeld = ({ name }: AttributedBuild): boolean =>
+      claimsOn(after, own.path).some((each) => each.build.name === name)
+    const isDiverted = (each: AttributedBuild): boolean =>
+      each.installation?.scripts?.diversions.includes(own.path) ?? false
+    if (held.some((each) => each.build === earlier) || isDiverted(build)) return []
+    return held.filter((other) => collide(own, other) && !isStillHeld(other.build) && !isDiverted(other.build))
+  })
+  return [...groupBy(taken, (claim) => claim.build)].flatMap(([old, claims]) => {
+    const clash = clashWith(sides, build, old)
+    return clash ? { old, clash, paths: claims.map(({ path }) => path) } : []
+  })
+}
