@@ -23,6 +23,16 @@ const GIVEN_BY_HOST: Record<string, RegExp> = {
   libamd_smi: /^amdsmi_/,
 }
 
+const HOSTS_FUNCTIONS = new RegExp(
+  Object.values(GIVEN_BY_HOST)
+    .map(({ source }) => source)
+    .join('|'),
+)
+
+export function isGivenByHost(symbol: string): boolean {
+  return HOSTS_FUNCTIONS.test(symbol)
+}
+
 /** The file that `--app` names. A path into an unpacked system, or one as that system spells it, is followed there. */
 export function appOn({ disk, roots, imageEnv }: Machine, given: string): Promise<Item> {
   return located(given, async () => {
@@ -56,8 +66,8 @@ export function hostedLibraries(app: Binary, loaded: string[], copies: Copy[]): 
 }
 
 /** What a plug-in takes from a library that it leaves to its host, and that library lacks. */
-export function hostProblems({ stack, app }: { stack: Stack; app: Consumer | undefined }): Problem[] {
-  if (app?.file.kind !== 'library') return []
+export function hostProblems(stack: Stack, app: Consumer): Problem[] {
+  if (app.file.kind !== 'library') return []
   return stack.members.flatMap((host): Problem | [] => {
     const functions = entryOf(GIVEN_BY_HOST, host.stem)
     if (!functions || loadOf(stack, app).linked.includes(host)) return []

@@ -84,7 +84,7 @@ export function firstCopies(copies: Copy[]): Copy[] {
   )
   const chosen = copies.filter(
     (copy) =>
-      copy.place.by !== 'spare' &&
+      !['spare', 'bundled'].includes(copy.place.by) &&
       (copy.isLinked || copy.place.by !== 'LD_LIBRARY_PATH') &&
       (!isWhole || isInEnvironment(copy)),
   )

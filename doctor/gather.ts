@@ -6,6 +6,7 @@ import { pathsTried, runpathOf, systemFolders } from '@/lib/release/loading/load
 import { stackOf, type ReleaseFacts, type SearchPath, type Stack } from '@/lib/release/stack'
 import { identityOf, type Copy } from './copies'
 import { thisMachine, type Item } from '@/ingest/formats/system/disk'
+import { detourOf, type Detour } from './detours'
 import { isLeaf, POLICY } from './names'
 import type { Environment, Machine } from './places'
 import { kpacksOf, linksOf, readBinary, readKpack } from './read'
@@ -23,6 +24,7 @@ export interface Miss extends Request {
 export interface Gathered {
   builds: Build[]
   misses: Miss[]
+  detours: Detour[]
   /** The cause, by the path of each file that could not be read. */
   damaged: Map<string, string>
 }
@@ -36,6 +38,7 @@ export class Gatherer {
   private readonly builds = new Map<string, Build>()
   private readonly damaged = new Map<string, string>()
   private readonly architectures = new Map<string, string | null | undefined>()
+  private detours: Detour[] = []
   private readonly versions: SystemVersions
 
   constructor(
@@ -57,9 +60,10 @@ export class Gatherer {
       const builds = [...this.builds.values(), await linksOf(this.machine.disk)]
       const stack = stackOf(factsOf(this.searchPath, builds))
       const misses: Miss[] = []
+      this.detours = []
       for (const root of stack.consumers.filter(({ file }) => roots.has(file.path)))
         misses.push(...(await this.load(stack, root, roots)))
-      if (known() === before) return { builds, misses, damaged: this.damaged }
+      if (known() === before) return { builds, misses, detours: this.detours, damaged: this.damaged }
     }
   }
 
@@ -96,17 +100,23 @@ export class Gatherer {
   private readonly readBinary = (item: Item): Promise<Build> => readBinary(this.machine.disk, item, this.env)
 
   /** The first file that the loader tries and takes. It passes over one of another architecture. */
-  private async lookUp(stack: Stack, { name, chain }: Request): Promise<Item | null> {
+  private async lookUp(stack: Stack, request: Request): Promise<Item | null> {
+    const { name, chain } = request
     const { disk } = this.machine
     const unlinked = this.copies.filter(
       (copy) => copy.name === name && systemFolders(stack).includes(copy.place.folder),
     )
     const paths = [...pathsTried(stack, name, chain), ...unlinked.map(({ item }) => item.path)]
     this.showOwnFolders(chain.flatMap((each) => (this.isOutside(each) ? runpathOf(stack, each) : [])))
-    for (const item of paths.flatMap((path) => disk.file(path) ?? [])) {
+    for (const [at, path] of paths.entries()) {
+      const item = disk.file(path)
+      if (!item) continue
       if (!this.architectures.has(item.path)) this.architectures.set(item.path, (await identityOf(item))?.architecture)
       const architecture = this.architectures.get(item.path)
-      if (architecture === null || architecture === chain.at(-1)?.file.architecture) return item
+      if (architecture !== null && architecture !== chain.at(-1)?.file.architecture) continue
+      const detour = detourOf(this.machine, stack, request, paths.slice(at), item)
+      if (detour) this.detours.push(detour)
+      return item
     }
     return null
   }

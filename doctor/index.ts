@@ -1,16 +1,21 @@
 import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { compareText, distinct } from '@/lib/collections'
+import { libraryKey } from '@/lib/drift/drift'
 import { InputError } from '@/lib/errors'
 import type { Diagnosis, Problem } from '@/lib/output/doctor'
-import type { Member } from '@/lib/release/binaries'
-import { compilesAtRunTime } from '@/lib/release/coverage/coverage'
+import type { Consumer, Member } from '@/lib/release/binaries'
+import { compilesAtRunTime, isLackingCode, ownCoverage } from '@/lib/release/coverage/coverage'
 import { gpusKnownTo, runtimeOf } from '@/lib/release/coverage/runtime'
 import { allCode, targetsOf } from '@/lib/release/gpu-code'
 import { loadOf } from '@/lib/release/loading/graph'
+import { processorOfVersion } from '@/lib/rocm/gpus/override'
+import { processorOf } from '@/lib/rocm/targets'
 import { supportIn } from '@/lib/views/support'
 import { listed } from '@/lib/words'
 import { hostProblems } from './app'
 import { isSameLibrary } from './copies'
+import { detourProblems, WHEEL_SHADOWED } from './detours'
 import { findingsIn } from './findings'
 import type { Devices } from './gpus/device'
 import { judgeDevices, seenOverride } from './gpus/judge'
@@ -43,6 +48,11 @@ const UNFOLLOWED_SETTINGS: Record<string, string> = {
 }
 const ORDER: Problem['severity'][] = ['fault', 'gap', 'warning']
 
+/** Whatever else is wrong may be so only of the libraries that took the place of a wheel's own. */
+function rankOf({ check, severity }: Problem): number {
+  return check === WHEEL_SHADOWED ? -1 : ORDER.indexOf(severity)
+}
+
 export async function diagnose({
   roots,
   gpus: named,
@@ -53,10 +63,17 @@ export async function diagnose({
   const devices = devicesFor(named, roots, ownEnv)
   const machine = roots.length > 0 ? await machineAt(roots, progress) : liveMachine(ownEnv)
   const env = machine.imageEnv ?? ownEnv
-  const install = await installOn(machine, app, env, progress)
-  const loading = [...loadingProblems(install), ...hostProblems(install)]
+  const overridden = processorOfVersion(env.HSA_OVERRIDE_GFX_VERSION ?? '')
+  const asked = devices.devices.flatMap(({ target }) => (target ? (overridden ?? processorOf(target)) : []))
+  const install = await installOn(machine, app, asked, env, progress)
+  const loading = [
+    ...loadingProblems(install),
+    ...install.users.flatMap((user) => hostProblems(install.stack, user)),
+    ...detourProblems(install.detours),
+  ]
   const hasRocm =
     install.loaded.length > 0 ||
+    install.users.some((user) => user !== install.app && allCode(user).length > 0) ||
     // An application's way to ROCm may lead through the library that is missing.
     (install.app !== undefined && install.misses.length > 0) ||
     [...install.misses.map(({ name }) => name), ...install.damaged.keys(), ...install.dangling].some(isRocmLibrary)
@@ -74,15 +91,14 @@ export async function diagnose({
     ...code.problems,
     ...cacheProblems(install),
   ]
-  const problems = hasRocm
-    ? found.sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity))
-    : reportedProblems(devices)
+  const problems = hasRocm ? found.sort((a, b) => rankOf(a) - rankOf(b)) : reportedProblems(devices)
   const isSetting = (name: string): boolean =>
     GPU_SETTINGS.test(name) || ((roots.length === 0 || machine.imageEnv !== undefined) && SEARCH_SETTINGS.test(name))
   return {
     ...verdictOf({
       hasRocm,
       app: install.app?.name,
+      users: install.app ? 0 : install.users.length,
       hasRoots: roots.length > 0,
       unfollowed: install.unfollowed,
       problems,
@@ -90,13 +106,14 @@ export async function diagnose({
     }),
     roots: machine.roots.map(({ path }) => path),
     app: app ?? null,
-    searched: distinct(machine.places.map(({ folder }) => `/${folder}`)),
+    searched: distinct(install.machine.places.map(({ folder }) => `/${folder}`)),
     settings: Object.fromEntries(
       Object.keys(env)
         .filter(isSetting)
         .sort()
         .flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])),
     ),
+    ignored: ignoredIn(ownEnv, roots, machine.imageEnv !== undefined),
     gpus: code.gpus,
     problems,
     ...filesIn(install, findings.unloadable),
@@ -108,6 +125,18 @@ export async function diagnose({
       ...Object.entries(UNFOLLOWED_SETTINGS).flatMap(([name, words]) => (env[name] && isSetting(name) ? words : [])),
     ],
   }
+}
+
+/** An image has an environment of its own. A variable that only names a root changes nothing. */
+function ignoredIn(env: Environment, roots: string[], isImage: boolean): string[] {
+  const isRoot = (path: string): boolean => roots.some((root) => resolve(root) === resolve(path))
+  const isIgnored = (name: string, value: string): boolean =>
+    SEARCH_SETTINGS.test(name) ? name.startsWith('LD_') || !isRoot(value) : isImage && GPU_SETTINGS.test(name)
+  return roots.length === 0
+    ? []
+    : Object.entries(env)
+        .flatMap(([name, value]) => (value && isIgnored(name, value) ? name : []))
+        .sort()
 }
 
 function devicesFor(named: string[], roots: string[], env: Environment): Devices {
@@ -130,11 +159,17 @@ function reportedProblems({ devices, problems }: Devices): Problem[] {
 function chainOf({ stack, sourceOf }: Install): Chain {
   const members = stack.consumers as Member[]
   const whole = { ...stack, members }
-  const named = (name: string): Member[] => members.filter((member) => member.name === name)
+  // Many wheels have a `_C.so`, and those that lack the target are meant.
+  const named = (name: string, target?: string): Member[] => {
+    const same = members.filter((member) => member.name === name)
+    const lacking = same.filter((member) => target && isLackingCode(ownCoverage(stack, member, target).state))
+    return lacking.length > 0 ? lacking : same
+  }
   return {
     supportFor: (target) => supportIn(whole, target),
-    targetsOf: (name) => targetsOf(named(name).flatMap(allCode)),
-    sourceOf: (name) => sourceOf(named(name)[0]?.file.path ?? name),
+    targetsOf: (name, target) => targetsOf(named(name, target).flatMap(allCode)),
+    sourceOf: (name, target) => sourceOf(named(name, target)[0]?.file.path ?? name),
+    pathOf: (key) => `/${members.find((member) => libraryKey(member) === key)?.file.path}`,
   }
 }
 
@@ -165,20 +200,22 @@ function knowsItsGpus(stack: Install['stack']): boolean {
 }
 
 function filesIn(
-  { stack, app, loaded, copies, misses, damaged, describe }: Install,
+  { stack, app, users, loaded, copies, misses, damaged, describe }: Install,
   unloadable: string[],
-): Pick<Diagnosis, 'libraries' | 'otherCopies'> {
+): Pick<Diagnosis, 'binaries' | 'libraries' | 'otherCopies'> {
   const stopped = new Set([...misses.flatMap(({ chain }) => chain.map(({ name }) => name)), ...unloadable])
-  const libraries = loaded.map((library) => ({
+  const described = (library: Consumer): Diagnosis['libraries'][number] => ({
     ...describe(library.name, library.file.path),
     loads: ![library, ...loadOf(stack, library).libraries].some(({ name }) => stopped.has(name)),
     targets: targetsOf(allCode(library)),
-  }))
+  })
+  const sorted = (some: Consumer[]): Diagnosis['libraries'] =>
+    some.map(described).sort((a, b) => compareText(a.path.toLowerCase(), b.path.toLowerCase()))
   const otherCopies = copies.flatMap((copy) => {
     const { name, item } = copy
     if (damaged.has(item.path) || loaded.some(({ file }) => file.path === item.path)) return []
     const winner = loaded.find((each) => isSameLibrary({ name: each.name, architecture: each.file.architecture }, copy))
     return winner || !app ? { ...describe(name, item.path), shadowedBy: winner ? `/${winner.file.path}` : null } : []
   })
-  return { libraries: libraries.sort((a, b) => compareText(a.path.toLowerCase(), b.path.toLowerCase())), otherCopies }
+  return { binaries: sorted(app ? [] : users), libraries: sorted(loaded), otherCopies }
 }

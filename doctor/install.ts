@@ -9,17 +9,21 @@ import { isRocmPackage } from '@/lib/rocm/components'
 import { appOn, hostedLibraries } from './app'
 import { firstCopies, surveyOf, type Copy } from './copies'
 import type { Item } from '@/ingest/formats/system/disk'
+import type { Detour } from './detours'
 import { factsOf, Gatherer, type Gathered, type Miss } from './gather'
 import { isLeaf, isRocmLibrary } from './names'
 import { ownersOf } from '@/ingest/formats/system/owners'
 import type { Owner } from '@/ingest/formats/system/owners/owner'
 import { searchPathOf, type Environment, type Machine } from './places'
+import { usersOn, type Users } from './users'
 
 /** What would load on a machine, as a release that the checks can judge. */
 export interface Install {
   machine: Machine
   stack: Stack
   app: Consumer | undefined
+  /** The application, or else what holds GPU code or calls ROCm in the environments and folders. */
+  users: Consumer[]
   /** ROCm's libraries that would load. */
   loaded: Consumer[]
   /** Those, and what else links to them. */
@@ -28,6 +32,7 @@ export interface Install {
   dangling: string[]
   damaged: Map<string, string>
   misses: Miss[]
+  detours: Detour[]
   /** What the application needs from outside ROCm, and is not found. It could lead to more of ROCm. */
   unfollowed: string[]
   notChecked: string[]
@@ -37,19 +42,22 @@ export interface Install {
 }
 
 export async function installOn(
-  machine: Machine,
+  given: Machine,
   appPath: string | undefined,
+  gpus: string[],
   env: Environment,
   progress: (message: string) => void,
 ): Promise<Install> {
-  const appFile = appPath === undefined ? undefined : await appOn(machine, appPath)
+  const appFile = appPath === undefined ? undefined : await appOn(given, appPath)
+  const found = await usersOn(appFile ? { ...given, applications: [] } : given, gpus, progress)
+  const { machine } = found
   const { copies, dangling } = await surveyOf(machine)
   const searchPath = searchPathOf(machine, appFile?.path)
   const gatherer = new Gatherer(machine, searchPath, copies, env, progress)
   const first = firstCopies(copies)
-  const { builds, misses, damaged } = appFile
+  const { builds, misses, detours, damaged } = appFile
     ? await gatherApp(gatherer, appFile, first)
-    : await gatherer.gather(first.map(({ item }) => item))
+    : await gatherAll(gatherer, found, first)
   const read = builds.flatMap(({ binaries }) => binaries.map(({ path }) => path))
   const owners = ownersOf(
     machine.records,
@@ -61,6 +69,10 @@ export async function installOn(
   )
   const stack = stackOf(facts)
   const app = stack.consumers.find(({ file }) => file.path === appFile?.path)
+  const direct = new Set(found.direct.map(({ path }) => path))
+  const users = stack.consumers.filter(
+    (each) => each === app || (direct.has(each.file.path) && !isRocmLibrary(each.name)),
+  )
   const loaded = stack.consumers.filter(({ name }) => isRocmLibrary(name))
   // An unpacked package or a prefix counts on a system that is not there, as the lack of a C library shows.
   const hasSystem = searchPath.systemFolders.some((folder) => machine.disk.file(`${folder}/libc.so.6`))
@@ -76,16 +88,21 @@ export async function installOn(
     machine,
     stack,
     app,
+    users,
     loaded,
-    judged: stack.consumers.filter((each) => each === app || [each.name, ...each.file.needed].some(isRocmLibrary)),
+    judged: stack.consumers.filter(
+      (each) => users.includes(each) || [each.name, ...each.file.needed].some(isRocmLibrary),
+    ),
     copies,
     dangling: dangling.flatMap(({ place, path }) =>
       place.by !== 'spare' && (!app || misses.some(({ name }) => name === basename(path))) ? path : [],
     ),
     damaged,
     misses: misses.filter((miss) => !unseen.includes(miss)),
+    detours,
     unfollowed,
     notChecked: [
+      ...found.notChecked,
       ...(unseen.length > 0 ? ['Libraries from outside ROCm, since the folders hold no whole system.'] : []),
       ...[...machine.disk.refused].map(([path, cause]) => `/${path}: ${cause}.`),
       ...distinct(builds.flatMap(({ unchecked }) => unchecked)),
@@ -103,6 +120,23 @@ export async function installOn(
     },
     sourceOf: (path) => owners.byPath.get(path)?.name ?? basename(path),
   }
+}
+
+/** A binary is loaded by what loads it, whose RPATH it inherits, and by itself only where nothing reaches it. */
+async function gatherAll(gatherer: Gatherer, { direct, tops }: Users, copies: Copy[]): Promise<Gathered> {
+  const starts = [...copies.map(({ item }) => item), ...tops]
+  const first = await gatherer.gather(starts)
+  const read = new Set(first.builds.flatMap(({ binaries }) => binaries.map(({ path }) => path)))
+  const unreached = direct.filter(({ path }) => !read.has(path))
+  const all = unreached.length > 0 ? await gatherer.gather([...starts, ...unreached]) : first
+  // What else a program lacks is no matter of ROCm's.
+  const paths = new Set(direct.map(({ path }) => path))
+  const indirect = new Set(tops.flatMap(({ path }) => (paths.has(path) ? [] : path)))
+  const bearsOnRocm = ({ name, chain }: Miss): boolean =>
+    !indirect.has(chain[0]?.file.path ?? '') ||
+    isRocmLibrary(name) ||
+    chain.some((each) => isRocmLibrary(each.name) || paths.has(each.file.path))
+  return { ...all, misses: all.misses.filter(bearsOnRocm) }
 }
 
 async function gatherApp(gatherer: Gatherer, item: Item, copies: Copy[]): Promise<Gathered> {

@@ -119,6 +119,7 @@ function absence(install: Install, misses: [Miss, ...Miss[]]): Problem {
   const links = install.dangling
     .filter((path) => basename(path) === name)
     .map((path) => `${danglingText(install, path)}.`)
+  const isBare = install.machine.roots.length > 0 && install.copies.length === 0 && !install.app
   const versions = distinct(kin.map((copy) => copy.name))
   const askers = distinct(misses.flatMap((miss) => miss.chain.at(-1)?.file.path ?? []).map(install.sourceOf))
   return fault(
@@ -129,7 +130,7 @@ function absence(install: Install, misses: [Miss, ...Miss[]]): Problem {
       remedy:
         versions.length > 0
           ? `Install the package that provides ${name}, or get a build of ${listed(askers, 3)} for the ROCm that has ${versions[0]}.`
-          : `Install the ROCm package that provides ${name}.`,
+          : `Install the ROCm package that provides ${name}${isBare ? ', or name the folder that holds ROCm as well' : ''}.`,
     },
   )
 }

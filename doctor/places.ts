@@ -18,8 +18,8 @@ export type Environment = Record<string, string | undefined>
 /** A folder that may hold ROCm's libraries. */
 export interface Place {
   folder: string
-  /** What leads to it. A `spare` is an /opt/rocm* that nothing chooses. */
-  by: 'root' | 'python' | 'conda' | 'LD_LIBRARY_PATH' | 'ld.so.conf' | 'default' | 'prefix' | 'spare'
+  /** What leads to it. A `spare` is an /opt/rocm* that nothing chooses, and a `bundled` one lies deep in an application. */
+  by: 'root' | 'python' | 'conda' | 'LD_LIBRARY_PATH' | 'ld.so.conf' | 'default' | 'prefix' | 'spare' | 'bundled'
 }
 
 export interface Machine {
@@ -28,6 +28,8 @@ export interface Machine {
   records: Disk
   /** Those whose copies win come first. */
   places: Place[]
+  /** The Python environments and other folders whose every binary counts. */
+  applications: string[]
   /** Empty where it is this machine as a whole. */
   roots: { path: string; isSystem: boolean }[]
   /** For an image: the variables that it sets, which stand in for this machine's. */
@@ -51,7 +53,8 @@ export function liveMachine(
     ...placesAt(disk, 'LD_LIBRARY_PATH', libraryPath),
     ...systemPlaces(disk, named('ROCM_PATH')),
   ]
-  return { disk, records: disk, places, roots: [] }
+  const applications = [...named('VIRTUAL_ENV'), ...named('CONDA_PREFIX')].flatMap((path) => disk.folder(path) ?? [])
+  return { disk, records: disk, places, applications, roots: [] }
 }
 
 /** An unpacked system stands for `/`. A prefix or a library folder keeps its path, and nothing around it is seen. */
@@ -69,7 +72,28 @@ export async function machineAt(given: string[], progress: (message: string) => 
     isSystem ? [] : [...wheelPlaces(disk, path), ...placesAt(disk, 'root', [path, ...libraryFolders(disk, path)])],
   )
   if (hasSystem) places.push(...systemPlaces(disk, []))
-  return { disk, records: hasSystem ? disk : thisMachine(), places, roots }
+  const applications = roots.flatMap(({ path, isSystem }) => (isSystem ? [] : path.slice(1)))
+  return { disk, records: hasSystem ? disk : thisMachine(), places, applications, roots }
+}
+
+/** Adds the places that only a walk through the applications' files finds. */
+export function withFoldersOf(machine: Machine, files: string[]): Machine {
+  const { disk, places } = machine
+  const sites = distinct(files.flatMap((path) => /^.*\/(site|dist)-packages(?=\/)/.exec(path)?.[0] ?? []))
+  const more = [
+    ...sites.flatMap((site) => wheelPlaces(disk, site)),
+    ...placesAt(
+      disk,
+      'bundled',
+      files.filter(isRocmLibrary).map((path) => dirname(path)),
+    ),
+  ]
+  const isNew = (place: Place): boolean => [...places, ...more].find(({ folder }) => folder === place.folder) === place
+  return { ...machine, places: [...places, ...more.filter(isNew)] }
+}
+
+export function isInSitePackages(path: string): boolean {
+  return path.split('/').some((step) => SITE_PACKAGES.test(step))
 }
 
 /** An image as its command finds it. It has no shell that would activate a Python environment, and puts that on PATH. */
@@ -96,10 +120,10 @@ function isSystem(root: string): boolean {
 export function searchPathOf({ places }: Machine, app: string | undefined): SearchPath {
   const foldersBy = (...ways: Place['by'][]): string[] =>
     distinct(places.flatMap(({ folder, by }) => (ways.includes(by) ? folder : [])))
-  const isInPython = app?.split('/').some((step) => SITE_PACKAGES.test(step)) ?? true
+  const isInPython = app === undefined || isInSitePackages(app)
   return {
     libraryPath: foldersBy('root', 'LD_LIBRARY_PATH'),
-    systemFolders: foldersBy(...(isInPython ? (['python'] as const) : []), 'ld.so.conf', 'default'),
+    systemFolders: foldersBy(...(isInPython ? (['python'] as const) : []), 'ld.so.conf', 'default', 'bundled'),
   }
 }
 
@@ -145,6 +169,6 @@ function wheelPlaces(disk: Disk, prefix: string): Place[] {
   const folders = sites
     .flatMap((site) => disk.list(site).sort((a, b) => rank(a) - rank(b)))
     .flatMap((top) => [top, `${top}/lib`, `${top}/backends/amd/lib`])
-    .filter((folder) => disk.list(folder).some(isRocmLibrary))
+    .filter((folder) => folder.endsWith('/torch/lib') || disk.list(folder).some(isRocmLibrary))
   return placesAt(disk, 'python', folders)
 }

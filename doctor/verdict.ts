@@ -1,10 +1,13 @@
 import { distinct } from '@/lib/collections'
 import type { Diagnosis, GpuReport, Problem } from '@/lib/output/doctor'
 import { counted, listed } from '@/lib/words'
+import { WHEEL_SHADOWED } from './detours'
 
 interface Outcome {
   hasRocm: boolean
   app: string | undefined
+  /** How many binaries of an environment or a folder were checked beside ROCm's. */
+  users: number
   hasRoots: boolean
   unfollowed: string[]
   /** Worst first. */
@@ -15,7 +18,8 @@ interface Outcome {
 type Verdict = Pick<Diagnosis, 'status' | 'headline' | 'firstStep'>
 
 export function verdictOf(outcome: Outcome): Verdict {
-  const { app, problems, gpus, unfollowed } = outcome
+  const { app, users, problems, gpus, unfollowed } = outcome
+  const shadowing = problems.flatMap(({ check, message }) => (check === WHEEL_SHADOWED ? message : []))
   const [first, ...others] = problems.filter(({ severity }) => severity !== 'warning')
   if (!outcome.hasRocm) {
     const absence = withoutRocm(outcome)
@@ -37,10 +41,17 @@ export function verdictOf(outcome: Outcome): Verdict {
       others.length > 0 ? ` There ${others.length > 1 ? 'are' : 'is'} ${counted(others.length, 'more problem')}.` : ''
     const isOnlyGaps = [first, ...others].every(({ severity }) => severity === 'gap')
     const well = isOnlyGaps && names('yes') ? ` There is code for ${names('yes')} all the way down.` : ''
-    return { status: 'problems', headline: first.message + more + well, firstStep: first.remedy }
+    return {
+      status: 'problems',
+      headline: [first.message + more + well, ...shadowing].join(' '),
+      firstStep: (problems[0] ?? first).remedy,
+    }
   }
   const sentences = [
-    app ? `No fault was found in what ${app} loads of ROCm.` : "No fault was found in ROCm's libraries.",
+    app
+      ? `No fault was found in what ${app} loads of ROCm.`
+      : `No fault was found in ROCm's libraries${users > 0 ? `, nor in ${counted(users, 'binary that uses', 'binaries that use')} them` : ''}.`,
+    ...shadowing,
     shown.length === 0 && 'Code for a GPU was not checked.',
     names('yes') && `There is code for ${names('yes')} all the way down.`,
     names('not-needed') && `Nothing here holds ready-made GPU code, so none is lacking for ${names('not-needed')}.`,

@@ -22,7 +22,7 @@ export const SIZE_MEASURES: [installed: SizeMeasure, download: SizeMeasure] = [
       },
       {
         key: 'gpus',
-        label: 'For one target',
+        label: 'For particular GPUs',
         colour: 'var(--color-heat-4)',
         valueOf: (total) => total.installedBytes - total.sharedBytes,
       },

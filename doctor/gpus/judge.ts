@@ -23,7 +23,12 @@ export function judgeDevices(
       : support?.libraries.length === 0
         ? 'not-needed'
         : (support?.answer ?? 'unknown')
-    const libraries = (support?.libraries ?? []).map(({ library, state, via }) => ({ name: library, state, via }))
+    const libraries = (support?.libraries ?? []).map(({ key, library, state, via }) => ({
+      name: library,
+      path: chain.pathOf(key),
+      state,
+      via,
+    }))
     const note = device.target && device.override ? overrideNote([device.target], device.override) : null
     const fallbacks = support ? fallbackNotes(support) : []
     return { target: device.target, name: device.name, runsAs, note, answer, libraries, fallbacks }
@@ -70,18 +75,18 @@ function problemOf(gpu: Judged, all: Judged[], chain: Chain): Problem | null {
   // What does not load, or is refused on every GPU, is a problem of its own.
   const gaps = support.gaps.filter(({ state }) => state !== 'cannot-load' && state !== 'unsupported')
   if (gaps.length > 0) {
-    const lacking = listed(gaps.map(({ library }) => library))
+    const names = distinct(gaps.map(({ library }) => library))
     const partly = gaps.every(({ state }) => state === 'partial') ? 'only part of the' : 'no'
     const whom = variable ? `${runsAs}, which ${setting} asks for on ${device.name}` : device.name
     const fine = all.filter(works).map((each) => each.device.name)
     return {
       check: 'target-gap',
       severity: 'gap',
-      message: `${lacking} ${gaps.length > 1 ? 'have' : 'has'} ${partly} code for ${whom}.`,
+      message: `${listed(names)} ${names.length > 1 ? 'have' : 'has'} ${partly} code for ${whom}.`,
       details: [
         ...gaps.map(({ library, note, affects }) =>
           [
-            `${library} has code for ${chain.targetsOf(library).join(' ')}.`,
+            `${library} has code for ${chain.targetsOf(library, runsAs).join(' ')}.`,
             note,
             affects.length > 0 && `Also affected: ${listed(affects)}.`,
           ]

@@ -18,7 +18,7 @@ export function remedyFor(gpu: Judged, all: Judged[], chain: Chain): string {
   const kept = cards.some(works) ? cards.filter(works) : isIntegrated(device) ? cards : []
   if (kept.length > 0) return `Hide ${processorOf(target)} from ROCm: set ${visibleSetting(kept)}.`
   const override = overrideFor(target, hasCode)
-  const sources = distinct(codeGaps(chain.supportFor(target)).map(({ library }) => chain.sourceOf(library)))
+  const sources = distinct(codeGaps(chain.supportFor(target)).map(({ library }) => chain.sourceOf(library, target)))
   const undecided = overrideFor(target, (processor) => isUndecided(chain.supportFor(processor)))
   if (!override && undecided && !variable)
     return `Get a build of ${listed(sources, 3)} with code for ${target}. Or mend what is missing or unread and ask again, since the code for ${undecided.processor} may then serve.`

@@ -12,9 +12,10 @@ type Support = ReturnType<typeof supportIn>
 export interface Chain {
   supportFor(target: string): Support
   /** The targets that a library or program on it holds code for. */
-  targetsOf(name: string): string[]
+  targetsOf(name: string, lacked: string): string[]
   /** How to name the package or the file to replace. */
-  sourceOf(name: string): string
+  sourceOf(name: string, lacked?: string): string
+  pathOf(key: string): string
 }
 
 /** A GPU as ROCm sees it, and the code that there is for it. */

@@ -31,7 +31,7 @@ export interface GpuReport {
   note: string | null
   /** `not-needed` where nothing on the chain holds GPU code. */
   answer: 'yes' | 'partly' | 'no' | 'unknown' | 'not-needed' | 'hidden'
-  libraries: { name: string; state: CoverageState; via: string | null }[]
+  libraries: { name: string; path: string; state: CoverageState; via: string | null }[]
   /** Whose code the runtime's fallback runs on it, and how that is known. */
   fallbacks: string[]
 }
@@ -45,9 +45,13 @@ export interface Diagnosis {
   app: string | null
   searched: string[]
   settings: Record<string, string>
+  /** The variables that are set here, and do not count because a root was named. */
+  ignored: string[]
   gpus: GpuReport[]
   problems: Problem[]
   libraries: (LibraryFile & { loads: boolean; targets: string[] })[]
+  /** What else holds GPU code or calls ROCm, in the environments and folders. */
+  binaries: Diagnosis['libraries']
   /** Copies that would not load. `shadowedBy` is the path of the one that loads under the same name. */
   otherCopies: (LibraryFile & { shadowedBy: string | null })[]
   notChecked: string[]
@@ -87,9 +91,9 @@ function gpuLines({ name, target, runsAs, note, answer, fallbacks }: GpuReport):
   return [line, ...[...(note ? [note] : []), ...fallbacks].map((each) => `    ${each}`)]
 }
 
-function libraryRemark({ gpus }: Diagnosis, { name, loads, targets }: Diagnosis['libraries'][number]): string {
+function libraryRemark({ gpus }: Diagnosis, { path, loads, targets }: Diagnosis['libraries'][number]): string {
   const lacked = gpus.flatMap(({ runsAs, libraries }) => {
-    const { state, via } = libraries.find((library) => library.name === name) ?? {}
+    const { state, via } = libraries.find((library) => library.path === path) ?? {}
     if (state === 'unsupported') return `not run on ${runsAs} by its runtime`
     if (state !== 'missing' && state !== 'partial') return []
     return `${state === 'missing' ? 'no' : 'only some'} code for ${runsAs}${via ? ` in ${via}` : ''}`
@@ -101,11 +105,16 @@ function libraryRemark({ gpus }: Diagnosis, { name, loads, targets }: Diagnosis[
 
 /** Plain lines for a terminal or a bug report. */
 export function doctorText(diagnosis: Diagnosis, version: string, table: Table): string[] {
-  const { headline, firstStep, roots, app, problems, libraries, otherCopies, searched } = diagnosis
+  const { headline, firstStep, roots, app, problems, libraries, otherCopies, searched, ignored } = diagnosis
   const where = roots.length > 0 ? listed(roots) : 'this machine'
   return [
     headline,
     ...(firstStep ? [`First: ${firstStep}`] : []),
+    ...(ignored.length > 0
+      ? [
+          `Ignored, because a root was named: ${listed(ignored)}. To follow ${ignored.length > 1 ? 'them' : 'it'}, run the doctor in that environment with no root.`,
+        ]
+      : []),
     ...section(
       'Problems',
       problems.flatMap(({ severity, message, details, remedy }) => [
@@ -115,6 +124,10 @@ export function doctorText(diagnosis: Diagnosis, version: string, table: Table):
       ]),
     ),
     ...section('GPUs', diagnosis.gpus.flatMap(gpuLines)),
+    ...section(
+      'Binaries that hold GPU code or call ROCm',
+      byFolder(diagnosis.binaries, table, (binary) => libraryRemark(diagnosis, binary)),
+    ),
     ...section(
       app ? 'ROCm libraries that it would load' : 'ROCm libraries that would load',
       byFolder(libraries, table, (library) => libraryRemark(diagnosis, library)),
