@@ -113,7 +113,7 @@ async function realFolder(path: string): Promise<string> {
 
 function isSystem(root: string): boolean {
   const has = (...paths: string[]): boolean => paths.some((path) => existsSync(join(root, path)))
-  return has('usr', 'opt', 'etc/ld.so.conf') && !has('conda-meta', 'pyvenv.cfg')
+  return has('usr', 'opt', 'etc/ld.so.conf') && !has('conda-meta', 'pyvenv.cfg', 'AppRun')
 }
 
 /** Wheels load their libraries by path before anything asks for them by name, which helps only what Python loads. */

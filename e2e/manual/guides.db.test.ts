@@ -1,4 +1,6 @@
 import { test } from 'vitest'
+import { zip } from '@/test/fixtures/archives'
+import { hipLibrary } from '@/test/fixtures/hip'
 import { LIB, rocmIn, scratch } from '../doctor/support'
 import { testDebianGuides } from './debian-guides'
 import { followGuide } from './follow'
@@ -9,4 +11,18 @@ testDebianGuides(MADE_PACKAGES)
 test('the doctor finds the gap, and the override that it suggests closes it', () => {
   const libraries = { 'libhiprand.so.1': null }
   return followGuide('docs/doctor.md', { cwd: scratch.folder(rocmIn(`system/${LIB}`, libraries)) })
+})
+
+test('one who ships a binary sees what each GPU costs, and which GPU an environment lacks', () => {
+  const targets = ['gfx90a', 'gfx1100', 'gfx1101']
+  const torch = hipLibrary({ soname: 'libtorch_hip.so', targets, needed: ['libamdhip64.so.6'], codeObjectVersion: 5 })
+  const METADATA = 'Name: myapp\nVersion: 1.0\n'
+  const cwd = scratch.folder({
+    'myapp-1.0-py3-none-linux_x86_64.whl': zip({
+      'myapp/libtorch_hip.so': torch,
+      'myapp-1.0.dist-info/METADATA': METADATA,
+    }),
+    ...rocmIn('venv/lib/python3.12/site-packages/torch/lib', { 'libtorch_hip.so': torch }),
+  })
+  return followGuide('docs/ship-a-binary.md', { cwd })
 })

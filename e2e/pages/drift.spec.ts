@@ -183,3 +183,15 @@ test('thousands of symbols are fetched and drawn as they scroll into view', asyn
     .toBeGreaterThan(400)
   expect(await rows.count()).toBeLessThan(60)
 })
+
+test("a target's size leads to the comparison, and a report has none", async ({ page }) => {
+  await page.goto('/drift?distro=pictured&view=sizes&within=tip')
+  await expect(link(page, /^gfx1100 in .*B$/)).toHaveCount(3)
+  await expectAccessible(page)
+  await link(page, /^gfx1030 in .*B$/)
+    .last()
+    .click()
+  await expect(page).toHaveURL(/\/compare.*target=gfx1030/)
+  await page.goto('/drift?distro=reported&view=sizes')
+  await expect(region(page, 'What each GPU costs')).toContainText('No sizes are stored for')
+})

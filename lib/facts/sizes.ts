@@ -34,5 +34,7 @@ export const Sizes = z.object({
   /** Of the package file. Null where the files lay loose. */
   downloadBytes: maybeNumber,
   parts: z.array(SizedPart),
+  /** On the build that stands for an image: the whole of it, with its packages. The download is of its layers. */
+  image: z.object({ installedBytes: bytes, downloadBytes: bytes, targets: z.array(TargetSize) }).optional(),
 })
 export type Sizes = z.infer<typeof Sizes>

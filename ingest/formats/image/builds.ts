@@ -1,11 +1,13 @@
 import { distinct, sum } from '@/lib/collections'
 import type { Build, Unreadable } from '@/lib/facts'
 import type { Inputs } from '@/lib/release/inputs'
+import { targetSizesIn } from '@/lib/release/sizes'
 import { listed } from '@/lib/words'
 import { symbolicLink } from '../../archives/entry'
 import { sha256 } from '../inputs'
 import { readPackage, type PackageInfo, type Visit } from '../package-format'
 import type { ImageFile } from './file-facts'
+import type { FileTree } from './file-tree'
 import { isOfRocm, replay } from './image-file'
 import type { AppliedImage } from './layouts'
 import { divided, type Placed } from './packages'
@@ -97,6 +99,14 @@ export async function buildsOf(image: AppliedImage, file: string): Promise<Parti
   )
   if (maySetLibraryPath(image)) rest.installation?.libraryFolders.push('?')
   if (system.environment.ROCM_KPACK_PATH) rest.installation?.kernelData?.variables.push('ROCM_KPACK_PATH')
+  const sizes = [...builds, rest].flatMap((build) => build.sizes ?? [])
+  if (rest.sizes) {
+    rest.sizes.image = {
+      installedBytes: sum(sizes, ({ installedBytes }) => installedBytes),
+      downloadBytes: image.downloadBytes,
+      targets: targetSizesIn(sizes.flatMap(({ parts }) => parts)),
+    }
+  }
   const remarks = [
     ...Object.keys(system.environment).flatMap((name) => UNFOLLOWED[name] ?? []),
     ...(others.length > 0 ? [`The image's other platforms are not read: ${listed(others)}.`] : []),

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { createCipheriv } from 'node:crypto'
+import { createCipheriv, hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
 import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
 import { sum } from '@/lib/collections'
@@ -157,4 +158,31 @@ test('a build without sizes is named, and counts for nothing', async () => {
   const inputs = await scanPaths([scratch.folder(files)])
   const report = sizeReport({ ...inputs, builds: inputs.builds.map((build) => ({ ...build, sizes: null })) })
   expect([report.installedBytes, report.leftOut]).toEqual([0, [expect.stringContaining('an older rocm-health')]])
+})
+
+test("an image's targets share its layers, without the files that a later layer deletes", async () => {
+  const blobs = {}
+  const blob = (mediaType: string, bytes: Buffer) => {
+    blobs[`blobs/sha256/${hash('sha256', bytes)}`] = bytes
+    return {
+      mediaType: `application/vnd.oci.image.${mediaType}`,
+      digest: `sha256:${hash('sha256', bytes)}`,
+      size: bytes.length,
+    }
+  }
+  const json = (value: object) => Buffer.from(JSON.stringify(value))
+  const plain = [tar(files), tar({ 'share/miopen/db/.wh.gfx1030_36.db': '' })]
+  const layers = plain.map((bytes) => blob('layer.v1.tar+gzip', gzipSync(bytes)))
+  const rootfs = { type: 'layers', diff_ids: plain.map((bytes) => `sha256:${hash('sha256', bytes)}`) }
+  const config = blob('config.v1+json', json({ architecture: 'amd64', os: 'linux', rootfs }))
+  const manifests = [blob('manifest.v1+json', json({ schemaVersion: 2, config, layers }))]
+  const layout = {
+    'oci-layout': json({ imageLayoutVersion: '1.0.0' }),
+    'index.json': json({ schemaVersion: 2, manifests }),
+  }
+  const report = await sizesOf(scratch.folder({ ...layout, ...blobs }))
+  const loose = installed(await sizesOf(scratch.folder(files)))
+  expect(installed(report)).toEqual({ ...loose, gfx1030: loose.gfx1030 - 60 })
+  expect([report.installedBytes, report.downloadBytes]).toEqual([whole - 60, sum(layers, ({ size }) => size)])
+  expect(report.targets.every((each) => each.downloadBytes > 0 && each.downloadBytes < each.installedBytes)).toBe(true)
 })

@@ -1,5 +1,5 @@
 import { oncePer } from '../../collections'
-import type { Build } from '../../facts'
+import type { Build, Sizes, TargetSize } from '../../facts'
 import { globMatcher } from '../../glob'
 import type { Budget, Policy } from '../../policy'
 import { targetSizesIn, totalOf } from '../../release/sizes'
@@ -26,6 +26,11 @@ function budgetOf(policy: Policy, { name, manifest: { source } }: Build): Budget
     return closest[0] && Math.min(...closest.map(({ budget }) => budget[limit] ?? Infinity))
   }
   return { installed: lowest('installed'), download: lowest('download'), perTarget: lowest('perTarget') }
+}
+
+/** The budget of `image` is for all of it. */
+function budgetedSizes({ sizes }: Build): (Omit<Sizes, 'parts'> & { targets: TargetSize[] }) | null {
+  return sizes && (sizes.image ?? { ...sizes, targets: targetSizesIn(sizes.parts) })
 }
 
 function over({ bytes, budget }: Excess): string {
@@ -56,10 +61,11 @@ export const overBudget: StateCheck<Record<'installed' | 'download' | 'per-targe
   reference: 'https://docs.pypi.org/project-management/storage-limits/',
   onApplications: 'blocker',
   inspect({ policy }, build) {
-    const { name, sizes } = build
-    if (!sizes || rulesOf(policy).length === 0) return []
+    const { name } = build
+    const sizes = rulesOf(policy).length > 0 && budgetedSizes(build)
+    if (!sizes) return []
     const { installed, download, perTarget = Infinity } = budgetOf(policy, build)
-    const targets = targetSizesIn(sizes.parts).sort((a, b) => b.installedBytes - a.installedBytes)
+    const targets = sizes.targets.toSorted((a, b) => b.installedBytes - a.installedBytes)
     const large = targets.filter(({ installedBytes }) => installedBytes > perTarget)
     const limits = [
       { kind: 'download', bytes: sizes.downloadBytes ?? 0, budget: download ?? Infinity },
@@ -94,7 +100,7 @@ export const overBudget: StateCheck<Record<'installed' | 'download' | 'per-targe
       ...skipped('unsized', isSet && !build.sizes ? [build.name] : []),
       ...skipped(
         'no-download',
-        budget.download !== undefined && build.sizes?.downloadBytes === null ? [build.name] : [],
+        budget.download !== undefined && budgetedSizes(build)?.downloadBytes === null ? [build.name] : [],
       ),
     ]
   },
