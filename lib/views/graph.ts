@@ -20,7 +20,9 @@ export async function graphOf(store: Store, selection: Selection): Promise<Graph
     findings.some(
       (finding) =>
         finding.package === needed &&
-        (finding.check === 'dependency-unresolved' || finding.importers.some((importer) => importer.package === user)),
+        (finding.check === 'dependency-unresolved' ||
+          (finding.check === 'load-refused' && finding.severity === 'blocker') ||
+          finding.importers.some((importer) => importer.package === user)),
     ) ||
     stack.consumers
       .filter(({ build }) => build.name === user)

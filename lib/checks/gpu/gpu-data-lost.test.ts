@@ -26,7 +26,8 @@ test('is quiet where the data moves to another package or changes its form', asy
 })
 
 test('a package that was not ingested has lost nothing', async () => {
-  const [main, kernels] = [await holding('miopen-hip', ...KEPT), await holding('miopen-hip-gfx90akdb', 'gfx90a.kdb')]
+  const main = await holding('miopen-hip', ...KEPT)
+  const kernels = await holding('miopen-hip-gfx90akdb', 'gfx90a.kdb')
   expect(findings('gpu-data-lost', [main], [main, kernels])).toHaveLength(1)
   expect(findings('gpu-data-lost', release([main], {}, { complete: false }), [main, kernels])).toEqual([])
 })

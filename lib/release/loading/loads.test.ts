@@ -128,6 +128,14 @@ const installations = fc.record({
   copies: fc.tuple(...NAMES.map((_, index) => fc.tuple(...FOLDERS.map(() => fc.option(copyOf(index), { freq: 3 }))))),
 })
 
+/** Each oddity by itself, so that a short run meets them all. */
+const examples = Object.keys(ODDITIES).flatMap((oddity) =>
+  [true, false].map((isOpened) => {
+    const root = { needs: [{ name: NAMES[0], script: 'none', use: 'strong' }], runpath: FOLDERS }
+    return [{ isOpened, root, copies: [[{ oddity }, {}]] }]
+  }),
+)
+
 const OPENER = `#include <dlfcn.h>
 #include <stdio.h>
 int main(int count, char **paths) { return dlopen(paths[1], RTLD_NOW) ? 0 : (fputs(dlerror(), stderr), 1); }`
@@ -163,7 +171,7 @@ test.runIf(process.arch === 'x64' && process.platform === 'linux')(
       if (status !== 0) expect(assessStack(stack, null).findings.map(({ severity }) => severity)).toContain('blocker')
       seen.add(loading.loads)
     })
-    await fc.assert(agrees, seeded(25))
+    await fc.assert(agrees, { ...seeded(examples.length + 15), examples })
     expect([...seen].sort()).toEqual(['no', 'yes'])
   },
   600_000,

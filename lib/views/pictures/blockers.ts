@@ -1,4 +1,5 @@
 import { dependencyUnresolved } from '../../checks/loading/dependency-unresolved'
+import { loadRefused } from '../../checks/loading/load-refused'
 import { distinct } from '../../collections'
 import type { Blocker } from '../../resources'
 import type { Finding } from '../../verdict/findings'
@@ -21,7 +22,7 @@ export function blockerOf(finding: Finding, others: Finding[]): Blocker {
 
 /** A library that cannot load hurts its users, even where the release holds none of them. */
 function hurtsOwnUsers({ check, applications }: Blocker): boolean {
-  return check === dependencyUnresolved.id && applications.length === 0
+  return [dependencyUnresolved.id, loadRefused.id].includes(check) && applications.length === 0
 }
 
 /** A cause already names all that its consequences hit, so it leads. Equals keep the order of the findings, which is that of the checks. */
