@@ -13,9 +13,6 @@ async function diff(...folders) {
   return JSON.parse(stdout)
 }
 
-/** Faults that no check finds yet. A case that starts to pass fails its test, so that it is taken off this list. */
-const MISSED = ['minimum-unmet']
-
 test.each(cases)('%s', async (name) => {
   const { severity, mentions, needsBaseline } = JSON.parse(readFileSync(casePath(name, 'expected.json'), 'utf8'))
 
@@ -29,5 +26,5 @@ test.each(cases)('%s', async (name) => {
     .filter((each) => SEVERITIES.indexOf(each.severity) >= SEVERITIES.indexOf(severity))
     .map((each) => JSON.stringify(each))
   const isFound = added.some((text) => mentions.every((word) => text.includes(word)))
-  expect(isFound, added.join('\n')).toBe(!MISSED.includes(name))
+  expect(isFound, added.join('\n')).toBe(true)
 })

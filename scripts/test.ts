@@ -29,6 +29,9 @@ const PACKAGES = {
   skopeo: 'skopeo',
   'docker-registry': 'docker-registry',
   vercmp: 'makepkg',
+  'dose-distcheck': 'dose-distcheck',
+  installcheck: 'libsolv-tools',
+  pacman: 'pacman-package-manager',
   '/usr/lib/python3/dist-packages/packaging': 'python3-packaging',
 }
 

@@ -44,7 +44,10 @@ describe.each([
     const build = await scan(fileName, bytes)
     expect(build).toMatchObject({ format, name: 'rocm-rand', version, architecture: 'x86_64', evidence: 'measured' })
     expect(build.id).toBe(hash('sha256', bytes))
-    expect(build.manifest).toMatchObject({ licenses: ['MIT'], dependencies: ['rocm-core'] })
+    expect(build.manifest).toMatchObject({
+      licenses: ['MIT'],
+      dependencies: [format === 'eopkg' ? 'rocm-core (release >= 2)' : 'rocm-core'],
+    })
     expect(build.binaries[0]!.targets.map(({ target }) => target)).toEqual(['gfx90a', 'gfx1030'])
     expect(libraryFacts(build)).toBe(libraryFacts(await scan('plain.tar', tar(files))))
     expect(build.links).toEqual(format === 'wheel' ? [] : [{ name: 'librocrand.so.0', library: path }])

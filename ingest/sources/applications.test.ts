@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream'
 import { describe, expect, test } from 'vitest'
 import { compareDebianVersions } from '@/lib/ecosystems/deb/version-order'
+import { rpm } from '@/lib/ecosystems/rpm'
 import { bySize, dependents, withRocmNames, type Parse } from './applications'
 import { parsePackages } from './apt/parse'
 import { compareRevisions, parseRepodata } from './conda/parse'
 import type { IndexEntry } from './index-entry'
-import { requiredNames } from './rpm-md/requirements'
 import { candidateFilter, packageFilter } from './selection'
 
 const SHA256 = 'a'.repeat(64)
@@ -88,12 +88,12 @@ test("of one version's conda variants, the one built for ROCm is taken", async (
 
 test.each([
   ['libhsakmt.so.1(HSAKMT_1)(64bit)', ['libhsakmt.so.1(HSAKMT_1)(64bit)']],
-  ['(a >= 1.0 with a < 2)', ['a', 'a']],
+  ['(a >= 1.0 with a < 2)', ['a']],
   ['(a(x86-64) or (b.so.1()(64bit) and c))', ['a(x86-64)', 'b.so.1()(64bit)', 'c']],
   ['(a if (b or c) else d)', ['a', 'd']],
   ['((a unless b) and (c without d) and e)', ['a', 'c', 'e']],
 ])('the RPM requirement %s can bring in %j', (requirement, names) => {
-  expect(requiredNames(requirement)).toEqual(names)
+  expect(rpm.relations.namesIn(requirement)).toEqual(names)
 })
 
 test('an application may take the limit and no byte more', () => {

@@ -179,6 +179,7 @@ test('Release and repomd.xml are read or refused with a cause', async () => {
     names: ['stable'],
     files: new Map([['main/Packages', { key: `sha256:${HASH}`, size: 12, hashPath: `main/by-hash/SHA256/${HASH}` }]]),
     acquireByHash: true,
+    isNotAutomatic: false,
     separatesAll: true,
     validUntil: new Date('2022-01-01Z'),
   })

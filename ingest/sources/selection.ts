@@ -1,5 +1,6 @@
 import { isRocmPackage } from '@/lib/rocm/components'
 import { sortedGroups } from '@/lib/collections'
+import type { IndexedPackage } from '@/lib/facts/source-index'
 import { globsMatcher, isException, orEverything } from '@/lib/glob'
 
 /** What an index says of a package besides its names. Its relations are names without versions, read on demand. */
@@ -8,6 +9,10 @@ export interface Listed {
   /** All that it cannot be installed without, each alternative included. */
   needs(): string[]
   provides(): string[]
+  /** The names that its relations turn on without needing them, as `b` in `(a if b else c)`. */
+  conditions?(): string[]
+  /** In full, and spelled as a scan of the package would. `file` is that of its `IndexEntry`. */
+  describe(): Omit<IndexedPackage, 'name'> & { file?: string | undefined }
 }
 
 /** Whether a source takes a package, going by its name and its source package's. */

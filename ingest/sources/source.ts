@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Inputs } from '@/lib/release/inputs'
 import type { Oversized } from '@/lib/facts/schema'
 import type { ScanOptions } from '../scan'
+import type { KeptIndex } from './excerpt'
 
 /** One thing to scan. It may travel through the queue, so it is plain data and holds no credentials. */
 export interface Item {
@@ -42,6 +43,7 @@ export interface Listing<I extends Item = Item> {
   /** The applications that are left out for their size. */
   oversized?: Oversized[]
   edition?: Edition
+  index?: KeptIndex
   /** For a source with a history: when this was current, and where the next pull goes on from. */
   at?: Date
   cursor?: string

@@ -2,23 +2,19 @@ import { SaxesParser } from 'saxes'
 import { checkLimit } from '@/ingest/limits'
 import { InputError } from '@/lib/errors'
 
+export interface XmlElement {
+  path: string
+  text: string
+  attributes: Record<string, string | undefined>
+}
+
 /** The first text and attributes at each path below an element, keyed as `History/Update/Version` and `location@href`. */
 export class XmlRecord extends Map<string, string> {
-  private readonly lists: Map<string, string[]>
+  /** Every element whose path was named as repeated, in the order in which they end. */
+  readonly elements: XmlElement[] = []
 
-  constructor(repeated: string[]) {
-    super()
-    this.lists = new Map(repeated.map((key) => [key, []]))
-  }
-
-  /** Every value of a key that was named as repeated. */
-  all(key: string): string[] {
-    return this.lists.get(key) ?? []
-  }
-
-  add(key: string, value: string, isFirst: boolean): void {
-    if (isFirst) this.set(key, value)
-    this.lists.get(key)?.push(value)
+  all(...paths: string[]): XmlElement[] {
+    return this.elements.filter(({ path }) => paths.includes(path))
   }
 }
 
@@ -42,18 +38,18 @@ export async function* xmlRecords(
   parser.on('opentag', ({ name, attributes }) => {
     if (paths.length === 0 && name !== root) throw new InputError(`expected <${root}>, and found <${name}>`)
     checkLimit('xmlDepth', paths.length)
-    if (paths.length === 1) record = name === element ? new XmlRecord(repeated) : null
+    if (paths.length === 1) record = name === element ? new XmlRecord() : null
     const path = paths.length < 2 ? '' : paths.length === 2 ? name : `${paths.at(-1)}/${name}`
     paths.push(path)
     text = ''
-    if (!record) return
-    const isFirst = !record.has(path)
-    for (const key in attributes) record.add(`${path}@${key}`, attributes[key] as string, isFirst)
+    if (!record || record.has(path)) return
+    for (const key in attributes) record.set(`${path}@${key}`, attributes[key] as string)
   })
   for (const event of ['text', 'cdata'] as const) parser.on(event, (piece) => (text += piece))
-  parser.on('closetag', () => {
+  parser.on('closetag', ({ attributes }) => {
     const path = paths.pop() as string
-    record?.add(path, text.trim(), !record.has(path))
+    if (!record?.has(path)) record?.set(path, text.trim())
+    if (repeated.includes(path)) record?.elements.push({ path, text: text.trim(), attributes })
     if (paths.length !== 1) return
     if (record) finished.push(record)
     record = null

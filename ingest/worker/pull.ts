@@ -167,6 +167,7 @@ async function publishAll(pull: Pull, listings: Listing[]): Promise<Outcome> {
       complete: true,
       narrowed: source.isNarrowed,
       oversized,
+      index: listing.index,
       withTypes: storedTypeReader(session.store.db, progress),
       at,
       async alongside(transaction) {

@@ -60,6 +60,7 @@ import { wheelRefused } from './packaging/wheel-refused'
 import { wheelTags } from './packaging/wheel-tags'
 import { upgradeScript } from './packaging/upgrade-script'
 import { versionNotNewer } from './packaging/version-not-newer'
+import { uninstallable } from './packaging/uninstallable'
 import { generalRemedy, type Wording } from './wording'
 
 /** Findings of one severity are listed in this order. */
@@ -90,6 +91,7 @@ export const CHECKS: Check[] = [
   runtimeLacksGpu,
   loadRefused,
   dependencyUnresolved,
+  uninstallable,
   libraryUnreachable,
   dependencyUndeclared,
   runtimeTooNew,

@@ -166,6 +166,14 @@ const CATALOGUE = {
     (items) =>
       `The download budget of ${some(items, 'package')} was not checked: ${their(items)} files were in no package file.`,
   ),
+  'too-many-choices': wording(
+    'relations',
+    (items) => `Whether ${some(items, 'package')} can be installed was not checked: there are too many choices to try.`,
+  ),
+  'unread-relations': wording(
+    'relations',
+    (items) => `${were(items, 'relation')} not checked, as malformed or too complex to evaluate.`,
+  ),
   'passed-over': wording<{ reason: string }>('passed-over', (_, { reason }) => `Passed over, as ${reason}.`),
   applications: wording(
     'applications',

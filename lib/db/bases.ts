@@ -9,13 +9,15 @@ interface Overlay {
   distro: string
   release: string
   base: string
-  /** Its newest snapshot does not lie on its base's newest, or there is none to lie on. */
+  /** Its newest snapshot does not lie on its base's newest with that one's present indexes, or there is none to lie on. */
   isBehind: boolean
 }
 
 export function listOverlays(db: Db, distro?: string): Promise<Overlay[]> {
   return db.$queryRaw`
-    SELECT d.name AS distro, r.name AS release, r.base, (s."baseId" = base."currentId") IS NOT TRUE AS "isBehind"
+    SELECT d.name AS distro, r.name AS release, r.base, (s."baseId" = base."currentId" AND NOT EXISTS (
+      SELECT each - 'source' FROM "Snapshot", jsonb_array_elements(attachments -> 'indexes') each WHERE id = s."baseId"
+      EXCEPT SELECT each - 'source' FROM jsonb_array_elements(s.attachments -> 'indexes') each)) IS NOT TRUE AS "isBehind"
     FROM "Release" r JOIN "Distro" d ON d.id = r."distroId" JOIN "Snapshot" s ON s.id = r."currentId"
     LEFT JOIN "Release" base ON base."distroId" = d.id AND base.name = r.base
     WHERE r.base IS NOT NULL AND d.name = coalesce(${distro ?? null}::text, d.name) ORDER BY r.id`

@@ -1,4 +1,5 @@
 import type { SourcedAttachments } from '../facts'
+import type { SourceIndex } from '../facts/source-index'
 import type { Snapshot, SnapshotBuild } from './generated/client'
 import type { Db } from './store'
 import { asJson } from './values'
@@ -28,6 +29,13 @@ export async function insertSnapshot(
   })
   await transaction.release.update({ where: { id: snapshot.releaseId }, data: { currentId: id } })
   return id
+}
+
+/** What was found for the snapshot is found again. */
+export async function replaceIndexes(transaction: Db, id: number, indexes: SourceIndex[]): Promise<void> {
+  await transaction.$executeRaw`
+    UPDATE "Snapshot" SET attachments = jsonb_set(attachments, '{indexes}', ${JSON.stringify(indexes)}::jsonb),
+      revision = revision + 1 WHERE id = ${id}`
 }
 
 export async function markChecked(transaction: Db, releaseId: number, checkedAt: Date): Promise<void> {

@@ -43,7 +43,7 @@ export async function sourceOutcomes(db: Db): Promise<SourceOutcome[]> {
       snapshot.id IS NOT NULL AS "isPublished",
       source."lastSuccessAt" IS NOT NULL
         AND NOT EXISTS (SELECT FROM "SnapshotBuild" WHERE "snapshotId" = snapshot.id AND "source" = source.name)
-        AND jsonb_path_exists(snapshot.attachments, '$.*[*] ? (@.source == $name)', own.name) IS NOT TRUE AS "isEmpty",
+        AND jsonb_path_exists(snapshot.attachments - 'indexes', '$.*[*] ? (@.source == $name)', own.name) IS NOT TRUE AS "isEmpty",
       coalesce(jsonb_path_query_array(snapshot.attachments, '$.unreadable[*] ? (@.source == $name).name', own.name), '[]')
         AS unreadable
     FROM "Source" source

@@ -61,6 +61,23 @@ export type Oversized = z.infer<typeof Oversized>
 
 const sourced = { source: text.max(500) }
 
+/** What is kept of a source's index. A release has one for each source, so two releases merge by joining their lists. */
+export const SourceIndex = z.object({
+  ...sourced,
+  format: text,
+  architectures: texts,
+  /**
+   * What a `distro` does not list is not to be had. A `repository` needs a distro beside it, and has the last word only on
+   * the packages that it lists. A `part`, such as Debian's experimental, may lack any package or version.
+   */
+  extent: z.enum(['distro', 'repository', 'part']),
+  /** Every name that it lists or provides, as a filter of `name-filter.ts`. */
+  names: z.base64(),
+  /** The packages that matter, as `source-index.ts` packs them. */
+  excerpt: z.base64(),
+})
+export type SourceIndex = z.infer<typeof SourceIndex>
+
 /** In a snapshot, each attachment has the source that brought it. */
 export const SourcedAttachments = z.object({
   unreadable: z.array(Unreadable.extend(sourced)),
@@ -69,6 +86,7 @@ export const SourcedAttachments = z.object({
   /** The sources whose selection may leave out ROCm packages that the release has. Absent where there is none. */
   narrowedBy: z.array(sourced.source).optional(),
   oversized: z.array(Oversized.extend(sourced)).optional(),
+  indexes: z.array(SourceIndex).optional(),
   /** Only in a snapshot of an overlay, which holds all of its base too. */
   overlay: z
     .object({

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { oncePer, oncePerText } from '../collections'
 import { supersededAmong } from '../ecosystems'
 import { emptyContents, type Build, type Contents, type System } from '../facts'
+import type { SourceIndex } from '../facts/source-index'
 import { derived, scopeOf, type Scope } from '../memo'
 import { policyFor, type Policy } from '../policy'
 import type { Role } from '../policy/role'
@@ -29,6 +30,7 @@ export interface ReleaseFacts extends Contents, Completeness {
   searchPath?: SearchPath | undefined
   /** For an overlay: the IDs of the builds that come from its base, and whether the rest are all of its own. */
   overlay?: { inherited: ReadonlySet<string>; complete: boolean } | undefined
+  indexes?: SourceIndex[] | undefined
 }
 
 /**
@@ -83,6 +85,7 @@ export function stackOf(facts: ReleaseFacts, similar: Stack | null = null): Stac
       complete: facts.complete || isImage(facts.builds),
       narrowedBy: shared('narrowedBy'),
       oversized: shared('oversized'),
+      indexes: shared('indexes'),
       counterparts: shared('counterparts'),
       unreadable: shared('unreadable'),
       rebuilds: shared('rebuilds'),

@@ -3,17 +3,18 @@ import { NO_BASE, setBase } from '../db/bases'
 import { loadBuilds, storeBuild } from '../db/builds'
 import { lookUpDistro, storedPolicy } from '../db/distros'
 import { recordEvents } from '../db/events'
-import { currentSnapshotId, currentSnapshotRow, insertSnapshot } from '../db/publishing'
+import { currentSnapshotId, currentSnapshotRow, insertSnapshot, replaceIndexes } from '../db/publishing'
 import { ensureRelease } from '../db/release-order'
 import type { Db, Store } from '../db/store'
 import { write } from '../db/write'
 import { ConflictError, NotFoundError } from '../errors'
 import { SourcedAttachments } from '../facts/schema'
-import { policyFor } from '../policy'
+import { policyFor, type Policy } from '../policy'
 import { componentOf } from '../release/attribution'
 import type { WithTypes } from '../release/headers/typed-stack'
 import { stackOfBuilds } from '../release/stack'
 import { counted } from '../words'
+import { differInIndexOnly } from './index-only'
 import { byBuild, EMPTY_STATE, visibleEntries, type SnapshotEntry, type SnapshotState } from './next-snapshot'
 import { onBase, ownPart } from './on-base'
 
@@ -43,6 +44,8 @@ interface Plan {
   base: string | null
   baseId: number | null
   next: SnapshotState
+  /** The current snapshot takes the new indexes, and stays. */
+  isRefresh?: boolean
 }
 
 function isIdle({ current, baseId, next }: Plan): boolean {
@@ -64,7 +67,15 @@ export async function advance(store: Store, step: Step): Promise<Published> {
   if (current && !step.next && isIdle(plan))
     return { snapshotId: current.id, changed: false, packages: visibleEntries(next.entries).length }
   const entries = await typedEntries(store, next.entries, step)
-  return (await commit(store, step, { ...plan, next: { ...next, entries } })) ?? advance(store, step)
+  const typed = { ...next, entries }
+  const isRefresh =
+    current?.baseId === plan.baseId && (await differInIndexOnly(db, current.state, typed, () => policyOf(db, step)))
+  return (await commit(store, step, { ...plan, next: typed, isRefresh })) ?? advance(store, step)
+}
+
+async function policyOf(db: Db, step: Step): Promise<Policy> {
+  const distro = await lookUpDistro(db, step.distro)
+  return policyFor(distro && storedPolicy(distro), step.release)
 }
 
 /** The entries with each visible build in the form that has its types in this release. */
@@ -76,8 +87,7 @@ async function typedEntries({ db }: Store, entries: SnapshotEntry[], publication
     visible.map(({ buildId }) => buildId),
     ['headers'],
   )
-  const distro = await lookUpDistro(db, publication.distro)
-  const policy = policyFor(distro && storedPolicy(distro), publication.release)
+  const policy = await policyOf(db, publication)
   const typed = await publication.withTypes(stackOfBuilds(builds, policy))
   const retyped = new Map<SnapshotEntry | undefined, number>()
   for (const [at, build] of typed.entries())
@@ -99,7 +109,10 @@ function commit(store: Store, step: Step, plan: Plan): Promise<Published | null>
     const packages = visibleEntries(next.entries).length
     // Real builds end the sample even where they are the very ones that it was made of.
     const sample = Boolean(current?.sample) && !step.hasBuilds
-    if (current?.sample === sample && isIdle(plan)) return { snapshotId: current.id, changed: false, packages }
+    if (current?.sample === sample && (plan.isRefresh || isIdle(plan))) {
+      if (plan.isRefresh) await replaceIndexes(transaction, current.id, next.indexes ?? [])
+      return { snapshotId: current.id, changed: false, packages }
+    }
 
     const createdAt = step.at ?? (sample ? current?.createdAt : null) ?? new Date()
     const snapshotId = await createSnapshot(transaction, { releaseId: release.id, createdAt, sample, baseId }, next)
@@ -119,12 +132,13 @@ export async function entriesOf(db: Db, buildIds: number[]): Promise<Omit<Snapsh
   const builds = await loadBuilds(db, buildIds)
   if (builds.length < buildIds.length)
     throw new ConflictError('A build was removed while it was being published. Try again.')
-  return builds.map(({ id, name, version, architecture, format, manifest }, at) => ({
+  return builds.map(({ id, name, version, architecture, format, manifest, relations }, at) => ({
     buildId: buildIds[at] as number,
     name,
     version,
     architecture,
     format,
+    relations,
     hash: id,
     component: componentOf({ name, format, source: manifest.source }),
   }))

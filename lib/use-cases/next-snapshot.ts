@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { compareText, groupBy } from '../collections'
+import type { SourceIndex } from '../facts/source-index'
 import { newestBuilds, slotOf, type Versioned } from '../ecosystems/version-order'
 import type { Attachments, Rebuild, SourcedAttachments, Unreadable } from '../facts'
 import { depthOf } from '../facts/inherited'
@@ -25,6 +26,7 @@ export interface Change extends Attachments {
   /** The source takes only some of its repository's ROCm packages. */
   narrowed?: boolean | undefined
   oversized?: Oversized[] | undefined
+  index?: Omit<SourceIndex, 'source'> | undefined
   /** Packages, rebuild results and export lists to drop by name, whatever their source. */
   drop: string[]
   /** Real paths that were read again, so that an unreadable file in them is outdated whatever its name. */
@@ -69,10 +71,15 @@ export function applyChange(previous: SnapshotState, change: Change): SnapshotSt
   ]
     .filter(({ name }) => !drop.includes(name))
     .sort((a, b) => compareText(`${a.name} ${a.source}`, `${b.name} ${b.source}`))
+  const indexes = [
+    ...(previous.indexes ?? []).filter((each) => !complete || each.source !== source),
+    ...(change.index ? [{ ...change.index, source }] : []),
+  ].sort((a, b) => compareText(a.source, b.source))
   return {
     complete: complete || previous.complete,
     ...(narrowedBy.length > 0 && { narrowedBy }),
     ...(oversized.length > 0 && { oversized }),
+    ...(indexes.length > 0 && { indexes }),
     entries: entries.sort(byBuild),
     ...nextAttachments(previous, change, entries, news),
   }

@@ -13,7 +13,7 @@ import { inherited } from '../facts/inherited'
 import type { Oversized } from '../facts/schema'
 import type { WithTypes } from '../release/headers/typed-stack'
 import { advance, entriesOf, type Published } from './advance'
-import { applyChange } from './next-snapshot'
+import { applyChange, type Change } from './next-snapshot'
 import { reassess, reassessAfterChange } from './verdict-log'
 
 export interface Publication {
@@ -27,6 +27,7 @@ export interface Publication {
   base?: string | undefined
   narrowed?: boolean
   oversized?: Oversized[] | undefined
+  index?: Change['index']
   drop?: string[]
   reread?: string[] | undefined
   withTypes?: WithTypes
@@ -53,6 +54,7 @@ export async function publish(store: Store, publication: Publication): Promise<P
     drop,
     narrowed: publication.narrowed,
     oversized: publication.oversized,
+    index: publication.index,
     reread: publication.reread ?? [],
   }
 

@@ -10,8 +10,9 @@ import { newestOfEach, type PackageFilter } from '../selection'
 import { flag, indexed, signed, text, texts } from '../settings'
 import { clearSignedText, keyringOf, verifyDetached } from '../signatures'
 import { sourceType } from '../source-type'
-import { repositoryConnector, type IndexReader } from '../transport/connector'
+import { repositoryConnector } from '../transport/connector'
 import { firstPresent, indexBytes, type Repository } from '../transport/repository'
+import type { IndexReader } from '../transport/survey'
 import { parsePackages, parseRelease, type Release } from './parse'
 
 const PACKAGES = ['Packages.xz', 'Packages.zst', 'Packages.gz', 'Packages.bz2', 'Packages']
@@ -95,6 +96,6 @@ export const apt = sourceType('apt', shape, (settings, surroundings) => {
       entries.flat().filter(({ architecture }) => architecture === 'all' || architectures.includes(architecture)),
       compare,
     )
-    return { entries: newest, date: release?.date }
+    return { entries: newest, date: release?.date, traits: { format: 'deb', isPart: release?.isNotAutomatic } }
   })
 })

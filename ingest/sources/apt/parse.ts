@@ -1,6 +1,7 @@
 import { checkLimit } from '@/ingest/limits'
+import { debRelations } from '@/ingest/text/deb-relations'
 import { quoted } from '@/ingest/text/lines'
-import { distinct } from '@/lib/collections'
+import { distinct, oncePerText } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { checksumKey, indexEntry, type IndexEntry } from '../index-entry'
 import type { PackageFilter } from '../selection'
@@ -16,14 +17,18 @@ export interface Release {
   acquireByHash: boolean
   /** Packages of architecture `all` are in an index of their own. */
   separatesAll: boolean
+  /** apt takes nothing from it unasked, as from experimental and backports. */
+  isNotAutomatic: boolean
   validUntil: Date | null
   /** When it was made, if it says so in a form that can be read. */
   date: Date | undefined
 }
 
 /** Debian Policy 5.1: names ignore case, and a line that starts with a space continues the field before. */
+const patternOf = oncePerText((name) => new RegExp(`(?:^|\\n)${name}:(.*?)(?:\\n(?![ \\t])|$)`, 'is'))
+
 function field(stanza: string, name: string): string | undefined {
-  return new RegExp(`(?:^|\\n)${name}:(.*?)(?:\\n(?![ \\t])|$)`, 'is').exec(stanza)?.[1]?.trim()
+  return patternOf(name).exec(stanza)?.[1]?.trim()
 }
 
 export function parseRelease(text: string): Release {
@@ -46,6 +51,7 @@ export function parseRelease(text: string): Release {
     separatesAll:
       Boolean(field(text, 'Architectures')?.split(/\s+/).includes('all')) &&
       field(text, 'No-Support-for-Architecture-all') !== 'Packages',
+    isNotAutomatic: field(text, 'NotAutomatic') === 'yes',
     validUntil: expiry ? new Date(expiry) : null,
     date: Number.isNaN(made) ? undefined : new Date(made),
   }
@@ -80,6 +86,12 @@ export async function parsePackages(chunks: AsyncIterable<Buffer>, wants: Packag
         version: field(stanza, 'Version'),
         needs: () => related(stanza, 'Depends', 'Pre-Depends'),
         provides: () => related(stanza, 'Provides'),
+        describe: () => ({
+          version: field(stanza, 'Version') ?? '',
+          architecture: field(stanza, 'Architecture') ?? '',
+          file: field(stanza, 'Filename'),
+          ...debRelations((each) => field(stanza, each)),
+        }),
       }
       if (!wants(name, field(stanza, 'Source')?.split(' ')[0], listed)) continue
       const algorithm = ALGORITHMS.find((each) => field(stanza, each)) ?? 'SHA256'

@@ -18,6 +18,7 @@ export const conda = sourceType('conda', shape, (settings, surroundings) =>
         parseRepodata(indexBytes(path), subdir, wants)
       entries.push(await firstPresent(REPODATA.map((name) => () => readIndex(`${subdir}/${name}`, parse))))
     }
-    return { entries: entries.flat() }
+    const isPart = !settings.subdirs.includes('noarch')
+    return { entries: entries.flat(), traits: { format: 'conda', isPart, keepsEveryBuild: true } }
   }),
 )

@@ -34,12 +34,24 @@ function compare(a: Candidate, b: Candidate): number {
 }
 
 /** A match spec is `[channel::]name`, and then a version, a build or brackets, with or without a space. */
-function listedAs({ version, depends }: Record<string, unknown>): Listed {
-  const specs: unknown[] = Array.isArray(depends) ? depends : []
+function listedAs(stated: Record<string, unknown>, subdir: string): Listed {
+  const { version, build, build_number: number } = stated
+  const specs = (key: string): string[] => (Array.isArray(stated[key]) ? stated[key].map(String) : [])
   return {
     version: typeof version === 'string' ? version : undefined,
-    needs: () => specs.flatMap((spec) => /^\s*(?:[^\s[]*::)?([\w.+-]+)/.exec(String(spec))?.[1]?.toLowerCase() ?? []),
+    needs: () =>
+      specs('depends').flatMap((spec) => /^\s*(?:[^\s[]*::)?([\w.+-]+)/.exec(spec)?.[1]?.toLowerCase() ?? []),
     provides: () => [],
+    describe: () => ({
+      version: String(version),
+      architecture: subdir.split('-').at(-1) ?? '',
+      dependencies: specs('depends'),
+      relations: {
+        constrains: specs('constrains'),
+        buildString: typeof build === 'string' ? build : null,
+        buildNumber: typeof number === 'number' ? number : 0,
+      },
+    }),
   }
 }
 
@@ -59,7 +71,7 @@ export async function parseRepodata(
     if (section === 'info' && key === 'base_url' && typeof value === 'string') baseUrl = value
     if (section !== 'packages' && section !== 'packages.conda') return
     const stated = (value ?? {}) as Record<string, unknown>
-    if (typeof stated.name === 'string' && stated.name && !wants(stated.name, null, listedAs(stated))) return
+    if (typeof stated.name === 'string' && stated.name && !wants(stated.name, null, listedAs(stated, subdir))) return
     const { data, error } = record.safeParse(value)
     if (!data) throw new InputError(`the entry of ${quoted(String(key))} has no valid ${error.issues[0]?.path.join()}`)
     candidates.push({ ...data, file: String(key), architecture: subdir, release: data.build_number })

@@ -11,5 +11,6 @@ export const eopkg = sourceType('eopkg', { ...indexed, ...unsigned }, (settings,
     entries: await firstPresent(
       INDEXES.map((file) => () => readIndex(file, (path, wants) => parseEopkgIndex(indexBytes(path), wants))),
     ),
+    traits: { format: 'eopkg' },
   })),
 )

@@ -23,6 +23,6 @@ export const pacman = sourceType('pacman', { ...indexed, ...signed, repository: 
       return parseDatabase(createReadStream(path), wants)
     })
     // repo-add keeps one version of each package, so the order only settles a database that was made by other means.
-    return { entries: newestOfEach(entries, compare) }
+    return { entries: newestOfEach(entries, compare), traits: { format: 'arch' } }
   })
 })

@@ -27,6 +27,6 @@ export const rpmMd = sourceType('rpm-md', shape, (settings, surroundings) => {
       entries.filter(({ architecture }) => architecture === 'noarch' || settings.architectures.includes(architecture)),
       compare,
     )
-    return { entries: newest, date: primary.date }
+    return { entries: newest, date: primary.date, traits: { format: 'rpm' } }
   })
 })

@@ -4,28 +4,23 @@ import { InputError } from '@/lib/errors'
 import { contentHash } from '@/lib/facts/fact-set'
 import { withTemporaryFile } from '../../temporary-file'
 import { bySize, DEFAULT_APPLICATION_SIZE, dependents, withRocmNames } from '../applications'
+import type { IndexTraits } from '../excerpt'
 import type { IndexEntry } from '../index-entry'
-import type { PackageFilter } from '../selection'
 import type { Connector, Listing, Revision } from '../source'
 import type { Surroundings } from '../source-type'
-import { download, type DownloadRequest } from './download'
+import { download } from './download'
 import { Repository, requestFor, type Remote } from './repository'
+import { Survey, type IndexReader } from './survey'
 
 interface Settings extends Remote {
   applications?: boolean | undefined
   maxApplicationSize?: number | undefined
 }
 
-/** Reads one list of packages. It is the reader that says which of them are wanted. */
-export type IndexReader = (
-  file: string,
-  parse: (path: string, wants: PackageFilter) => Promise<IndexEntry[]>,
-  expected?: DownloadRequest['expected'],
-) => Promise<IndexEntry[]>
-
 interface Selected extends Pick<Listing, 'oversized'> {
   entries: IndexEntry[]
   date?: Date | undefined
+  traits: IndexTraits
 }
 
 /** A source whose index lists packages with their checksums. */
@@ -38,17 +33,23 @@ export function repositoryConnector(
   if (settings.maxApplicationSize && settings.applications === undefined)
     throw new InputError('"maxApplicationSize" has no effect without "applications: true"')
 
-  const byName = (repository: Repository): Promise<Selected> =>
-    read(repository, (file, parse, expected) => repository.index(file, (path) => parse(path, wants), expected))
+  const byName = (repository: Repository, survey: Survey): Promise<Selected> =>
+    read(
+      repository,
+      survey.around((file, parse, expected) => repository.index(file, (path) => parse(path, wants), expected)),
+    )
 
   /** A package can need what a later entry or another file provides, so the index is gone through twice. */
-  async function withApplications(repository: Repository): Promise<Selected> {
+  async function withApplications(repository: Repository, survey: Survey): Promise<Selected> {
     const names = new Set<string>()
-    const selected = await read(repository, async (file, parse, expected) => {
-      const found = await repository.index(file, (path) => withRocmNames(parse.bind(null, path), wants), expected)
-      for (const name of found.rocmNames) names.add(name)
-      return found.entries
-    })
+    const selected = await read(
+      repository,
+      survey.around(async (file, parse, expected) => {
+        const found = await repository.index(file, (path) => withRocmNames(parse.bind(null, path), wants), expected)
+        for (const name of found.rocmNames) names.add(name)
+        return found.entries
+      }),
+    )
     const reading = ` dependents of ${contentHash(JSON.stringify([...names].sort()))}`
     const { entries } = await read(repository, (file, parse, expected) =>
       repository.index(
@@ -62,12 +63,17 @@ export function repositoryConnector(
     return { ...selected, entries: [...selected.entries, ...taken], oversized }
   }
 
+  async function surveyed(repository: Repository): Promise<Selected & Pick<Listing, 'index'>> {
+    const survey = new Survey(repository)
+    const selected = await (settings.applications ? withApplications : byName)(repository, survey)
+    return { ...selected, index: await survey.kept(selected.traits, selected.entries) }
+  }
+
   return {
     compare,
     async list(context) {
       const repository = new Repository(settings, context)
-      const select = settings.applications ? withApplications : byName
-      const { entries, date, ...rest } = await select(repository).finally(() => repository.close())
+      const { entries, date, traits, ...rest } = await surveyed(repository).finally(() => repository.close())
       const revisions = Object.fromEntries(
         entries.map(({ name, architecture, version, release }) => [`${name} (${architecture})`, { version, release }]),
       )

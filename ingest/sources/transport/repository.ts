@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers'
 import { unpacked } from '@/ingest/archives/decompress'
 import { checkLimit, type Limit } from '@/ingest/limits'
 import { located } from '@/ingest/located'
+import { InputError } from '@/lib/errors'
 import { openTemporaryFile } from '../../temporary-file'
 import type { IndexEntry } from '../index-entry'
 import type { FetchContext, ListContext } from '../source'
@@ -54,6 +55,25 @@ export class Repository {
     }
     notes.next[key] ??= last && expected ? last : await read()
     return (notes.next[key] as Note<T>).value
+  }
+
+  /** As `index` without a note, so a file that has not changed is downloaded all the same. */
+  async reread<T>(
+    file: string,
+    parse: (path: string) => Promise<T>,
+    expected?: DownloadRequest['expected'],
+  ): Promise<T> {
+    const fresh = this.arrived.get(file) ?? (await this.download(file, expected, undefined))
+    if (!fresh)
+      throw new InputError(`${file} was answered as not modified, though it was asked for without a condition`)
+    this.context.progress(`Reading ${file}`)
+    return located(file, () => parse(fresh.value))
+  }
+
+  /** What follows from several files. That of the last pull stands if none of them has changed. */
+  async summary<T>(key: string, hasChanged: boolean, compute: () => Promise<T>): Promise<T> {
+    const { notes } = this.context
+    return (notes.next[key] = (hasChanged ? undefined : notes.last[key]) ?? (await compute())) as T
   }
 
   /** Null where the file has not changed. */

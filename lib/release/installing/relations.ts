@@ -16,7 +16,7 @@ export function namesOf(build: Build): string[] {
   return [build.name, ...build.relations.provides.flatMap(ecosystemOf(build).relations.namesIn)]
 }
 
-const providersOf = buildsBy(namesOf)
+export const providersOf = buildsBy(namesOf)
 
 /** The release's packages that can satisfy one of a package's relations. An RPM can also ask for a file. */
 export function satisfying(stack: Stack, relation: string, build: AttributedBuild): AttributedBuild[] {

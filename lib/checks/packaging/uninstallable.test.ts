@@ -1,0 +1,133 @@
+import { Readable } from 'node:stream'
+import { expect, test } from 'vitest'
+import { parsePackages } from '@/ingest/sources/apt/parse'
+import { findings, library, release } from '@/test/support/facts'
+import { notInstallable, pulled, related } from '@/test/support/related'
+import { outsideVersion } from '../../release/solving/indexes'
+import { installabilityOf } from '../../release/solving/installability'
+import { stackOf } from '../../release/stack'
+import { assess } from '../../verdict/assess'
+
+const messages = (facts) => findings('uninstallable', facts).map(({ message }) => message)
+const partial = (builds) => release(builds, {}, { complete: false })
+const notChecked = (builds) => assess(release(builds), null).notChecked.map(({ kind }) => kind)
+const hipblas = (...depends) => related('hipblas', { depends })
+
+test('names the shortest chain, and the finding that it follows from', () => {
+  const found = findings('uninstallable', [
+    hipblas('rocsparse', 'rocsolver'),
+    related('rocsparse', { depends: ['rocsolver'] }),
+    related('rocsolver', { depends: ['rocblas (>= 4.4)'] }),
+    related('rocblas 4.3'),
+  ])
+  expect(found.map((each) => each.package)).toEqual(['rocsolver', 'hipblas', 'rocsparse'])
+  expect(found[1]).toMatchObject({
+    message:
+      'hipblas cannot be installed: it needs rocsolver, which needs rocblas (>= 4.4); the release has rocblas 4.3.',
+    items: ['rocblas'],
+    causes: [found[0].id],
+  })
+})
+
+test('an absent package is a fault only if it is ROCm, in a complete release that no other repository adds to', () => {
+  expect(messages([hipblas('rocblas')])).toEqual([expect.stringContaining('rocblas, which nothing in the release')])
+  expect(messages([hipblas('zlib (>= 9)', 'rocblas | openblas')])).toEqual([])
+  expect(messages(partial([hipblas('rocblas')]))).toEqual([])
+  expect(messages(release([hipblas('rocblas')], { provided: ['rocblas'] }))).toEqual([])
+  expect(messages(release([hipblas('rocblas')], {}, { narrowedBy: ['some'] }))).toEqual([])
+  expect(messages(partial([hipblas('rocblas (>= 2)'), related('rocblas 1')]))).toHaveLength(1)
+})
+
+test('a conflict blocks only where no choice avoids it', () => {
+  const others = [related('rocblas 2', { breaks: ['hipblas (<< 2)'] }), related('rocfft')]
+  expect(messages([hipblas('rocblas | rocfft'), ...others])).toEqual([])
+  expect(messages([hipblas('rocblas'), ...others])).toEqual([
+    'hipblas cannot be installed: it needs rocblas, which breaks hipblas (<< 2), and it cannot do without hipblas 1.',
+  ])
+})
+
+test('each architecture is solved by itself, and a package for all needs only one', () => {
+  const builds = [
+    related('rocblas 2'),
+    related('rocblas 1', { architecture: 'aarch64' }),
+    ...['x86_64', 'aarch64', 'all'].map((architecture) =>
+      related('hipblas', { architecture, depends: ['rocblas (>= 2)'] }),
+    ),
+  ]
+  expect(findings('uninstallable', builds).map(({ architecture }) => architecture)).toEqual(['aarch64'])
+})
+
+test('an RPM can need a file', () => {
+  const user = related('hipblas', { format: 'rpm', depends: ['/opt/rocm/bin/hipcc', '/bin/sh'] })
+  expect(messages([user])).toHaveLength(1)
+  expect(messages([user, related('hipcc', { format: 'rpm', files: ['opt/rocm/bin/hipcc'] })])).toEqual([])
+})
+
+test('a missing library that cannot load either is one finding', () => {
+  const binaries = [library('libhipblas.so.2', { needed: ['librocblas.so.4'] })]
+  const builds = [related('libhipblas2', { binaries, depends: ['librocblas4'] })]
+  expect([findings('dependency-unresolved', builds).length, messages(builds)]).toEqual([1, []])
+})
+
+test('an application answers only for ROCm', () => {
+  const app = (...depends) => [related('blender', { depends }), related('rocblas'), related('blender-data')]
+  expect(messages(app('blender-data (>= 2)', 'rocblas'))).toEqual([])
+  expect(messages(app('blender-data (>= 2)', 'rocblas (>= 2)'))).toEqual([expect.stringContaining('rocblas (>= 2)')])
+})
+
+async function withIndex(depends, stanzas, isPart = false) {
+  const index = [`hipblas\nVersion: 1\nDepends: ${depends}`, ...stanzas]
+    .map((each, at) => `Package: ${each}\nArchitecture: amd64\nFilename: ${at}\nSHA256: ${'a'.repeat(64)}\n`)
+    .join('\n')
+  const parse = (wants) => parsePackages(Readable.from(Buffer.from(index)), wants)
+  return pulled(parse, { format: 'deb', isPart }, await parse((name) => name === 'hipblas'))
+}
+const [LIBC, ZLIB] = ['libc6\nVersion: 2.41-1', 'zlib\nVersion: 1']
+
+test.each([
+  ['a distro lacks it', 'zlib', [LIBC], false, 1],
+  ['a repository beside a distro lacks it', 'zlib', [], false, 0],
+  ['a repository has another version', 'zlib (>= 2)', [ZLIB], false, 1],
+  ['a suite that is not automatic has another version', 'zlib (>= 2)', [ZLIB], true, 0],
+  ['the selection leaves it out', 'rocblas-data', ['rocblas-data\nVersion: 1'], false, 0],
+])('with an index, where %s', async (_, depends, stanzas, isPart, count) => {
+  expect(messages(await withIndex(depends, stanzas, isPart))).toHaveLength(count)
+})
+
+test("an upload's new dependency is given if the distro has that name, and the C library's version is known", async () => {
+  const facts = await withIndex('libc6', [LIBC, ZLIB])
+  const uploads = ['zlib', 'libllvm99', 'libc6 (>= 2.42)'].map((each) => ({ ...facts, builds: [hipblas(each)] }))
+  expect(uploads.map((each) => messages(each).length)).toEqual([0, 1, 1])
+  expect([outsideVersion(facts, 'glibc'), outsideVersion(facts, 'libgcc')]).toEqual(['2.41-1', null])
+})
+
+test('what cannot be solved or read is not checked', () => {
+  const numbers = (length) => Array.from({ length }, (_, at) => at)
+  // Thirteen pigeons cannot sit in twelve holes, and no short proof says so.
+  const seats = numbers(13).flatMap((pigeon) =>
+    numbers(12).map((hole) =>
+      related(`rocm-${pigeon}-${hole}x`, { provides: [`rocm-p${pigeon}`, `h${hole}`], conflicts: [`h${hole}`] }),
+    ),
+  )
+  const hard = [hipblas(...numbers(13).map((pigeon) => `rocm-p${pigeon}`)), ...seats]
+  expect([messages(hard), notChecked(hard)]).toEqual([[], expect.arrayContaining(['too-many-choices'])])
+  expect(notChecked([hipblas('rocblas (>= )')])).toContain('unread-relations')
+  const { relations, ...versions } = hipblas().versions
+  const old = [{ ...hipblas('rocblas'), versions }]
+  expect([messages(old), notChecked(old)]).toEqual([[], expect.arrayContaining(['old-scan'])])
+})
+
+test('1,000 packages are solved in under 2 s, and an upload solves again only what needs it', () => {
+  const builds = Array.from({ length: 1_000 }, (_, at) => {
+    const earlier = [1, 2, 7, 30, 100].flatMap((step) => (at >= step ? `rocm-${at - step}x (>= 1)` : []))
+    return related(`rocm-${at}x`, { depends: [...earlier, 'libc6', 'rocm-0x | rocm-1x'], breaks: ['rocm-5x (<< 1)'] })
+  })
+  const { user } = process.cpuUsage()
+  expect(notInstallable(release(builds))).toEqual([])
+  expect((process.cpuUsage().user - user) / 1e6).toBeLessThan(2)
+
+  const before = stackOf(release([hipblas('rocblas'), related('rocfft')]))
+  const answer = installabilityOf(before, before.builds[0])
+  const after = stackOf(release([before.facts.builds[0], related('rocfft 2')]), before)
+  expect(installabilityOf(after, after.builds[0])).toBe(answer)
+})

@@ -1,0 +1,184 @@
+import { distinct } from '../../collections'
+import { ecosystemOf } from '../../ecosystems'
+import type { Related } from '../../ecosystems/relation'
+import type { AttributedBuild } from '../../release/attribution'
+import type { Consumer } from '../../release/binaries'
+import { breaksOf } from '../../release/loading/load-faults'
+import { installabilityOf, type Refused } from '../../release/solving/installability'
+import { demandsOf, type Demand } from '../../release/solving/rules'
+import { isSolvable, partsOf, supplyOf, systemIn, systemOf, type Part } from '../../release/solving/supply'
+import { consumersIn, type Stack } from '../../release/stack'
+import { packageComponent } from '../../rocm/components'
+import { listed } from '../../words'
+import { packageSubject, subjectOf, type Cause, type Observed, type StateCheck } from '../check'
+import { dependencyUnresolved } from '../loading/dependency-unresolved'
+import { skipped } from '../not-checked'
+import type { Named } from '../wording'
+
+/** `by` states `relation`, and `chain` has the dependencies that lead to it. With `hasChoices`, other ways fail too. */
+type Fault = Named & { chain: string[]; by: string; relation: string; hasChoices: boolean }
+
+type Kinds = {
+  'other-version': Fault & { available: string[] }
+  absent: Fault
+  conflict: Fault & { verb: string; others: string[] }
+  'two-versions': Fault & { versions: string[] }
+}
+
+const VERBS = {
+  depends: 'needs',
+  conflicts: 'conflicts with',
+  breaks: 'breaks',
+  obsoletes: 'obsoletes',
+  constrains: 'allows only',
+  clash: 'cannot be installed beside another',
+}
+
+const MOST_DETAILS = 30
+
+function sentence({ name, chain, hasChoices }: Fault, last: string[], ending: string): string {
+  const links =
+    chain.length > 5 ? [...chain.slice(0, 2), `${chain.length - 4} more in turn`, ...chain.slice(-2)] : chain
+  const clauses = [...links.map((relation) => `needs ${relation}`), ...last]
+  return `${name} cannot be installed: it ${clauses.join(', which ')}${ending}.${hasChoices ? ' Every other choice fails too.' : ''}`
+}
+
+export const uninstallable: StateCheck<Kinds> = {
+  id: 'uninstallable',
+  title: 'Package cannot be installed',
+  severity: 'blocker',
+  explanation:
+    "No choice of packages meets all of a package's dependencies and conflicts, so the package manager refuses it. A name outside ROCm counts as given, unless a source's index says otherwise. In a partial release so does every package that is absent. An application is reported only where ROCm is part of the cause.",
+  kinds: {
+    'other-version': {
+      when: 'If the release has another version',
+      message: (fault) =>
+        sentence(fault, [`needs ${fault.relation}`], `; the release has ${listed(fault.available, 3)}`),
+      remedy: ({ relation = 'the version that is needed', by = 'the package' }) =>
+        `Add ${relation} to the release, or rebuild ${by} against the version that it has.`,
+    },
+    absent: {
+      when: 'If it has none',
+      message: (fault) => sentence(fault, [`needs ${fault.relation}`], ', which nothing in the release provides'),
+      remedy: ({ relation = 'the dependency' }) =>
+        `Add ${relation} to the release. If another repository has it, use \`provided\` in the policy.`,
+    },
+    conflict: {
+      when: 'For a conflict',
+      message: (fault) =>
+        sentence(fault, [`${fault.verb} ${fault.relation}`], `, and it cannot do without ${listed(fault.others)}`),
+      remedy: ({ by = 'the package that states it', others = ['the other'] }) =>
+        `Bring ${by} and ${listed(others)} to versions that go together.`,
+    },
+    'two-versions': {
+      when: 'If it needs two versions of one package',
+      message: (fault) => sentence(fault, [], `, and so ${fault.by} at both ${listed(fault.versions)}`),
+      remedy: ({ name = 'it', by = 'that package' }) =>
+        `Rebuild ${name} and what it needs against one version of ${by}.`,
+    },
+  },
+  reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html',
+  onApplications: 'blocker',
+  inspect(stack, build) {
+    const refused = installabilityOf(stack, build)
+    if (refused.answer !== 'no' || failingToLoad(stack, build, refused).length > 0) return []
+    const faults = refused.proof.filter(({ oneOf }) => oneOf.length === 0)
+    return [
+      {
+        subject: packageSubject(build),
+        ...causeOf(stack, build, refused),
+        items: distinct(faults.flatMap(({ relation }) => ecosystemOf(build).relations.namesIn(relation))),
+        details: distinct(refused.proof.map((rule) => lineOf(stack, rule, refused))).slice(0, MOST_DETAILS),
+        causes: causesOf(stack, refused),
+      },
+    ]
+  },
+  notChecked(stack, build) {
+    if (!isSolvable(build)) return []
+    const { unread } = demandsOf(stack, partsOf(build)(''), systemOf(build.format, build.architecture))
+    return [
+      ...skipped('too-many-choices', installabilityOf(stack, build).answer === 'too-hard' ? [build.name] : []),
+      ...skipped(
+        'unread-relations',
+        unread.map((relation) => `${build.name}: ${relation.slice(0, 200)}`),
+      ),
+    ]
+  },
+}
+
+function versionOf({ version, relations }: Related): string {
+  return relations.buildString ? `${version} ${relations.buildString}` : version
+}
+
+function titleOf({ of, slot }: Part): string {
+  return `${slot} ${versionOf(of)}`
+}
+
+/** What the release has under the names of a dependency that nothing meets. */
+function availableFor(stack: Stack, { relation }: Demand, { system }: Refused): string[] {
+  const names = ecosystemOf(systemIn(system)).relations.namesIn(relation)
+  return distinct(
+    names
+      .flatMap((name) => supplyOf(stack, name, system).offers)
+      .map(({ name, bound, by }) =>
+        name === by.name
+          ? `${name} ${versionOf(by)}`
+          : `${name} ${bound?.version ?? 'without a version'} from ${by.name}`,
+      ),
+  )
+}
+
+function lineOf(stack: Stack, rule: Demand, refused: Refused): string {
+  const { by, kind, relation, given, oneOf } = rule
+  const stated = `${titleOf(by)} ${VERBS[kind]} ${relation}`
+  if (oneOf.length > 0) return `${stated}: ${listed(oneOf.map(titleOf), 3)}`
+  if (kind !== 'depends') return `${stated}: not with ${listed(given.slice(1).map(titleOf), 3)}`
+  const available = availableFor(stack, rule, refused)
+  return `${stated}: ${available.length > 0 ? `there is only ${listed(available, 3)}` : 'nothing provides it'}`
+}
+
+function causeOf(stack: Stack, build: AttributedBuild, refused: Refused): Cause<Kinds> {
+  const { chain, fault, proof } = refused
+  const fields = {
+    name: build.name,
+    chain: chain.map(({ relation }) => relation),
+    by: fault.by.of.name,
+    relation: fault.relation,
+    hasChoices: proof.some(({ oneOf }) => oneOf.length > 1),
+  }
+  if (fault.kind === 'clash')
+    return { kind: 'two-versions', fields: { ...fields, versions: fault.given.map(({ of }) => versionOf(of)) } }
+  if (fault.kind !== 'depends') {
+    const others = fault.given.slice(1).map(titleOf)
+    return { kind: 'conflict', fields: { ...fields, verb: VERBS[fault.kind], others } }
+  }
+  const available = availableFor(stack, fault, refused).slice(0, MOST_DETAILS)
+  return available.length > 0 ? { kind: 'other-version', fields: { ...fields, available } } : { kind: 'absent', fields }
+}
+
+/** The binaries that `dependency-unresolved` reports for the very library whose package is absent. */
+function failingToLoad(stack: Stack, build: AttributedBuild, refused: Refused): Consumer[] {
+  const { fault } = refused
+  if (fault.kind !== 'depends' || stack.policy.severity[dependencyUnresolved.id] === 'off') return []
+  if (availableFor(stack, fault, refused).length > 0) return []
+  const componentOf = (name: string): string => packageComponent(name, null, stack.componentNames)
+  const absent = ecosystemOf(build).relations.plainNamesIn(fault.relation).map(componentOf)
+  return consumersIn(stack, build).filter((consumer) =>
+    breaksOf(stack, consumer)
+      .flatMap(({ stale, lacking }) => [...stale.map(({ name }) => name), ...lacking])
+      .some((soname) => absent.includes(componentOf(soname))),
+  )
+}
+
+/** The finding of the last package on the chain that cannot be installed by itself either. */
+function causesOf(stack: Stack, { chain, fault }: Refused): Observed['causes'] {
+  for (const { by } of [...chain, fault].slice(1).reverse()) {
+    const own = by.build && installabilityOf(stack, by.build)
+    if (!by.build || own?.answer !== 'no') continue
+    const binaries = failingToLoad(stack, by.build, own)
+    return binaries.length > 0
+      ? binaries.map((each) => ({ check: dependencyUnresolved.id, subject: subjectOf(each) }))
+      : [{ check: uninstallable.id, subject: packageSubject(by.build) }]
+  }
+  return undefined
+}

@@ -1,0 +1,90 @@
+// Whether the package manager can install a package of a release on an empty system, and if not, why.
+import { distinct, groupBy } from '../../collections'
+import { ecosystemOf } from '../../ecosystems'
+import { derived } from '../../memo'
+import type { AttributedBuild } from '../attribution'
+import { gathered, type Stack } from '../stack'
+import { demandsOf, type Demand } from './rules'
+import { refusalOf, TooHard } from './solver'
+import { isNamedAsRocm, isSolvable, partsOf, systemOf, type Part } from './supply'
+
+export interface Refused {
+  answer: 'no'
+  system: string
+  /** The dependencies that lead from the package to `fault`, by the shortest way. */
+  chain: Demand[]
+  /** The nearest dependency that nothing meets, or the nearest conflict. */
+  fault: Demand
+  /** All the relations that it takes to rule out every choice, nearest first. */
+  proof: Demand[]
+}
+
+export type Installability = { answer: 'yes' | 'too-hard' } | Refused
+
+const YES: Installability = { answer: 'yes' }
+const MOST_ASIDE = 100
+
+function explained(root: Part, rules: Demand[], system: string): Refused {
+  const byOwner = groupBy(rules, ({ by }) => by)
+  const chains = new Map<Part, Demand[]>([[root, []]])
+  const proof: Demand[] = []
+  for (const [part, chain] of chains) {
+    for (const rule of byOwner.get(part) ?? []) {
+      proof.push(rule)
+      for (const next of rule.oneOf) if (!chains.has(next)) chains.set(next, [...chain, rule])
+    }
+  }
+  // Every refusal ends in a rule that leaves no choice.
+  const fault = proof.find(({ oneOf }) => oneOf.length === 0) as Demand
+  return { answer: 'no', system, chain: chains.get(fault.by) ?? [], fault, proof }
+}
+
+function solved(stack: Stack, build: AttributedBuild, architecture: string): Installability {
+  const { format } = build
+  const { namesIn } = ecosystemOf(build).relations
+  const system = systemOf(format, architecture)
+  const root = partsOf(build)('')
+  const solve = (rulesOf: (part: Part) => Demand[]): Demand[] | null =>
+    refusalOf<Part, Demand>(root, {
+      rulesOf,
+      slotOf: ({ slot }) => slot,
+      clash: (by, other) => ({ by, kind: 'clash', relation: by.of.name, given: [by, other], oneOf: [] }),
+    })
+  const all = (part: Part): Demand[] => demandsOf(stack, part, system).rules
+  const isOfRocm = ({ given, oneOf, relation }: Demand): boolean =>
+    [...given, ...oneOf].some(({ build, of }) =>
+      build ? build.role !== 'application' : isNamedAsRocm(format, of.name),
+    ) || namesIn(relation).some((name) => isNamedAsRocm(format, name))
+  try {
+    let rules = solve(all)
+    // An application answers only for ROCm, so each fault that is none of ROCm's is set aside in turn.
+    const aside = new Set<Demand>()
+    while (rules && build.role === 'application' && !rules.some(isOfRocm)) {
+      const size = aside.size
+      for (const rule of rules) if (rule.kind !== 'clash' && rule.oneOf.length === 0) aside.add(rule)
+      if (aside.size === size) return YES
+      if (aside.size > MOST_ASIDE) throw new TooHard()
+      rules = solve((part) => all(part).filter((rule) => !aside.has(rule)))
+    }
+    return rules ? explained(root, rules, system) : YES
+  } catch (error) {
+    if (error instanceof TooHard) return { answer: 'too-hard' }
+    throw error
+  }
+}
+
+const architecturesOfBuilds = gathered((_, { architecture }) => [architecture])
+
+const architecturesIn = derived((stack: Stack) => {
+  const held = distinct(architecturesOfBuilds(stack)).filter((each) => each !== 'all')
+  const known = held.length > 0 ? held : distinct((stack.indexes ?? []).flatMap(({ architectures }) => architectures))
+  return known.length > 0 ? known : ['all']
+})
+
+/** A package for all architectures only has to install on one, as Debian's do. */
+export const installabilityOf = derived((stack: Stack, build: AttributedBuild): Installability => {
+  if (!isSolvable(build)) return YES
+  const architectures = build.architecture === 'all' ? architecturesIn(stack) : [build.architecture]
+  const answers = architectures.map((architecture) => solved(stack, build, architecture))
+  return answers.find((each) => each === YES) ?? answers.find(({ answer }) => answer !== 'no') ?? answers[0] ?? YES
+})

@@ -1,0 +1,117 @@
+// A package's relations as the solver's rules.
+import { distinct } from '../../collections'
+import { ecosystemOf } from '../../ecosystems'
+import { wantedTerms, type Relation, type Term } from '../../ecosystems/relation'
+import { derivedPerText } from '../../memo'
+import type { Stack } from '../stack'
+import { TooHard, type Rule } from './solver'
+import { isSolvable, partsOf, supplyOf, systemIn, type Part } from './supply'
+
+export interface Demand extends Rule<Part> {
+  /** Who states it. For a clash, the second package of one name. */
+  by: Part
+  kind: 'depends' | 'conflicts' | 'breaks' | 'obsoletes' | 'constrains' | 'clash'
+  relation: string
+}
+
+export interface Demands {
+  rules: Demand[]
+  /** The relations that could not be parsed, or that stand for too many rules. */
+  unread: string[]
+}
+
+const MOST_RULES = 1_000
+
+interface Meeting {
+  parts: Part[]
+  isOpen: boolean
+}
+
+/** The packages that each meet a relation alone. */
+function meeting(stack: Stack, relation: Relation, system: string): Meeting {
+  if (relation.operator === 'term') {
+    if (relation.isCrossArchitecture) return { parts: [], isOpen: true }
+    const { offers, isOpen } = supplyOf(stack, relation.name, system)
+    return {
+      parts: distinct(offers.flatMap((offer) => (relation.accepts(offer) ? partsOf(offer.by)('') : []))),
+      isOpen,
+    }
+  }
+  const all = relation.operands.map((each) => meeting(stack, each, system))
+  if (relation.operator === 'or')
+    return { parts: distinct(all.flatMap(({ parts }) => parts)), isOpen: all.some(({ isOpen }) => isOpen) }
+  const [first = { parts: [], isOpen: true }, ...rest] = all
+  const isWith = relation.operator !== 'without'
+  return {
+    parts: first.parts.filter((part) => rest.every(({ parts }) => parts.includes(part) === isWith)),
+    isOpen: first.isOpen && (!isWith || rest.every(({ isOpen }) => isOpen)),
+  }
+}
+
+/** Rules that all hold just if a relation is as `wanted`. What counts as given is there if needed, and else is not. */
+function rulesFor(relation: Relation, wanted: boolean, meet: (relation: Relation) => Meeting): Rule<Part>[] {
+  const { operator } = relation
+  if (operator === 'term' || operator === 'with' || operator === 'without') {
+    const { parts, isOpen } = meet(relation)
+    if (!wanted) return parts.map((part) => ({ given: [part], oneOf: [] }))
+    return isOpen ? [] : [{ given: [], oneOf: parts }]
+  }
+  const lists = relation.operands.map((each) => rulesFor(each, wanted === (operator !== 'not'), meet))
+  if (operator === 'not' || (operator === 'and') === wanted) return lists.flat()
+  return lists.reduce((some, others) => {
+    if (some.length * others.length > MOST_RULES) throw new TooHard()
+    return some.flatMap((a) =>
+      others.map((b) => ({ given: [...a.given, ...b.given], oneOf: [...a.oneOf, ...b.oneOf] })),
+    )
+  })
+}
+
+export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demands => {
+  const { format, architecture } = systemIn(system)
+  const { parse } = ecosystemOf({ format }).relations
+  const demands: Demands = { rules: [], unread: [] }
+  if (by.build && !isSolvable(by.build)) return demands
+  const meet = (relation: Relation): Meeting => meeting(stack, relation, system)
+
+  function add(kind: Demand['kind'], texts: string[], rulesOf: (relation: Relation) => Rule<Part>[]): void {
+    for (const text of texts) {
+      try {
+        const relation = parse(text)
+        if (!relation) throw new TooHard()
+        for (const rule of rulesOf(relation)) {
+          const given = distinct([by, ...rule.given])
+          // No package manager lets a package conflict with itself.
+          if (rule.given.length > 0 && given.length === 1 && rule.oneOf.length === 0 && kind !== 'depends') continue
+          demands.rules.push({ by, kind, relation: text, given, oneOf: distinct(rule.oneOf) })
+        }
+      } catch (error) {
+        if (!(error instanceof TooHard)) throw error
+        demands.unread.push(text)
+      }
+    }
+  }
+  const extrasOf = (term: Term): Rule<Part>[] =>
+    (term.extras ?? []).flatMap((extra) =>
+      meet(term).parts.flatMap((part) => (part.build ? { given: [part], oneOf: [partsOf(part.build)(extra)] } : [])),
+    )
+  /** Against the packages of that very name which a term accepts, or which it does not. */
+  const againstNamed = (isAccepted: boolean) => (relation: Relation) =>
+    wantedTerms(relation).flatMap((term) =>
+      supplyOf(stack, term.name, system).offers.flatMap(({ by: other }) => {
+        const own = { name: other.name, bound: { comparison: '=', version: other.version }, by: other }
+        const isHit = other.name === term.name && term.accepts(own) === isAccepted
+        return isHit ? { given: [partsOf(other)('')], oneOf: [] } : []
+      }),
+    )
+
+  add('depends', by.dependencies, (relation) => {
+    if (relation.operator !== 'term') return rulesFor(relation, true, meet)
+    const applies = relation.appliesTo?.(architecture, by.extra) ?? true
+    return applies ? [...rulesFor(relation, true, meet), ...extrasOf(relation)] : []
+  })
+  const { relations } = by.of
+  for (const kind of ['conflicts', 'breaks'] as const) add(kind, relations[kind], (each) => rulesFor(each, false, meet))
+  add('obsoletes', relations.obsoletes, againstNamed(true))
+  add('constrains', relations.constrains, againstNamed(false))
+  return demands
+})
