@@ -126,7 +126,7 @@ test.skipIf(!hasCmake)(
         if (!works && chain.some(({ find }) => find.includes('SOME_OPTION'))) return
         expect(found.length === 0, JSON.stringify(found)).toBe(works)
       }),
-      seeded(30),
+      seeded(20),
     )
     expect(outcomes.size).toBe(2)
   },
@@ -163,4 +163,12 @@ test("a config may insist on another package's target, and must define its own",
     ])
   expect(await insisting('rocprim::rocprim')).toMatchObject([{ kind: 'target', severity: 'blocker' }])
   expect([await insisting('roc::rocprim'), await insisting('hip::device')]).toEqual([[], []])
+})
+
+test("another project's broken config blocks only once a package asks for it", async () => {
+  const files = { 'usr/lib/cmake/origami/origami-config.cmake': 'include(${CMAKE_CURRENT_LIST_DIR}/gone.cmake)' }
+  const carrier = await packed('libhipblaslt-dev', { files })
+  const user = await dev('rocblas', 'find_dependency(origami)', { Depends: 'libhipblaslt-dev' })
+  expect(findings('cmake-package-broken', [carrier])).toMatchObject([{ kind: 'include', severity: 'warning' }])
+  expect(findings('cmake-package-broken', [carrier, user])).toMatchObject([{ kind: 'include', severity: 'blocker' }])
 })

@@ -1,8 +1,10 @@
-import { cmakeFilesOf, packageNameOf, versionFileOf } from '../../release/installing/cmake-files'
+import { placementOf } from '../../ecosystems'
+import { cmakeFilesOf, packageNameOf, seekersOf, versionFileOf } from '../../release/installing/cmake-files'
 import { cmakeFaultsIn, type CmakeFault } from '../../release/installing/cmake-graph'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Stack } from '../../release/stack'
 import type { Severity } from '../../policy'
+import { knownComponent } from '../../rocm/components'
 import { listed } from '../../words'
 import { packageSubject, type Observation, type StateCheck } from '../check'
 import { skipped } from '../not-checked'
@@ -12,6 +14,14 @@ type Wanted = Named & { config: string; item: string; by: string; held: string |
 
 const REFERENCE =
   'https://cmake.org/cmake/help/latest/manual/cmake-packages.7.html#creating-a-package-configuration-file'
+
+/** A project's build can install the config of a library that it carries, which nobody asks its package for. */
+function isStray(stack: Stack, build: AttributedBuild, config: string): boolean {
+  const name = config.toLowerCase()
+  const component = knownComponent(name, stack.componentNames) ?? build.component
+  const isOneProject = !placementOf(build).unpackaged && knownComponent(build.component, stack.componentNames) !== null
+  return isOneProject && component !== build.component && seekersOf(stack, name).length === 0
+}
 
 function observed<Kind extends CmakeFault['kind']>(
   stack: Stack,
@@ -24,7 +34,7 @@ function observed<Kind extends CmakeFault['kind']>(
       subject: packageSubject(build),
       kind: kind as Kind & string,
       fields: { ...fault, held, name: build.name },
-      severity: severities[kind as Kind],
+      severity: isStray(stack, build, fault.config) ? 'warning' : severities[kind as Kind],
       items: [fault.item],
     }))
 }
@@ -40,7 +50,7 @@ export const cmakePackageBroken: StateCheck<
   title: 'CMake package does not load',
   severity: 'blocker',
   explanation:
-    'A CMake package includes a file that is not there, or requires a ROCm package or a version that the release lacks. It is a warning if the release has that package, and only the dependency on it is missing.',
+    'A CMake package includes a file that is not there, or requires a ROCm package or a version that the release lacks. It is a warning if only the dependency on that package is missing, or for a stray config of another project that nothing asks for.',
   kinds: {
     include: {
       message: (fault) => `${fails(fault)} includes ${fault.item}, which the release does not hold.`,

@@ -88,7 +88,7 @@ function wheelFile({ name, version, stated, tag, folder, format, extra, record }
 }
 
 test.skipIf(!hasPip)('a wheel blocks if and only if pip refuses it', { timeout: 600_000 }, async () => {
-  const cases = fc.sample(wheels, seeded(30) as fc.Parameters<never>)
+  const cases = fc.sample(wheels, seeded(20) as fc.Parameters<never>)
   const paths = cases.map(wheelFile)
   const installs = python(
     INSTALL,

@@ -23,6 +23,10 @@ export const definersOf = lookup(own, ({ steps }) =>
   steps.flatMap((step) => (step.does === 'define' ? step.target : [])),
 )
 
+export const seekersOf = lookup(own, ({ steps }) =>
+  steps.flatMap((step) => (step.does === 'find' ? step.name.toLowerCase() : [])),
+)
+
 export function isBeside(asker: HeldCmake): (other: HeldCmake) => boolean {
   const { architecture } = asker.build
   return ({ build }) => architecture === 'all' || [architecture, 'all'].includes(build.architecture)

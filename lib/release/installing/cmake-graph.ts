@@ -43,6 +43,8 @@ const SELF_CONTAINED =
   /^(Threads|OpenMP|MPI|ZLIB|BZip2|SQLite3|PkgConfig|Python3?|OpenCL|OpenGL|fmt|zstd|nlohmann_json)$/
 /** These load Threads too. */
 const LOADS_THREADS = /^(MPI|OpenMP)$/
+/** ROCm's packages that are not named after their project. */
+const ROCM_PACKAGE = /^(AMDDeviceLibs|hip-lang)$/
 const ROCM_NAMESPACE = /^(roc|hip|hiprtc|hip-lang|hsa-runtime64|hsakmt)::/
 
 function accepts({ version, sharedParts }: Step<'offer'>, wanted: string, isExact: boolean): boolean {
@@ -103,7 +105,9 @@ function faultsOfConfig(stack: Stack, start: HeldCmake, config: string): CmakeFa
     const modules = findModulesOf(stack, name).filter(fits)
     const configs = configsOf(stack, name).filter(fits)
     for (const each of [...modules, ...configs]) queue.push([each, 0])
-    const isRocm = isRocmName(name.toLowerCase(), stack.componentNames) && !isProvidedElsewhere(stack, name)
+    const isRocm =
+      (ROCM_PACKAGE.test(name) || isRocmName(name.toLowerCase(), stack.componentNames)) &&
+      !isProvidedElsewhere(stack, name)
     const isAbsent = isRocm && modules.length + configs.length === 0 && isSurelyAbsent(stack, start.build)
     if (configs.length === 0 && !isAbsent) outside.add(isRocm ? '*' : name)
     // A module counts only if the project's module path leads to it, as a package's own does.
