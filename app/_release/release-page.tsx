@@ -86,7 +86,12 @@ function Frame({ scope, releases, judged, view: View }: FrameProps): ReactNode {
       heading={name}
       lead={
         <div className="flex min-h-5 flex-wrap gap-1">
-          {verdict && <Badge {...VERDICT_LOOKS[verdict]} />}
+          {verdict && (
+            <Badge
+              {...VERDICT_LOOKS[verdict]}
+              label={`${VERDICT_LOOKS[verdict].label}${scope.architecture ? ' as a whole' : ''}`}
+            />
+          )}
           {readiness?.past && <Badge tone="warn" icon="clock" label="past state" />}
           {readiness && <DataMarks snapshot={readiness.snapshot} />}
         </div>

@@ -60,20 +60,16 @@ export async function* cpioEntries(chunks: AsyncIterable<Buffer>, header: RpmHea
 
 /** rpm goes by the names in its header, and ignores the numbers in the payload. Root's paths are left out. */
 function ownersIn(header: RpmHeader): Map<string, Owner> {
-  const [users, groups, folders] = [
-    header.strings('fileUsers'),
-    header.strings('fileGroups'),
-    header.strings('dirNames'),
-  ]
+  const users = header.strings('fileUsers')
+  const groups = header.strings('fileGroups')
+  const folders = header.strings('dirNames')
   const folderIndexes = header.numbers('dirIndexes')
   const budget = new Budget()
   const owners = new Map<string, Owner>()
   for (const [index, name] of header.strings('baseNames').entries()) {
-    const [user = 'root', group = 'root', folder = ''] = [
-      users[index],
-      groups[index],
-      folders[folderIndexes[index] ?? -1],
-    ]
+    const user = users[index] ?? 'root'
+    const group = groups[index] ?? 'root'
+    const folder = folders[folderIndexes[index] ?? -1] ?? ''
     if (user === 'root' && group === 'root') continue
     budget.spend('nameBytes', folder.length + name.length)
     owners.set(entryPath(folder + name), { user, group, uid: null, gid: null })

@@ -3,7 +3,7 @@ import { normalisedName } from '../../ecosystems/wheel/markers'
 import { comparePep440Versions, pep440Parts } from '../../ecosystems/wheel/version-order'
 import type { Build, WheelFacts } from '../../facts'
 import { listed } from '../../words'
-import { packageSubject, type StateCheck } from '../check'
+import { packageSubject, type Observation, type StateCheck } from '../check'
 
 type Refusal = { file: string; reason: string }
 type Kinds = Record<'file-name' | 'layout', Refusal>
@@ -76,7 +76,7 @@ export const wheelRefused: StateCheck<Kinds> = {
   inspect(_, build) {
     const wheel = build.installation?.metadata?.wheel
     if (!wheel) return []
-    const observed = (kind: keyof Kinds, reasons: string[]) =>
+    const observed = (kind: keyof Kinds, reasons: string[]): Observation<Kinds>[] =>
       reasons.map((reason) => ({
         subject: packageSubject(build),
         kind,
