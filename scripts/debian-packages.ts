@@ -7,13 +7,13 @@ import { parsePackages } from '@/ingest/sources/apt/parse'
 import { compareDebianVersions } from '@/lib/ecosystems/deb/version-order'
 import { selectedFrom, type Downloaded } from './sample-selection'
 
-const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'
+export const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'
 
 /** Oldest first. */
 export const SUITES = ['bookworm', 'trixie', 'sid']
 
 /** `DEBIAN_MIRROR`, or else the mirror that this machine's apt uses. */
-function mirror(): string {
+export function mirror(): string {
   const configured = (): string =>
     execFileSync('apt-get', ['indextargets', '--format', '$(REPO_URI)', 'Label: Debian'], { encoding: 'utf8' })
   const [url] = (process.env.DEBIAN_MIRROR ?? configured()).split('\n')

@@ -4,6 +4,7 @@ import { downloadPackages } from '../debian-packages'
 import { benchFirstStart } from './first-start'
 import { benchGate } from './gating'
 import { benchHistory } from './history'
+import { benchImage } from './images'
 import { benchMemory } from './memory'
 import { benchPull } from './pulling'
 import { benchDiff, benchHeaders } from './scanning'
@@ -14,12 +15,13 @@ const PARTS = {
   diff: benchDiff,
   headers: benchHeaders,
   memory: benchMemory,
+  image: benchImage,
   pull: benchPull,
   history: benchHistory,
   serving: benchServing,
   gate: benchGate,
 }
-const WITHOUT_PACKAGES = ['start', 'history']
+const WITHOUT_PACKAGES = ['start', 'image', 'history']
 
 const [folder, ...asked] = process.argv.slice(2)
 if (!folder || asked.some((part) => !(part in PARTS))) {
