@@ -41,6 +41,7 @@ describe('every layout gives the same builds', () => {
     ],
     ["Docker's old layout, with a layer twice", () => archive(dockerLayout(twice))],
     ['the same compressed, under any name', () => scratch.file('saved', tar(reversed(dockerLayout(twice)), 'zstd'))],
+    ['the same beside an empty index', () => archive({ ...dockerLayout(SOUND), 'index.json': '{"manifests":null}' })],
     ['the same unpacked', () => scratch.folder(dockerLayout(twice))],
     [
       'layers without an end mark',
@@ -178,6 +179,8 @@ describe('as a whole system', () => {
     ["a library of ROCm's out of reach", moved, /libamdhip64.so.6/],
     ["one of the system's out of reach", movedNuma, /needs libnuma.so.1, which the loader does not find/],
     ['ld.so.conf without ldconfig', [...moved, configured, cache(`/${LIB}/libc.so.6`)], /libamdhip64.so.6/],
+    ['a library that came after ldconfig', [...moved, configured, cache('/srv/lib/libother.so.1')], /libamdhip64.so.6/],
+    ["one of the system's that did", [...movedNuma, configured, cache('/srv/lib/libother.so.1')], /libnuma.so.1/],
     [
       "one GPU's Tensile files",
       [deleting(...Object.keys(tensileFiles(TENSILE, ['gfx1100'])))],

@@ -271,6 +271,8 @@ const System = z.object({
   environment: z.record(text, text),
   libraryPath: texts,
   systemFolders: texts,
+  /** Libraries in those folders that only ld.so.cache could lead to, and that it lacks. */
+  uncached: texts,
   /** Null where no layer has a C library, so that the image is no whole system. */
   libraries: z.array(BaseLibrary).nullable(),
 })

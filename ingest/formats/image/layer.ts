@@ -17,6 +17,7 @@ export type Layer = Change<ImageFile>[]
 /** A fault counts only once it is known that the image uses this layer, and a wrong digest explains any other. */
 export interface ReadLayer {
   changes: Layer
+  isCompressed: boolean
   /** Of the bytes as they are stored, or else of what they unpack to. Null where that failed. */
   digest: string | null
   fault: InputError | null
@@ -51,7 +52,7 @@ export async function readLayer(chunks: AsyncIterable<Buffer>, reading: LayerRea
   const source = reading.algorithm === null && isCompressed ? unpacked(stream.rest()) : stream.rest()
   const algorithm = reading.algorithm ?? 'sha256'
   const hash = createHash(algorithm)
-  const layer: ReadLayer = { changes: [], digest: null, fault: null }
+  const layer: ReadLayer = { changes: [], isCompressed, digest: null, fault: null }
   const noteFault = (error: unknown): void => {
     if (!(error instanceof InputError)) throw error
     layer.fault ??= error

@@ -53,7 +53,10 @@ export async function applied(
 function checked(layer: ReadLayer | undefined, { file, diffId }: Image['layers'][number]): Layer {
   if (!layer) throw new InputError(`${file} is missing`)
   const [, algorithm, hex] = BLOB.exec(entryPath(file)) ?? []
-  return verified(layer, algorithm ? `${algorithm}:${hex}` : (diffId ?? layer.digest ?? ''))
+  const changes = verified(layer, algorithm ? `${algorithm}:${hex}` : (diffId ?? layer.digest ?? ''))
+  if (!layer.isCompressed && diffId?.startsWith(`${algorithm}:`) && diffId !== layer.digest)
+    throw new InputError(`wrong digest: the configuration states ${diffId}`)
+  return changes
 }
 
 function readNamed(file: string, chunks: AsyncIterable<Buffer>, progress: Progress): Promise<ReadLayer> {

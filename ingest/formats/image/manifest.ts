@@ -19,7 +19,7 @@ const Descriptor = z.object({
 })
 export type Descriptor = z.infer<typeof Descriptor>
 
-const Index = z.object({ manifests: z.array(Descriptor) })
+const Index = z.object({ manifests: z.array(Descriptor).nullable() })
 const Document = z.object({
   schemaVersion: z.literal(2, 'only version 2 is read').optional(),
   manifests: z.array(Descriptor).optional(),
@@ -153,11 +153,10 @@ export async function imageAt(descriptor: Descriptor, fetch: Fetch, reference: s
 /** The image of an OCI layout, or of the layout that `docker save` wrote before version 25. */
 export async function imageIn(read: (file: string) => Promise<Buffer | null>): Promise<Choice> {
   const index = await read('index.json')
-  if (index) {
-    const { manifests } = await located('index.json', async () => parsed(Index, index))
+  const manifests = (index && (await located('index.json', async () => parsed(Index, index))).manifests) ?? []
+  const manifest = manifests.length > 0 ? null : await read('manifest.json')
+  if (index && !manifest)
     return chosen(await imagesBelow(manifests, (descriptor) => read(blobFile(descriptor)), null, 0))
-  }
-  const manifest = await read('manifest.json')
   if (!manifest) throw new InputError('cut short or no image: it has neither index.json nor manifest.json')
   const images: Choice[] = []
   for (const saved of await located('manifest.json', async () => parsed(SavedImages, manifest))) {

@@ -66,7 +66,7 @@ function realFolders(tree: Tree, paths: string[]): string[] {
 }
 
 /** The loader knows the folders of ld.so.conf only through the cache that ldconfig last wrote. */
-function systemFoldersOf(tree: Tree): string[] {
+function systemFoldersOf(tree: Tree): Pick<System, 'systemFolders' | 'uncached'> {
   const disk = diskOf(tree)
   const configurations = disk.file('etc/ld.so.conf') ? ['etc/ld.so.conf'] : disk.list('etc/ld.so.conf.d', /\.conf$/)
   const configured = realFolders(
@@ -76,9 +76,18 @@ function systemFoldersOf(tree: Tree): string[] {
   const multiarch = ['lib', 'usr/lib'].flatMap((folder) => disk.list(folder, /^\w+-linux-\w+$/))
   const defaults = [...multiarch, 'lib64', 'usr/lib64', 'lib', 'usr/lib']
   const cache = disk.bytes('etc/ld.so.cache')?.toString('latin1')
-  if (cache === undefined) return realFolders(tree, [...configured, 'usr/local/lib', ...defaults])
-  const cached = realFolders(tree, distinct(cache.match(/(?<=\0)\/[^\0]*(?=\/[^/\0]*\.so[^/\0]*\0)/g) ?? []))
-  return realFolders(tree, [...configured.filter((folder) => cached.includes(folder)), ...cached, ...defaults])
+  if (cache === undefined)
+    return { systemFolders: realFolders(tree, [...configured, 'usr/local/lib', ...defaults]), uncached: [] }
+  const entries = cache.match(/(?<=\0)\/[^\0]*\.so[^/\0]*(?=\0)/g) ?? []
+  const known = new Set(entries.flatMap((path) => tree.placeOf(path.slice(1)) ?? []))
+  const cached = realFolders(tree, distinct([...known].map(parentOf)))
+  const searched = realFolders(tree, defaults)
+  return {
+    systemFolders: distinct([...configured.filter((folder) => cached.includes(folder)), ...cached, ...searched]),
+    uncached: cached
+      .flatMap((folder) => (searched.includes(folder) ? [] : disk.list(folder, /\.so(\.|$)/)))
+      .filter((path) => !known.has(path)),
+  }
 }
 
 /** Whether the image's command, or a script or program that it names, may set LD_LIBRARY_PATH. */
@@ -138,7 +147,7 @@ export function systemOf(image: AppliedImage, needed: string[], isJudged: (path:
       ]),
     ),
     libraryPath: realFolders(tree, libraryPathOf(image)),
-    systemFolders: systemFoldersOf(tree),
+    ...systemFoldersOf(tree),
     libraries: hasSystem ? baseLibrariesOf(tree, needed, isJudged) : null,
   }
 }

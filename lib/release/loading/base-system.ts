@@ -66,9 +66,10 @@ export const baseFaultsOf = derived((stack: Stack, consumer: Consumer): BaseFaul
     const held = (byName(system).get(basename(name)) ?? []).filter(
       ({ library }) => library.architecture === architecture,
     )
-    const reached = held.filter(
-      ({ path }) => searchesAnywhere || name.includes('/') || folders.includes(parentOf(path)),
-    )
+    // A folder that only the cache leads to is listed once.
+    const isTried = (path: string): boolean =>
+      folders.filter((folder) => folder === parentOf(path)).length > Number(system.uncached.includes(path))
+    const reached = held.filter(({ path }) => searchesAnywhere || name.includes('/') || isTried(path))
     const rank = ({ path }: { path: string }): number => folders.indexOf(parentOf(path)) >>> 0
     const [first] = reached.toSorted((a, b) => rank(a) - rank(b))
     if (!first) {

@@ -6,7 +6,7 @@ import type { AttributedBuild } from '../attribution'
 import type { Consumer, Member } from '../binaries'
 import { linksOf, locate, parentOf, realPath, scriptedLinksOf } from '../installing/file-system'
 import { lookup } from '../lookup'
-import { buildsDerivedBy, gathered, librariesIn, type Stack } from '../stack'
+import { buildsDerivedBy, gathered, librariesIn, systemIn, type Stack } from '../stack'
 
 const ORIGIN = /^\$(ORIGIN|\{ORIGIN\})(?=\/|$)/
 const DEFAULT_FOLDER = /^(usr\/(local\/)?)?lib(32|64)?(\/\w+-linux-\w+)?$/
@@ -141,7 +141,7 @@ export function firstHeld(stack: Stack, paths: string[], architecture: string): 
 }
 
 function inFolders(stack: Stack, folders: string[], name: string, architecture: string): Member[] {
-  const paths = folders.map((folder) => `${folder}/${name}`)
+  const paths = folders.map((folder) => `${folder}/${name}`).filter((path) => !systemIn(stack)?.uncached.includes(path))
   const held = firstHeld(stack, paths, architecture)
   const cached = paths.flatMap((path) => librariesLinkedAt(stack, path))
   return held.length > 0 ? held : cached.filter(({ file }) => file.architecture === architecture).slice(0, 1)
