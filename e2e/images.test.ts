@@ -203,6 +203,25 @@ describe('as a whole system', () => {
     expect(blockers.join('\n')).toMatch(message)
   })
 
+  test("one GPU's code is missed also where one index serves all", async () => {
+    const tuned = `${TENSILE}/TensileLibrary_gfx1100.co`
+    const kernels = `${TENSILE}/Kernels.so-000-gfx1100.hsaco`
+    const files = tensileFiles(TENSILE)
+    const older = [
+      deleting(...Object.keys(files).filter((path) => path.endsWith('.dat'))),
+      tar({
+        [`${TENSILE}/TensileLibrary.dat`]: 'data',
+        [tuned]: files[kernels]!,
+        'var/lib/dpkg/info/librocblas4:amd64.list': text(`/${LIB}/librocblas.so.4`, `/${tuned}`, `/${kernels}`),
+      }),
+    ]
+    expect(await faultsOf(imageWith(older))).toEqual([])
+    for (const gone of [[tuned], [tuned, kernels]])
+      expect(await faultsOf(imageWith([...older, deleting(...gone)]))).toEqual([
+        expect.stringMatching(/^blocker: librocblas.so.4.*gfx1100/),
+      ])
+  })
+
   test('a folder entry takes the place of a link', async () => {
     const layer = Buffer.concat([tarHeader('lib/', 0, '5'), tar({ 'lib/x86_64-linux-gnu/.wh.libz.so.1': '' })])
     const { builds } = await scanPaths([imageWith([layer])])
@@ -257,16 +276,16 @@ describe('as a whole system', () => {
 
   test('the doctor takes the variables of the image, and not those of this machine', async () => {
     const doctor = (layers: Buffer[], Env: string[] = [], more = {}) =>
-      ask({ roots: [imageWith(layers, { Env })], gpus: ['gfx906'], ...more })
+      ask({ roots: [imageWith(layers, { Env })], gpus: ['gfx1031'], ...more })
     const override = 'HSA_OVERRIDE_GFX_VERSION=10.3.0'
     const sound = await doctor(
       [...moved, ...movedData],
       [override, 'LD_LIBRARY_PATH=/srv/lib', 'ROCBLAS_TENSILE_LIBPATH=/srv/kernels'],
     )
-    expect(sound).toMatchObject({ status: 'ok', gpus: [{ answer: 'yes' }] })
+    expect(sound).toMatchObject({ status: 'ok', gpus: [{ answer: 'yes', runsAs: 'gfx1030' }] })
     expect(sound.libraries.map((each) => each.package)).toContain('librocblas4')
     expect(await doctor([], [], { env: { HSA_OVERRIDE_GFX_VERSION: '10.3.0' } })).toMatchObject({
-      gpus: [{ answer: 'no' }],
+      gpus: [{ runsAs: 'gfx1031' }],
     })
     expect(checksOf(await doctor([tar({ 'app/run': app }), ...moved], [override], { app: '/app/run' }))).toEqual([
       'fault dependency-unresolved',

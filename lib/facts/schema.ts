@@ -224,6 +224,8 @@ const KernelData = z.object({
   packed: z.array(z.object({ path: text, kernelName: text, target: text, bundles: z.array(count) })),
   /** The variables that its scripts name, and that can send a loader elsewhere. */
   variables: texts,
+  /** In an image: the files of kernels that the package's records list, and that are gone. */
+  deleted: texts.optional(),
 })
 export type KernelData = z.infer<typeof KernelData>
 
@@ -273,8 +275,9 @@ const System = z.object({
   systemFolders: texts,
   /** Libraries in those folders that only ld.so.cache could lead to, and that it lacks. */
   uncached: texts,
-  /** Null where no layer has a C library, so that the image is no whole system. */
-  libraries: z.array(BaseLibrary).nullable(),
+  libraries: z.array(BaseLibrary),
+  /** Some layer has a C library. An image without one is meant to be copied from, and need not hold the rest. */
+  isWhole: z.boolean(),
 })
 export type System = z.infer<typeof System>
 

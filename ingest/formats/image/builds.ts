@@ -68,7 +68,7 @@ export async function buildsOf(image: AppliedImage, file: string): Promise<Parti
     )
   const builds: Omit<Build, 'id'>[] = []
   let restBytes = image.downloadBytes
-  for (const { info, entries } of packages) {
+  for (const { info, entries, deleted } of packages) {
     const files = distinct(entries.flatMap(([, node]) => (node.kind === 'file' ? node.file : [])))
     const downloadBytes = Math.floor(sum(files, ({ packedSize }) => packedSize))
     restBytes -= downloadBytes
@@ -76,7 +76,9 @@ export async function buildsOf(image: AppliedImage, file: string): Promise<Parti
     const { format, name, version, architecture, manifest } = info
     const relations = { provides: info.relations?.provides ?? [] }
     const installed = { format: `installed-${format}`, name, version, architecture, manifest, relations, downloadBytes }
-    builds.push(await built(installed, (visit) => visitAll(image, entries, true, visit)))
+    const build = await built(installed, (visit) => visitAll(image, entries, true, visit))
+    if (deleted.length > 0 && build.installation?.kernelData) build.installation.kernelData.deleted = deleted
+    builds.push(build)
   }
   const { architecture } = image.config
   const info = {

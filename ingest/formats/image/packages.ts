@@ -7,6 +7,7 @@ import { componentOfFolder, isRocmPackage } from '@/lib/rocm/components'
 import { inputFault } from '../../located'
 import { isHidden } from '../hidden'
 import type { PackageInfo } from '../package-format'
+import { isGpuObject } from '../side-file-names'
 import { isPackageRecord, MANAGERS } from '../system/owners'
 import type { FileTree, Node } from './file-tree'
 import type { ImageFile } from './file-facts'
@@ -19,6 +20,8 @@ export type Placed = [path: string, node: Node<ImageFile>]
 export interface Installed {
   info: PackageInfo
   entries: Placed[]
+  /** The files of kernels that it installed, and that are gone. */
+  deleted: string[]
 }
 
 export interface Division {
@@ -50,12 +53,15 @@ function installedIn(tree: Tree, entries: Placed[], unchecked: string[]): Instal
     owned.add(path)
     return [[path, node]]
   }
+  const ifDeleted = (file: string): string | [] =>
+    isGpuObject(file) && !tree.find(file) ? (tree.placeOf(file) ?? []) : []
   for (const [manager, receipts] of Object.entries(MANAGERS)) {
     try {
       for (const receipt of receipts(disk, records, () => true)) {
         try {
           const info = receipt.info()
-          if (info) packages.push({ info, entries: receipt.files.flatMap(claim) })
+          if (info)
+            packages.push({ info, entries: receipt.files.flatMap(claim), deleted: receipt.files.flatMap(ifDeleted) })
         } catch (error) {
           unread(manager, inputFault(error))
         }
@@ -107,13 +113,13 @@ function usersAmong(entries: Placed[]): Set<string> {
 function namedApart(packages: Installed[]): Installed[] {
   const byName = groupBy(packages, ({ info }) => info.name)
   return packages.map((each) => {
-    const { info, entries } = each
+    const { info } = each
     const rivals = byName
       .get(info.name)
       ?.filter((other) => other.info.format !== info.format || other.info.architecture === info.architecture)
     const at = rivals?.indexOf(each) ?? 0
     const manifest = { ...info.manifest, source: info.manifest?.source ?? info.name }
-    return at < 1 ? each : { entries, info: { ...info, name: `${info.name}~${at + 1}`, manifest } }
+    return at < 1 ? each : { ...each, info: { ...info, name: `${info.name}~${at + 1}`, manifest } }
   })
 }
 

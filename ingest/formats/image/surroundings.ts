@@ -126,7 +126,7 @@ function baseLibrariesOf(tree: Tree, needed: string[], isJudged: (path: string) 
   )
   return [...found.values()].map((same) => {
     const { architecture, needed, runpath, symbolVersions } = same[0].library
-    const paths = same.map(({ path }) => path)
+    const paths = distinct(same.flatMap(({ path, real }) => [path, real]))
     const spelled = paths.flatMap((path) =>
       runpath.map((each) => each.replace(/^\$\{?ORIGIN\}?/, () => parentOf(path))),
     )
@@ -148,6 +148,7 @@ export function systemOf(image: AppliedImage, needed: string[], isJudged: (path:
     ),
     libraryPath: realFolders(tree, libraryPathOf(image)),
     ...systemFoldersOf(tree),
-    libraries: hasSystem ? baseLibrariesOf(tree, needed, isJudged) : null,
+    libraries: baseLibrariesOf(tree, needed, isJudged),
+    isWhole: hasSystem,
   }
 }

@@ -118,8 +118,11 @@ function bundleGaps(groups: Binary['bundles'], built: string[]): Gap[] {
 }
 
 function tensileGaps(stack: Stack, member: Consumer, processors: string[]): Gap[] {
-  const data = targetsOfFiles(sideFiles(member, 'tensile-data'))
-  if (data.length === 0) return []
+  const indexes = sideFiles(member, 'tensile-data')
+  if (indexes.length === 0) return []
+  const named = targetsOfFiles(indexes)
+  // The older layout has one data file, which serves all.
+  const data = named.length > 0 ? named : processors
   // Where each target's files are a package of their own, a partial release may simply not hold them all.
   const isSplit = member.side.every(
     ({ build, code }) => build !== member.build && processorsIn(targetsOfFiles(code.files)).length === 1,

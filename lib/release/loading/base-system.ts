@@ -19,7 +19,7 @@ const FROM_HOST = /^lib(cuda\.|nvidia-|dxcore\.)/
 
 const byName = oncePer(({ libraries }: System) =>
   groupBy(
-    (libraries ?? []).flatMap((library) => library.paths.map((path) => ({ path, library }))),
+    libraries.flatMap((library) => library.paths.map((path) => ({ path, library }))),
     ({ path }) => basename(path),
   ),
 )
@@ -54,7 +54,7 @@ export interface BaseFaults {
 export const baseFaultsOf = derived((stack: Stack, consumer: Consumer): BaseFaults => {
   const faults: BaseFaults = { lacking: [], unreachable: [] }
   const system = isHeldToImage(stack, consumer) ? systemIn(stack) : undefined
-  if (!system?.libraries) return faults
+  if (!system?.isWhole) return faults
   const { architecture, imports } = consumer.file
   // Python and a plug-in's host load libraries by path, and a command can set the search path.
   const searchesAnywhere = !isSystemPackage(consumer.build) || isPlugIn(stack, consumer) || !isLoaderConfigKnown(stack)
@@ -96,5 +96,5 @@ function lacksVersion({ symbolVersions }: BaseLibrary, version: string): boolean
 
 /** Whether a binary's libraries from outside ROCm were looked for. */
 export function isBaseChecked(stack: Stack, consumer: Consumer): boolean {
-  return isHeldToImage(stack, consumer) && Boolean(systemIn(stack)?.libraries)
+  return isHeldToImage(stack, consumer) && systemIn(stack)?.isWhole === true
 }

@@ -7,7 +7,7 @@ import type { AttributedBuild } from '../attribution'
 import type { Consumer } from '../binaries'
 import { realPath } from '../installing/file-system'
 import { lookup } from '../lookup'
-import type { Stack } from '../stack'
+import { systemIn, type Stack } from '../stack'
 import type { Edge } from './edges'
 import { firstHeld, pathsTried, statedPaths } from './loader'
 
@@ -34,6 +34,9 @@ export function nonLibraryFor(stack: Stack, { name, isFound }: Edge, chain: Cons
   // ldconfig leaves them out of its cache, so in the system's folders they hide no library.
   for (const tried of (isFound ? statedPaths : pathsTried)(stack, name, chain)) {
     if (firstHeld(stack, [tried], architecture).length > 0) return undefined
+    const inBase = systemIn(stack)?.libraries.find(({ paths }) => paths.includes(realPath(stack, tried) ?? ''))
+    if (inBase?.architecture === architecture) return undefined
+    if (inBase) continue
     const met = suspects.find(({ path }) => path === realPath(stack, tried))
     if (met && (met.binary?.architecture ?? architecture) === architecture) return met.path
   }

@@ -28,14 +28,29 @@ function roleOf(name: string): TensileFile['role'] {
 
 const tensilePaths = filesMatching(NAME)
 
-export const tensileFilesIn = derived((stack: Stack): TensileFile[] =>
-  distinct(tensilePaths(stack)).map((path) => ({
+function tensileFile(path: string): TensileFile {
+  return {
     path,
     folder: parentOf(path),
     role: roleOf(basename(path)),
     processor: PROCESSOR.exec(basename(path))?.[0] ?? null,
-  })),
-)
+  }
+}
+
+export const tensileFilesIn = derived((stack: Stack): TensileFile[] => distinct(tensilePaths(stack)).map(tensileFile))
+
+const deletedPaths = gathered((_, { installation }) => installation?.kernelData?.deleted ?? [])
+
+/**
+ * The index that serves all processors is too large to read, and not every processor has a tuned code file. In an image,
+ * the package's records tell that one had.
+ */
+export function deletedCodeOf(stack: Stack, index: TensileFile, processor: string | null): string[] {
+  return deletedPaths(stack)
+    .filter((path) => NAME.test(path))
+    .map(tensileFile)
+    .flatMap((file) => (file.folder === index.folder && file.processor === processor ? basename(file.path) : []))
+}
 
 /** The linker stores a string that ends another only once, so each tail of a folder's name may be one too. */
 function tailsOf(path: string): string[] {

@@ -18,6 +18,7 @@ import { homesOf, isRedirected } from './surroundings'
 import {
   absentShards,
   dataFoldersOf,
+  deletedCodeOf,
   namesFolders,
   tensileFilesBelow,
   tensileFilesIn,
@@ -153,7 +154,11 @@ function faultsOf(
       const kind = faultFor(serving, servingIn(stray, processor), needsMapping)
       if (kind) return { kind, processor }
       const indexes = serving.filter((file) => file.role === 'index' && file.processor === processor)
-      const absent = indexes.flatMap((index) => absentShards(stack, index, found, serving))
+      const common = serving.filter((file) => file.role === 'index' && file.processor === null)
+      const absent = [
+        ...indexes.flatMap((index) => absentShards(stack, index, found, serving)),
+        ...common.flatMap((index) => deletedCodeOf(stack, index, processor)),
+      ]
       return absent.length > 0 ? { kind: 'no-shard', processor, absent } : []
     },
   )
