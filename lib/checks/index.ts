@@ -14,6 +14,7 @@ import { duplicateExport } from './abi/duplicate-export'
 import { execStack } from './loading/exec-stack'
 import { fileConflict } from './packaging/file-conflict'
 import { gpuDataLost } from './gpu/gpu-data-lost'
+import { folderBecameLink } from './packaging/folder-became-link'
 import { headerBroken } from './abi/header-broken'
 import { headerRemoved } from './abi/header-removed'
 import { installScript } from './packaging/install-script'
@@ -98,6 +99,7 @@ export const CHECKS: Check[] = [
   oldPrefix,
   fileConflict,
   pathTakenOver,
+  folderBecameLink,
   versionNotNewer,
   upgradeScript,
   minimumTooLow,

@@ -1,11 +1,13 @@
 // What a package manager meets when it takes a machine from the baseline to the release.
+import { basename } from 'node:path'
 import { groupBy } from '../collections'
 import { ecosystemOf, placementOf } from '../ecosystems'
 import { rulesOut } from '../ecosystems/exclusion'
 import type { AttributedBuild } from '../release/attribution'
 import { claimsOf, claimsOn, collide } from '../release/installing/claims'
+import { linksOf, packagesBelow } from '../release/installing/file-system'
 import { rocmPrefixOf } from '../release/installing/places'
-import { closureOf } from '../release/installing/relations'
+import { closureOf, declaresDependencies } from '../release/installing/relations'
 import { buildsBy, buildsNamed, gathered, type Stack } from '../release/stack'
 import type { Sides } from './pair'
 import { accountsFor } from './pairing'
@@ -107,4 +109,16 @@ export function takeoversBy(sides: Sides, build: AttributedBuild): Takeover[] {
     const clash = clashWith(sides, build, old)
     return clash ? { old, clash, paths: claims.map(({ path }) => path) } : []
   })
+}
+
+/** The links that take the place of the package's own folders. dpkg keeps such a folder and rpm stops, unless a script sees to it. */
+export function linksOverFolders({ before }: Sides, build: AttributedBuild): string[] {
+  const old = namesakeIn(before, build)
+  const hooks = build.installation?.scripts?.hooks
+  const order = ecosystemOf(build).upgrades?.order
+  if (!old || !hooks || !declaresDependencies(build) || (order !== 'unpack-each' && order !== 'transaction')) return []
+  return linksOf(build)
+    .map(({ path }) => path)
+    .filter((path) => packagesBelow(before, path).includes(old))
+    .filter((path) => !hooks.some(({ text }) => text?.includes(basename(path)) ?? true))
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { emptyManifest } from '@/lib/facts'
+import { declaredRelations, emptyManifest } from '@/lib/facts'
 import { remedies } from '@/test/support/checks'
 import { build, findings, library } from '@/test/support/facts'
 
@@ -18,6 +18,13 @@ test('lists the rebuilds in dependency order, also while the old soname is still
       { severity: 'info', library: 'librocblas.so.4', rebuild: ['rocsolver', 'hipblas'] },
     ])
   }
+})
+
+test('warns where the new package drives out an old one that others need', () => {
+  const next = { ...blas(4), relations: declaredRelations({ conflicts: ['librocblas0'] }) }
+  const found = (...users) => findings('soname-changed', [next, blas(0), ...users], [blas(0), ...users])
+  expect(found(solver)).toMatchObject([{ kind: 'exclusive', severity: 'warning', rebuild: ['rocsolver'] }])
+  expect(found()).toMatchObject([{ kind: 'complete', severity: 'info' }])
 })
 
 test('names a leftover that still links to the old soname, and does not ask for its rebuild', () => {

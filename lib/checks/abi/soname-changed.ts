@@ -1,5 +1,7 @@
 import { distinct } from '../../collections'
 import { isUnseen } from '../../drift/callers'
+import { namesakeIn } from '../../drift/upgrades'
+import { rulesOut } from '../../ecosystems/exclusion'
 import type { Consumer } from '../../release/binaries'
 import { consumersOf } from '../../release/loading/dependencies'
 import { resolveName } from '../../release/loading/edges'
@@ -9,7 +11,7 @@ import { counted, listed } from '../../words'
 import { subjectOf, type DriftCheck } from '../check'
 import type { Lists, Named } from '../wording'
 
-type Kinds = Record<'rebuilds-due' | 'leftovers' | 'compatibility-link' | 'complete', Transition>
+type Kinds = Record<'rebuilds-due' | 'exclusive' | 'leftovers' | 'compatibility-link' | 'complete', Transition>
 
 /** The packages that still link to the old soname, by what is to become of them. */
 type Transition = Named & { old: string; waiting: string[]; leftovers: string[]; linked: string[] }
@@ -43,6 +45,13 @@ export const sonameChanged: DriftCheck<Kinds> = {
       message,
       remedy: ({ name = 'the new soname', waiting = ['the listed packages'] }) =>
         `Rebuild ${listed(waiting)} against ${name}.`,
+    },
+    exclusive: {
+      when: 'If the two packages cannot be installed together, which is a warning',
+      message: (finding) =>
+        `${message(finding)} The two packages conflict, so the upgrade removes whatever needs the old one.`,
+      remedy: ({ name = 'the new soname', waiting = ['the listed packages'] }) =>
+        `Let the two packages stand side by side, or rebuild ${listed(waiting)} against ${name} in the same upload.`,
     },
     leftovers: {
       when: 'If only leftovers link to the old soname',
@@ -85,9 +94,12 @@ export const sonameChanged: DriftCheck<Kinds> = {
           leftovers,
           linked: distinct(linked.map(({ build }) => build.name)),
         }
+        const [old, next] = [namesakeIn(after, pair.before.build) ?? pair.before.build, pair.after.build]
+        const isExclusive = rebuild.length > 0 && old.name !== next.name && (rulesOut(next, old) || rulesOut(old, next))
         return {
           subject: subjectOf(pair.after),
-          kind: kindOf(fields),
+          severity: isExclusive ? 'warning' : 'info',
+          kind: isExclusive ? 'exclusive' : kindOf(fields),
           fields,
           symbols: removed.map(({ symbol }) => symbolKey(symbol)),
           details: done.length > 0 ? [`Already rebuilt: ${inBuildOrder(after, done).join(', ')}`] : [],
