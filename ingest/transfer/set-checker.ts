@@ -17,7 +17,12 @@ const columnsOf = oncePer((item: z.ZodObject): z.ZodType<Record<string, Column>>
       .tuple([z.compile(z.array(field).min(1)), z.custom<number[]>(Array.isArray)])
       .refine(([values, rows]) => rows.every((row) => Number.isInteger(row) && row >= 0 && row < values.length))
   const fields = Object.entries(item.shape).filter(([field]) => field !== 'name')
-  return z.strictObject(Object.fromEntries(fields.map(([name, field]) => [name, column(field)])))
+  // Older sets lack the column of a field that is optional.
+  const columns = fields.map(([name, field]) => [
+    name,
+    field instanceof z.ZodOptional ? column(field.unwrap() as z.ZodType).optional() : column(field),
+  ])
+  return z.strictObject(Object.fromEntries(columns))
 })
 
 /** Holds the sets of one file to their hashes and schemas, and its builds to those sets. Nothing checks a set again later. */
