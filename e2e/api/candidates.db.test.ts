@@ -200,3 +200,16 @@ test('a lost target fails until it is waived; the candidate survives an export, 
   })
   expect((await get('d/old', 'candidates')).items).toEqual([])
 })
+
+test('a migration and a removal are judged on the server too, and an overlay can be uploaded', async () => {
+  await post('m/testing', 'uploads?name=a.deb&complete=true', fft('1', ...BOTH))
+  await post('m/next', 'uploads?name=a.deb&base=testing', fft('2', ...ONE))
+  expect(await get('m/next', 'readiness')).toMatchObject({ base: 'testing', verdict: 'blocked' })
+  expect((await get('m/testing', 'migrations')).items).toMatchObject([{ source: 'librocfft0', state: 'held' }])
+
+  const migration = await remotely('m/testing', ['--from', 'next', '--source', 'librocfft0'])
+  expect(migration.stdout).toContain('No other source helps')
+  const removal = await remotely('m/testing', ['--without', 'librocfft0', '--json'])
+  expect(JSON.parse(removal.stdout).removed).toEqual([{ name: 'librocfft0', version: '1' }])
+  expect((await remotely('m/testing', ['--without', 'nothing'])).stderr).toContain('has no package "nothing"')
+})

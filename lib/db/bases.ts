@@ -5,25 +5,29 @@ import type { Db } from './store'
 /** In the place of a base's name, it makes an overlay a release of its own again. */
 export const NO_BASE = '@none'
 
-interface Overlay {
+interface Link {
   distro: string
   release: string
   base: string
-  /** Its newest snapshot does not lie on its base's newest with that one's present indexes, or there is none to lie on. */
-  isBehind: boolean
 }
 
-export function listOverlays(db: Db, distro?: string): Promise<Overlay[]> {
+export function listOverlays(db: Db, distro?: string): Promise<Link[]> {
   return db.$queryRaw`
-    SELECT d.name AS distro, r.name AS release, r.base, (s."baseId" = base."currentId" AND NOT EXISTS (
-      SELECT each - 'source' FROM "Snapshot", jsonb_array_elements(attachments -> 'indexes') each WHERE id = s."baseId"
-      EXCEPT SELECT each - 'source' FROM jsonb_array_elements(s.attachments -> 'indexes') each)) IS NOT TRUE AS "isBehind"
-    FROM "Release" r JOIN "Distro" d ON d.id = r."distroId" JOIN "Snapshot" s ON s.id = r."currentId"
-    LEFT JOIN "Release" base ON base."distroId" = d.id AND base.name = r.base
+    SELECT d.name AS distro, r.name AS release, r.base FROM "Release" r JOIN "Distro" d ON d.id = r."distroId"
     WHERE r.base IS NOT NULL AND d.name = coalesce(${distro ?? null}::text, d.name) ORDER BY r.id`
 }
 
-type Link = Pick<Overlay, 'distro' | 'release' | 'base'>
+/** Whether an overlay lies on its base's newest snapshot, and has the indexes that a pull may since have renewed there. */
+export async function isAbreast(db: Db, { distro, release }: Link): Promise<boolean> {
+  const rows = await db.$queryRaw<unknown[]>`
+    SELECT 1 AS found FROM "Release" r JOIN "Distro" d ON d.id = r."distroId" JOIN "Snapshot" s ON s.id = r."currentId"
+    JOIN "Release" base ON base."distroId" = d.id AND base.name = r.base AND base."currentId" = s."baseId"
+    JOIN "Snapshot" under ON under.id = s."baseId"
+    WHERE d.name = ${distro} AND r.name = ${release} AND NOT EXISTS (
+      SELECT each - 'source' FROM jsonb_array_elements(under.attachments -> 'indexes') each
+      EXCEPT SELECT each - 'source' FROM jsonb_array_elements(s.attachments -> 'indexes') each)`
+  return rows.length > 0
+}
 
 /** A release, its base, that one's base and so on. */
 export function layersIn(links: Link[], distro: string, release: string): string[] {

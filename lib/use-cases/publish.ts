@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { layersIn, listOverlays } from '../db/bases'
+import { isAbreast, layersIn, listOverlays } from '../db/bases'
 import { storeBuild } from '../db/builds'
 import { keepingBuilds } from '../db/builds-in-use'
 import { markChecked } from '../db/publishing'
@@ -80,14 +80,13 @@ export async function publish(store: Store, publication: Publication): Promise<P
 export async function followBases(store: Store, distro?: string, withTypes?: WithTypes): Promise<void> {
   const overlays = await listOverlays(store.db, distro)
   const depth = (each: (typeof overlays)[number]): number => layersIn(overlays, each.distro, each.release).length
-  const moved: typeof overlays = []
+  let hasFollowed = false
   for (const overlay of overlays.toSorted((a, b) => depth(a) - depth(b))) {
-    const { base, isBehind, ...place } = overlay
-    if (!isBehind && !moved.some((each) => each.distro === place.distro && each.release === base)) continue
-    const step = { ...place, source: inherited(base), withTypes, hasBuilds: false }
-    if ((await keepingBuilds(store, () => advance(store, step))).changed) moved.push(overlay)
+    if (await isAbreast(store.db, overlay)) continue
+    const step = { ...overlay, base: undefined, source: inherited(overlay.base), withTypes, hasBuilds: false }
+    if ((await keepingBuilds(store, () => advance(store, step))).changed) hasFollowed = true
   }
-  if (moved.length > 0) await reassess(store, distro)
+  if (hasFollowed) await reassess(store, distro)
 }
 
 /** What follows any change of a release's snapshots. The change stands whether or not this succeeds. */

@@ -66,12 +66,16 @@ function rootsAmong(blockers: Finding[]): Finding[] {
   return roots.length > 0 ? roots : blockers
 }
 
-/** Smaller sets are tried first, so the first that passes is the smallest. Null if there is none. */
+function removalsIn(moves: Move[]): number {
+  return moves.filter(({ builds }) => builds.length === 0).length
+}
+
+/** Smaller sets are tried first, and of equals those that remove less, so the first that passes is the smallest. Null if there is none. */
 async function smallest({ openWith, remediesOf }: Search): Promise<Move[] | null | 'too-many'> {
   const waiting: Move[][] = [[]]
   const seen = new Set<string>()
   for (let tries = 0; tries < MOST_TRIES; tries++) {
-    const chosen = waiting.sort((a, b) => a.length - b.length).shift()
+    const chosen = waiting.sort((a, b) => a.length - b.length || removalsIn(a) - removalsIn(b)).shift()
     if (!chosen) return null
     const choices = rootsAmong(await openWith(chosen))
       .map((finding) => remediesOf(finding, chosen))

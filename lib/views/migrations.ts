@@ -1,7 +1,9 @@
 import { checkById } from '../checks'
 import { sortedDistinct } from '../collections'
-import { findRelease, listReleases, type StoredRelease } from '../db/releases'
-import { verdictOf } from '../db/selection'
+import { assessmentKey } from '../db/assessments'
+import { findRelease, listReleases, type StoredRelease, type StoredSnapshot } from '../db/releases'
+import { resolveSnapshot, verdictOf } from '../db/selection'
+import type { Selection } from '../db/selection'
 import type { Store } from '../db/store'
 import { newestFirst } from '../ecosystems/version-order'
 import type { Build } from '../facts'
@@ -22,6 +24,7 @@ import { waiversOf } from '../use-cases/stored-waivers'
 import { judgeChange } from '../verdict/change'
 import type { Finding } from '../verdict/findings'
 import { judge } from '../verdict/verdict'
+import { keptPerSnapshot } from './pictures/kept'
 import { snapshotJson } from './releases'
 
 export interface MigrationsQuery {
@@ -62,13 +65,16 @@ function described({
   }
 }
 
+interface Request extends Selection {
+  from: StoredSnapshot
+  source: string | undefined
+  withTypes: WithTypes
+}
+
 /** Each source is judged alone, as `check --from` judges it. What must go with one is searched for only if it is named. */
-export async function migrationsOf(store: Store, query: MigrationsQuery, withTypes: WithTypes): Promise<Migrations> {
-  const release = await findRelease(store.db, query.distro, query.release)
-  const into = snapshotJson(release.current)
-  const reference = query.from ?? (await usualOrigin(store, release))
-  if (reference === undefined) return { from: null, into, items: [] }
-  const offer = await offerOf(store.db, reference, release.current)
+async function itemsOf(store: Store, query: Request): Promise<Migration[]> {
+  const { release, withTypes } = query
+  const offer = await offerOf(store.db, `@${query.from.id}`, release.current)
   const moves = query.source === undefined ? offer.moves.filter(changesAnything) : [moveNamed(offer, query.source)]
 
   const base = await baseFor(store, { ...verdictOf(release), baselineChosen: false })
@@ -103,5 +109,19 @@ export async function migrationsOf(store: Store, query: MigrationsQuery, withTyp
   }
   const items: Migration[] = []
   for (const move of moves) items.push(await itemOf(move))
-  return { from: snapshotJson(offer.from), into, items }
+  return items
+}
+
+const keptItemsOf = keptPerSnapshot(itemsOf, ({ release, from, source }) =>
+  JSON.stringify([assessmentKey({ snapshot: from, baseline: null }), release.waiverIds, source]),
+)
+
+export async function migrationsOf(store: Store, query: MigrationsQuery, withTypes: WithTypes): Promise<Migrations> {
+  const release = await findRelease(store.db, query.distro, query.release)
+  const into = snapshotJson(release.current)
+  const reference = query.from ?? (await usualOrigin(store, release))
+  if (reference === undefined) return { from: null, into, items: [] }
+  const from = await resolveSnapshot(store.db, reference, query.distro)
+  const items = await keptItemsOf(store, { ...verdictOf(release), from, source: query.source, withTypes })
+  return { from: snapshotJson(from), into, items }
 }
