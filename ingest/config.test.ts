@@ -37,6 +37,7 @@ test('an empty file and empty sections configure nothing', async () => {
 test.each([
   [`name: two, ${APT}`, 'give a "keyring", or "trusted: true"'],
   [`name: two, ${APT}, trusted: true, keyring: a.gpg`, 'not both'],
+  [`name: two, ${APT}, trusted: true, base: stable`, 'base: debian stable cannot be an overlay on itself'],
   [`name: two, ${APT}, trusted: yes`, 'trusted: must be true or false'],
   [`name: one, ${APT}, trusted: true`, 'the name "one" is used twice'],
   [`name: manual, ${APT}, trusted: true`, 'the name "manual" is reserved'],
