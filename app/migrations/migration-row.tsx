@@ -86,7 +86,7 @@ function Evidence(props: RowProps): ReactNode {
   const { packages, removed, blockers, companions } = props.item
   const hasCompany = companions && companions.sources.length + companions.without.length > 0
   return (
-    <>
+    <div className="space-y-4">
       {companions && <p className="font-medium">{companionsInWords(companions)}</p>}
       <Facts
         facts={{
@@ -97,6 +97,6 @@ function Evidence(props: RowProps): ReactNode {
         }}
       />
       <CodeBlock>{commandFor(props)}</CodeBlock>
-    </>
+    </div>
   )
 }
