@@ -22,7 +22,7 @@ const columnsOf = oncePer((item: z.ZodObject): z.ZodType<Record<string, Column>>
     name,
     field instanceof z.ZodOptional ? column(field.unwrap() as z.ZodType).optional() : column(field),
   ])
-  return z.strictObject(Object.fromEntries(columns))
+  return z.strictObject(Object.fromEntries(columns)) as z.ZodType<Record<string, Column>>
 })
 
 /** Holds the sets of one file to their hashes and schemas, and its builds to those sets. Nothing checks a set again later. */
