@@ -47,7 +47,8 @@ function cellText({ totals }: SizesPicture, { cells }: Row, at: number): string 
 
 /** Only between steps whose packages all have sizes, or a rescan would pass for growth. */
 function growthText({ totals }: SizesPicture, { cells }: Row, at: number): string | null {
-  const [before = 0, now = 0] = [cells[at - 1]?.installedBytes, cells[at]?.installedBytes]
+  const before = cells[at - 1]?.installedBytes ?? 0
+  const now = cells[at]?.installedBytes ?? 0
   if (before === 0 || totals[at - 1]?.unsized[0] || !isLargeGrowth(before, now)) return null
   return now >= 2 * before ? `×${(now / before).toFixed(1)}` : `+${Math.round(100 * (now / before - 1))}%`
 }
@@ -84,7 +85,8 @@ export function Sizes({ state }: { state: DriftState }): ReactNode {
 }
 
 function Newest({ picture: { steps, totals } }: Drawn): ReactNode {
-  const [step, total] = [steps.at(-1), totals.at(-1)]
+  const step = steps.at(-1)
+  const total = totals.at(-1)
   if (!step || !total) return null
   const [installed, download] = SIZE_MEASURES.map((measure) => totalText(measure, total))
   const share = Math.round(100 * (1 - total.sharedBytes / total.installedBytes))
@@ -170,7 +172,8 @@ function SizeGrid({ picture, state }: Drawn): ReactNode {
     cells: steps.map((step, at) => {
       const cell = row.cells[at]
       if (cell?.installedBytes === 0) return null
-      const [text, growth] = [cellText(picture, row, at), growthText(picture, row, at)]
+      const text = cellText(picture, row, at)
+      const growth = growthText(picture, row, at)
       // The root keeps one very large target from flattening the others.
       const look = cell ? SHADES[Math.ceil(Math.sqrt(cell.installedBytes / largest) * SHADES.length) - 1] : UNKNOWN
       return {

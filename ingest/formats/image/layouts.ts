@@ -34,7 +34,7 @@ export async function applied(
 ): Promise<AppliedImage> {
   const tree = new FileTree<ImageFile>()
   let hasSystem = false
-  const layers = new Set<Layer>()
+  const layers = new Map<Layer, number>()
   for (const [at, layer] of image.layers.entries()) {
     const name = `layer ${at + 1} of ${image.layers.length} (${layer.blob?.digest ?? layer.diffId ?? layer.file})`
     await located(name, async () => {
@@ -42,10 +42,11 @@ export async function applied(
       const changes = await layerOf(layer)
       hasSystem ||= changes.some(({ path }) => C_LIBRARY.test(path))
       tree.apply(changes)
-      layers.add(changes)
+      // A layer that only deletes has no file to bear its bytes.
+      layers.set(changes, layer.blob?.size ?? sum(filesIn(changes), ({ packedSize }) => packedSize))
     })
   }
-  const downloadBytes = Math.round(sum([...layers].flatMap(filesIn), ({ packedSize }) => packedSize))
+  const downloadBytes = Math.round(sum(layers.values(), (bytes) => bytes))
   return { ...image, tree, hasSystem, downloadBytes }
 }
 

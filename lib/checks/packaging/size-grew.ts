@@ -71,7 +71,8 @@ function change(before: number, after: number): string {
 }
 
 function binaryGrowth({ before, after, code }: BinaryPair): Observation<Kinds>[] {
-  const [old, now] = [sizeOfBinary(before), sizeOfBinary(after)]
+  const old = sizeOfBinary(before)
+  const now = sizeOfBinary(after)
   // Code that one side does not show would pass for growth.
   if (!old || !now || code?.scope !== 'all') return []
   const bytesBefore = old.hostBytes + totalOf(old.targets).installedBytes
@@ -81,9 +82,11 @@ function binaryGrowth({ before, after, code }: BinaryPair): Observation<Kinds>[]
   const among = (targets: TargetSize[], others: TargetSize[], isIn: boolean): TargetSize[] =>
     targets.filter(({ processor }) => others.some((other) => other.processor === processor) === isIn)
   const names = (targets: TargetSize[]): string[] => targets.map(({ processor }) => processor)
-  const [added, dropped] = [among(now.targets, old.targets, false), among(old.targets, now.targets, false)]
+  const added = among(now.targets, old.targets, false)
+  const dropped = among(old.targets, now.targets, false)
   const kept = among(now.targets, old.targets, true)
-  const [was, is] = [totalOf(among(old.targets, now.targets, true)), totalOf(kept)]
+  const was = totalOf(among(old.targets, now.targets, true))
+  const is = totalOf(kept)
   // What today's code would take, were it compressed as well as before.
   const asBefore = Math.min(is.installedBytes, (is.unpackedBytes * was.installedBytes) / (was.unpackedBytes || 1))
   const causes: [keyof Kinds, number][] = [
@@ -124,7 +127,8 @@ function otherBytes({ sizes, binaries }: AttributedBuild): number | null {
 }
 
 function otherGrowth(old: AttributedBuild, build: AttributedBuild): Observation<Kinds>[] {
-  const [bytesBefore, bytes] = [otherBytes(old), otherBytes(build)]
+  const bytesBefore = otherBytes(old)
+  const bytes = otherBytes(build)
   if (bytesBefore === null || bytes === null || !isLargeGrowth(bytesBefore, bytes)) return []
   const earlier = new Map(old.installation?.files.items().map((file) => [file.name, file.size]))
   const counted = new Set([...build.binaries, ...build.sideCode.flatMap(({ files }) => files)].map(({ path }) => path))
