@@ -17,6 +17,7 @@ const TARGETS = ['gfx900', 'gfx1030', 'gfx1100', 'gfx11-generic']
 const HEADERS = ['usr/include/rocfft/rocfft.h', 'usr/include/rocblas/rocblas.h', 'usr/include/hip/hip.h']
 const FILES = [
   'usr/share/rocm/shared',
+  'usr/share/miopen/db/gfx900_64.kdb',
   'usr/lib/rocblas/library/TensileLibrary_lazy_gfx900.dat',
   'usr/lib/rocblas/library/Kernels.so-000-gfx900.hsaco',
   'usr/lib/amdgcn/bitcode/oclc_isa_version_900.bc',
@@ -33,6 +34,21 @@ const SONAMES = STEMS.flatMap((stem) => [`${stem}.so.1`, `${stem}.so.2`])
 const soname = fc.tuple(oneOf(STEMS), rarely(fc.constant(2), 1)).map(([stem, version]) => `${stem}.so.${version}`)
 const kernel = fc.record({ name: oneOf(['scale', 'shift']), spills: rarely(fc.constant(2), 0) })
 
+const demands = fc.record({
+  flaws: fc.constant<never[]>([]),
+  pageBytes: rarely(rarely(fc.constant(64), 4096), 4096),
+  keepsAlignment: fc.constant(true),
+  versions: rarely(
+    soname.map((from) => [{ from, name: 'V1', weak: false }]),
+    [],
+  ),
+  interpreter: fc.constant(null),
+  forbidsDlopen: rarely(sometimes, false),
+  staticTls: rarely(fc.constant<{ bytes: number; alignment: number } | null>({ bytes: 1024, alignment: 8 }), null),
+  hasTextRelocations: fc.constant(false),
+  statedCpuLevel: rarely(fc.constant(3), 1),
+})
+
 const linking = fc.record({
   needed: fc.uniqueArray(soname, { maxLength: 3 }),
   imports: someOf([...SYMBOLS, 'memcpy@GLIBC_2.38'], 2),
@@ -40,6 +56,7 @@ const linking = fc.record({
   runpath: rarely(someOf(['$ORIGIN', '$ORIGIN/private', '/usr/lib/private', '/build/lib'], 2), []),
   isRunpathInherited: fc.boolean(),
   execStack: sometimes,
+  demands,
   kpack: rarely(
     fc.constant<Binary['kpack']>({ kernelName: 'lib/rocfft', searchPaths: ['.kpack/fft_@GFXARCH@.kpack'] }),
     null,
@@ -110,6 +127,10 @@ const installing = fc.record({
   references: rarely(fc.array(reference, { maxLength: 1 }), []),
   libraryFolders: rarely(someOf(['/usr/lib/private', '/opt/rocm/lib', '?'], 1), []),
   scriptedPaths: rarely(someOf(['/usr/lib/librocfft.so.1', '/usr/lib/rocblas'], 1), []),
+  bitcode: rarely(
+    oneOf(['usr/lib', 'usr/lib/llvm-14']).map((folder) => [{ path: `${folder}/amdgcn/ocml.bc`, writer: 'LLVM22.1.8' }]),
+    [],
+  ),
   provides: rarely(someOf(NAMES, 1), []),
   scripts: fc.constant(null),
   metadata: fc.constant(null),
