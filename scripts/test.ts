@@ -25,6 +25,7 @@ const PACKAGES = {
   'apt-ftparchive': 'apt-utils',
   createrepo_c: 'createrepo-c',
   rpm: 'rpm',
+  rpmbuild: 'rpm',
   umoci: 'umoci',
   skopeo: 'skopeo',
   'docker-registry': 'docker-registry',

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { debPackage } from '../fixtures/deb'
+import { debControl } from '../fixtures/deb'
 import type { Files, scratchSpace } from '../fixtures/files'
 
 type Scratch = ReturnType<typeof scratchSpace>
@@ -43,12 +43,16 @@ export const dpkg: Manager = {
   isHere: isHere('dpkg'),
   make(scratch, { name, version, files, fields, scripts = {} }) {
     const control = Object.entries(scripts).map(([hook, text]) => [
-      `./${hook}`,
+      `DEBIAN/${hook}`,
       `#!/bin/sh\nP="$DPKG_ROOT${AREA}"\n${text}\n`,
     ])
     const all = { Maintainer: 'A <a@example.org>', ...fields }
-    const options = { name, version, architecture: 'all', fields: all, control: Object.fromEntries(control) }
-    return scratch.file(`${name}.deb`, debPackage({ ...options, files: inArea(files) }))
+    const DEBIAN = { 'DEBIAN/control': debControl({ name, version, files, architecture: 'all', fields: all }) }
+    const folder = scratch.folder({ ...DEBIAN, ...Object.fromEntries(control), ...inArea(files) })
+    execFileSync('dpkg-deb', ['--nocheck', '--root-owner-group', '-Znone', '-b', folder, `${folder}.deb`], {
+      stdio: 'pipe',
+    })
+    return `${folder}.deb`
   },
   system(scratch) {
     const root = scratch.folder({ 'var/lib/dpkg/status': '' })

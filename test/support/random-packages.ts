@@ -1,6 +1,6 @@
 // Random packages from a small world, so that any few of them link to, clash with and replace each other.
 import fc from 'fast-check'
-import type { Api, Binary, Build, SideCode } from '@/lib/facts'
+import type { Api, Binary, Build, Scripts, SideCode } from '@/lib/facts'
 import type { Declaration } from '@/lib/facts/declarations'
 import { contentHash, factSet } from '@/lib/facts/fact-set'
 import { declaredRelations, emptyManifest } from '@/lib/facts'
@@ -138,6 +138,17 @@ const installing = fc.record({
   recommends: rarely(someOf(NAMES, 1), []),
 })
 
+const hook = (name: string, text: string) => ({ name, text, interpreter: '/bin/sh', environment: {} })
+
+const SCRIPTS: Scripts = {
+  hooks: [hook('preinst', 'python3 -V > /etc/a'), hook('postrm', 'rm -f /etc/a')],
+  isFollowed: true,
+  links: [{ path: 'opt/rocm', target: '/usr', isSure: false }],
+  diversions: [],
+  interpreters: [],
+  openings: [{ file: 'usr/lib/a.py', path: 'librocfft.so.1', isSearched: false, isGlobal: false, when: 'later' }],
+}
+
 function packageNamed(name: string): fc.Arbitrary<Build> {
   const isDevelopment = name.endsWith('-dev')
   const binaries = fc.uniqueArray(binaryOf(name), {
@@ -163,7 +174,7 @@ function packageNamed(name: string): fc.Arbitrary<Build> {
     const loaders = binaries.map(({ path }) => ({ path, names: ['/rocblas/library'] }))
     const kernelData = { loaders, indexes: [], registered: [], packed: [], variables: [] }
     const { provides, ...installed } = installing
-    const installation = { ...installed, files, kernelData }
+    const installation = { ...installed, files, kernelData, scripts: installed.scriptedPaths[0] ? SCRIPTS : null }
     const relations = declaredRelations({ provides, conflicts: provides, replaces: provides })
     return build(name, binaries, { ...common, ...headers, sideCode, installation, relations })
   })

@@ -7,7 +7,7 @@ import { dpkg, rpm } from '@/test/support/package-managers'
 
 for (const [name, manager, hook] of [
   ['dpkg', dpkg, 'preinst'],
-  ['rpm', rpm, '%pretrans'],
+  ['rpm', rpm, '%pre'],
 ] as const)
   test.skipIf(!manager.isHere).each([false, true])(
     `agrees with ${name}, with a script: %s`,
@@ -26,7 +26,8 @@ for (const [name, manager, hook] of [
       ]
       const [before, after] = await Promise.all(paths.map(async (each) => (await scanPaths([each])).builds))
       const { area, install } = manager.system(scratch)
-      for (const path of paths) install(path)
+      expect(install(paths[0])).toBeNull()
+      install(paths[1])
       const isLink = lstatSync(`${area}/llvm`, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
       scratch.remove()
       expect(isLink).toBe(isHandled)
