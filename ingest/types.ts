@@ -10,7 +10,7 @@ import { tiedMembers } from '@/lib/release/headers/header-packages'
 import type { WithTypes } from '@/lib/release/headers/typed-stack'
 import type { Stack } from '@/lib/release/stack'
 import { headerContext, headerEntriesOf, type HeaderEntry } from './headers/context'
-import { mentionedNames } from './headers/mentions'
+import { mentionedNames, namesElsewhere } from './headers/mentions'
 import type { HeaderFile } from './headers/sources'
 
 /** What the database remembers, where there is one. */
@@ -69,7 +69,7 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
     if (own.lacking.length > 0) return { facts: null, isWhole: false, lacking }
     options.progress?.(`Parsing the headers of ${build.name}`)
     const { readDeclarations } = await import('./headers/read')
-    const { declarations, failures, included, cacheable } = await readDeclarations(
+    const { declarations, failures, included, leftToLibrary, cacheable } = await readDeclarations(
       own.files,
       others.files,
       build.architecture,
@@ -78,7 +78,13 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
     const facts = {
       types: declaredSet(declarations.filter(isOwnType)),
       declarations: declaredSet(declarations.filter((each) => !isOwnType(each))),
-      mentions: factSet(mentionedNames(own.files, declarations).map((name) => ({ name }))),
+      mentions: factSet(
+        [
+          ...mentionedNames(own.files, declarations),
+          ...leftToLibrary,
+          ...namesElsewhere(others.files, declarations),
+        ].map((name) => ({ name })),
+      ),
       failures,
       // The compiler also asked for those that it did not get for want of their text.
       included: sortedDistinct([

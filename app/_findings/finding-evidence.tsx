@@ -53,7 +53,9 @@ export function FindingEvidence({ finding, check, judged }: EvidenceProps): Reac
           Targets: chips(finding.targets, (target) => gpuUrl(processorOf(target))),
           'At fault': chips(finding.items),
           Evidence: details.length > 0 && <CodeBlock>{details.join('\n')}</CodeBlock>,
-          Breaks: importers.length > 0 && importerLines,
+          'In code': finding.witness && <CodeBlock>{finding.witness.join('\n')}</CodeBlock>,
+          [finding.severity === 'blocker' || !finding.witness ? 'Breaks' : 'Used by']:
+            importers.length > 0 && importerLines,
           Applications: chips(finding.applications, (name) => packageUrl(judged.scope, name)),
           'Follows from':
             !candidate && chips(finding.causes, (id) => releaseUrl('/readiness', judged.scope, { finding: id })),

@@ -7,7 +7,7 @@ import { Fold } from '../_ui/fold'
 import { Loaded } from '../_ui/states'
 import { Reach } from '../compare/types/reach'
 import { TypeDifference, TypeSummary } from '../compare/types/type-change'
-import { BREAKS, COVERED } from '../compare/types/type-changes'
+import { lookOf } from '../compare/types/type-changes'
 
 export function CandidateTypes({ candidate }: { candidate: CandidateReadiness }): ReactNode {
   const { snapshot, baseline, id } = candidate
@@ -26,7 +26,7 @@ export function CandidateTypes({ candidate }: { candidate: CandidateReadiness })
                   key={at}
                   flush
                   startsOpen={at === 0 && change.breaks}
-                  summary={<TypeSummary change={change} look={change.breaks ? (newSoname ? COVERED : BREAKS) : null} />}
+                  summary={<TypeSummary change={change} look={lookOf(change, newSoname)} />}
                 >
                   <TypeDifference change={change} />
                   <Reach reachedBy={change.reachedBy} sides={{ from: baseline ?? snapshot, to: snapshot }} />

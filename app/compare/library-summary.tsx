@@ -92,7 +92,7 @@ function TypeTally({ library }: { library: LibraryDrift }): ReactNode {
           ) : (
             <span className="font-semibold text-bad">{counted(breaking, 'break')}</span>
           ))}{' '}
-        {harmless > 0 && <span>{figure(harmless)} harmless</span>}
+        {harmless > 0 && <span>{figure(harmless)} not breaking</span>}
         {typeChanges(library) === 0 && (library.types ? 'no change' : 'not checked')}
       </span>
     </span>

@@ -9,11 +9,12 @@ const INSTALLED =
 const STANDARD = /^(std|__gnu_cxx|__cxxabiv1)::/
 
 /** The file is named as a program would include it, and with nothing of the folder that it was built in. */
-export function originOf(node: AbiNode): Pick<Declaration, 'header' | 'own'> {
+export function originOf(node: AbiNode): Pick<Declaration, 'header' | 'line' | 'own'> {
   // In DWARF 5, clang numbers a unit's own source file 0, which abidw takes for no file.
   const path = node.attributes.filepath ? posix.normalize(node.attributes.filepath) : ''
   return {
     header: includeRoot(path) ? includeName(path) : posix.basename(path),
+    ...(/^[1-9]\d{0,8}$/.test(node.attributes.line ?? '') && { line: Number(node.attributes.line) }),
     own: isDefined(node) && !INSTALLED.test(path) && !STANDARD.test(qualifiedName(node)),
   }
 }

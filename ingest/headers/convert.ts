@@ -1,89 +1,85 @@
-import { compareText } from '@/lib/collections'
-import type { CType, Declaration, Field, RecordDeclaration, Signature } from '@/lib/facts/declarations'
+import type { CType, Declaration, Field, RecordDeclaration, Signature, Virtual } from '@/lib/facts/declarations'
+import { withoutArguments } from '@/lib/facts/cxx-names'
+import { Classes } from './classes'
+import { type Common, constantOf } from './constants'
+import { extendedTypes } from './extended-types'
 import { Names, RECORDS } from './names'
 import type { Origin } from './parser'
-import { PROBE, type Unit } from './unit'
-import { readNodes, type XmlNode } from './xml'
+import type { Place } from './spellings'
+import { isOpaque, keyOf, type Surroundings } from './surroundings'
+import { PROBE } from './unit'
+import { nodeAt, type XmlNode } from './xml'
 
 const FUNCTIONS = new Set(['Function', 'OperatorFunction', 'Method', 'OperatorMethod', 'Converter'])
 const TYPES = new Set([...RECORDS, 'Enumeration', 'Typedef'])
 /** Templates can double a type's length with each line. */
 const MOST_TYPES = 2_000_000
-const UNKNOWN: XmlNode = { tag: 'Unimplemented', attributes: {}, children: [] }
-
-type Common = Pick<Declaration, 'name' | 'header' | 'own'>
 
 const flag = <Key extends string>(key: Key, isSet: unknown): { [_ in Key]?: true } =>
   isSet ? ({ [key]: true } as Record<Key, true>) : {}
 const bytes = (bits: string | undefined): number | null => (bits ? Math.floor(Number(bits) / 8) : null)
 
-/** Gathers the declarations of a package from each unit that its headers were parsed in. */
-export class Declarations {
-  private readonly found = new Map<string, Declaration>()
-
-  add(unit: Unit, originOf: (path: string) => Origin): void {
-    for (const declaration of new Conversion(unit, originOf, this.found).declarations()) {
-      const key = keyOf(declaration)
-      const earlier = this.found.get(key)
-      if (!earlier || (isOpaque(earlier) && !isOpaque(declaration))) this.found.set(key, declaration)
-    }
-  }
-
-  sorted(): Declaration[] {
-    return [...this.found].sort(([a], [b]) => compareText(a, b)).map(([, declaration]) => declaration)
-  }
-}
-
-function keyOf({ name, kind, symbol }: { name: string; kind: Declaration['kind']; symbol?: string }): string {
-  return `${name}\n${kind === 'enum' ? 'record' : kind}\n${symbol ?? ''}`
-}
-
-function isOpaque(declaration: Declaration): boolean {
-  return declaration.kind === 'record' && declaration.size === null
-}
-
-class Conversion {
-  private readonly nodes: Map<string, XmlNode>
+export class Conversion {
   private readonly names: Names
+  private readonly classes: Classes
+  private readonly extended: Map<XmlNode, CType>
+  private readonly byValue = new Set<XmlNode>()
   private readonly origins = new Map<string, Origin>()
   /** Grows while it is walked, by the types that its members need. */
   private readonly wanted = new Set<XmlNode>()
   private spelled = 0
 
   constructor(
-    private readonly unit: Unit,
-    private readonly originOfPath: (path: string) => Origin,
-    private readonly earlier: ReadonlyMap<string, Declaration>,
+    private readonly nodes: Map<string, XmlNode>,
+    private readonly around: Surroundings,
   ) {
-    this.nodes = readNodes(unit.xml)
     this.names = new Names(this.nodes)
     for (const [id, { tag, attributes }] of this.nodes) {
-      if (tag === 'File') this.origins.set(id, originOfPath(attributes.name ?? ''))
+      if (tag === 'File') this.origins.set(id, around.parser.originOf(attributes.name ?? ''))
     }
+    this.classes = new Classes(nodes, this.names, around.code)
+    this.extended = extendedTypes(nodes, this.names, around, (node) => this.origin(node).own)
   }
 
   declarations(): Declaration[] {
+    const { unit, parser, code, probes } = this.around
     const declarations: Declaration[] = []
+    const samples = new Set(code.samples())
+    for (const sample of samples) probes.ask('size', sample)
     for (const node of this.nodes.values()) {
       const { name = '', init } = node.children[0]?.attributes ?? {}
       const macro = node.tag === 'Enumeration' && name.startsWith(PROBE) ? name.slice(PROBE.length) : ''
-      const path = this.unit.macros.get(macro)
-      if (path !== undefined && init !== undefined) {
-        declarations.push({
-          kind: 'macro',
-          name: macro,
-          header: this.originOfPath(path).header,
-          own: true,
-          value: init,
-        })
-      } else if (this.origin(node).own && this.isInterface(node)) this.wanted.add(node)
+      const place = unit.macros.get(macro)
+      if (place && init !== undefined) {
+        const { header } = parser.originOf(place.path)
+        declarations.push({ kind: 'macro', name: macro, header, line: place.line, own: true, value: init })
+      } else if (this.origin(node).own) {
+        if (this.isInterface(node) || (RECORDS.has(node.tag) && samples.has(this.names.of(node)))) this.wanted.add(node)
+        else if (node.tag === 'Variable' && node.attributes.init !== undefined)
+          declarations.push(...constantOf(node, this.common(node), this.classes, probes))
+      }
     }
-    for (const node of this.wanted) declarations.push(this.declaration(node))
-    return declarations
+    const converted = new Map<XmlNode, Declaration>()
+    for (const node of this.wanted) converted.set(node, this.declaration(node))
+    for (const node of this.byValue) {
+      const record = converted.get(node)
+      if (record?.kind !== 'record' || !record.own || record.size === null) continue
+      const answer = this.classes.isPlain(node) ? '1' : probes.ask('trivial', record.name)
+      if (answer !== undefined) record.trivial = answer === '1'
+    }
+    return [...declarations, ...converted.values()]
+  }
+
+  private common(node: XmlNode): Common {
+    const { header, own } = this.origin(node)
+    const { line, access } = node.attributes
+    const name = TYPES.has(node.tag) ? this.typeName(node) : this.names.of(node)
+    const isHidden = access === 'private' || access === 'protected'
+    return { name, header, ...(own && { line: Number(line) }), own, ...(isHidden && { access }) }
   }
 
   private at(id: string | undefined): XmlNode {
-    return this.nodes.get(id ?? '') ?? UNKNOWN
+    return nodeAt(this.nodes, id)
   }
 
   private origin(node: XmlNode): Origin {
@@ -95,14 +91,14 @@ class Conversion {
     const { inline, artificial, context, init, static: isStatic } = node.attributes
     if (TYPES.has(node.tag)) return !this.names.of(node).includes('<')
     const isLocal = isStatic && !RECORDS.has(this.at(context).tag)
-    if (node.tag === 'Variable') return !isLocal && init === undefined && Boolean(node.attributes.extern || isStatic)
+    if (node.tag === 'Variable') return !isLocal && init === undefined
     return FUNCTIONS.has(node.tag) && !inline && !artificial && !isLocal
   }
 
   private typeName(node: XmlNode): string {
     const name = this.names.of(node)
     const { header, own } = this.origin(node)
-    const earlier = this.earlier.get(keyOf({ name, kind: node.tag === 'Typedef' ? 'typedef' : 'record' }))
+    const earlier = this.around.earlier.get(keyOf({ name, kind: node.tag === 'Typedef' ? 'typedef' : 'record' }))
     const clashes = own && earlier && earlier.header !== header && !isOpaque(earlier) && !node.attributes.incomplete
     return clashes ? `${name}@${header}` : name
   }
@@ -113,69 +109,116 @@ class Conversion {
   }
 
   private declaration(node: XmlNode): Declaration {
-    const { header, own } = this.origin(node)
-    const { type, size, context, mangled } = node.attributes
-    const common = { name: TYPES.has(node.tag) ? this.typeName(node) : this.names.of(node), header, own }
+    const { size, context, mangled, scoped } = node.attributes
+    const common = this.common(node)
     if (RECORDS.has(node.tag)) return this.record(node, common)
-    if (node.tag === 'Typedef') return { kind: 'typedef', ...common, type: this.type(type) }
+    if (node.tag === 'Typedef') return { kind: 'typedef', ...common, type: this.typeOf(node) }
     if (node.tag === 'Enumeration') {
       const enumerators = node.children.map(({ attributes: { name = '', init = '0' } }) => ({ name, value: init }))
-      return { kind: 'enum', ...common, size: bytes(size) ?? 0, enumerators }
+      return { kind: 'enum', ...common, size: bytes(size) ?? 0, ...flag('scoped', scoped), enumerators }
     }
     const scope = this.at(context)
     // castxml mangles a global variable's name, which compilers do not.
     const isPlain = node.tag === 'Variable' && scope.attributes.name === '::'
-    const linkName = (!isPlain && mangled) || this.unit.labels.get(common.name) || this.names.plainName(node)
+    const linkName = (!isPlain && mangled) || this.around.unit.labels.get(common.name) || this.names.plainName(node)
     const symbol = linkName === common.name ? {} : { symbol: linkName }
-    if (node.tag === 'Variable') return { kind: 'variable', ...common, ...symbol, type: this.type(type) }
+    if (node.tag === 'Variable') return { kind: 'variable', ...common, ...symbol, type: this.typeOf(node) }
     const receiver = RECORDS.has(scope.tag) && !node.attributes.static ? { receiver: this.need(scope) } : {}
-    return { kind: 'function', ...common, ...symbol, ...receiver, ...this.signature(node) }
+    const owner = common.access === 'private' && withoutArguments(this.names.of(scope))
+    const inlined = owner && (node.attributes.virtual || this.around.code.uses(owner, this.names.plainName(node)))
+    return { kind: 'function', ...common, ...symbol, ...receiver, ...flag('inlined', inlined), ...this.signature(node) }
   }
 
   private record(node: XmlNode, common: Common): RecordDeclaration {
-    const { size, align, members = '' } = node.attributes
+    const { size, align, abstract, attributes: marks = '' } = node.attributes
+    // A pointer to an instance of a template does not make the compiler lay it out.
+    if (common.own && size === undefined && common.name.endsWith('>')) this.around.probes.ask('size', common.name)
     const inRelease = this.origin(node).file !== undefined
-    const parts = inRelease ? [...node.children, ...members.split(' ').map((id) => this.at(id))] : []
-    const virtuals = parts
-      .filter(({ tag, attributes }) => tag !== 'Base' && attributes.virtual && !attributes.overrides)
-      .map((method) => ({ name: this.names.plainName(method), ...this.signature(method) }))
+    const parts = inRelease ? this.classes.partsOf(node) : []
+    const virtuals = (inRelease ? this.classes.slotsOf(node) : []).map((method): Virtual => ({
+      name: this.names.plainName(method),
+      ...this.signature(method),
+      ...flag('pure', method.attributes.pure_virtual),
+      ...flag('inline', method.attributes.inline),
+      ...flag('again', method.attributes.overrides),
+    }))
+    const constructors = parts
+      .filter(
+        ({ tag, attributes, children }) => common.own && tag === 'Constructor' && !attributes.inline && children[0],
+      )
+      .map((each) => this.signature(each))
     return {
       kind: 'record',
       ...common,
       ...flag('union', node.tag === 'Union'),
       size: bytes(size),
       alignment: bytes(align),
-      fields: parts.filter(({ tag }) => tag === 'Field' || tag === 'Base').map((part) => this.field(part)),
+      fields: parts.filter(({ tag }) => tag === 'Field' || tag === 'Base').map((part) => this.field(part, node)),
       ...(virtuals.length > 0 && { virtuals }),
+      ...(constructors.length > 0 && { constructors }),
+      ...flag('abstract', inRelease && abstract),
+      ...flag('final', inRelease && /\bfinal\b/.test(marks)),
+      ...flag('uncopyable', common.own && this.around.code.forbidsCopies(withoutArguments(common.name))),
+      ...flag('hasMethods', common.own && this.around.code.hasMethods(withoutArguments(common.name))),
     }
   }
 
-  private field({ tag, attributes: { name = '', type, offset, bits, access } }: XmlNode): Field {
-    const isBase = tag === 'Base'
+  private field(node: XmlNode, owner: XmlNode): Field {
+    const { name = '', type, offset, bits, access, virtual } = node.attributes
+    const isBase = node.tag === 'Base'
     return {
       name: isBase ? this.names.of(this.at(type)) : name,
-      type: this.type(type),
+      type: this.typeOf(node),
       // castxml gives a base's offset in bytes, and none for a virtual base.
       bitOffset: Number(offset ?? 0) * (isBase ? 8 : 1),
       bits: bits === undefined ? this.bitsOf(this.at(type)) : Number(bits),
       ...flag('bitField', bits),
       ...flag('base', isBase),
+      ...flag('virtual', virtual === '1'),
       ...flag('private', access === 'private'),
+      ...flag('protected', access === 'protected'),
+      ...flag('inlined', access === 'private' && this.classes.isInlined(node, owner)),
     }
   }
 
   private bitsOf(node: XmlNode): number {
     const { size, type } = node.attributes
+    const extended = this.extended.get(node)
+    if (typeof extended === 'object' && 'size' in extended) return 8 * (extended.size ?? 0)
     if (size !== undefined || type === undefined) return Number(size ?? 0)
     return this.bitsOf(this.at(type)) * (node.tag === 'ArrayType' ? (lengthOf(node) ?? 0) : 1)
   }
 
-  private signature({ attributes, children }: XmlNode): Signature {
+  private placeOf({ attributes: { file, line, name = '' } }: XmlNode): Place {
+    return { path: this.at(file).attributes.name ?? '', line: Number(line), name }
+  }
+
+  private typeOf(node: XmlNode): CType {
+    const { spellings } = this.around
+    const spelled = (each: CType): CType => {
+      if (typeof each === 'string') return each
+      if (!('returns' in each)) return 'pointer' in each ? { pointer: spelled(each.pointer) } : each
+      const convention = spellings.conventionOf(this.placeOf(node))
+      return { ...spellings.named(each, this.placeOf(node)), ...(convention && { convention }) }
+    }
+    return spelled(this.type(node.attributes.type))
+  }
+
+  private signature(node: XmlNode): Signature {
+    const { attributes, children } = node
+    const convention = this.around.spellings.conventionOf(this.placeOf(node))
+    for (const id of [attributes.returns, ...children.map((each) => each.attributes.type)])
+      this.byValue.add(this.classes.bare(id))
     return {
       returns: attributes.returns ? this.type(attributes.returns) : { builtin: 'void', size: 0 },
       parameters: children
         .filter(({ tag }) => tag === 'Argument')
-        .map(({ attributes: { name, type } }) => ({ ...(name && { name }), type: this.type(type) })),
+        .map((argument) => {
+          const { name, original_type: written } = argument.attributes
+          const length = lengthOf(this.classes.bare(written))
+          return { ...(name && { name }), type: this.typeOf(argument), ...(length && { length }) }
+        }),
+      ...(convention && { convention }),
       ...flag(
         'variadic',
         children.some(({ tag }) => tag === 'Ellipsis'),
@@ -187,6 +230,8 @@ class Conversion {
     if (++this.spelled > MOST_TYPES) throw new RangeError('too many types')
     const node = this.at(id)
     const { type, name = '', size, type_class: kind = node.tag } = node.attributes
+    const extended = this.extended.get(node)
+    if (extended) return extended
     switch (node.tag) {
       case 'Typedef':
         return this.need(node)
@@ -196,7 +241,7 @@ class Conversion {
       case 'Enumeration':
         return { tag: this.need(node) }
       case 'FundamentalType':
-        return { builtin: name, size: bytes(size) }
+        return { builtin: name === '__fp16' && this.around.parser.hidesBfloat ? '__bf16' : name, size: bytes(size) }
       case 'PointerType':
         return { pointer: this.type(type) }
       case 'ReferenceType':

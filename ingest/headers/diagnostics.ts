@@ -42,6 +42,13 @@ export function errorsIn(messages: string): Diagnostic[] {
   return errors
 }
 
+/** Whether an error is about a type or a built-in that only a later compiler has. */
+export function needsNewerCompiler(error: string): boolean {
+  return /is not supported on this target|bit sizes greater than|(unknown type name|undeclared identifier|unknown builtin) '(_Float\d+x?|_Decimal\d+|_BitInt|__(bf16|mfp8|float80|ibm128)|__builtin_\w+|__(is|has|remove|add|reference|datasizeof)_?\w*|typeof_unqual)'/.test(
+    error,
+  )
+}
+
 /** Whether an error is about a built-in of GPU code, which says that the header is not meant for a host compiler. */
 export function needsGpuCompiler(error: string): boolean {
   return /(undeclared identifier|no member named) '(__(builtin_amdgcn|ockl|ocml|hip_atomic|shfl|popc|ffs|clz|ballot|lane|syncthreads|threadfence)|atomic[A-Z]|(thread|block)Idx'|warpSize')/.test(

@@ -1,4 +1,6 @@
+import { groupBy } from '@/lib/collections'
 import type { Declaration } from '@/lib/facts/declarations'
+import { ELSEWHERE } from '@/lib/facts/mentions'
 import { COMMENT_OR_STRING } from './directives'
 import type { HeaderFile } from './sources'
 
@@ -35,8 +37,22 @@ export function mentionedNames(files: HeaderFile[], declarations: Declaration[])
       for (const name of templatesIn(head)) names.add(name).add(`${name}<>`)
   }
   for (const name of inlineOnly(texts)) names.add(`${name}{}`)
-  for (const { name } of declarations) if (!names.has(`${name}<>`)) names.delete(name)
+  for (const { name, kind } of declarations) if (kind !== 'source' && !names.has(`${name}<>`)) names.delete(name)
   return [...names]
+}
+
+/** A declaration may move to a package that this one includes, as hipBLAS's did to hipblas-common, and keep its prefix. */
+export function namesElsewhere(others: HeaderFile[], declarations: Declaration[]): string[] {
+  const prefixOf = (name: string): string => (/^(?:[A-Z]?[a-z]+|[A-Z]+)/.exec(name)?.[0] ?? '').toLowerCase()
+  const own = declarations.filter((each) => each.own)
+  const families = groupBy(own, ({ name }) => prefixOf(name))
+  const isOfFamily = (name: string): boolean => 5 * (families.get(prefixOf(name))?.length ?? 0) > own.length
+  const words = new Set(
+    others.flatMap(
+      (file) => ('text' in file && file.text.replace(COMMENT_OR_STRING, ' ').match(/\b[A-Za-z]\w{0,255}/g)) || [],
+    ),
+  )
+  return [...words].filter(isOfFamily).map((name) => name + ELSEWHERE)
 }
 
 /** C++ gives each program its own copy of an inline function. C leaves that to the library, so it does not count. */

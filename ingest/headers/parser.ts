@@ -5,9 +5,9 @@ import { temporaryFolder } from '../temporary-file'
 import { type Outcome, runLimited } from './confined'
 import { includeName } from '@/lib/facts/header-paths'
 import type { HeaderText, Sources } from './sources'
-import type { Toolchain } from './toolchain'
+import { BFLOAT_STAND_IN, type Toolchain } from './toolchain'
 
-export type Language = 'c++' | 'c'
+export type Language = 'c++' | 'c++20' | 'c'
 
 /** Where a path that the parser names comes from. `file` is absent for the system's headers. */
 export interface Origin {
@@ -23,6 +23,8 @@ const STAND_INS = '/missing'
 
 const FLAGS = [
   ...['-nostdinc', '-w', '-ferror-limit=5000', '-fno-caret-diagnostics', '-fno-spell-checking'],
+  // g++ only warns of it.
+  '-Wno-c++11-narrowing',
   // The body of a template that nothing uses bears on no layout, and is where GPU code usually is.
   '-fdelayed-template-parsing',
   // Several of ROCm's headers use `size_t` and `uint64_t` and leave it to their user to include these.
@@ -31,7 +33,11 @@ const FLAGS = [
   // Without it, hsa_api_trace.h includes paths of ROCr's source tree.
   '-DAMD_INTERNAL_BUILD',
 ]
-const LANGUAGE_FLAGS = { 'c++': ['-x', 'c++', '-std=gnu++17'], c: ['-x', 'c', '-std=gnu11', '-D_GNU_SOURCE'] }
+const LANGUAGE_FLAGS = {
+  'c++': ['-x', 'c++', '-std=gnu++17'],
+  'c++20': ['-x', 'c++', '-std=gnu++20'],
+  c: ['-x', 'c', '-std=gnu11', '-D_GNU_SOURCE'],
+}
 const ROCM_NAME = /^(hip|hsa|roc|rccl|amd[_-]?(comgr|dbgapi|smi|hsa)|miopen|migraphx|oam$|ck(_tile)?$|origami)/i
 const LIBC_FOLDER = /^(sys|bits|gnu|asm|asm-generic|linux|net|netinet|arpa)$/
 /** Headers rely on outside ones for these without saying so, as kfd_ioctl.h does on libdrm's for `__u32`. */
@@ -112,6 +118,11 @@ export class Parser {
     )
     this.spent += outcome.seconds
     return outcome
+  }
+
+  /** Whether `__fp16` in the parser's output is what the headers call `__bf16`. */
+  get hidesBfloat(): boolean {
+    return this.toolchain.targetFlags.includes(BFLOAT_STAND_IN) && !this.sources.mention('__fp16')
   }
 
   includeLine(file: HeaderText): string {

@@ -1,8 +1,12 @@
+import type { CodeLine } from './tokens'
+
 /** What the preprocessor's output (`-E -dD`) tells that castxml's XML does not. */
 export interface Preprocessed {
   paths: Set<string>
-  /** Macros without parameters that stand at the end and may be integers, with the path of their definition. */
-  macros: Map<string, string>
+  /** The package's macros that stand at the end. The `text` of one with parameters starts with those. */
+  macros: Map<string, CodeLine & { mayBeInteger: boolean }>
+  /** The package's own lines. */
+  code: CodeLine[]
   /** The symbols that `asm` labels give to functions. */
   labels: Map<string, string>
 }
@@ -20,22 +24,28 @@ function isBalanced(body: string): boolean {
 }
 
 export function readPreprocessed(output: string, isOwn: (path: string) => boolean): Preprocessed {
-  const found: Preprocessed = { paths: new Set(), macros: new Map(), labels: new Map() }
+  const found: Preprocessed = { paths: new Set(), macros: new Map(), code: [], labels: new Map() }
   const bodies = new Map<string, string>()
   let path = ''
+  let row = 0
   let own = false
   let statement = ''
   for (const line of output.split('\n')) {
+    row++
     if (line.startsWith('# ')) {
+      row = parseInt(line.slice(2)) - 1
       path = unescaped(/^# \d+ "(.*)"/.exec(line)?.[1] ?? '')
       own = isOwn(path)
       found.paths.add(path)
     } else if (line.startsWith('#')) {
-      const [, name = '', body = ''] = /^#(?:define|undef) (\w+)(?: (.*))?/.exec(line) ?? []
+      const [, directive, name = '', rest = ''] = /^#(define|undef) (\w+)(.*)/.exec(line) ?? []
+      const body = rest.startsWith(' ') ? rest.trim() : ''
       found.macros.delete(name)
       bodies.set(name, body)
-      if (own && body.trim() !== '') found.macros.set(name, path)
-    } else if (own) {
+      if (own && directive === 'define')
+        found.macros.set(name, { path, line: row, text: rest.trim(), mayBeInteger: body !== '' })
+    } else if (own && line !== '') {
+      found.code.push({ path, line: row, text: line })
       const statements = `${statement} ${line}`.split(';')
       statement = (statements.pop() as string).slice(-1024)
       for (const text of statements) {
@@ -44,7 +54,7 @@ export function readPreprocessed(output: string, isOwn: (path: string) => boolea
       }
     }
   }
-  for (const name of found.macros.keys()) if (!mayBeInteger(name, bodies)) found.macros.delete(name)
+  for (const [name, macro] of found.macros) macro.mayBeInteger &&= mayBeInteger(name, bodies)
   return found
 }
 

@@ -36,7 +36,18 @@ test('layouts, enumerators, signatures and macros are read, the same under any p
   }
   const others = { 'b/b.h': 'typedef int theirs_t; typedef int unused_t;' }
   const reading = await read(texts, others)
-  expect(names(reading)).toEqual(['SIZE', 'WIDE', 'get', 'mode', 'pair_t', 'pair_t', 'pair_t.inner'])
+  expect(names(reading)).toEqual([
+    'SIZE',
+    'TEXT',
+    'TYPE',
+    'WIDE',
+    'get',
+    'helper',
+    'mode',
+    'pair_t',
+    'pair_t',
+    'pair_t.inner',
+  ])
   expect(named(reading, 'pair_t')).toMatchObject({
     header: 'a/a.h',
     size: 12,
@@ -59,6 +70,7 @@ test('layouts, enumerators, signatures and macros are read, the same under any p
   expect(reading).toEqual({
     ...headerFactsSchema.parse(JSON.parse(JSON.stringify(reading))),
     cacheable: true,
+    leftToLibrary: [],
     included: ['usr/include/b/b.h'],
   })
   expect(await readDeclarations(files(texts, 'opt/rocm-6.0/include'), files(others, 'include'), machine())).toEqual({

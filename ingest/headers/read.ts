@@ -1,18 +1,22 @@
 import { compareText, sortedDistinct } from '@/lib/collections'
 import type { HeaderFacts, HeaderFailure } from '@/lib/facts/declarations'
-import { Declarations } from './convert'
-import { type Diagnostic, needsGpuCompiler } from './diagnostics'
-import { Parser } from './parser'
+import { BEYOND_PARSER } from '@/lib/facts/wants'
+import { Declarations } from './declarations'
+import { type Diagnostic, needsGpuCompiler, needsNewerCompiler } from './diagnostics'
+import { COMMENT_OR_STRING } from './directives'
+import { type Language, Parser } from './parser'
 import { includeName, isPlainPath } from '@/lib/facts/header-paths'
 import { type HeaderFile, type HeaderText, Sources } from './sources'
 import { findToolchain } from './toolchain'
-import { parseUnit, type Rejection, type Unit } from './unit'
+import { parseUnit, parseWithProbes, type Rejection, type Unit } from './unit'
 
 export interface HeaderReading extends HeaderFacts {
   /** False where a missing program or a limit had a say, so that another try may give more. */
   cacheable: boolean
   /** The paths of other packages' headers that the compiler opened. */
   included: string[]
+  /** The templates whose instances programs take from the library. */
+  leftToLibrary: string[]
 }
 
 /** Of processor time, for all of a package's headers. One run of the parser may take a third of it. */
@@ -20,6 +24,8 @@ const SECONDS = 90
 /** Fewer headers than this are each given a run of their own. */
 const MANY = 3
 const SECOND_TRIES = 6
+const CXX20 =
+  /\b(concept|requires|char8_t|consteval|constinit|co_await)\b|<=>|<(span|concepts|ranges|bit|compare|numbers)>/
 
 /** Reads what a package's headers declare. `others` are the headers of its release that they can reach. */
 export async function readDeclarations(
@@ -35,7 +41,15 @@ export async function readDeclarations(
   const toolchain = await findToolchain(architecture)
   if (typeof toolchain === 'string') {
     const failures = sources.own.map(({ path }) => ({ header: includeName(path), error: toolchain }))
-    return { declarations: [], failures, skipped: [], missingIncludes: [], included: [], cacheable: false }
+    return {
+      declarations: [],
+      failures,
+      skipped: [],
+      missingIncludes: [],
+      included: [],
+      leftToLibrary: [],
+      cacheable: false,
+    }
   }
   const parser = new Parser(toolchain, sources)
   try {
@@ -80,7 +94,8 @@ class Reading {
     const failures = [...failed].map(([{ path }, error]) => ({ header: includeName(path), error }))
     const skipped = this.sources.own.filter((file) => !this.parsed.has(file) && !failed.has(file))
     return {
-      declarations: this.declarations.sorted(),
+      declarations: this.declarations.sorted(this.sources.own),
+      leftToLibrary: sortedDistinct(this.declarations.leftToLibrary),
       failures: [...refused, ...failures].sort((a, b) => compareText(a.header, b.header)),
       skipped: sortedDistinct(skipped.map(({ path }) => includeName(path))),
       missingIncludes: sortedDistinct(this.missing),
@@ -156,16 +171,20 @@ class Reading {
 
   private async settleRejected(file: HeaderText, { errors: [error], stopped }: Rejection): Promise<void> {
     if (!error) return this.giveUp([file], stopped)
-    if (file.path.endsWith('.h') && error.missing === null && !needsGpuCompiler(error.text)) {
-      const asC = await parseUnit(this, [file], 'c')
-      if ('xml' in asC) return this.keep([file], asC)
-      if (asC.errors.length === 0 && asC.stopped) return this.giveUp([file], asC.stopped)
+    const culprit = this.parser.originOf(error.paths[0] ?? '').file
+    const languages: Language[] = [
+      ...(CXX20.test((culprit ?? file).text.replace(COMMENT_OR_STRING, ' ')) ? (['c++20'] as const) : []),
+      ...(file.path.endsWith('.h') ? (['c'] as const) : []),
+    ]
+    for (const language of error.missing === null && !needsGpuCompiler(error.text) ? languages : []) {
+      const result = await parseUnit(this, [file], language)
+      if ('xml' in result) return this.keep([file], result)
+      if (result.errors.length === 0 && result.stopped) return this.giveUp([file], result.stopped)
     }
     const lacking = [...this.parser.standIns].find((name) => this.sources.mayInclude(file, name))
-    const text = `${lacking ? `'${lacking}' file not found, and without it: ` : ''}${this.parser.withHeaderNames(error.text)}`
+    const text = `${lacking ? `'${lacking}' file not found, and without it: ` : ''}${this.parser.withHeaderNames(error.text)}${needsNewerCompiler(error.text) ? `. ${BEYOND_PARSER}` : ''}`
     this.errors.set(file, text)
     this.faults.set(file, error.text)
-    const culprit = this.parser.originOf(error.paths[0] ?? '').file
     if (!culprit) return
     const sharers = this.entries.filter((other) => this.isOpen(other) && this.sources.sureReach(other).has(culprit))
     if (sharers.length < MANY || !(await this.failsAlone(culprit, error))) return
@@ -181,9 +200,9 @@ class Reading {
     return this.faults.get(file) === error.text
   }
 
-  private keep(batch: HeaderText[], unit: Unit): void {
+  private async keep(batch: HeaderText[], unit: Unit): Promise<void> {
     try {
-      this.declarations.add(unit, (path) => this.parser.originOf(path))
+      await this.declarations.add(unit, this.parser, (probes) => parseWithProbes(this, unit, probes))
     } catch {
       // Types nested deeply enough exhaust the stack, and some bytes in a name make the XML invalid.
       for (const file of batch) this.errors.set(file, "The parser's output could not be read.")

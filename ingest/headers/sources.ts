@@ -36,6 +36,10 @@ export class Sources {
     return names.flatMap((name) => this.tree.resolve(file.path, name)?.file ?? [])
   }
 
+  mention(word: string): boolean {
+    return this.own.some(({ text }) => text.includes(word))
+  }
+
   mayInclude(file: HeaderText, name: string): boolean {
     return [...closure(file, this.included)].some((other) => this.outline(other).includes.includes(name))
   }

@@ -15,6 +15,15 @@ export interface Toolchain {
   sandbox: string[] | null
 }
 
+/** Before version 17, clang has no `__bf16` that it can compute with. This type has its size, and is no other's alias. */
+export const BFLOAT_STAND_IN = '-D__bf16=__fp16'
+
+/** Built-ins of later clangs. Each has the type of its first argument, and no body's value matters. */
+const ELEMENTWISE =
+  'fma rint nearbyint round sqrt pow exp exp2 exp10 log log2 log10 sin cos tan copysign fmod minimum maximum add_sat sub_sat bitreverse popcount'.split(
+    ' ',
+  )
+
 const SECONDS = 60
 const INSTALL_COMPILER = 'Install them with `sudo apt install g++` or `sudo dnf install gcc-c++`.'
 
@@ -40,7 +49,11 @@ async function probe(castxml: string, compiler: string): Promise<Toolchain | str
   const { ok } = await runLimited([...sandbox, castxml, '--version'], SECONDS)
   const triple = target.output.trim()
   // Clang 14 knows `_Float16`, which ROCm's headers use, only on processors that compute with it.
-  const half = triple.startsWith('x86_64') && /clang version 14\./.test(search.messages) ? ['-mavx512fp16'] : []
+  const clang = Number(/clang version (\d+)\./.exec(search.messages)?.[1])
+  const half = triple.startsWith('x86_64') && clang === 14 ? ['-mavx512fp16'] : []
+  const byValue = clang < 16 ? '-fallow-half-arguments-and-returns' : '-fnative-half-arguments-and-returns'
+  if (clang < 17) half.push(BFLOAT_STAND_IN, '-Xclang', byValue)
+  if (clang < 20) half.push(...ELEMENTWISE.map((name) => `-D__builtin_elementwise_${name}(x,...)=(x)`))
   return { castxml, targetFlags: [`--target=${triple}`, ...half], includeFolders, sandbox: ok ? sandbox : null }
 }
 

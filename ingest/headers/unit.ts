@@ -8,6 +8,9 @@ import type { HeaderText, Sources } from './sources'
 /** Headers that parsed together. */
 export interface Unit extends Preprocessed {
   xml: string
+  language: Language
+  /** The source that gave the XML. */
+  source: string
 }
 
 export interface Rejection {
@@ -39,9 +42,15 @@ interface Compiled extends Pick<Outcome, 'ok' | 'output' | 'stopped'> {
 }
 
 /** Gives castxml's XML of a source. It is run to its end only where the early end leaves the result in doubt. */
-async function compile(parser: Parser, language: Language, source: string, seconds: () => number): Promise<Compiled> {
+async function compile(
+  parser: Parser,
+  language: Language,
+  source: string,
+  seconds: () => number,
+  flags: string[] = [],
+): Promise<Compiled> {
   const run = async (text: string): Promise<Compiled> => {
-    const outcome = await parser.run(language, ['--castxml-output=1'], text, seconds())
+    const outcome = await parser.run(language, ['--castxml-output=1', ...flags], text, seconds())
     return { ...outcome, errors: errorsIn(outcome.messages) }
   }
   if (language === 'c') return run(source)
@@ -51,6 +60,27 @@ async function compile(parser: Parser, language: Language, source: string, secon
   if (errors.length > 0 || early.stopped) return { ...early, errors }
   const isWhole = early.errors[0]?.missing === NO_FILE && early.output.endsWith('</CastXML>\n')
   return isWhole ? { ...early, ok: true, errors } : run(source)
+}
+
+/** A pointer with a fixed value, such as `hipStreamPerThread`, is a constant like any other. 5 is the class of pointers. */
+function asInteger(macro: string): string {
+  return `__builtin_choose_expr(__builtin_classify_type((${macro})) == 5, (long)(${macro}), (${macro}))`
+}
+
+/**
+ * Parses a unit again with lines of probes after it. A probe that the compiler refuses spoils no other. Null where the
+ * run gave no XML.
+ */
+export async function parseWithProbes(
+  { parser, seconds }: { parser: Parser; seconds: () => number },
+  { language, source }: Unit,
+  probes: string[],
+): Promise<{ xml: string; refused: Set<number> } | null> {
+  const text = `${source}${probes.join('\n')}\n`
+  const { output, errors } = await compile(parser, language, text, seconds, ['-fno-access-control'])
+  const first = source.split('\n').length
+  const refused = new Set(errors.map(({ mainLine }) => (mainLine ?? 0) - first))
+  return output.endsWith('</CastXML>\n') ? { xml: output, refused } : null
 }
 
 /** Parses `entries` as one translation unit, in which line N includes the Nth. */
@@ -73,12 +103,14 @@ export async function parseUnit(
   }
 
   const found = readPreprocessed(expanded.output, (path) => parser.originOf(path).own)
-  const identity = (macro: string): string => `${language} ${macro} ${found.macros.get(macro)}`
-  let macros = [...found.macros.keys()].filter((name) => !parser.noIntegers.has(identity(name)))
+  const identity = (macro: string): string => `${language} ${macro} ${found.macros.get(macro)?.path}`
+  let macros = [...found.macros].flatMap(([name, { mayBeInteger }]) =>
+    mayBeInteger && !parser.noIntegers.has(identity(name)) ? name : [],
+  )
   for (let round = 1; ; round++) {
-    const probes = macros.map((name) => `enum { ${PROBE}${name} = (${name}) };\n`).join('')
+    const probes = macros.map((name) => `enum { ${PROBE}${name} = ${asInteger(name)} };\n`).join('')
     const { ok, output, errors, stopped } = await compile(parser, language, main + probes, seconds)
-    if (ok) return { ...found, xml: output }
+    if (ok) return { ...found, xml: output, language, source: main + probes }
     const inHeaders = errors.filter(({ mainLine }) => (mainLine === null ? !probes : mainLine <= entries.length))
     if (stopped || inHeaders.length > 0 || macros.length === 0) return { errors: inHeaders, stopped }
     const refused = new Set(errors.map(({ mainLine }) => (mainLine ?? 0) - entries.length - 1))

@@ -18,6 +18,19 @@ export function readNodes(xml: string): Map<string, XmlNode> {
     else nodes.set(attributes.id, (parent = node))
   })
   // Initializers and default arguments are header text, which can be long and need not be valid in XML.
-  parser.write(xml.replace(/ (?:default|deprecation|annotation)="[^"]*"| init="(?!-?\d+")[^"]*"/g, ' ')).close()
+  parser
+    .write(
+      xml.replace(
+        / (?:default|deprecation|annotation)="[^"]*"| init="(?![ !#-%'-~]{0,80}"|&quot;[ !#-%'-~]{0,80}&quot;")[^"]*"/g,
+        (text) => (text.startsWith(' init') ? ' init=""' : ' '),
+      ),
+    )
+    .close()
   return nodes
+}
+
+const UNKNOWN: XmlNode = { tag: 'Unimplemented', attributes: {}, children: [] }
+
+export function nodeAt(nodes: Map<string, XmlNode>, id: string | undefined): XmlNode {
+  return nodes.get(id ?? '') ?? UNKNOWN
 }

@@ -43,6 +43,8 @@ export interface Observed {
   seen?: string[]
   /** Lines of evidence. */
   details?: string[]
+  /** Lines of C++ that show a change in headers. */
+  witness?: string[]
   /** Who imports the symbols. */
   importers?: Importer[]
   /** The packages to rebuild, in dependency order. */

@@ -51,6 +51,8 @@ import { targetGained } from './gpu/target-gained'
 import { targetLost } from './gpu/target-lost'
 import { targetMissing } from './gpu/target-missing'
 import { targetPartial } from './gpu/target-partial'
+import { declarationChanged } from './abi/declaration-changed'
+import { typeUncertain } from './abi/type-uncertain'
 import { typeChanged } from './abi/type-changed'
 import { cmakePackageBroken, cmakeTargetUndefined, cmakeVersionMissing } from './packaging/cmake-package'
 import { fileUnreadable } from './packaging/file-unreadable'
@@ -70,6 +72,8 @@ export const CHECKS: Check[] = [
   symbolRemoved,
   typeChanged,
   signatureChanged,
+  typeUncertain,
+  declarationChanged,
   objectSizeChanged,
   headerRemoved,
   headerBroken,

@@ -138,6 +138,16 @@ const CATALOGUE = {
     (items) =>
       `The types of ${counted(items.length, 'export')} were not compared: one version's headers do not declare ${them(items)}.`,
   ),
+  'older-types': wording(
+    'headers',
+    (items) =>
+      `Constants, untyped structs, C++ details and rebuilds were not checked for ${some(items, 'library')}: an older version read the headers, and their text is not stored. Ingest the development packages again.`,
+  ),
+  'inline-code': wording(
+    'headers',
+    (items) =>
+      `The code of ${counted(items.length, 'inline function or macro', 'inline functions or macros')} changed, and what it does was not compared. Built programs keep the old code.`,
+  ),
   'failed-dwarf': wording<{ side: Side; error: string }>(
     'dwarf',
     (items, { side, error }) => `The DWARF of ${some(items, 'library')} in the ${side} was not read. ${error}`,

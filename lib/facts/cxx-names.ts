@@ -94,13 +94,18 @@ export function mangledBaseName(name: string, mostParts = Infinity): string {
   return parts.length > 0 ? special + parts.join('::') : name
 }
 
-/** The base name of C++ source text such as `void ns::f<int>(char) const`. */
-export function sourceBaseName(text: string): string {
+/** C++ source text without its template arguments. */
+export function withoutArguments(text: string): string {
+  if (!text.includes('<')) return text
   let depth = 0
-  const plain = [...text.replaceAll(/\[abi:\w+\]/g, '')]
+  return [...text]
     .filter((char) => (char === '<' ? depth++ < 0 : char === '>' && depth > 0 ? depth-- < 0 : depth === 0))
     .join('')
-    .replace(/\((?!anonymous).*/s, '')
+}
+
+/** The base name of C++ source text such as `void ns::f<int>(char) const`. */
+export function sourceBaseName(text: string): string {
+  const plain = withoutArguments(text.replaceAll(/\[abi:\w+\]/g, '')).replace(/\((?!anonymous).*/s, '')
   return / for |\(anonymous/.test(plain) ? plain : plain.slice(plain.lastIndexOf(' ') + 1)
 }
 

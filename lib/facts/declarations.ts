@@ -13,8 +13,11 @@ export type CType =
 
 export interface Signature {
   returns: CType
-  parameters: { name?: string; type: CType }[]
+  /** `length` is that of a parameter that is written as an array. */
+  parameters: { name?: string; type: CType; length?: number }[]
   variadic?: true
+  /** A calling convention other than the machine's usual one, such as `ms_abi`. */
+  convention?: string
 }
 
 const amount = z.number().int().nonnegative()
@@ -37,8 +40,9 @@ const cTypeSchema: z.ZodType<CType> = z.lazy(() =>
 
 const signature = {
   returns: cTypeSchema,
-  parameters: z.array(z.object({ name: z.string().optional(), type: cTypeSchema })),
+  parameters: z.array(z.object({ name: z.string().optional(), type: cTypeSchema, length: amount.optional() })),
   variadic: flag,
+  convention: z.string().optional(),
 }
 
 const common = {
@@ -49,7 +53,11 @@ const common = {
   name: z.string(),
   /** As a program would include it: `rocm_smi/rocm_smi.h`. */
   header: z.string(),
+  /** Headers give it for the package's own. Facts that lack it are from a reader that gave layouts and signatures alone. */
+  line: amount.optional(),
   own: z.boolean(),
+  /** For a member of a class that is not public. */
+  access: z.enum(['protected', 'private']).optional(),
 }
 
 const fieldSchema = z.object({
@@ -61,7 +69,21 @@ const fieldSchema = z.object({
   bits: amount,
   bitField: flag,
   base: flag,
+  /** A virtual base has no fixed offset, and 0 stands for it. */
+  virtual: flag,
   private: flag,
+  protected: flag,
+  /** It is private, and code in the headers reads or writes it. */
+  inlined: flag,
+})
+
+const virtualSchema = z.object({
+  name: z.string(),
+  ...signature,
+  pure: flag,
+  inline: flag,
+  /** It overrides a method of a base other than the first, and so takes a slot of its own too. */
+  again: flag,
 })
 
 const recordSchema = z.object({
@@ -74,13 +96,24 @@ const recordSchema = z.object({
   /** Empty for the types of libc and libstdc++. */
   fields: z.array(fieldSchema),
   /** The virtual methods that this class introduces, in the order of their slots. */
-  virtuals: z.array(z.object({ name: z.string(), ...signature })).optional(),
+  virtuals: z.array(virtualSchema).optional(),
+  /** Those that take parameters and are left to the library. */
+  constructors: z.array(z.object(signature)).optional(),
+  /** Whether it is trivial for the purposes of calls (Itanium C++ ABI, 1.1). Known where something takes it by value. */
+  trivial: z.boolean().optional(),
+  abstract: flag,
+  final: flag,
+  hasMethods: flag,
+  uncopyable: flag,
+  /** The enumerators, macros, functions and callbacks whose comments or inline code name it. */
+  namedBy: z.array(z.string()).optional(),
 })
 
 const enumSchema = z.object({
   kind: z.literal('enum'),
   ...common,
   size: amount,
+  scoped: flag,
   enumerators: z.array(z.object({ name: z.string(), value: integer })),
 })
 
@@ -94,6 +127,8 @@ const functionSchema = z.object({
   symbol: z.string().optional(),
   /** The record that a method takes as `this`. */
   receiver: z.string().optional(),
+  /** It is private, and code in the headers calls it. */
+  inlined: flag,
   ...signature,
 })
 
@@ -104,7 +139,32 @@ const variableSchema = z.object({
   type: cTypeSchema,
 })
 
-const macroSchema = z.object({ kind: z.literal('macro'), ...common, value: integer })
+/** An integer that is compiled into programs. `constant` marks a variable, as opposed to a macro. */
+const macroSchema = z.object({ kind: z.literal('macro'), ...common, value: integer, constant: flag })
+
+const overloadSchema = z.object({
+  /** How many parameters it has. */
+  takes: amount,
+  /** The default arguments of the last ones. */
+  defaults: z.array(z.string()).optional(),
+  variadic: flag,
+  explicit: flag,
+  /** It can be called on a constant object. */
+  const: flag,
+  access: common.access,
+})
+
+/** What only a program's source can name, and how a C++ function may be called. Template arguments are left out. */
+const sourceSchema = z.object({
+  kind: z.literal('source'),
+  ...common,
+  form: z.enum(['macro', 'constant', 'function', 'template', 'using']),
+  /** What a macro or a constant stands for, if that is one name or literal. */
+  text: z.string().optional(),
+  overloads: z.array(overloadSchema).optional(),
+  /** A digest of the inline code. */
+  code: z.string().optional(),
+})
 
 export const declarationSchema = z.discriminatedUnion('kind', [
   recordSchema,
@@ -113,6 +173,7 @@ export const declarationSchema = z.discriminatedUnion('kind', [
   functionSchema,
   variableSchema,
   macroSchema,
+  sourceSchema,
 ])
 
 const headerFailureSchema = z.object({ header: z.string(), error: z.string() })
@@ -133,6 +194,10 @@ export type EnumDeclaration = z.infer<typeof enumSchema>
 export type TypedefDeclaration = z.infer<typeof typedefSchema>
 export type FunctionDeclaration = z.infer<typeof functionSchema>
 export type VariableDeclaration = z.infer<typeof variableSchema>
+export type MacroDeclaration = z.infer<typeof macroSchema>
+export type SourceDeclaration = z.infer<typeof sourceSchema>
+export type Overload = z.infer<typeof overloadSchema>
+export type Virtual = z.infer<typeof virtualSchema>
 export type Declaration = z.infer<typeof declarationSchema>
 export type HeaderFailure = z.infer<typeof headerFailureSchema>
 export type HeaderFacts = z.infer<typeof headerFactsSchema>

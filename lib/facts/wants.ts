@@ -24,6 +24,14 @@ export function wantIn(failure: string | null): Want | null {
   return tool ? { tool } : textOf ? { textOf } : null
 }
 
+export const BEYOND_PARSER =
+  'This castxml is too old for it. Install a newer one with `micromamba install -c conda-forge castxml`.'
+
+/** Whether a header uses what only later compilers know. That is no fault of the header's. */
+export function isBeyondParser(error: string): boolean {
+  return error.endsWith(BEYOND_PARSER)
+}
+
 export function isWanting(api: Pick<Api, 'failures'>): boolean {
   return api.failures.some(({ error }) => wantIn(error))
 }

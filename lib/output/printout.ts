@@ -35,7 +35,7 @@ export const NOTHING_SKIPPED = 'No check was skipped.'
 export const HOW_TO_WAIVE = 'To accept these blockers, add this to the waivers file and give each a reason'
 
 function isAboutTypes({ check }: JudgedFinding): boolean {
-  return check === 'type-changed' || check === 'signature-changed'
+  return ['type-changed', 'signature-changed', 'type-uncertain', 'declaration-changed'].includes(check)
 }
 
 function firstFew(lines: string[]): string[] {
@@ -47,21 +47,24 @@ function firstFew(lines: string[]): string[] {
 /** The first lines of each finding's evidence, demangled, for reports that people read. */
 export async function evidenceOf(findings: JudgedFinding[]): Promise<Map<JudgedFinding, string[]>> {
   const evidence = findings.map((finding): [JudgedFinding, string[]] => {
-    const hasTypes = finding.types.length > 0
+    const hasTypes = finding.types.length > 0 || finding.check === 'declaration-changed'
     const described = finding.details.join('\n')
     const isDescribed = finding.symbols.slice(0, SHOWN_LINES).every((symbol) => described.includes(symbol))
     const importers = finding.importers.map(
       (each) => `${each.package} (${each.file}) imports ${each.symbols.join(', ')}`,
     )
     const details = firstFew(finding.details)
+    const reach = finding.symbols.length > 0 ? [`Reached through ${listed(finding.symbols, 4)}`] : []
+    const witness = finding.severity === 'info' ? [] : (finding.witness ?? []).map((line) => `| ${line}`)
     const rebuild = finding.rebuild.length > 1 ? [`Rebuild in this order: ${finding.rebuild.join(', ')}`] : []
     return [
       finding,
       [
         ...firstFew(isDescribed || hasTypes ? [] : finding.symbols),
-        ...(hasTypes ? [...details, `Reached through ${listed(finding.symbols, 4)}`] : []),
+        ...(hasTypes ? [...details, ...reach] : []),
         ...firstFew(importers),
         ...(hasTypes ? [] : details),
+        ...witness,
         ...rebuild,
       ],
     ]

@@ -40,6 +40,10 @@ export function isPublic(policy: Policy, symbol: Export): boolean {
   return policy.public.length > 0 && matches(matchers(policy).isPublic, symbol)
 }
 
+export function isPrivate(policy: Policy, symbol: Export): boolean {
+  return policy.private.length > 0 && matches(matchers(policy).isPrivate, symbol) && !isPublic(policy, symbol)
+}
+
 const handlesOf = oncePer((member: Member) => ({
   kernels: once(() => kernelNames(ownCode(member))),
   stubbed: once(() => {
@@ -68,7 +72,6 @@ export function noiseKind(policy: Policy, member: Member, symbol: Export): Noise
   if (name.startsWith('MIOPEN_KERNEL_')) return 'embedded-source'
   if (symbol.optional) return 'optional'
   if (isCxx(symbol) && isWeak(symbol)) return 'weak-cxx'
-  if (policy.private.length > 0 && matches(matchers(policy).isPrivate, symbol) && !isPublic(policy, symbol))
-    return 'private'
+  if (isPrivate(policy, symbol)) return 'private'
   return isKernelHandle(member, symbol) ? 'kernel-handle' : null
 }

@@ -13,7 +13,9 @@ const ExportCounts = z
 const TypeCounts = z
   .object({
     breaking: Count.describe('Changes that would make an old binary misbehave'),
-    harmless: Count.describe('The others, with those that only DWARF shows and that no program is known to depend on'),
+    harmless: Count.describe(
+      'The others, with those that only stop a rebuild and those that the evidence does not settle',
+    ),
   })
   .describe('Changed types and signatures that exports reach')
   .openapi('TypeCounts')

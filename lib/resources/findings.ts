@@ -42,6 +42,7 @@ export const Finding = z
       'What was seen of the listed things, where their names do not say it all. A long list is cut',
     ),
     details: Names.describe('Lines of evidence'),
+    witness: Names.optional().describe('For a change in headers: lines of C++ that show it'),
     importers: z.array(z.object({ package: z.string(), file: z.string(), symbols: Names })),
     rebuild: Names.describe('Packages to rebuild, in dependency order'),
     applications: Names.describe('The application packages that it hits, at once or down a chain'),

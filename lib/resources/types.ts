@@ -1,7 +1,17 @@
 import { z } from '@hono/zod-openapi'
 import { Count, Names, SnapshotRef, Text } from './common'
 
-export const TypeKind = z.enum(['struct', 'union', 'enum', 'typedef', 'callback', 'function', 'variable', 'macro'])
+export const TypeKind = z.enum([
+  'struct',
+  'union',
+  'enum',
+  'typedef',
+  'callback',
+  'function',
+  'variable',
+  'macro',
+  'constant',
+])
 
 const Mark = z
   .enum(['same', 'moved', 'resized', 'retyped', 'renamed', 'renumbered', 'adjusted', 'added', 'removed'])
@@ -33,8 +43,12 @@ export const TypeChange = z
     name: z.string().describe("As the old headers' users know it: the typedef, where there is one"),
     kind: TypeKind,
     header: z.string(),
+    line: Count.nullable().default(null).describe('In the old header'),
     breaks: z.boolean().describe('An old binary would misbehave. That blocks only where the soname is unchanged'),
     reasons: Names.describe('Sentences on what breaks'),
+    doubts: Names.default([]).describe('Sentences on what may break old binaries, where headers do not settle it'),
+    stopsRebuild: Names.default([]).describe('Sentences on what stops old source from compiling'),
+    witness: Names.default([]).describe('Lines of C++ that show it'),
     notes: Names.describe('Sentences on what changed and does no harm'),
     reachedBy: z
       .array(
@@ -46,12 +60,14 @@ export const TypeChange = z
             .describe('Packages that import the export. One is of the side `from` where `to` is partial and lacks it'),
         }),
       )
-      .describe('The exports that reach it, nearest first. None for a macro'),
+      .describe('The exports that reach it, nearest first. None for a constant'),
     view: z.discriminatedUnion('form', [
       z.object({ form: z.literal('layout'), before: Layout, after: Layout }),
       z.object({ form: z.literal('enumerators'), enumerators: z.array(Enumerator) }),
       z.object({ form: z.literal('signature'), before: Signature, after: Signature }),
-      z.object({ form: z.literal('text'), before: z.string(), after: z.string() }),
+      z
+        .object({ form: z.literal('text'), before: z.string(), after: z.string() })
+        .describe('`after` is empty where the sentences say it all'),
     ]),
   })
   .openapi('TypeChange')

@@ -27,6 +27,7 @@ export interface Finding extends Omit<Subject, 'stem' | 'isApplication' | 'progr
   /** What was seen of the things in these lists. */
   seen: string[]
   details: string[]
+  witness?: string[]
   importers: Importer[]
   rebuild: string[]
   /** The application packages that it hits, at once or down a chain. */
@@ -126,6 +127,7 @@ export function findingsOf(check: Check, observations: Observation[], stack: Sta
         ...others.map((other) => wordsFor(check, other).message),
         ...group.flatMap(({ details = [] }) => details),
       ]),
+      ...(worst.witness && { witness: worst.witness }),
       importers: group.flatMap(({ importers = [] }) => importers),
       rebuild: distinct(group.flatMap(({ rebuild = [] }) => rebuild)),
       applications: sortedDistinct(group.flatMap((each) => applicationsHitBy(stack, each))),

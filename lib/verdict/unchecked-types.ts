@@ -3,9 +3,9 @@ import { comparePackage, packageNames, type Comparison } from '../drift/comparis
 import { derivedAgainst } from '../drift/pair'
 import { dwarfDrift } from '../drift/types/dwarf-drift'
 import { headerDrift, typeDrift } from '../drift/types/type-drift'
-import { wantIn } from '../facts/wants'
+import { isBeyondParser, wantIn } from '../facts/wants'
 import type { Member } from '../release/binaries'
-import { headerPackages, isUntied } from '../release/headers/header-packages'
+import { headerPackages, isUntied, parsesIn } from '../release/headers/header-packages'
 import { apiOf } from '../release/headers/library-api'
 import { dwarfOf } from '../release/headers/library-dwarf'
 import { typeEvidence, unreadTypesIn, type TypeEvidence, type Unread } from '../release/headers/unread-types'
@@ -62,6 +62,16 @@ function leftOutOf(comparison: Comparison): Skipped[] {
   return [
     ...failedHeaders(before, members, 'baseline'),
     ...skipped('undeclared-exports', undeclared),
+    ...skipped(
+      'older-types',
+      pairs.filter((pair) => headerDrift(comparison, pair).isShallow).map(({ after }) => after.name),
+    ),
+    ...skipped(
+      'inline-code',
+      pairs.flatMap((pair) =>
+        (headerDrift(comparison, pair).rewritten ?? []).map((name) => `${pair.after.name}: ${name}`),
+      ),
+    ),
     ...failedDwarf(before, members, 'baseline'),
     ...skipped('undescribed-exports', undescribed),
   ]
@@ -119,9 +129,16 @@ const unreadAgainst = derivedAgainst((sides, name: string): UnreadTypes[] => {
       evidence
         .filter(({ identity }) => !others.some((other) => other.identity === identity))
         .flatMap(({ unread }) => entriesFor(unread, side))
+    const outgrown = headerPackages(sides.after, member).fitting.flatMap(({ name, api, architecture }) =>
+      (api?.failures ?? [])
+        .filter(({ header, error }) => isBeyondParser(error) && parsesIn(sides.before, header, architecture))
+        .flatMap(({ error }) =>
+          entriesFor([{ facts: 'headers', package: name, want: { tool: 'castxml' }, cause: error }], 'release'),
+        ),
+    )
     return {
-      all: [...entries(now, 'release'), ...entries(old, 'baseline', now)],
-      ofChange: [...entries(now, 'release', old), ...entries(old, 'baseline', now)],
+      all: [...entries(now, 'release'), ...entries(old, 'baseline', now), ...outgrown],
+      ofChange: [...entries(now, 'release', old), ...entries(old, 'baseline', now), ...outgrown],
     }
   })
 })

@@ -5,18 +5,22 @@ import { counted, figure, listed } from '@/lib/words'
 import { Badge, type Look } from '../../_ui/badge'
 import { Icon } from '../../_ui/icon'
 import { Link } from '../../_ui/link'
+import { CodeBlock } from '../../_ui/text'
 import { typeUrl } from '../../_ui/urls'
 import { EnumDiff } from './enum-diff'
 import { LayoutDiff } from './layout-diff'
 import { LineDiff, SignatureDiff } from './signature-diff'
 
-function gistOf({ view, reasons, notes }: TypeChange): string | undefined {
+function gistOf({ view, reasons, doubts, stopsRebuild, notes }: TypeChange): string | undefined {
+  if (view.form === 'text' && view.after === '') return stopsRebuild[0]
   if (view.form === 'layout' && view.before.size && view.after.size) {
     const [before, after] = [view.before.size, view.after.size].map(figure)
     return before === after ? `still ${after} bytes` : `${before} → ${after} bytes`
   }
   if (view.form !== 'enumerators')
-    return view.form === 'text' ? `${view.before} → ${view.after}` : (reasons[0] ?? notes[0])
+    return view.form === 'text'
+      ? `${view.before} → ${view.after}`
+      : [...reasons, ...doubts, ...stopsRebuild, ...notes][0]
   const marks = view.enumerators.map(({ mark }) => mark).filter((mark) => mark !== 'same')
   return distinct(marks)
     .map((mark) => `${marks.filter((each) => each === mark).length} ${mark}`)
@@ -41,8 +45,8 @@ export function TypeSummary({ change, look }: { change: TypeChange; look: Look |
 }
 
 export function TypeDifference({ change }: { change: TypeChange }): ReactNode {
-  const { name, kind, header, reasons, notes, view } = change
-  const isNamedType = !['function', 'variable', 'macro'].includes(kind) && !/[.{]/.test(name)
+  const { name, kind, header, line, reasons, doubts, stopsRebuild, notes, witness, view } = change
+  const isNamedType = !['function', 'variable', 'macro', 'constant'].includes(kind) && !/[.{]/.test(name)
   return (
     <>
       <ul className="max-w-4xl space-y-1 wrap-anywhere">
@@ -50,6 +54,12 @@ export function TypeDifference({ change }: { change: TypeChange }): ReactNode {
           <li key={reason} className="flex gap-2">
             <Icon name="warning" className="mt-0.5 text-bad" />
             {reason}
+          </li>
+        ))}
+        {[...doubts, ...stopsRebuild].map((sentence) => (
+          <li key={sentence} className="flex gap-2">
+            <Icon name="warning" className="mt-0.5 text-warn" />
+            {sentence}
           </li>
         ))}
         {notes.map((note) => (
@@ -62,9 +72,11 @@ export function TypeDifference({ change }: { change: TypeChange }): ReactNode {
       {view.form === 'layout' && <LayoutDiff view={view} />}
       {view.form === 'enumerators' && <EnumDiff view={view} />}
       {view.form === 'signature' && <SignatureDiff name={name} view={view} />}
-      {view.form === 'text' && <LineDiff before={view.before} after={view.after} />}
+      {view.form === 'text' && view.after !== '' && <LineDiff before={view.before} after={view.after} />}
+      {witness.length > 0 && <CodeBlock>{witness.join('\n')}</CodeBlock>}
       <p className="text-xs text-muted">
-        Declared in <code>{header}</code>. {isNamedType && <Link href={typeUrl(name)}>See it in every release</Link>}
+        Declared in <code>{line ? `${header}:${line}` : header}</code>.{' '}
+        {isNamedType && <Link href={typeUrl(name)}>See it in every release</Link>}
       </p>
     </>
   )

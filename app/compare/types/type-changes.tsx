@@ -11,11 +11,21 @@ import { hasNewSoname, type Pair } from '../changes'
 import { Reach } from './reach'
 import { TypeDifference, TypeSummary } from './type-change'
 
-export const BREAKS: Look = { label: 'breaks', tone: 'bad', icon: 'cross' }
-export const COVERED: Look = {
+const BREAKS: Look = { label: 'breaks', tone: 'bad', icon: 'cross' }
+const COVERED: Look = {
   label: 'incompatible',
   tone: 'accent',
   title: 'The new soname keeps old binaries away from it',
+}
+
+const UNSETTLED: Look = { label: 'may break', tone: 'warn', title: 'The headers do not settle it' }
+const STOPS_REBUILD: Look = { label: 'stops a rebuild', tone: 'warn', title: 'Built programs go on working' }
+
+/** Null for a harmless change. */
+export function lookOf({ breaks, doubts, stopsRebuild }: TypeChange, isCovered: boolean): Look | null {
+  if (breaks) return isCovered ? COVERED : BREAKS
+  if (doubts.length > 0 && !isCovered) return UNSETTLED
+  return stopsRebuild.length > 0 ? STOPS_REBUILD : null
 }
 
 interface TypeChangesProps {
@@ -27,6 +37,7 @@ interface TypeChangesProps {
 export function TypeChanges({ pair, library, sides }: TypeChangesProps): ReactNode {
   const [{ type }, set] = useUrlState('type', 'library')
   const query = useList(route('/comparison/types', { query: pair }))
+  const isCovered = hasNewSoname(library)
   // A finding knows a function by its symbol.
   const isLinked = ({ name, kind, reachedBy }: TypeChange): boolean =>
     name === type || (kind === 'function' && reachedBy[0]?.symbol === type)
@@ -34,7 +45,7 @@ export function TypeChanges({ pair, library, sides }: TypeChangesProps): ReactNo
     <Fold
       key={`${change.name} ${at}`}
       flush
-      summary={<TypeSummary change={change} look={change.breaks ? (hasNewSoname(library) ? COVERED : BREAKS) : null} />}
+      summary={<TypeSummary change={change} look={lookOf(change, isCovered)} />}
       linked={isLinked(change)}
       onToggle={(isOpen) => set({ library: library.key, type: isOpen ? change.name : '' })}
     >
@@ -47,12 +58,12 @@ export function TypeChanges({ pair, library, sides }: TypeChangesProps): ReactNo
       <h3 className="font-semibold">Type changes</h3>
       <Loaded query={query}>
         {(changes) => {
-          const harmless = changes.filter(({ breaks }) => !breaks)
+          const harmless = changes.filter((change) => !lookOf(change, isCovered))
           return (
             <div className="space-y-2">
               {type && !changes.some(isLinked) && <Unlisted type={type} />}
               <div className="panel max-sm:-mx-4 max-sm:rounded-none max-sm:border-x-0">
-                {changes.filter(({ breaks }) => breaks).map(row)}
+                {changes.filter((change) => lookOf(change, isCovered)).map(row)}
                 {harmless.length > 0 && (
                   <Fold
                     flush
@@ -74,8 +85,7 @@ export function TypeChanges({ pair, library, sides }: TypeChangesProps): ReactNo
 export function Unlisted({ type }: { type: string }): ReactNode {
   return (
     <p className="text-muted">
-      The comparison lists no change in <code>{type}</code>. A type is compared only where an export of both sides
-      reaches it.
+      The comparison lists no change in <code>{type}</code>. Only public types are compared.
     </p>
   )
 }

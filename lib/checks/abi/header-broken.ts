@@ -1,23 +1,15 @@
 import { distinct } from '../../collections'
 import type { Comparison } from '../../drift/comparison'
 import { isInternal } from '../../facts/header-paths'
-import { missingInclude, wantIn } from '../../facts/wants'
+import { isBeyondParser, missingInclude, wantIn } from '../../facts/wants'
 import { whyAbsent } from '../../release/absence'
-import { headersNamed, membersFitting } from '../../release/headers/header-packages'
-import type { Stack } from '../../release/stack'
+import { headersNamed, membersFitting, parsesIn } from '../../release/headers/header-packages'
 import { counted, listed } from '../../words'
 import { packageSubject, type DriftCheck } from '../check'
 import type { Named } from '../wording'
 
 /** The compiler's errors start with a place. The other failures are limits of the parser or of the machine. */
 const COMPILER_ERROR = /^[^:]+:\d+: /
-
-/** Whether a header was given to the parser for an architecture, and did not fail. */
-function parsesIn(stack: Stack, header: string, architecture: string): boolean {
-  return headersNamed(stack, header).some(
-    ({ build }) => build.architecture === architecture && build.api?.failures.every((each) => each.header !== header),
-  )
-}
 
 /** A file that is found nowhere may be one of the system's that this machine lacks, unless the release dropped it. */
 function isFaultOfRelease(error: string, { before, after }: Comparison): boolean {
@@ -61,7 +53,10 @@ export const headerBroken: DriftCheck<{ broken: Named; unparsed: Named }> = {
     return comparison.builds.flatMap((build) => {
       const broken = (build.api?.failures ?? []).filter(
         ({ header, error }) =>
-          !wantIn(error) && !isInternal(header) && parsesIn(comparison.before, header, build.architecture),
+          !wantIn(error) &&
+          !isBeyondParser(error) &&
+          !isInternal(header) &&
+          parsesIn(comparison.before, header, build.architecture),
       )
       // A scan export also brings the failures of headers that no library of the release is judged by.
       if (broken.length === 0 || membersFitting(comparison.after, build).length === 0) return []

@@ -7,7 +7,7 @@ export const signatureChanged: DriftCheck<TypeKinds> = {
   title: 'Signature changed',
   severity: 'blocker',
   explanation:
-    'The parameters or the result of an exported function changed in size, kind or number while its symbol and the soname stayed. Programs built against the baseline still load, and then call it wrongly. Under a new soname the changes are listed as information.',
+    'The parameters or the result of an exported function changed in size, kind, number or order, or its calling convention did, while its symbol and the soname stayed. Programs built against the baseline still load, and then call it wrongly. Under a new soname the changes are listed as information.',
   kinds: typeWording((changed = 'the signatures') => `Restore ${changed}`),
   aspect: 'types',
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',

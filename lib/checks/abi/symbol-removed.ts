@@ -5,12 +5,12 @@ import type { ExportChange } from '../../drift/exports/export-drift'
 import type { Pair } from '../../drift/pair'
 import type { Export } from '../../facts'
 import type { Consumer, Member } from '../../release/binaries'
-import { apiOf, isDeclared, type LibraryApi } from '../../release/headers/library-api'
+import { apiOf, isDeclared, isLeftToLibrary, type LibraryApi } from '../../release/headers/library-api'
 import { loadOf } from '../../release/loading/graph'
-import { isPublic } from '../../release/noise'
+import { isPrivate, isPublic } from '../../release/noise'
 import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
 import type { Stack } from '../../release/stack'
-import { brokenImporters, exportBaseName, isCxx, provides, symbolKey } from '../../release/symbols'
+import { brokenImporters, exportBaseName, isCxx, isWeak, provides, symbolKey } from '../../release/symbols'
 import { counted, figure, listed } from '../../words'
 import { subjectOf, type DriftCheck, type Importer, type Observation } from '../check'
 import type { Lists, Named } from '../wording'
@@ -38,7 +38,7 @@ export const symbolRemoved: DriftCheck<Kinds> = {
   title: 'Symbol removed',
   severity: 'blocker',
   explanation:
-    'An export is gone while the soname stayed, so programs built against the baseline can fail to load. It is a warning when nothing in the release imports the symbols, the policy does not call them public, and no header of the baseline declares them. Without headers, only unversioned C++ symbols count as undeclared.',
+    'An export is gone while the soname stayed, so programs built against the baseline can fail to load. It is a warning when nothing in the release imports the symbols, the policy does not call them public, and no header of the baseline declares them. Without headers, only unversioned C++ symbols count as undeclared. A weak C++ symbol counts where headers declare it and do not define it, as with an explicit instantiation.',
   kinds: {
     public: {
       message,
@@ -62,11 +62,16 @@ function observe(comparison: Comparison, pair: Pair): Observation<Kinds>[] {
   const stack = comparison.after
   const changes = pair.exports() ?? []
   const api = apiOf(comparison.before, pair.before)
+  const isOwed = (symbol: Export): boolean | null =>
+    !isPrivate(stack.policy, symbol) && isLeftToLibrary(api, symbol.name)
   // Many libraries export the same noise, so only a consumer that is known to take it from this one counts.
   const usersOf = ({ symbol, noise }: ExportChange): Consumer[] =>
     noise === null ? usersOfRemoved(comparison, pair, symbol) : brokenImporters(stack, pair.after, symbol)
   const removals = changes
     .filter(({ change, symbol }) => change === 'removed' && !hasMoved(stack, pair.after, symbol))
+    .map((change) =>
+      change.noise === 'weak-cxx' && isOwed(change.symbol) !== false ? { ...change, noise: null } : change,
+    )
     .map((change) => ({ ...change, importers: usersOf(change) }))
     .filter(({ noise, importers }) => noise === null || importers.length > 0)
   if (removals.length === 0) return []
@@ -74,7 +79,9 @@ function observe(comparison: Comparison, pair: Pair): Observation<Kinds>[] {
   const blocks = ({ symbol, importers }: Removal): boolean =>
     importers.length > 0 ||
     isPublic(stack.policy, symbol) ||
-    (isDeclared(api, symbol.name) ?? (!isCxx(symbol) || symbol.version !== null))
+    (isWeak(symbol) && isCxx(symbol)
+      ? isOwed(symbol) === true
+      : (isDeclared(api, symbol.name) ?? (!isCxx(symbol) || symbol.version !== null)))
   const blocking = removals.filter(blocks)
   const harmless = removals.filter((removal) => !blocks(removal))
   const importers = importersOf(removals)

@@ -7,7 +7,7 @@ export const typeChanged: DriftCheck<TypeKinds> = {
   title: 'Type changed',
   severity: 'blocker',
   explanation:
-    'A struct, union, enum or callback that an export reaches changed while the soname stayed: a field moved or changed its size or type, an enumerator has another value, or a struct that callers allocate grew. Programs built against the baseline still load, and then pass or read the wrong bytes. Under a new soname the changes are listed as information.',
+    'A public type or constant changed while the soname stayed: a field or a slot of a table moved or changed, a flag or an enumerator has another value, a struct that callers allocate or index grew, or a class is passed or implemented in another way. Programs built against the baseline still load, and then pass or read the wrong bytes. Under a new soname the changes are listed as information.',
   kinds: typeWording((changed = 'the types') => `Undo the changes to ${changed}`),
   aspect: 'types',
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#run-time-shared-libraries',

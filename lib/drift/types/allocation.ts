@@ -1,16 +1,20 @@
+import { closure } from '../../collections'
 import type { Step } from './fit'
 import type { Graph, Node } from './graph'
-import { SIZE_USES, type SizeUse } from './records'
+import { SIZE_USES, type SizeUse } from './uses'
 
 /** How the value at some point of a walk from an export came to be there. */
 interface Holding {
   /** Whose memory it is in. */
   owner: 'caller' | 'library'
-  how: 'value' | 'array' | 'pointer' | 'const pointer' | 'embedded' | 'displacing' | 'constructed'
+  how:
+    'value' | 'returned' | 'array' | 'sized' | 'pointer' | 'const pointer' | 'embedded' | 'displacing' | 'constructed'
   /** The innermost function on the way is one that the library calls. */
   inCallback: boolean
   /** The library gave the caller this pointer to keep. */
   given: boolean
+  /** It is only a method's `this`. */
+  isThis?: boolean
 }
 
 const other = (owner: Holding['owner']): Holding['owner'] => (owner === 'caller' ? 'library' : 'caller')
@@ -19,11 +23,12 @@ function follow(holding: Holding, step: Step): Holding {
   const { owner, how, inCallback } = holding
   // Whoever supplies a function pointer is called by the other.
   if (step === 'parameter') return { owner: other(owner), how: 'value', inCallback: owner === 'caller', given: false }
-  if (step === 'result') return { owner, how: 'value', inCallback: owner === 'caller', given: owner === 'library' }
+  if (step === 'result') return { owner, how: 'returned', inCallback: owner === 'caller', given: owner === 'library' }
   if (step === 'array') return { ...holding, how: 'array', given: false }
+  if (step === 'sized') return owner === 'caller' ? { ...holding, how: 'sized' } : holding
   // A pointer to a pointer that may be written is where the callee leaves memory of its own.
   const isOutput = how === 'pointer' && owner === (inCallback ? 'library' : 'caller')
-  const given = step === 'pointer' && (isOutput ? !inCallback : how === 'value' && holding.given)
+  const given = step === 'pointer' && (isOutput ? !inCallback : how === 'returned' && holding.given)
   return { owner: isOutput ? other(owner) : owner, how: step, inCallback, given }
 }
 
@@ -36,19 +41,19 @@ function sizeUse({ owner, how }: Holding, isGiven: boolean): SizeUse {
 function walk(graph: Graph, given: ReadonlySet<Node>): Map<Node, Map<string, Holding>> {
   const seen = new Map<Node, Map<string, Holding>>()
   const start: Holding = { owner: 'library', how: 'value', inCallback: false, given: false }
-  const queue = graph.exports.map((node): [Node, Holding] => [node, start])
+  const queue = [...graph.exports, graph.root].map((node): [Node, Holding] => [node, start])
   for (const [node, holding] of queue) {
     const isGiven = given.has(node)
-    for (const { to, steps, fate, constructs } of node.edges) {
+    for (const { to, steps, fate, constructs, isThis } of node.edges) {
       let from = holding
       if (node.record) {
         const displaces = fate && node.record.displaces(fate, sizeUse(holding, isGiven))
         const owner = isGiven || !fate ? 'library' : holding.owner
         from = { ...holding, owner, how: displaces ? 'displacing' : 'embedded', given: false }
       }
-      const next: Holding = { ...steps.reduce(follow, from), ...(constructs && { how: 'constructed' }) }
+      const next: Holding = { ...steps.reduce(follow, from), isThis, ...(constructs && { how: 'constructed' }) }
       const holdings = seen.get(to) ?? new Map<string, Holding>()
-      const key = [next.owner, next.how, next.inCallback, next.given].join()
+      const key = [next.owner, next.how, next.inCallback, next.given, isThis].join()
       if (!holdings.has(key)) queue.push([to, next])
       seen.set(to, holdings.set(key, next))
     }
@@ -64,10 +69,23 @@ export function sizeUses(graph: Graph): Map<Node, SizeUse[]> {
   const isGiven = (holdings: Map<string, Holding>): boolean =>
     [...holdings.values()].some(({ how, given }) => given && how === 'pointer')
   const given = new Set([...walk(graph, new Set())].filter(([, holdings]) => isGiven(holdings)).map(([node]) => node))
-  return new Map(
-    [...walk(graph, given)].map(([node, holdings]) => {
-      const uses = new Set([...holdings.values()].map((holding) => sizeUse(holding, given.has(node))))
-      return [node, SIZE_USES.filter((use) => uses.has(use))]
-    }),
-  )
+  const isTaken = ({ owner, how, isThis }: Holding): boolean => owner === 'caller' && how.endsWith('pointer') && !isThis
+  const found = new Map<Node, Set<SizeUse>>()
+  for (const [node, holdings] of walk(graph, given)) {
+    const all = [...holdings.values()]
+    found.set(node, new Set(all.map((holding) => sizeUse(holding, given.has(node)))))
+    if (all.some(isTaken)) found.get(node)?.add('taken')
+    if (all.some((holding) => isTaken(holding) && holding.how === 'pointer') && !given.has(node))
+      found.get(node)?.add('filled')
+  }
+  // Whoever implements an interface implements its bases.
+  const basesOf = ({ record, edges }: Node): Node[] =>
+    record?.before.abstract
+      ? edges.flatMap(({ to, fate }) => (fate?.before.base && to.record?.before.abstract ? to : []))
+      : []
+  for (const [node, uses] of found) {
+    const inherited = (['taken', 'library'] as const).filter((use) => uses.has(use))
+    for (const base of closure(basesOf(node), basesOf)) for (const use of inherited) found.get(base)?.add(use)
+  }
+  return new Map([...found].map(([node, uses]) => [node, SIZE_USES.filter((use) => uses.has(use))]))
 }

@@ -98,7 +98,7 @@ const RULES: [string, string, string[]][] = [
   [
     'growth behind a nested size',
     'struct $h { int structure_size; }; struct $s { $h header; int a «|, b»; }; void $f($s*);',
-    ['s'],
+    [],
   ],
   ['growth behind a leading length', 'struct $s { long size; void *at; «|int b;» }; void $f($s*);', ['s']],
   ['growth behind a size and a name', 'struct $s { long size; const char *name; «|int b;» }; void $f($s*);', []],

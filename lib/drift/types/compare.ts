@@ -1,32 +1,99 @@
-import { compareText } from '../../collections'
+import { closure, compareText, distinct } from '../../collections'
 import type { Declaration } from '../../facts/declarations'
+import { type Linked, Scope } from '../../release/headers/scope'
+import { listed } from '../../words'
 import { sizeUses } from './allocation'
-import type { TypeChange } from './change'
+import { Audience, type Setting } from './audience'
+import { changeOf, sentences, type TypeChange, weightOf, witnessOf } from './change'
+import { changedConstants, changedLiterals } from './constants'
 import { Graph, type Node } from './graph'
-import { Scope } from '../../release/headers/scope'
+import { raisedMajorVersion } from './guards'
+import { onEqualTerms } from './older-facts'
+import { SourceBreaks } from './source-breaks'
+import type { SourceBreak } from './source-types'
+import { addUntyped } from './untyped'
 
 /**
- * What changed in the types and signatures that a library's exports reach, breaks first. `symbols` are those that it
+ * What changed in the types and signatures that a library's exports reach, worst first. `symbols` are those that it
  * exports on both sides, as `sharedSymbols` gives them. One that either side's headers do not declare is passed over.
+ * With a `setting`, the declarations are all that the headers have, and what no export reaches is judged too.
  * Throws an `InputError` for types made to take without end.
  */
 export function compareTypes(
   before: readonly Declaration[],
   after: readonly Declaration[],
   symbols: Iterable<string>,
+  setting?: Setting,
 ): TypeChange[] {
-  const sides = { before: new Scope(before), after: new Scope(after) }
-  const graph = new Graph(sides, symbols)
-  const uses = sizeUses(graph)
-  const changes = graph.nodes.flatMap((node): TypeChange[] => {
-    const judgement = node.judge(uses.get(node) ?? [])
-    if (!judgement || judgement.reasons.length + judgement.notes.length === 0) return []
-    const { name, kind, header } = node
-    return [{ name, kind, header, breaks: judgement.reasons.length > 0, ...judgement, reachedBy: pathsFrom(node) }]
-  })
-  return [...changes, ...(graph.exports.length > 0 ? changedMacros(before, sides.after) : [])].sort(
-    (a, b) => Number(b.breaks) - Number(a.breaks) || compareText(a.name, b.name),
+  const sides = setting
+    ? onEqualTerms(new Scope(before), new Scope(after))
+    : { before: new Scope(before, false), after: new Scope(after, false) }
+  const shared = new Set(symbols)
+  const graph = new Graph(sides, shared)
+  const isWhole = setting && sides.before.isDetailed
+  const audience = isWhole
+    ? new Audience(sides.before, setting, new Set(graph.nodes.map(({ header }) => header)))
+    : null
+  const isSetAside = (old: Linked): boolean =>
+    !graph.nodeOf(old) && [old.symbol ?? old.name, old.name].some((name) => setting?.exports(name))
+  const typed = new Set(graph.nodes)
+  const unsure = new Set(audience ? addUntyped(graph, sides, audience, isSetAside) : [])
+  const sure = closure(
+    [...graph.exports, ...graph.root.edges.map(({ to }) => to).filter((to) => !unsure.has(to))],
+    ({ edges }) => edges.map(({ to }) => to),
   )
+
+  const uses = sizeUses(graph)
+  const changes = new Map<unknown, TypeChange>()
+  for (const node of graph.nodes) {
+    const judged = node.judge(uses.get(node) ?? [])
+    if (!judged || judged.reasons.length + judged.doubts.length + judged.notes.length === 0) continue
+    const version = !typed.has(node) && node.record && raisedMajorVersion(sides, node.record.before)
+    if (version && judged.reasons.length > 0)
+      judged.doubts.unshift(
+        ...judged.reasons.splice(0),
+        `${version} was raised to say so. That breaks the tools that do not check it.`,
+      )
+    else if (!sure.has(node) && judged.reasons.length > 0)
+      judged.doubts.unshift(
+        ...judged.reasons.splice(0),
+        'No export takes it by type, so that breaks only programs that pass it through a void* or an integer.',
+      )
+    else if (!typed.has(node) && judged.reasons.length > 0)
+      judged.reasons.push('It is public, and reaches the library or its tools without a typed parameter.')
+    const holders = [...node.users].filter(({ record }) => record).map(({ name }) => name)
+    if (node.kind === 'callback' && judged.reasons.length > 0 && holders.length > 0)
+      judged.reasons.push(`It is the type of a field of ${listed(holders)}.`)
+    changes.set(node, changeOf(node, judged, pathsFrom(node)))
+  }
+  const isCompared = (at: Declaration): boolean => graph.nodeOf(at) !== undefined
+  const constants = graph.exports.length > 0 || audience ? changedConstants(sides, audience, isCompared) : []
+  if (audience && setting) {
+    constants.push(...changedLiterals(sides, audience))
+    for (const found of new SourceBreaks(sides, audience, setting, shared).all())
+      addSourceBreak(found, graph, changes, setting)
+  }
+  return [...changes.values(), ...constants].sort((a, b) => weightOf(b) - weightOf(a) || compareText(a.name, b.name))
+}
+
+function addSourceBreak(
+  { at, stops, witness, ...named }: SourceBreak,
+  graph: Graph,
+  changes: Map<unknown, TypeChange>,
+  { exports }: Setting,
+): void {
+  const node = graph.nodeOf(at)
+  const key = node && changes.has(node) ? node : `${named.kind} ${named.name}`
+  const symbol = 'returns' in at || at.kind === 'variable' ? [at.symbol ?? at.name, at.name].find(exports) : undefined
+  const view = { form: 'text', before: named.name, after: '' } as const
+  const change = changes.get(key) ?? changeOf({ ...at, ...named }, { ...sentences(), view }, [])
+  const reachedBy = symbol ? [{ symbol, path: [at.name] }] : node ? pathsFrom(node) : []
+  changes.set(key, {
+    ...change,
+    stopsRebuild: distinct([...change.stopsRebuild, ...stops]),
+    witness: change.witness.length > 0 ? change.witness : witnessOf(at.header, witness.split('\n')),
+    reachedBy: key === node ? change.reachedBy : [...change.reachedBy, ...reachedBy],
+  })
 }
 
 function pathsFrom(start: Node): TypeChange['reachedBy'] {
@@ -35,28 +102,4 @@ function pathsFrom(start: Node): TypeChange['reachedBy'] {
     for (const user of node.users) if (!paths.has(user)) paths.set(user, [...path, user.name])
   }
   return [...paths].flatMap(([{ symbol }, path]) => (symbol === undefined ? [] : { symbol, path }))
-}
-
-/** Nothing ties a macro to an export. One that sizes an array or numbers an enumerator shows in that type. */
-function changedMacros(before: readonly Declaration[], later: Scope): TypeChange[] {
-  return before.flatMap((macro): TypeChange[] => {
-    if (macro.kind !== 'macro' || /VERSION|_(MAJOR|MINOR|PATCH|TWEAK)$/i.test(macro.name)) return []
-    const { name, kind, header, value } = macro
-    const now = later.macros.get(name) ?? later.enumerators.get(name) ?? value
-    if (now === value) return []
-    const notes = [`Its value went from ${value} to ${now}. Headers do not say whether the library depends on it.`]
-    return [
-      {
-        name,
-        kind,
-        header,
-        breaks: false,
-        reasons: [],
-        breakage: [],
-        notes,
-        reachedBy: [],
-        view: { form: 'text', before: value, after: now },
-      },
-    ]
-  })
 }

@@ -60,7 +60,12 @@ export const dwarfDrift = derivedAgainst((sides, pair: Pair): DwarfDrift | null 
     return {
       changes: [
         ...sure.map((change) => ({ ...change, evidence: 'dwarf' as const, doubtful: false })),
-        ...others.map((change) => ({ ...change, evidence: 'dwarf' as const, doubtful: change.breaks })),
+        ...others.map((change) => ({
+          ...change,
+          evidence: 'dwarf' as const,
+          doubtful: change.breaks,
+          doubts: change.reachedBy.some(({ symbol }) => used.has(symbol)) ? change.doubts : [],
+        })),
       ],
       undescribed: symbols.filter((name) => !declaresSymbol(oldTypes, name) || !declaresSymbol(newTypes, name)),
     }

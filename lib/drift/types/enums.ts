@@ -1,11 +1,11 @@
 import { once } from '../../collections'
 import type { EnumDeclaration } from '../../facts/declarations'
 import { counted, listed } from '../../words'
-import type { EnumeratorView, Judgement } from './change'
+import { type EnumeratorView, type Judgement, sentences } from './change'
 import { sharesValues } from './fit'
-import { isReserved } from './names'
-import type { Scope } from '../../release/headers/scope'
-import { Bounds, isSentinel } from './sentinels'
+import { isReserved, isVersion, wordsOf } from './names'
+import { type Sides, scopeOfName } from '../../release/headers/scope'
+import { Bounds, isSentinel, QUERY } from './sentinels'
 
 const SENTENCES = {
   renumbered: 'Renumbered',
@@ -18,7 +18,19 @@ const SENTENCES = {
   added: 'Added',
 }
 
-export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later: Scope): Judgement {
+export function judgeEnum(
+  before: EnumDeclaration,
+  after: EnumDeclaration,
+  { before: earlier, after: later }: Sides,
+): Judgement {
+  const prefix = before.scoped ? `${earlier.knownAs(before)}::` : scopeOfName(before.name)
+  // Scoped enums can share names, so where the facts do not tell them, a namesake counts only with the same value.
+  const moved = (name: string, value: string): string | undefined =>
+    earlier.isDetailed
+      ? later.integers.get(prefix + name)
+      : (later.macros.get(name) ?? (later.enumerators.get(name) === value ? value : undefined))
+  const isTaken = (value: string): boolean =>
+    after.enumerators.some((each) => each.value === value && !isVersion(each.name))
   const bits = (value: string): bigint =>
     BigInt.asUintN(8 * Math.min(Math.max(before.size, after.size), 16), BigInt(value))
   const oldNames = new Set(before.enumerators.map(({ name }) => name))
@@ -32,7 +44,7 @@ export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later
     found.get(what)?.push(text) ?? found.set(what, [text])
 
   const enumerators = before.enumerators.map(({ name, value }): EnumeratorView => {
-    const now = newValues.get(name) ?? later.macros.get(name) ?? movedValue(name, value, later)
+    const now = newValues.get(name) ?? moved(name, value)
     const row = { name, before: value, after: now ?? null }
     if (now === undefined) {
       const heir = [...added].find((other) => bits(other.value) === bits(value))
@@ -47,7 +59,13 @@ export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later
       // One that left the enum, as for a macro, has only its old place to be judged by.
       const [older, newer] = bounds()
       const isBound =
-        !isSwapped && (isReserved(name) || isSentinel(name, older, newValues.has(name) ? newer : older, membersChanged))
+        !isSwapped &&
+        (isReserved(name) ||
+          (isVersion(name) &&
+            /major|minor|patch|current|latest|version$/i.test(name) &&
+            !isTaken(value) &&
+            !wordsOf(`${before.name} ${name}`).some((word) => QUERY.test(word))) ||
+          isSentinel(name, older, newValues.has(name) ? newer : older, membersChanged))
       say(isBound ? 'sentinel' : 'renumbered', `${name} (${value} → ${now})`)
       return { ...row, mark: isBound ? 'adjusted' : 'renumbered' }
     }
@@ -61,14 +79,18 @@ export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later
   }
 
   const renumbered = found.get('renumbered') ?? []
-  const reasons = []
-  const breakage: unknown[] = enumerators
-    .filter(({ mark }) => mark === 'renumbered')
-    .map((row) => `${row.name} ${row.before} ${row.after}`)
-    .sort()
+  const rows = enumerators.filter(({ mark }) => mark === 'renumbered')
+  const out = sentences()
+  const { reasons, breakage, witness } = out
+  breakage.push(...rows.map((row) => `${row.name} ${row.before} ${row.after}`).sort())
+  for (const row of rows.slice(0, 1))
+    witness.push(
+      `static_assert((long long)${prefix}${row.name} == ${BigInt.asIntN(64, BigInt(row.before ?? 0))}, "now ${row.after}");`,
+    )
   if (before.size !== after.size) {
     reasons.push(`Its size went from ${before.size} to ${after.size} bytes.`)
     breakage.push(['size', before.size, after.size])
+    witness.push(`static_assert(sizeof(${earlier.inSource(before)}) == ${before.size}, "now ${after.size}");`)
   }
   if (renumbered.length > 0) {
     reasons.push(
@@ -77,13 +99,9 @@ export function judgeEnum(before: EnumDeclaration, after: EnumDeclaration, later
   } else if (before.name !== after.name && !sharesValues(before, after)) {
     reasons.push(`${after.name} took its place, and lacks most of its values.`)
     breakage.push(['replaced', after.name])
+    witness.push(`auto used = ${prefix}${before.enumerators[0]?.name};`)
   }
   found.delete('renumbered')
   const notes = [...found].map(([what, names]) => `${SENTENCES[what]}: ${listed(names)}.`)
-  return { reasons, breakage, notes, view: { form: 'enumerators', enumerators } }
-}
-
-/** Scoped enums can share names, so a namesake in another enum counts only where it has the same value. */
-function movedValue(name: string, value: string, later: Scope): string | undefined {
-  return later.enumerators.get(name) === value ? value : undefined
+  return { ...out, notes, view: { form: 'enumerators', enumerators } }
 }

@@ -1,6 +1,7 @@
-import type { Field, RecordDeclaration } from '../../facts/declarations'
+import type { CType, Field, RecordDeclaration } from '../../facts/declarations'
 import type { Mark } from './change'
-import { fit, type Use } from './fit'
+import { fit, type Use, withExtent } from './fit'
+import { extentOf } from './indexing'
 import { isReservedField } from './names'
 import type { Scope, Sides } from '../../release/headers/scope'
 
@@ -17,11 +18,12 @@ export interface Fate {
 const DEEPEST = 8
 
 export const endOf = ({ bitOffset, bits }: Field): number => bitOffset + bits
-export const overlap = (a: Field, b: Field): boolean => a.bitOffset < endOf(b) && b.bitOffset < endOf(a)
+export const overlap = (a: Field, b: Field): boolean =>
+  !a.virtual && !b.virtual && a.bitOffset < endOf(b) && b.bitOffset < endOf(a)
 /** No caller names such a field, so only the room that it takes matters. */
-export function isFiller({ name, type, base, bitField, private: isPrivate }: Field): boolean {
+export function isFiller({ name, type, base, bitField, private: isPrivate, inlined }: Field): boolean {
   const isRun = bitField === true || (typeof type === 'object' && 'array' in type)
-  return isPrivate === true || (!base && isReservedField(name, isRun))
+  return (isPrivate === true && !inlined) || (!base && isReservedField(name, isRun))
 }
 
 function membersOf(scope: Scope, field: Field): Field[] | undefined {
@@ -30,7 +32,7 @@ function membersOf(scope: Scope, field: Field): Field[] | undefined {
   return shape.tag.fields.map((member) => ({
     ...member,
     bitOffset: field.bitOffset + member.bitOffset,
-    ...(field.private && { private: true }),
+    ...(field.private && { private: true, inlined: field.inlined }),
   }))
 }
 
@@ -54,10 +56,19 @@ function nestedAt(scope: Scope, field: Field, place: Field, depth = 0): Field[] 
 export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
   const byName = new Map(after.filter(({ name }) => name !== '').map((field) => [field.name, field]))
   const oldNames = new Set(before.filter((field) => !isFiller(field)).map(({ name }) => name))
-  const newcomers = after.filter((field) => !oldNames.has(field.name) && !isFiller(field))
+  const newcomers = after.filter((field) => !oldNames.has(field.name) && !isFiller({ ...field, inlined: true }))
   return before.map((old): Fate => {
     const namesake = byName.get(old.name)
-    if (namesake) return compared(sides, old, namesake)
+    if (namesake) {
+      const fate = compared(sides, old, namesake)
+      return {
+        ...fate,
+        uses: withExtent(
+          { fits: true, uses: fate.uses },
+          extentOf(sides.before, old, before) === 'array' ? 'array' : null,
+        ).uses,
+      }
+    }
     const heirs = isFiller(old) ? [] : newcomers.flatMap((field) => nestedAt(sides.after, field, old))
     const fates = heirs.map((heir) => compared(sides, old, heir))
     const kept = fates.find(({ mark }) => mark === 'same')
@@ -65,6 +76,11 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
       ? { ...kept, mark: 'renamed' }
       : { before: old, after: undefined, mark: 'removed', grew: false, uses: [] }
   })
+}
+
+function isUnknown(scope: Scope, type: CType, depth = 0): boolean {
+  const shape = scope.shape(type)
+  return shape.is === 'array' && depth < DEEPEST ? isUnknown(scope, shape.of, depth + 1) : shape.is === 'unknown'
 }
 
 function compared(sides: Sides, before: Field, after: Field): Fate {
@@ -75,11 +91,13 @@ function compared(sides: Sides, before: Field, after: Field): Fate {
     a.is === 'array' && b.is === 'array' && fit(sides, a.of, b.of).fits && (b.length ?? 0) > (a.length ?? 0)
   const grew = after.bits > before.bits && (isLonger || (fits && a.is === 'record'))
   // A bit-field's type only says how its neighbours are packed, and their offsets show that.
-  const isRetyped = !fits && !(before.bitField && after.bitField)
+  const isRetyped = (!fits && !(before.bitField && after.bitField)) || before.virtual !== after.virtual
+  // Older facts give no size for a vector or a member pointer.
+  const isMeasured = !isUnknown(sides.before, before.type) && !isUnknown(sides.after, after.type)
   const mark =
     before.bitOffset !== after.bitOffset
       ? 'moved'
-      : before.bits !== after.bits
+      : before.bits !== after.bits && isMeasured && !before.virtual
         ? 'resized'
         : isRetyped
           ? 'retyped'

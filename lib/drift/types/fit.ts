@@ -1,10 +1,12 @@
 import { sum } from '../../collections'
 import type { CType, Field, Signature, TypedefDeclaration } from '../../facts/declarations'
+import { instanceNamed } from '../../release/headers/template-arguments'
+import { extentOf } from './indexing'
 import { isReservedField } from './names'
 import { DEEPEST, type Scope, type Shape, type Sides, type Tag } from '../../release/headers/scope'
 
 /** A step on the way from a declaration to a type that it uses. */
-export type Step = 'pointer' | 'const pointer' | 'array' | 'parameter' | 'result'
+export type Step = 'pointer' | 'const pointer' | 'array' | 'sized' | 'parameter' | 'result'
 
 /** Two types that stand in the same place on both sides, and that are judged as a change of their own. */
 export interface Use {
@@ -36,6 +38,8 @@ export function fit(sides: Sides, before: CType, after: CType, steps: Step[] = [
   if (shared && !areTags) return { fits: true, uses: [{ ...shared, steps }] }
 
   if ('tag' in a && 'tag' in b && areTags) {
+    const byArguments = argumentsFit(sides, a.tag, b.tag, steps)
+    if (byArguments) return shared && !byArguments.fits ? { fits: true, uses: [{ ...shared, steps }] } : byArguments
     const isSame = shared !== undefined || a.tag.name === b.tag.name
     if (isSame || isSuccessor(sides, a.tag, b.tag))
       return { fits: true, uses: [{ before: a.tag, after: b.tag, steps }] }
@@ -44,6 +48,7 @@ export function fit(sides: Sides, before: CType, after: CType, steps: Step[] = [
   if (a.is === 'unknown' || b.is === 'unknown') return FITS
   if (a.is === 'pointer' && b.is === 'pointer') {
     const targets = [sides.before.shape(a.to), sides.after.shape(b.to)]
+    if (isLevelOfVoid(sides.before, a.to, targets[1]) || isLevelOfVoid(sides.after, b.to, targets[0])) return MISFITS
     if (targets.some(isOpaque) && targets[0]?.is !== targets[1]?.is) return FITS
     return fit(sides, a.to, b.to, [...steps, sides.before.isConst(a.to) ? 'const pointer' : 'pointer'])
   }
@@ -52,12 +57,54 @@ export function fit(sides: Sides, before: CType, after: CType, steps: Step[] = [
     return { ...elements, fits: elements.fits && (a.length === b.length || a.length === null || b.length === null) }
   }
   if (a.is === 'function' && b.is === 'function') return signatureFit(sides, a.signature, b.signature, steps)
-  if ('size' in a && 'size' in b) return a.size === b.size && (a.is === 'float') === (b.is === 'float') ? FITS : MISFITS
+  if ('size' in a && 'size' in b) {
+    const [was, is] = [a, b].map((each) => `${each.size} ${each.is === 'float'} ${'format' in each && each.format}`)
+    return was === is ? FITS : MISFITS
+  }
   if (a.is === b.is) return FITS
 
   const [wrapped, wrapping] = [a, b].map(contentOf)
   if (wrapped === undefined && wrapping === undefined) return MISFITS
   return { fits: fit(sides, wrapped ?? before, wrapping ?? after, [...steps, 'array']).fits, uses: [] }
+}
+
+/** `void**` against `void*`. A pointer to a named handle is another matter. */
+function isLevelOfVoid(scope: Scope, target: CType, other: Shape | undefined): boolean {
+  return (
+    other?.is === 'void' &&
+    typeof target === 'object' &&
+    'pointer' in target &&
+    scope.shape(target.pointer).is === 'void'
+  )
+}
+
+const POINTER_LIKE = /(_ptr|reference_wrapper)$/
+const FUNCTION_LIKE = /function(_ref)?$/
+
+/** For instances of templates whose fields are not recorded, such as the standard library's. */
+function argumentsFit(sides: Sides, a: Tag, b: Tag, steps: Step[]): Fit | null {
+  if (a.own && b.own && a.size !== null && b.size !== null) return null
+  const [was, is] = [instanceNamed(a.name), instanceNamed(b.name)]
+  if (!was || !is) return null
+  if (was.template !== is.template)
+    return was.template.startsWith('std::') && is.template.startsWith('std::') ? MISFITS : null
+  const parts = was.types.map((type, at) => {
+    const now = is.types[at] ?? type
+    if (FUNCTION_LIKE.test(was.template)) return fit(sides, type, now, steps)
+    // Without a layout, nothing says that a template of the package's own holds its argument by value.
+    const isPointer = POINTER_LIKE.test(was.template) || !was.template.startsWith('std::')
+    return isPointer
+      ? fit(sides, { pointer: type }, { pointer: now }, steps)
+      : fit(sides, type, now, [...steps, 'array'])
+  })
+  const { fits, uses } = all(parts)
+  return { fits, uses: a.own && a.size !== null ? [...uses, { before: a, after: b, steps }] : uses }
+}
+
+/** Adds what the names around a pointer tell of how much it leads to. */
+export function withExtent({ fits, uses }: Fit, extent: ReturnType<typeof extentOf>): Fit {
+  const extended = extent ? uses.map((use) => ({ ...use, steps: [...use.steps, extent] })) : []
+  return { fits, uses: extent === 'sized' ? extended : [...uses, ...extended] }
 }
 
 export function resultFit(sides: Sides, before: CType, after: CType, steps: Step[] = []): Fit {
@@ -66,13 +113,19 @@ export function resultFit(sides: Sides, before: CType, after: CType, steps: Step
   return isIgnored && !steps.includes('parameter') ? FITS : fit(sides, before, after, [...steps, 'result'])
 }
 
-export function signatureFit(sides: Sides, before: Signature, after: Signature, steps: Step[] = []): Fit {
+export function signatureFit(sides: Sides, before: Signature, after: Signature, steps: Step[] = [], name = ''): Fit {
+  const { parameters, returns } = before
   return all([
-    resultFit(sides, before.returns, after.returns, steps),
-    before.parameters.length === after.parameters.length ? FITS : MISFITS,
-    ...before.parameters.map(({ type }, at) => {
+    withExtent(
+      resultFit(sides, returns, after.returns, steps),
+      extentOf(sides.before, { name, type: returns }, parameters, true),
+    ),
+    parameters.length === after.parameters.length && before.convention === after.convention ? FITS : MISFITS,
+    ...parameters.map((parameter, at) => {
       const other = after.parameters[at]
-      return other ? fit(sides, type, other.type, [...steps, 'parameter']) : MISFITS
+      if (!other) return MISFITS
+      const extent = (parameter.length ?? 0) > 1 ? 'array' : extentOf(sides.before, parameter, parameters)
+      return withExtent(fit(sides, parameter.type, other.type, [...steps, 'parameter']), extent)
     }),
   ])
 }
@@ -125,7 +178,7 @@ interface Run {
 }
 
 /** A layout without its grouping, so that `int x, y` and `int xy[2]` can be told to be the same. */
-function runsOf(scope: Scope, fields: Field[], offset = 0, depth = 0): Run[] {
+export function runsOf(scope: Scope, fields: Field[], offset = 0, depth = 0): Run[] {
   return fields.flatMap(({ name, type, bitOffset, bits }): Run[] => {
     const start = offset + bitOffset
     let unit = bits
@@ -152,7 +205,7 @@ export function isOpaque(shape: Shape): boolean {
 /** What a struct of one field, or an array of one element, holds: `struct { uint64_t handle; }` is a `uint64_t`. */
 function contentOf(shape: Shape): CType | undefined {
   if (shape.is === 'array') return shape.length === 1 ? shape.of : undefined
-  if (shape.is !== 'record') return undefined
+  if (shape.is !== 'record' || shape.tag.trivial === false) return undefined
   const { fields, size, union } = shape.tag
   return union || fields.length === 1 ? fields.find(({ bits }) => bits === (size ?? 0) * 8)?.type : undefined
 }

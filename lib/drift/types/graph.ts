@@ -1,16 +1,21 @@
 import { compareText } from '../../collections'
-import type { CType, Signature } from '../../facts/declarations'
+import type { CType, Declaration, Signature } from '../../facts/declarations'
 import { baseName } from '../../facts/cxx-names'
-import type { Judgement, TypeChange } from './change'
+import { type Judgement, type TypeChange } from './change'
 import { judgeEnum } from './enums'
 import type { Fate } from './fields'
-import { fit, isOpaque, signatureFit, type Step, type Use } from './fit'
-import { RecordPair, type SizeUse } from './records'
-import type { Linked, Scope, Sides } from '../../release/headers/scope'
-import { judgeSignature, judgeType } from './signatures'
+import { fit, isOpaque, signatureFit, type Step, type Use, withExtent } from './fit'
+import { extentOf } from './indexing'
+import { RecordPair } from './records'
+import { type Channel, channelsIn } from './channels'
+import type { SizeUse } from './uses'
+import { type Linked, type Scope, type Sides, spell, type Tag } from '../../release/headers/scope'
+import { judgeSignature, judgeType, judgeVariable } from './signatures'
 
 /** An export or a type that one reaches, on both sides. */
 export interface Node extends Pick<TypeChange, 'name' | 'kind' | 'header'> {
+  line?: number
+  channels: Channel[]
   /** Set for an export. */
   symbol?: string
   record?: RecordPair
@@ -26,22 +31,58 @@ export interface Edge {
   fate?: Fate
   /** A constructor runs on memory that its caller set aside. */
   constructs?: boolean
+  isThis?: boolean
 }
+
+type Link = Use & Omit<Edge, 'to'>
+
+const placeOf = ({ header, line }: Declaration): Pick<Node, 'header' | 'line'> => ({ header, line })
 
 /** Pairs the types of two sides by where the exports use them, so that no pairing depends on a name. */
 export class Graph {
   readonly exports: Node[] = []
   readonly nodes: Node[] = []
   private readonly pairs = new Map<Use['before'], Map<Use['after'], Node>>()
-  private readonly unlinked: [Node, () => (Use & Pick<Edge, 'fate' | 'constructs'>)[]][] = []
+  /** Leads to the types that no export is known to reach. */
+  readonly root: Node = {
+    name: '',
+    kind: 'function',
+    header: '',
+    channels: [],
+    edges: [],
+    users: new Set(),
+    judge: () => null,
+  }
+  private readonly declared = new Map<Declaration, Node>()
+  private readonly unlinked: [Node, () => Link[]][] = []
 
   constructor(
     private readonly sides: Sides,
     symbols: Iterable<string>,
   ) {
     for (const symbol of [...new Set(symbols)].sort(compareText)) this.addExport(symbol)
+    this.link()
+  }
+
+  nodeOf(old: Declaration): Node | undefined {
+    return this.declared.get(old)
+  }
+
+  addRoot(before: Tag, after: Tag, owner: 'caller' | 'library'): Node {
+    const steps: Step[] = owner === 'caller' ? ['parameter', 'pointer'] : ['result', 'const pointer']
+    this.carry(this.root, [steps], before, after)
+    return this.typeNode(before, after)
+  }
+
+  /** Lets a type travel through untyped places of a node. */
+  carry(node: Node, ways: Step[][], before: Tag, after: Tag): void {
+    this.unlinked.push([node, () => ways.map((steps) => ({ before, after, steps }))])
+    this.link()
+  }
+
+  private link(): void {
     for (const [node, uses] of this.unlinked) {
-      for (const { before, after, ...edge } of uses().map((use) => ({ ...use, ...contentOf(sides, use) }))) {
+      for (const { before, after, ...edge } of uses()) {
         // A type that moved between packages is still this one's to answer for.
         if (!before.own && !after.own) continue
         const to = this.typeNode(before, after)
@@ -49,10 +90,11 @@ export class Graph {
         to.users.add(node)
       }
     }
+    this.unlinked.length = 0
   }
 
-  private add(fields: Omit<Node, 'edges' | 'users'>, uses: Graph['unlinked'][number][1]): Node {
-    const node = { ...fields, edges: [], users: new Set<Node>() }
+  private add(fields: Omit<Node, 'edges' | 'users' | 'channels'> & Partial<Node>, uses: () => Link[]): Node {
+    const node = { channels: [], ...fields, edges: [], users: new Set<Node>() }
     this.nodes.push(node)
     this.unlinked.push([node, uses])
     if (node.symbol !== undefined) this.exports.push(node)
@@ -64,17 +106,29 @@ export class Graph {
     const before = sides.before.declarationOf(symbol)
     const after = sides.after.declarationOf(symbol)
     if (before && after) return this.addDeclared(symbol, before, after)
+    const name = baseName(symbol)
     const oldClass = sides.before.classOf(symbol)
-    const newClass = sides.after.classOf(symbol)
-    if (!oldClass || !newClass) return
-    this.add({ name: baseName(symbol), kind: 'function', header: oldClass.header, symbol, judge: () => null }, () => [
-      { before: oldClass, after: newClass, steps: ['parameter', 'pointer'], constructs: isConstructor(symbol) },
-    ])
+    const classes = (oldClass ? [oldClass] : sides.before.instancesFor(symbol)).flatMap((old) => {
+      const now = oldClass ? sides.after.classOf(symbol) : sides.after.tags.get(old.name)
+      return now?.kind === 'record' ? { before: old, after: now } : []
+    })
+    const template = symbol.startsWith('_Z') ? sides.before.sources.get(name) : undefined
+    const at = classes[0]?.before ?? template
+    if (!at) return
+    const constructs = /(^|::)(\w+)::\2$/.test(name)
+    // Nothing gives the signature of a template's instance, so whatever its declaration names may pass.
+    const channels: Channel[] = template && !oldClass ? [{ steps: ['parameter', 'pointer'], isLikely: false }] : []
+    this.add({ name, kind: 'function', ...placeOf(at), symbol, channels, judge: () => null }, () =>
+      classes.flatMap((pair): Link[] => [
+        { ...pair, steps: ['parameter', 'pointer'], constructs, isThis: true },
+        ...((constructs && this.typeNode(pair.before, pair.after).record?.constructorUses()) || []),
+      ]),
+    )
   }
 
   private addDeclared(symbol: string, before: Linked, after: Linked): void {
     const { sides } = this
-    const common = { name: before.name, kind: before.kind, header: before.header, symbol }
+    const common = { name: before.name, kind: before.kind, ...placeOf(before), symbol }
     if (before.kind === 'function' && after.kind === 'function') {
       const withThis = ({ receiver, ...signature }: typeof before): Signature => ({
         ...signature,
@@ -85,12 +139,26 @@ export class Graph {
       })
       const a = withThis(before)
       const b = withThis(after)
-      this.add({ ...common, judge: () => judgeSignature(sides, a, b) }, () => signatureFit(sides, a, b).uses)
+      const witness = before.receiver
+        ? `// Old programs call ${before.name} as ${spell(a)}.`
+        : `std::add_pointer_t<${spell(before)}> used = ${before.name};`
+      const channels = channelsIn(sides.before, before, before.name)
+      const isThis = ({ before: tag, steps }: Use): boolean => tag.name === before.receiver && steps[0] === 'parameter'
+      const node = this.add({ ...common, channels, judge: () => judgeSignature(sides, a, b, witness) }, () =>
+        signatureFit(sides, a, b, [], before.name).uses.map((use) => ({ ...use, isThis: isThis(use) })),
+      )
+      this.declared.set(before, node)
     } else {
       const typeOf = (declaration: Linked): CType => ('type' in declaration ? declaration.type : declaration)
       // A program may hold its own copy of a variable, of the size that it was built with.
       const { fits, uses } = fit(sides, typeOf(before), typeOf(after), ['result'])
-      this.add({ ...common, judge: () => judgeType(sides, typeOf(before), typeOf(after), fits) }, () => uses)
+      const judge = (): Judgement => judgeVariable(sides, typeOf(before), typeOf(after), fits, before.name)
+      const isPointer = sides.before.shape(typeOf(before)).is === 'pointer'
+      const extent = isPointer ? extentOf(sides.before, { name: before.name, type: typeOf(before) }, [], true) : null
+      this.declared.set(
+        before,
+        this.add({ ...common, judge }, () => withExtent({ fits, uses }, extent).uses),
+      )
     }
   }
 
@@ -98,22 +166,31 @@ export class Graph {
     const known = this.pairs.get(before) ?? new Map<Use['after'], Node>()
     const node = known.get(after) ?? this.newTypeNode(before, after)
     this.pairs.set(before, known.set(after, node))
+    this.declared.set(before, node)
     return node
   }
 
   private newTypeNode(before: Use['before'], after: Use['after']): Node {
     const { sides } = this
-    const common = { name: sides.before.knownAs(before), header: before.header }
+    const common = { name: sides.before.knownAs(before), ...placeOf(before) }
     if (before.kind === 'enum' && after.kind === 'enum') {
-      return this.add({ ...common, kind: 'enum', judge: () => judgeEnum(before, after, sides.after) }, () => [])
+      return this.add({ ...common, kind: 'enum', judge: () => judgeEnum(before, after, sides) }, () => [])
     }
     if (before.kind === 'record' && after.kind === 'record') {
       const record = new RecordPair(sides, before, after)
       return this.add(
-        { ...common, kind: before.union ? 'union' : 'struct', record, judge: (uses) => record.judge(uses) },
+        {
+          ...common,
+          kind: before.union ? 'union' : 'struct',
+          record,
+          channels: before.fields.flatMap(({ name, type, private: isPrivate }) =>
+            isPrivate ? [] : channelsIn(sides.before, type, name),
+          ),
+          judge: (uses) => record.judge(uses),
+        },
         () => [
           ...record.fates
-            .filter((fate) => !fate.before.private)
+            .filter((fate) => !fate.before.private || fate.before.inlined)
             .flatMap((fate) => fate.uses.map((use) => ({ ...use, fate }))),
           ...record.virtualUses(),
         ],
@@ -125,30 +202,26 @@ export class Graph {
     const oldCall = callbackOf(sides.before, a)
     const newCall = callbackOf(sides.after, b)
     if (oldCall && newCall) {
-      return this.add({ ...common, kind: 'callback', judge: () => judgeSignature(sides, oldCall, newCall) }, () => uses)
+      return this.add(
+        {
+          ...common,
+          kind: 'callback',
+          channels: channelsIn(sides.before, a, ''),
+          judge: () =>
+            judgeSignature(sides, oldCall, newCall, `static_assert(std::is_same_v<${common.name}, ${spell(a)}>);`),
+        },
+        () => uses,
+      )
     }
     return this.add(
-      { ...common, kind: 'typedef', judge: () => judgeType(sides, a, b, fits || isSameHandle(sides, a, b)) },
+      {
+        ...common,
+        kind: 'typedef',
+        judge: () => judgeType(sides, a, b, fits || isSameHandle(sides, a, b), common.name),
+      },
       () => uses,
     )
   }
-}
-
-const CONTAINER =
-  /^std::(?:\w+::)?(?:(vector|array|deque|list|span|optional)|shared_ptr|unique_ptr|weak_ptr)<(const )?([\w:]+)( ?\*)?[,>]/
-
-/** The standard library's fields are not recorded, so what a container or a smart pointer holds is read from its name. */
-function contentOf(sides: Sides, { before, after, steps }: Use): Use | undefined {
-  const [, isSequence, isConst, name = '', isPointer] = CONTAINER.exec(before.name) ?? []
-  const a = sides.before.tags.get(name)
-  const b = sides.after.tags.get(name)
-  if (!a || !b || before.name !== after.name) return undefined
-  const pointer: Step = isConst ? 'const pointer' : 'pointer'
-  return { before: a, after: b, steps: [...steps, isSequence ? 'array' : pointer, ...(isPointer ? [pointer] : [])] }
-}
-
-function isConstructor(symbol: string): boolean {
-  return !/~| for /.test(baseName(symbol))
 }
 
 function callbackOf(scope: Scope, type: CType): Signature | undefined {

@@ -12,7 +12,7 @@ export function machineType(scope: Scope, type: CType, depth = 0): unknown {
   const shape = scope.shape(type)
   const inner = (other: CType): unknown => (depth < DEEPEST ? machineType(scope, other, depth + 1) : null)
   if ('tag' in shape) return scope.knownAs(shape.tag)
-  if ('size' in shape) return [shape.is, shape.size]
+  if ('size' in shape) return [shape.is, shape.size, ...(shape.format ? [shape.format] : [])]
   if (shape.is === 'pointer') return [shape.is, inner(shape.to)]
   if (shape.is === 'array') return [shape.is, shape.length, inner(shape.of)]
   if (shape.is !== 'function') return [shape.is]

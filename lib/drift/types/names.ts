@@ -14,7 +14,11 @@ const RESERVED = /(^| )(reserved|rsvd|resv|unused|spare)( for)?( future)?( use)?
 
 /** Whether a name ends by saying that it only keeps a place free. `ReservedMemHigh` names a thing. */
 export function isReserved(name: string): boolean {
-  return RESERVED.test(wordsOf(name).join(' '))
+  return RESERVED.test(
+    wordsOf(name)
+      .join(' ')
+      .replace(/ (shift|width|mask)$/, ''),
+  )
 }
 
 /** As `isReserved`, with the names that only a field has for it. `reserved_bytes` is room where it is a run of bytes or bits. */
@@ -45,4 +49,23 @@ export function isBuffer(name: string): boolean {
 /** Whether a `void*` of this name is only passed on, and so has no length. */
 export function isContext(name: string): boolean {
   return /user|context|ctx|next|handle|priv|arg|reserved/i.test(name)
+}
+
+/** Whether a constant's name says that it tells which version or build this is. */
+export function isVersion(name: string): boolean {
+  const words = wordsOf(name).join(' ')
+  return (VERSION.test(words) || VERSION_PART.test(words)) && !/(row|col|column) major|conversion|inversion/.test(words)
+}
+
+const VERSION =
+  /version\b|\b(ver|revision|git|githash)\b|\b(major|minor|patchlevel|tweak|year|(api|abi|feature) level)$/
+/** These words have other meanings too, as in `MEM_COMMIT` and `ORDER_RELEASE`. */
+const VERSION_PART =
+  /^(\w+ )?((lib|api|abi|sdk) )?(patch|rev|build|release|commit|timestamp|abi|date)$|\b(build|release|commit|source) (id|number|num|name|date|time|timestamp|hash)$/
+
+/** Whether a class's name says that its users write the subclasses. */
+export function isHook(name: string): boolean {
+  return /^(listener|callback|observer|handler|visitor|sink|delegate|allocator|logger|hook|plugin)s?$/.test(
+    wordsOf(name).at(-1) ?? '',
+  )
 }

@@ -1,24 +1,14 @@
 import type { Field, RecordDeclaration } from '../../facts/declarations'
 import { counted, figure, listed } from '../../words'
-import type { Judgement, LayoutView, Mark } from './change'
+import { type Judgement, type LayoutView, type Mark, sentences } from './change'
 import { endOf, type Fate, fatesOf, fieldsOf, isFiller, overlap } from './fields'
 import { signatureFit, type Use } from './fit'
-import { isBuffer, isContext, isSizeOrVersion } from './names'
 import { type Scope, type Sides, spell } from '../../release/headers/scope'
 import { machineType } from './machine-type'
-
-/** How an old binary may depend on a record's size. Of several that apply, the first is the one to tell. */
-export const SIZE_USES = ['value', 'caller', 'array', 'displacing', 'embedded', 'library'] as const
-export type SizeUse = (typeof SIZE_USES)[number]
-
-const BECAUSE: Record<SizeUse, string> = {
-  library: 'only the library allocates it',
-  embedded: 'the types that hold it have room for that',
-  caller: 'the caller allocates it',
-  displacing: 'it lies inside a type that has no room for that',
-  array: 'it is an element of arrays',
-  value: 'it is passed by value',
-}
+import { judgePassing } from './passing'
+import { BECAUSE, type SizeUse } from './uses'
+import { judgeVirtuals } from './virtuals'
+import { guardOf, isSelfDescribing } from './guards'
 
 const place = (bits: number): string => `${figure(Math.floor(bits / 8))}${bits % 8 ? ` bit ${bits % 8}` : ''}`
 const width = ({ bitField, bits }: Field): string => (bitField ? counted(bits, 'bit') : counted(bits / 8, 'byte'))
@@ -26,40 +16,29 @@ const width = ({ bitField, bits }: Field): string => (bitField ? counted(bits, '
 /** Instructions that fault on a misaligned address ask for 16 bytes or more. */
 const STRICT_ALIGNMENT = 16
 
-/** Whether a leading `size` has something other than the struct to measure. */
-function holdsBuffer(scope: Scope, fields: Field[]): boolean {
-  return fields.some(({ name, type }, at) => {
-    const shape = scope.shape(type)
-    if (shape.is === 'array' && !shape.length) return true
-    if (shape.is !== 'record' && isBuffer(name)) return true
-    if (at !== 1 || shape.is !== 'pointer' || isContext(name)) return false
-    const target = scope.shape(shape.to)
-    const isText = target.is === 'integer' && target.size === 1 && scope.isConst(shape.to)
-    return /void|integer|float/.test(target.is) && !isText
-  })
-}
-
 /** The two layouts of a struct, a union or a class. */
 export class RecordPair {
   readonly fates: Fate[]
   private readonly newFields: Field[]
-  private readonly guard: Field | undefined
+  private readonly guard: string | undefined
 
   constructor(
     private readonly sides: Sides,
-    private readonly before: RecordDeclaration,
+    readonly before: RecordDeclaration,
     private readonly after: RecordDeclaration,
   ) {
     const oldFields = fieldsOf(sides.before, before)
     this.newFields = fieldsOf(sides.after, after)
     this.fates = after.size === null ? [] : fatesOf(sides, oldFields, this.newFields)
-    this.guard = oldFields.find(
-      ({ name, bitOffset, type }) =>
-        !before.union &&
-        isSizeOrVersion(name, bitOffset === 0) &&
-        !(/^_*size_*$/i.test(name) && holdsBuffer(sides.before, oldFields)) &&
-        /integer|enum|record/.test(sides.before.shape(type).is),
-    )
+    this.guard = guardOf(sides.before, before)
+  }
+
+  /** The types that its constructors take. */
+  constructorUses(): Use[] {
+    return (this.before.constructors ?? []).flatMap((old) => {
+      const now = this.after.constructors?.find((each) => spell(each) === spell(old))
+      return now ? signatureFit(this.sides, old, now).uses : []
+    })
   }
 
   /** The types that its virtual methods use. */
@@ -71,7 +50,8 @@ export class RecordPair {
   }
 
   private dependsOnSize(use: SizeUse): boolean {
-    return use === 'caller' ? !this.guard : use !== 'library' && use !== 'embedded'
+    if (use === 'filled') return isSelfDescribing(this.sides.before, this.before)
+    return use === 'caller' ? !this.guard : ['value', 'returned', 'array', 'displacing'].includes(use)
   }
 
   /** Whether a field that grew now reaches into another, or past an end that an old binary relies on. */
@@ -83,19 +63,27 @@ export class RecordPair {
 
   /** A field that is gone does harm where its bytes mean something else now, or are gone too. */
   private isLost({ before }: Fate): boolean {
+    const { sides } = this
+    const isStatic =
+      sides.after.declares(`${this.after.name}::${before.name}`) &&
+      !sides.after.functions.has(`${this.after.name}::${before.name}`) &&
+      sides.after.sources.get(`${this.after.name}::${before.name}`)?.form !== 'function'
+    if (before.virtual || (!before.base && isStatic) || (!this.before.union && sides.before.isSlot(before.type)))
+      return true
     const kept = this.fates.filter(({ mark }) => mark === 'same' || mark === 'renamed')
     if (kept.some((other) => !isFiller(other.before) && overlap(other.before, before))) return false
     return (
-      endOf(before) > (this.after.size ?? 0) * 8 || this.newFields.some((now) => !isFiller(now) && overlap(now, before))
+      endOf(before) > (this.after.size ?? 0) * 8 ||
+      this.newFields.some((now) => !isFiller(before.private ? { ...now, inlined: true } : now) && overlap(now, before))
     )
   }
 
   judge(uses: SizeUse[]): Judgement {
     const use = uses.find((one) => this.dependsOnSize(one)) ?? uses[0] ?? 'library'
-    const reasons: string[] = []
-    const notes: string[] = []
-    const breakage: unknown[] = []
-    const { before, after, fates } = this
+    const out = sentences()
+    const { reasons, notes, breakage, witness } = out
+    const { before, after, fates, sides } = this
+    const written = sides.before.inSource(before)
     const paired = new Map(fates.map((fate) => [fate.after, fate.mark]))
     const view = {
       form: 'layout',
@@ -110,8 +98,7 @@ export class RecordPair {
     } as const
     if (before.size === null || after.size === null) {
       return {
-        reasons,
-        breakage,
+        ...out,
         notes: before.size === null ? [] : ['It is opaque now, so its layout cannot be compared.'],
         view,
       }
@@ -119,24 +106,31 @@ export class RecordPair {
 
     if (before.size !== after.size) {
       const grew = after.size > before.size
-      const exact = uses.find((one) => one === 'value' || one === 'array')
+      const exact = uses.find((one) => ['value', 'returned', 'array'].includes(one))
       const breaks = grew ? this.dependsOnSize(use) : exact !== undefined
       const change = `It ${grew ? 'grew' : 'shrank'} from ${figure(before.size)} to ${figure(after.size)} bytes`
       if (breaks) breakage.push(['size', before.size, after.size])
       if (breaks) reasons.push(`${change}, and ${BECAUSE[(!grew && exact) || use]}.`)
       else if (!grew) notes.push(`${change}.`)
+      else if (use === 'sized' && !this.guard)
+        out.doubts.push(`${change}. That breaks old programs unless the library heeds the size that they pass with it.`)
+      else if (use !== 'caller' && uses.includes('taken') && !this.guard && !before.hasMethods && !before.virtuals)
+        out.doubts.push(`${change}. The library hands it out, so that breaks only a program that makes its own.`)
       else
         notes.push(
-          `${change}, but ${use === 'caller' ? `its field ${this.guard?.name} tells the library which layout the caller has` : BECAUSE[use]}.`,
+          `${change}, but ${use === 'caller' ? `its field ${this.guard} tells the library which layout the caller has` : BECAUSE[use]}.`,
         )
     }
+    if (reasons.length + out.doubts.length > 0)
+      witness.push(`static_assert(sizeof(${written}) == ${before.size}, "now ${after.size}");`)
     if (before.alignment !== after.alignment) {
       const change = `Its alignment went from ${before.alignment} to ${after.alignment}`
       const isStricter = (after.alignment ?? 0) >= Math.max(STRICT_ALIGNMENT, before.alignment ?? Infinity)
-      const placed = uses.find((one) => one === 'value' || one === 'caller')
+      const placed = uses.find((one) => ['value', 'returned', 'caller'].includes(one))
       if (isStricter && placed) {
         reasons.push(`${change}, and ${BECAUSE[placed]}.`)
         breakage.push(['alignment', before.alignment, after.alignment])
+        witness.push(`static_assert(alignof(${written}) == ${before.alignment}, "now ${after.alignment}");`)
       } else notes.push(`${change}.`)
     }
 
@@ -144,6 +138,13 @@ export class RecordPair {
     for (const fate of fates) {
       const [breaks, heading, detail] = this.verdictOn(fate, use) ?? []
       if (breaks) breakage.push(this.breakageOf(fate))
+      if (breaks) witness.push(witnessOf(written, fate))
+      else if (fate.mark === 'renamed' && sides.before.isSlot(fate.before.type)) {
+        out.doubts.push(
+          `${fate.after?.name} took the slot of ${fate.before.name}. That breaks old programs unless it is the same function.`,
+        )
+        witness.push(witnessOf(written, { ...fate, after: undefined }))
+      }
       const key = `${breaks ? '!' : ' '}${heading}`
       if (detail !== undefined) groups.set(key, [...(groups.get(key) ?? []), detail])
     }
@@ -151,8 +152,11 @@ export class RecordPair {
       (key.startsWith('!') ? reasons : notes).push(`${key.slice(1)}: ${listed(details)}.`)
     const added = this.newFields.filter((field) => !paired.has(field) && !isFiller(field)).map(({ name }) => name)
     if (added.length > 0) notes.push(`Added: ${listed(added)}.`)
-    this.judgeVirtuals({ reasons, breakage, notes })
-    return { reasons, breakage, notes, view }
+    const heir = sides.after.knownAs(after)
+    if (reasons.length > 0 && heir !== sides.before.knownAs(before)) reasons.unshift(`${heir} takes its place.`)
+    judgePassing(sides, before, after, uses, out)
+    judgeVirtuals(sides, before, after, uses, out)
+    return { ...out, view }
   }
 
   /** Where a field was, and where it is now. For one that is gone, what lies in its place. */
@@ -172,7 +176,7 @@ export class RecordPair {
 
   private verdictOn(fate: Fate, use: SizeUse): [breaks: boolean, heading: string, detail: string] | undefined {
     const { before, after, mark } = fate
-    const { name } = before
+    const name = before.private && before.inlined ? `${before.name} [used by inline code]` : before.name
     if (isFiller(before)) {
       if (mark === 'same' || name === '') return undefined
       return [
@@ -208,33 +212,20 @@ export class RecordPair {
         return spell(before.type) === spell(after.type) ? undefined : [false, 'Retyped, with the same layout', types]
     }
   }
+}
 
-  private judgeVirtuals({ reasons, breakage, notes }: Omit<Judgement, 'view'>): void {
-    const before = this.before.virtuals ?? []
-    const after = this.after.virtuals ?? []
-    const oldNames = new Set(before.map(({ name }) => name))
-    const broken = before.filter((method, slot) => {
-      const now = after[slot]
-      const isOther =
-        now && now.name !== method.name && (oldNames.has(now.name) || after.some(({ name }) => name === method.name))
-      return !now || isOther || !signatureFit(this.sides, method, now).fits
-    })
-    for (const method of broken) {
-      const slot = before.indexOf(method)
-      const now = after[slot]
-      breakage.push([
-        slot,
-        machineType(this.sides.before, method),
-        now?.name,
-        now && machineType(this.sides.after, now),
-      ])
-    }
-    const names = (methods: typeof before): string =>
-      listed(methods.map(({ name }) => (name === '~' ? 'the destructor' : name)))
-    if (broken.length > 0) reasons.push(`Virtual methods that changed their slot or signature: ${names(broken)}.`)
-    else if (after.length > before.length)
-      notes.push(`Virtual methods added at the end: ${names(after.slice(before.length))}.`)
+function witnessOf(record: string, { before, after, mark }: Fate): string {
+  const { name, bitOffset, bits, type } = before
+  if (before.base)
+    return `${name}* base(${record}* whole) { return whole; } // Old programs look for the base elsewhere.`
+  if (before.private || before.protected || before.bitField) {
+    const now = after ? `${width(after)} at offset ${place(after.bitOffset)}` : 'none'
+    return `// Old programs take ${name} from ${width(before)} at offset ${place(bitOffset)} of ${record}. It now has ${now}.`
   }
+  if (after && mark === 'resized')
+    return `static_assert(sizeof(${record}::${name}) == ${bits / 8}, "now ${after.bits / 8}");`
+  if (after && mark === 'retyped') return `static_assert(std::is_same_v<decltype(${record}::${name}), ${spell(type)}>);`
+  return `static_assert(offsetof(${record}, ${name}) == ${bitOffset / 8}, "${after ? `now ${after.bitOffset / 8}` : 'gone'}");`
 }
 
 function layout({ size, alignment }: RecordDeclaration, fields: [Field, Mark][]): LayoutView {

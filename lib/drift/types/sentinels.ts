@@ -12,13 +12,16 @@ interface Entry {
 
 const LOWER = /^(first|begin|start|min|minimum)$/
 /** `num` and `max` are also run together with what follows: `NUMHEAPTYPES`, `MAXID`. */
-const UPPER = /^(last|end|count|cnt|max|maximum|maxid|num|number|num[a-z]*[^c]s|total|sentinel|size)$/
+const UPPER = /^(invalid|last|end|count|cnt|max|maximum|maxid|num|number|num[a-z]*[^c]s|total|sentinel|size)$/
 /** What a bound may call the enumerators. */
 const GENERIC = /^(.{1,2}|(type|kind|value|val|enum|id|op|item|element|mode|option)s?|index|entry|entries|valid|known)$/
 /** Beside one of these, `Max` is an operation. */
 const OPERATION = /^(sum|add|prod|mul|avg|average|mean)$/
 /** Among things to ask for, `SIZE` is one of them. */
-const QUERY = /^(info|attr|attribute|prop|property|param|parameter|query)$/
+export const QUERY = /^(info|attr|attribute|prop|property|param|parameter|query)$/
+
+/** Elsewhere, an `INVALID` that comes last stands for whatever is no member. */
+const OUTCOME = /^(status|error|err|errno|result|ret|return|code)$/
 
 const isBoundWord = (word: string): boolean => LOWER.test(word) || UPPER.test(word)
 const singular = (word: string): string => word.replace(/s$/, '')
@@ -49,7 +52,10 @@ export class Bounds {
       const { value, words } = entry
       if (!this.sharers.get(value)?.push(entry)) this.sharers.set(value, [entry])
       if (OPERATION.test(words.at(-1) ?? '')) this.operations.add(words.slice(0, -1).join())
-      if (namesBound(words, prefix, wordsOf(title), previous)) this.named.add(entry)
+      const isOutcome =
+        words.includes('invalid') &&
+        (words.at(-1) !== 'invalid' || [...words, ...wordsOf(title)].some((word) => OUTCOME.test(word)))
+      if (!isOutcome && namesBound(words, prefix, wordsOf(title), previous)) this.named.add(entry)
       else if (!isReserved(name)) {
         this.members.add(value)
         previous = [...previous.slice(-1), entry]

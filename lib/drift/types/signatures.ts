@@ -1,6 +1,6 @@
 import type { CType, Signature } from '../../facts/declarations'
-import { counted } from '../../words'
-import type { Judgement, Mark, ParameterView, SignatureView } from './change'
+import { counted, listed } from '../../words'
+import { type Judgement, type Mark, type ParameterView, sentences, type SignatureView } from './change'
 import { fit, resultFit } from './fit'
 import { type Sides, spell } from '../../release/headers/scope'
 import { machineType } from './machine-type'
@@ -8,10 +8,9 @@ import { machineType } from './machine-type'
 const HARMLESS = 'which an old binary cannot tell apart'
 
 /** Null where nothing changed. */
-export function judgeSignature(sides: Sides, before: Signature, after: Signature): Judgement | null {
-  const reasons: string[] = []
-  const notes: string[] = []
-  const breakage: unknown[] = []
+export function judgeSignature(sides: Sides, before: Signature, after: Signature, witness: string): Judgement | null {
+  const out = sentences()
+  const { reasons, notes, breakage } = out
   const markOf = (subject: string, place: number, a: CType, b: CType, fits: boolean): Mark => {
     if (!fits) breakage.push([place, machineType(sides.before, a), machineType(sides.after, b)])
     const was = spell(a)
@@ -35,15 +34,46 @@ export function judgeSignature(sides: Sides, before: Signature, after: Signature
     reasons.push(`It takes ${counted(after.parameters.length, 'parameter')}, and took ${before.parameters.length}.`)
     breakage.push(machineType(sides.before, before), machineType(sides.after, after))
   }
+  if (before.convention !== after.convention) {
+    reasons.push(
+      `Its calling convention went from ${before.convention ?? 'the default'} to ${after.convention ?? 'the default'}.`,
+    )
+    breakage.push(['convention', after.convention])
+  }
   const marks = new Map<object, Mark>()
   for (const [at, a] of before.parameters.entries()) {
     const b = isSameCount || !a.name ? after.parameters[at] : after.parameters.find(({ name }) => name === a.name)
     if (!b) continue
     const subject = `Parameter ${at + 1}${a.name ? ` (${a.name})` : ''}`
     const mark = markOf(subject, at + 1, a.type, b.type, fit(sides, a.type, b.type, ['parameter']).fits)
+    if (a.length && b.length && a.length !== b.length) {
+      const change = `${subject} went from an array of ${a.length} to one of ${b.length}`
+      if (b.length < a.length) out.doubts.push(`${change}. That breaks a program that relies on the rest.`)
+      else {
+        reasons.push(`${change}.`)
+        breakage.push([at + 1, a.length, b.length])
+      }
+      out.witness.push(
+        `${spell(a.type).replace(/\*$/, '')} ${a.name ?? 'argument'}[${a.length}]; // The library now takes it to have ${b.length} elements.`,
+      )
+    }
     for (const parameter of [a, b]) marks.set(parameter, mark === 'same' && after.parameters[at] !== b ? 'moved' : mark)
   }
-  if (reasons.length + notes.length === 0) return null
+  const moved = before.parameters.flatMap(({ name }, at) => {
+    const now = name ? after.parameters.findIndex((other) => other.name === name) : -1
+    return now >= 0 && now !== at && before.parameters.some((other) => other.name === after.parameters[at]?.name)
+      ? `${name}`
+      : []
+  })
+  if (reasons.length === 0 && moved.length > 1) {
+    reasons.push(`Parameters changed their order: ${listed(moved)}.`)
+    breakage.push(['order', after.parameters.map(({ name }) => name)])
+    out.witness.push(
+      `// Old calls pass (${before.parameters.map(({ name }) => name).join(', ')}), and the library reads (${after.parameters.map(({ name }) => name).join(', ')}).`,
+    )
+  }
+  if (reasons.length + notes.length + out.doubts.length === 0) return null
+  if (out.witness.length === 0) out.witness.push(witness)
 
   const view = ({ returns, parameters, variadic }: Signature, unpaired: Mark): SignatureView => ({
     returns: { name: '', type: spell(returns), mark: result },
@@ -53,20 +83,29 @@ export function judgeSignature(sides: Sides, before: Signature, after: Signature
     ],
   })
   return {
-    reasons,
-    breakage,
-    notes,
+    ...out,
     view: { form: 'signature', before: view(before, 'removed'), after: view(after, 'added') },
   }
 }
 
 /** For a variable or a typedef. */
-export function judgeType(sides: Sides, before: CType, after: CType, fits: boolean): Judgement {
+export function judgeType(sides: Sides, before: CType, after: CType, fits: boolean, subject: string): Judgement {
   const view = { form: 'text', before: spell(before), after: spell(after) } as const
   const change = `It went from ${view.before} to ${view.after}`
   if (!fits) {
     const breakage = [machineType(sides.before, before), machineType(sides.after, after)]
-    return { reasons: [`${change}.`], breakage, notes: [], view }
+    const witness = [`static_assert(std::is_same_v<${subject}, ${view.before}>);`]
+    return { ...sentences(), reasons: [`${change}.`], breakage, witness, view }
   }
-  return { reasons: [], breakage: [], notes: view.before === view.after ? [] : [`${change}, ${HARMLESS}.`], view }
+  return { ...sentences(), notes: view.before === view.after ? [] : [`${change}, ${HARMLESS}.`], view }
+}
+
+/** The library folds a constant into its code and keeps it in read-only memory, so a program's write is lost or faults. */
+export function judgeVariable(sides: Sides, before: CType, after: CType, fits: boolean, name: string): Judgement {
+  const isConst = (scope: Sides['before'], type: CType): boolean => {
+    const shape = scope.shape(type)
+    return scope.isConst(type) || (shape.is === 'array' && scope.isConst(shape.of))
+  }
+  const isFrozen = !isConst(sides.before, before) && isConst(sides.after, after)
+  return judgeType(sides, before, after, fits && !isFrozen, `decltype(${name})`)
 }

@@ -1,11 +1,19 @@
+import { compareText, distinct, sum } from '../../collections'
+import { includeName, isInternal } from '../../facts/header-paths'
+import { ELSEWHERE } from '../../facts/mentions'
+import type { Member } from '../../release/binaries'
+import { membersFitting } from '../../release/headers/header-packages'
+import { isDetailed } from '../../release/headers/scope'
+import { exportsByName } from '../../release/symbols'
 import { InputError } from '../../errors'
 import type { Export } from '../../facts'
 import { isSameList } from '../../memo'
-import { apiOf, isMentioned, type LibraryApi } from '../../release/headers/library-api'
+import { apiOf, isMentioned, mentions, type LibraryApi } from '../../release/headers/library-api'
 import { declaresSymbol, sharedSymbols } from '../../release/headers/symbols'
 import { noiseKind } from '../../release/noise'
 import { derivedAgainst, type Pair, type Sides } from '../pair'
-import type { TypeChange } from './change'
+import type { Setting } from './audience'
+import { type TypeChange, weightOf } from './change'
 import { compareTypes } from './compare'
 import { dwarfDrift, identityOf, type DwarfChange } from './dwarf-drift'
 
@@ -22,7 +30,7 @@ export function typeDrift(sides: Sides, pair: Pair): TypeDrift[] | null {
   if (!dwarf) return declared
   const judged = new Set(declared?.map(identityOf))
   const added = dwarf.changes.filter((change) => !judged.has(identityOf(change)))
-  return [...(declared ?? []), ...added].sort((a, b) => Number(b.breaks) - Number(a.breaks))
+  return [...(declared ?? []), ...added].sort((a, b) => weightOf(b) - weightOf(a))
 }
 
 export interface HeaderDrift {
@@ -32,6 +40,10 @@ export interface HeaderDrift {
   failure: string | null
   /** The exports that the baseline's headers declare or name, and that one side has no declaration for. */
   undescribed: string[]
+  /** One side's facts are of an older reader, so only the types that exports reach were compared. */
+  isShallow?: boolean
+  /** Inline functions and macros whose code changed. */
+  rewritten?: string[]
 }
 
 function isSameApi(a: LibraryApi, b: LibraryApi): boolean {
@@ -40,7 +52,54 @@ function isSameApi(a: LibraryApi, b: LibraryApi): boolean {
   return isSameList(keysOf(a), keysOf(b))
 }
 
-export const headerDrift = derivedAgainst(({ before: older, after: newer }, { before, after }: Pair): HeaderDrift => {
+function hasSameHeaders(a: LibraryApi, b: LibraryApi): boolean {
+  return isSameList(
+    ...([a, b].map(({ packages }) => packages.map(({ headers }) => headers.hash)) as [string[], string[]]),
+  )
+}
+
+function settingOf({ before: older, after: newer }: Sides, pair: Pair): Setting {
+  const [oldApi, newApi] = [apiOf(older, pair.before), apiOf(newer, pair.after)]
+  const siblings = distinct(oldApi.packages.flatMap((build) => membersFitting(older, build))).filter(
+    ({ stem, component }) => stem !== pair.before.stem && component === pair.before.component,
+  )
+  const exportedBy = ({ file }: Member, symbol: string): boolean => exportsByName(file.exports).has(symbol)
+  const share = ({ file }: Member): number =>
+    sum(file.exports.names(), (name) => Number(declaresSymbol(oldApi.declarations, name)))
+  const failed = new Set(newApi.failures.map(({ header }) => header))
+  const headers = new Set(newApi.packages.flatMap((build) => build.headers.names().map(includeName)))
+  return {
+    exports: (symbol) => exportedBy(pair.before, symbol),
+    isSiblings: (symbol) => siblings.some((each) => exportedBy(each, symbol)),
+    isMain: siblings.every(
+      (each) => (share(each) - share(pair.before) || compareText(pair.before.stem, each.stem)) < 0,
+    ),
+    // What a header that failed would have included is unread too.
+    isRead: (header) =>
+      headers.has(header) &&
+      !failed.has(header) &&
+      (failed.size === 0 || newApi.declarations.some((each) => each.header === header)),
+    isElsewhere: (name) => mentions(newApi, name + ELSEWHERE),
+    hasNewSoname: !pair.sameSoname,
+  }
+}
+
+function rewrittenCode(before: LibraryApi, after: LibraryApi): string[] {
+  const codes = new Map(after.declarations.flatMap((each) => (each.kind === 'source' ? [[each.name, each.code]] : [])))
+  return before.declarations.flatMap((each) =>
+    each.kind === 'source' &&
+    each.own &&
+    each.code &&
+    (codes.get(each.name) ?? each.code) !== each.code &&
+    !isInternal(each.header)
+      ? each.name
+      : [],
+  )
+}
+
+export const headerDrift = derivedAgainst((sides, pair: Pair): HeaderDrift => {
+  const { before: older, after: newer } = sides
+  const { before, after } = pair
   const oldApi = apiOf(older, before)
   const newApi = apiOf(newer, after)
   const uncompared = { changes: null, failure: null, undescribed: [] }
@@ -51,9 +110,13 @@ export const headerDrift = derivedAgainst(({ before: older, after: newer }, { be
   const noise = new Set(exported.filter((symbol) => noiseOf(symbol).some(Boolean)).map(({ name }) => name))
   const isUndescribed = (name: string): boolean =>
     declaresSymbol(oldApi.declarations, name) ? !declaresSymbol(newApi.declarations, name) : isMentioned(oldApi, name)
+  const isSame = isSameApi(oldApi, newApi)
   try {
     return {
-      changes: isSameApi(oldApi, newApi) ? [] : compareTypes(oldApi.declarations, newApi.declarations, symbols),
+      changes: isSame ? [] : compareTypes(oldApi.declarations, newApi.declarations, symbols, settingOf(sides, pair)),
+      isShallow:
+        !hasSameHeaders(oldApi, newApi) && ![oldApi, newApi].every(({ declarations }) => isDetailed(declarations)),
+      rewritten: isSame || !pair.sameSoname ? [] : rewrittenCode(oldApi, newApi),
       failure: null,
       undescribed: symbols.filter((name) => !noise.has(name) && isUndescribed(name)),
     }

@@ -95,3 +95,10 @@ export const headersNamed = lookup(
   (_: Stack, build) => headersOf(build),
   ({ path }) => [includeName(path)],
 )
+
+/** Whether a header was given to the parser for an architecture, and did not fail. */
+export function parsesIn(stack: Stack, header: string, architecture: string): boolean {
+  return headersNamed(stack, header).some(
+    ({ build }) => build.architecture === architecture && build.api?.failures.every((each) => each.header !== header),
+  )
+}

@@ -2,13 +2,15 @@ import { groupBy, oncePer, oncePerText } from '../../collections'
 import { declarationsOf, librariesOf } from '../../facts'
 import { baseName, isMangled } from '../../facts/cxx-names'
 import type { Declaration, HeaderFailure } from '../../facts/declarations'
+import { EXTERN_TEMPLATE, LEFT_TO_LIBRARY, PARTLY_LEFT } from '../../facts/mentions'
 import { derived } from '../../memo'
 import { componentOfFolder, hasLibrary } from '../../rocm/components'
 import type { AttributedBuild } from '../attribution'
 import type { Member } from '../binaries'
 import type { Stack } from '../stack'
 import { headerPackages, headersNamed, isUntied, membersFitting } from './header-packages'
-import { declaresSymbol } from './symbols'
+import { scopeOfName } from './scope'
+import { declarationFor, declaresSymbol, hasCode } from './symbols'
 
 /** What a release's headers say of one library. */
 export interface LibraryApi {
@@ -46,7 +48,9 @@ const partsOf = derived((stack: Stack, member: Member): Part[] =>
     const isOwn = asSeenFrom(stack, member, build)
     const declarations = declared(build.api).map((each) => (isOwn(each.header) ? each : { ...each, own: false }))
     const own = declarations.filter((each) => each.own)
-    const describes = member.file.exports.names().some((name) => declaresSymbol(own, name))
+    const describes = member.file.exports
+      .names()
+      .some((name) => declaresSymbol(own, name) || leavesToLibrary(build, own, name) === true)
     return { build, describes, declarations, failures: build.api.failures.filter(({ header }) => isOwn(header)) }
   }),
 )
@@ -83,6 +87,42 @@ export const apiOf = derived((stack: Stack, member: Member): LibraryApi => {
 
 const mentionsOf = oncePer((build: AttributedBuild) => new Set(build.api?.mentions.names()))
 
+export function mentions({ packages }: LibraryApi, name: string): boolean {
+  return packages.some((build) => mentionsOf(build).has(name))
+}
+
+const hasTemplates = oncePer((build: AttributedBuild) =>
+  [...mentionsOf(build)].some((name) => name.includes(LEFT_TO_LIBRARY)),
+)
+
+function leavesToLibrary(build: AttributedBuild, declarations: Declaration[], symbol: string): boolean | null {
+  if (!isMangled(symbol) || !hasTemplates(build)) return false
+  const name = baseName(symbol).replace(/operator\(\w+\)$/, 'operator')
+  const has = (text: string): boolean => mentionsOf(build).has(text)
+  const isExtern = [name, scopeOfName(name).slice(0, -2)].some((each) => has(each + EXTERN_TEMPLATE))
+  if (has(name + LEFT_TO_LIBRARY) || (isExtern && declaresSymbol(declarations, symbol))) return true
+  return has(name + PARTLY_LEFT) || isExtern ? null : false
+}
+
+/**
+ * Whether programs take a weak symbol from the library, since the headers declare it and do not define it. Null where
+ * they define only some overloads or instances of its name.
+ */
+export function isLeftToLibrary({ packages, declarations }: LibraryApi, symbol: string): boolean | null {
+  const answers = packages.map((build) => leavesToLibrary(build, declarations, symbol))
+  if (answers.includes(true)) return true
+  const declared = declarationFor(declarations, symbol)
+  // castxml gives an instance that inline code uses as it gives a function without a body.
+  if (
+    declared?.line &&
+    declared.kind === 'function' &&
+    !declared.name.includes('<') &&
+    !hasCode(declarations, declared.name)
+  )
+    return true
+  return answers.includes(null) ? null : false
+}
+
 /** Whether the headers name a symbol, and each namespace and class around it, in text that gave no declaration. */
 export function isMentioned({ packages }: LibraryApi, symbol: string): boolean {
   const parts = baseName(symbol).split('::')
@@ -101,7 +141,10 @@ function isDeclaredInstance(api: LibraryApi, symbol: string): boolean {
 /** Whether a header declares a symbol. Null where headers are lacking, did not parse or name it out of the compiler's sight. */
 export function isDeclared(api: LibraryApi, symbol: string): boolean | null {
   const { packages, declarations, failures } = api
-  if (declaresSymbol(declarations, symbol) || isDeclaredInstance(api, symbol)) return true
+  const declared = declarationFor(declarations, symbol)
+  if (declared?.kind === 'function' && declared.access === 'private' && !declared.inlined) return false
+  if (declaresSymbol(declarations, symbol) || isDeclaredInstance(api, symbol) || isLeftToLibrary(api, symbol))
+    return true
   const word = baseName(symbol).replace(/.*::/, '')
   const mayDeclare = (build: AttributedBuild): boolean =>
     mentionsOf(build).has(word) && (isMangled(symbol) || !mentionsOf(build).has(`${word}{}`))

@@ -2,7 +2,7 @@ import { groupBy, oncePer, sortedDistinct } from '../../collections'
 import type { Export } from '../../facts'
 import type { Declaration } from '../../facts/declarations'
 import { baseName } from '../../facts/cxx-names'
-import { Scope } from './scope'
+import { type Linked, Scope } from './scope'
 
 type Versioned = Pick<Export, 'name' | 'version' | 'isDefault'>
 
@@ -13,6 +13,15 @@ export function declaresSymbol(declarations: readonly Declaration[], symbol: str
   const scope = scopeOf(declarations)
   const target = symbol.replace(/^_ZT(?:hn?\d+_|vn?\d+_n?\d+_)/, '_Z')
   return scope.declarationOf(target) !== undefined || scope.classOf(target) !== undefined
+}
+
+export function declarationFor(declarations: readonly Declaration[], symbol: string): Linked | undefined {
+  return scopeOf(declarations).declarationOf(symbol)
+}
+
+/** Whether the headers define some function of a name. */
+export function hasCode(declarations: readonly Declaration[], name: string): boolean {
+  return scopeOf(declarations).sources.get(name)?.code !== undefined
 }
 
 /**

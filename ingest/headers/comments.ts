@@ -1,0 +1,29 @@
+import { COMMENT_OR_STRING } from './directives'
+
+/** The name that a line of code declares: an enumerator, a macro, a callback or a function. */
+const SUBJECT =
+  /^\s*(?:#\s*define\s+(\w+)|(\w+)\s*(?:[=,}]|\/[*/]|$)|[^;{}()]{0,256}\(\s*\*\s*(\w+)\s*\)|[^;{}]{0,256}?\b(?![A-Z_]+\()(\w{1,256})\s*\()/
+const NEAR = 400
+
+/** Each of `names` in a header's comments, with what the comment is about. Documentation tells what a `void*` holds. */
+export function* namedInComments(text: string, names: ReadonlySet<string>): Iterable<[name: string, subject: string]> {
+  for (const { 0: comment, index } of text.matchAll(COMMENT_OR_STRING)) {
+    const named = comment.startsWith('/') ? (comment.match(/\w+/g) ?? []).filter((word) => names.has(word)) : []
+    if (named.length === 0) continue
+    const before =
+      text
+        .slice(Math.max(0, index - NEAR), index)
+        .split('\n')
+        .at(-1) ?? ''
+    const end = index + comment.length
+    const after = text
+      .slice(end, end + 8 * NEAR)
+      .replace(COMMENT_OR_STRING, ' ')
+      .trimStart()
+      .slice(0, NEAR)
+    const subject = SUBJECT.exec(before.trim() || after)
+      ?.slice(1)
+      .find(Boolean)
+    if (subject) for (const name of named) yield [name, subject]
+  }
+}

@@ -1,0 +1,93 @@
+import { compareText, groupBy, sortedDistinct } from '@/lib/collections'
+import type { Declaration, RecordDeclaration, SourceDeclaration } from '@/lib/facts/declarations'
+import { contentHash } from '@/lib/facts/fact-set'
+import { namedInComments } from './comments'
+import { Conversion } from './convert'
+import { isOpaque, keyOf } from './surroundings'
+import { InlineCode } from './inline-code'
+import type { Parser } from './parser'
+import { Probes } from './probes'
+import type { HeaderText } from './sources'
+import { Spellings } from './spellings'
+import { statementsIn } from './statements'
+import type { Unit } from './unit'
+import { readNodes } from './xml'
+
+type Probing = (probes: string[]) => Promise<{ xml: string; refused: Set<number> } | null>
+
+/** A name, a string or a number with a point. */
+const SIMPLE = /^(\w{1,200}|"[^"]{0,200}"|\(?-?\d*\.[\w+-]{0,40}\)?)$/
+/** A type that more things name is of general use, and these few show that it is public. */
+const MOST_NAMERS = 6
+
+const lastPart = (name: string): string => name.slice(name.lastIndexOf(':') + 1)
+
+/** Gathers the declarations of a package from each unit that its headers were parsed in. */
+export class Declarations {
+  readonly leftToLibrary = new Set<string>()
+  private readonly found = new Map<string, Declaration>()
+  private readonly codes: InlineCode[] = []
+
+  async add(unit: Unit, parser: Parser, probing: Probing): Promise<void> {
+    const statements = statementsIn(unit.code)
+    const code = new InlineCode(statements)
+    const probes = new Probes()
+    const around = { unit, parser, code, spellings: new Spellings(statements), probes, earlier: this.found }
+    let declarations = new Conversion(readNodes(unit.xml), around).declarations()
+    const probed = probes.source().length > 0 && (await probing(probes.source()))
+    if (probed) {
+      const nodes = readNodes(probed.xml)
+      probes.answer(nodes, probed.refused)
+      declarations = new Conversion(nodes, around).declarations()
+    }
+    const integers = new Set(declarations.flatMap(({ kind, name }) => (kind === 'macro' ? name : [])))
+    const macros = [...unit.macros].flatMap(([name, { path, line, text }]) => {
+      const value = SIMPLE.test(text) ? { text } : text !== '' && { code: contentHash(text).slice(0, 5) }
+      return integers.has(name) ? [] : { name, form: 'macro' as const, path, line, ...value }
+    })
+    const sources = [...code.sources(), ...macros].map(({ path, ...source }): SourceDeclaration => ({
+      kind: 'source',
+      header: parser.originOf(path).header,
+      own: true,
+      ...source,
+    }))
+    for (const declaration of [...declarations, ...sources]) this.merge(declaration)
+    for (const name of code.leftToLibrary()) this.leftToLibrary.add(name)
+    this.codes.push(code)
+  }
+
+  private merge(declaration: Declaration): void {
+    const key = keyOf(declaration)
+    const earlier = this.found.get(key)
+    if (!earlier || (isOpaque(earlier) && !isOpaque(declaration))) this.found.set(key, declaration)
+    else if (earlier.kind === 'record' && declaration.kind === 'record' && declaration.trivial !== undefined)
+      earlier.trivial ??= declaration.trivial
+    else if (earlier.kind === 'source' && declaration.kind === 'source' && earlier.overloads) {
+      const known = new Set(earlier.overloads.map((each) => JSON.stringify(each)))
+      earlier.overloads.push(...(declaration.overloads ?? []).filter((each) => !known.has(JSON.stringify(each))))
+    }
+  }
+
+  sorted(headers: HeaderText[]): Declaration[] {
+    const all = [...this.found].sort(([a], [b]) => compareText(a, b)).map(([, declaration]) => declaration)
+    const records = new Map<string, RecordDeclaration>()
+    const subjects = new Set<string>()
+    const functions = new Set<string>()
+    for (const each of all.filter(({ own }) => own)) {
+      const tag = each.kind === 'typedef' && typeof each.type === 'object' && 'tag' in each.type ? each.type.tag : null
+      const record = tag === null ? each : this.found.get(keyOf({ name: tag, kind: 'record' }))
+      if (record?.kind === 'record' && record.own && !isOpaque(record)) records.set(lastPart(each.name), record)
+      else if (each.kind === 'enum') for (const { name } of each.enumerators) subjects.add(name)
+      else subjects.add(lastPart(each.name))
+      if (each.kind === 'function') functions.add(lastPart(each.name))
+    }
+    const names = new Set(records.keys())
+    const pairs = [
+      ...headers.flatMap(({ text }) => [...namedInComments(text, names)]),
+      ...this.codes.flatMap((code) => [...code.handovers((name) => functions.has(name))]),
+    ].filter(([name, subject]) => names.has(name) && subjects.has(subject))
+    for (const [record, same] of groupBy(pairs, ([name]) => records.get(name) as RecordDeclaration))
+      record.namedBy = sortedDistinct(same.map(([, subject]) => subject)).slice(0, MOST_NAMERS)
+    return all
+  }
+}

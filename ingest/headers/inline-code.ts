@@ -1,0 +1,255 @@
+import { groupBy } from '@/lib/collections'
+import { contentHash } from '@/lib/facts/fact-set'
+import type { Overload, SourceDeclaration } from '@/lib/facts/declarations'
+import { LEFT_TO_LIBRARY, PARTLY_LEFT, EXTERN_TEMPLATE } from '@/lib/facts/mentions'
+import { type Callable, classIn } from './heads'
+import { qualified, type Statement } from './statements'
+import { isWord } from './tokens'
+
+type Routine = Statement & { callable: Callable; name: string }
+type Source = Omit<SourceDeclaration, 'header' | 'own' | 'kind'> & { path: string }
+
+const ownerOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('::')))
+const ends = ({ callable }: Routine, word: string): boolean => callable.after.at(-1) === word
+const isDefinition = (routine: Routine): boolean => routine.body !== null || ends(routine, 'default')
+/** A copy or move constructor or assignment, which the compiler writes where a class has none. */
+const isCopying = ({ name, callable: { parameters, path } }: Routine): boolean => {
+  const owner = ownerOf(name).split('::').at(-1) ?? ''
+  return (
+    [owner, 'operator='].includes(path.at(-1) ?? '') &&
+    parameters.length === 1 &&
+    Boolean(parameters[0]?.slice(0, 2).includes(owner))
+  )
+}
+const isTemplated = ({ templates, scope }: Statement): boolean =>
+  templates.length > 0 || scope.some(({ is }) => is === 'template')
+
+/** What the code in a unit's own headers does, and what it leaves to the library. Names have no template arguments. */
+export class InlineCode {
+  private readonly routines: Map<string, Routine[]>
+  private readonly members: Map<string, Statement[]>
+  /** For each class, the words in those of its bodies that a program can come to run. */
+  private readonly words = new Map<string, Set<string>>()
+  /** The words after a `.` or an `->` in any body. */
+  private readonly selected = new Set<string>()
+
+  constructor(private readonly statements: Statement[]) {
+    const routines = statements.flatMap((each): Routine[] =>
+      each.callable && !each.isInstantiation
+        ? [{ ...each, callable: each.callable, name: qualified(each, each.callable.path) }]
+        : [],
+    )
+    this.routines = groupBy(routines, ({ name }) => name)
+    this.members = groupBy(statements, ({ scope }) => qualified({ scope, rest: [] }, []))
+    // Default arguments and the initializers of fields are compiled into programs too.
+    for (const [owner, members] of this.members) {
+      const values = members.flatMap(({ rest }) =>
+        rest.includes('=') && rest[0] !== 'using' ? rest.slice(rest.indexOf('=')) : [],
+      )
+      const called = values.filter((token, at) => isWord(token) && values[at + 1] === '(')
+      if (this.isClass(owner)) this.words.set(owner, new Set(called))
+    }
+    let waiting = routines.filter(({ body }) => body)
+    for (let count = Infinity; waiting.length < count;) {
+      count = waiting.length
+      waiting = waiting.filter((routine) => !this.follow(routine))
+    }
+  }
+
+  private follow({ name, body, callable }: Routine): boolean {
+    const isPrivate = this.declared(name).every(({ access }) => access === 'private')
+    const last = callable.path.at(-1) as string
+    if (isPrivate && !last.startsWith('operator') && !this.uses(ownerOf(name), last)) return false
+    const words = (body ?? []).filter(isWord)
+    for (let owner = ownerOf(name); this.isClass(owner); owner = ownerOf(owner)) {
+      const known = this.words.get(owner) ?? new Set()
+      this.words.set(owner, known)
+      for (const word of words) known.add(word)
+    }
+    body?.forEach((token, at) => (token === '.' || token === '->') && this.selected.add(body[at + 1] ?? ''))
+    return true
+  }
+
+  private isClass(name: string): boolean {
+    return this.members.get(name)?.[0]?.scope.at(-1)?.is.endsWith('namespace') === false
+  }
+
+  /** A definition outside its class repeats neither the access nor the default arguments. */
+  private declared(name: string): Routine[] {
+    const all = this.routines.get(name) ?? []
+    const inPlace = all.filter(({ callable }) => callable.path.length === 1)
+    return inPlace.length > 0 ? inPlace : all
+  }
+
+  /** Whether code that programs compile names a private member. */
+  uses(owner: string, member: string): boolean {
+    if (this.words.get(owner)?.has(member)) return true
+    return this.selected.has(member) && (this.members.get(owner) ?? []).some(({ rest }) => rest[0] === 'friend')
+  }
+
+  /** Whether programs compile a constructor that gives a field its default value. */
+  initializes(owner: string, field: string): boolean {
+    const constructors = this.routines.get(`${owner}::${owner.split('::').at(-1)}`)
+    if (constructors && !constructors.some(isDefinition)) return false
+    return (this.members.get(owner) ?? []).some(
+      ({ callable, rest }) =>
+        !callable && rest.some((token, at) => token === field && /^[={]$/.test(rest[at + 1] ?? '')),
+    )
+  }
+
+  /** Whether programs compile a class's destructor or copy constructor, as they do an implicit one. */
+  copiesOrDestroys(owner: string): boolean {
+    const name = owner.split('::').at(-1) as string
+    const copies = this.routines.get(`${owner}::${name}`)?.filter(isCopying)
+    return [this.routines.get(`${owner}::~${name}`), copies].some((some) => !some?.length || some.some(isDefinition))
+  }
+
+  /** Whether a class declares how it is copied or moved, and allows programs no copy. */
+  forbidsCopies(owner: string): boolean {
+    const declared = this.declared(`${owner}::${owner.split('::').at(-1)}`).filter(isCopying)
+    const copies = (each: Routine): boolean =>
+      each.access === 'public' &&
+      !ends(each, 'delete') &&
+      each.callable.parameters[0]?.filter((token) => token === '&').length === 1
+    return declared.length > 0 && !declared.some(copies)
+  }
+
+  /** Deleted methods count, which castxml leaves out. */
+  hasMethods(owner: string): boolean {
+    return (this.members.get(owner) ?? []).some(({ callable }) => callable)
+  }
+
+  /** The overloads of a name that no header defines. A declaration and its definition take as many parameters. */
+  private undefinedOf(all: Routine[]): Routine[] {
+    const apart = all.filter(
+      (each) => isDefinition(each) && (each.callable.path.length > 1 || !this.isClass(ownerOf(each.name))),
+    )
+    return all.filter(
+      (each) =>
+        !['delete', '0'].some((word) => ends(each, word)) &&
+        !isDefinition(each) &&
+        !apart.some(
+          ({ callable, templates }) =>
+            callable.parameters.length === each.callable.parameters.length &&
+            (templates.at(-1)?.length === 0) === (each.templates.at(-1)?.length === 0),
+        ),
+    )
+  }
+
+  /** The templates whose instances programs take from the library, as `mentions.ts` marks them. */
+  leftToLibrary(): string[] {
+    const left = [...this.routines.values()].flatMap((all) => {
+      const open = this.undefinedOf(all).filter(
+        (each) =>
+          isTemplated(each) &&
+          (each.access !== 'private' || this.uses(ownerOf(each.name), each.callable.path[0] ?? '')),
+      )
+      if (!open[0]) return []
+      // A symbol spells an operator by a code, so all of a scope's share one name.
+      const name = qualified(open[0], open[0].callable.path, true).replace(/\boperator\W.*/, 'operator')
+      const isMixed =
+        name.endsWith('operator') || all.some((each) => isDefinition(each) && each.templates.at(-1)?.length !== 0)
+      return name + (isMixed ? PARTLY_LEFT : LEFT_TO_LIBRARY)
+    })
+    const defined = new Set(
+      this.statements.flatMap(({ callable, templates, rest }) =>
+        !callable && templates.length > 0 ? rest.filter((_, at) => rest[at - 1] === '::') : [],
+      ),
+    )
+    const variables = this.statements.flatMap((each) => {
+      const { callable, rest, access } = each
+      const name = rest[rest.includes('[') ? rest.indexOf('[') - 1 : rest.length - 1]
+      const isDeclared =
+        !callable &&
+        isTemplated(each) &&
+        access !== 'private' &&
+        /^(static|extern)$/.test(rest[0] ?? '') &&
+        !rest.some((token) => /^([={]|inline)$/.test(token))
+      return isDeclared && isWord(name) && !defined.has(name) ? qualified(each, [name], true) + LEFT_TO_LIBRARY : []
+    })
+    const instantiated = this.statements.flatMap((each) => {
+      const path = each.isInstantiation && each.tokens[0] === 'extern' && (classIn(each) ?? each.callable)?.path
+      return path ? qualified(each, path, true) + EXTERN_TEMPLATE : []
+    })
+    return [...left, ...variables, ...instantiated]
+  }
+
+  /** An instance of each class template whose methods the library holds. It stands for those that the library exports. */
+  samples(): string[] {
+    const owners = new Set(
+      [...this.routines].flatMap(([name, all]) => (this.undefinedOf(all).length > 0 ? ownerOf(name) : [])),
+    )
+    return this.statements.flatMap((each) => {
+      const name = each.defines && qualified(each, [each.defines])
+      const required = each.templates[0]?.filter((parameter) => !parameter.includes('='))
+      if (!name || !required || !owners.has(name)) return []
+      return `${name}<${required.map(([first]) => (/^(class|typename)$/.test(first ?? '') ? 'float' : '1')).join(', ')}>`
+    })
+  }
+
+  /** For each word, the functions that may hand what it names to the library, unseen by any signature that castxml gives. */
+  *handovers(isExport: (name: string) => boolean): Iterable<[word: string, routine: string]> {
+    for (const all of this.routines.values()) {
+      for (const { tokens, callable } of this.undefinedOf(all).filter(isTemplated))
+        for (const word of tokens.filter(isWord)) yield [word, callable.path.at(-1) as string]
+      for (const { body, tokens } of all) {
+        const called = body?.find((token, at) => body[at + 1] === '(' && isExport(token))
+        if (body && called) for (const word of new Set([...tokens, ...body].filter(isWord))) yield [word, called]
+      }
+    }
+  }
+
+  sources(): Source[] {
+    const placed = ({ path, lines }: Statement): Pick<Source, 'path' | 'line'> => ({ path, line: lines[0] })
+    const functions = [...this.routines].flatMap(([name, all]): Source[] => {
+      const declared = this.declared(name)
+      const overloads = declared.filter((each) => !ends(each, 'delete') && !isCopying(each)).map(overloadOf)
+      const last = name.split('::').at(-1) as string
+      const isSpecial = `::${ownerOf(name)}`.endsWith(`::${last}`)
+      const isPlain = (each: Routine): boolean => !each.body && !isTemplated(each) && each.callable.after.length === 0
+      if (
+        last.startsWith('~') ||
+        (!isSpecial && all.every(isPlain) && overloads.every(({ defaults, explicit }) => !defaults && !explicit))
+      )
+        return []
+      const bodies = all.flatMap(({ body }) => body ?? [])
+      const code = bodies.length > 0 && { code: contentHash(bodies.join(' ')).slice(0, 5) }
+      return [{ name, form: 'function', ...placed(declared[0] as Routine), overloads, ...code }]
+    })
+    const others = this.statements.flatMap((each): Source[] => {
+      const { rest, templates, defines, access, callable } = each
+      if (callable) return []
+      const isAlias = rest[0] === 'using' && rest[2] === '='
+      const isUsing = rest[0] === 'using' && !isAlias && rest[1] !== 'namespace'
+      const typedef = rest[0] === 'typedef' && isWord(rest.at(-1)) ? rest.at(-1) : undefined
+      const template = isAlias || rest[0] === 'concept' ? rest[1] : (defines ?? typedef)
+      const name = isUsing ? rest.at(-1) : isTemplated(each) || templates.length > 0 ? template : undefined
+      if (!isWord(name)) return []
+      const form = isUsing ? 'using' : 'template'
+      return [{ name: qualified(each, [name]), form, ...placed(each), ...(access !== 'public' && { access }) }]
+    })
+    return [...functions, ...others]
+  }
+}
+
+function overloadOf({ callable: { parameters, before, after }, access, rest, scope }: Routine): Overload {
+  const fixed = parameters.filter((tokens) => !tokens.includes('...'))
+  const defaults = fixed.flatMap((tokens) =>
+    tokens.includes('=')
+      ? tokens
+          .slice(tokens.indexOf('=') + 1)
+          .join('')
+          .slice(0, 80)
+      : [],
+  )
+  return {
+    takes: fixed.length,
+    ...(defaults.length > 0 && { defaults }),
+    ...(fixed.length < parameters.length && { variadic: true }),
+    ...(before.includes('explicit') && { explicit: true }),
+    ...((after[0] === 'const' || (before.includes('static') && scope.at(-1)?.is.endsWith('namespace') === false)) && {
+      const: true,
+    }),
+    ...(access !== 'public' && rest[0] !== 'friend' && { access }),
+  }
+}

@@ -1,0 +1,139 @@
+// Numbers that programs compile in, outside the enums that are compared as types.
+import { groupBy } from '../../collections'
+import type { Declaration } from '../../facts/declarations'
+import { type Scope, type Sides, scopeOfName } from '../../release/headers/scope'
+import type { Audience } from './audience'
+import { changeOf, sentences, type TypeChange } from './change'
+import { isReserved, isVersion, wordsOf } from './names'
+
+interface Constant {
+  name: string
+  value: string
+  at: Declaration
+}
+
+/** After one of these, a word such as `SIZE` or `VERSION` names what is asked for or went wrong. */
+const SELECTS =
+  /^(info|attr|attribute|prop|property|param|query|opt|option|flags?|status|err|error|cmd|op|mode|kind|type)$/
+const UPPER = /^(max[a-z]*|limit|count|cnt|num|number|last|end|total|capacity|all)$/
+const LOWER = /^(min|minimum|first)$/
+const LENGTH = /^(size|len|length|bytes)$/
+const BUILT_WITH = /^(have|has|use|uses|with|enable|enabled|disable|disabled|supports?|supported|available|config)$/
+const TUNING = /^(timeout|seed|threshold|interval|retries|delay)$/
+const SPECIAL = /^(infinite|forever|none|never|invalid|auto)$/
+
+/** Headers that the build system writes. */
+const OF_BUILD = /(^|[/_-])(config|version|export|build_?info)\.\w+$/
+
+type Verdict = 'breaks' | 'doubt' | 'harmless'
+
+/**
+ * `isTakenOver` says that a constant of its family now has its old value, as happens when a list is renumbered, and
+ * `isSwapped` that the two traded values.
+ */
+function verdictOn(name: string, before: bigint, after: bigint, isTakenOver: boolean, isSwapped: boolean): Verdict {
+  // `ResizeToMax` names an action and no bound.
+  const words = wordsOf(name.slice(name.lastIndexOf(':') + 1)).filter((_, at, all) => all[at - 1] !== 'to')
+  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word))
+  const selector = words.findIndex((word) => SELECTS.test(word))
+  const subjects = words.slice(selector + 1).filter((word) => !UPPER.test(word) && !LOWER.test(word))
+  const isBoundFirst = words.slice(0, selector).some((word) => UPPER.test(word))
+  const isMeasure =
+    (has(LENGTH) || has(UPPER) || isVersion(name)) && !/^(status|err|error|flags?)$/.test(words[selector] ?? '')
+  if (isReserved(name)) return 'harmless'
+  if (isSwapped && !words.slice(0, 2).some((word) => UPPER.test(word)) && !isVersion(name)) return 'breaks'
+  if (selector >= 0 && subjects.length > 0 && !isBoundFirst && (isTakenOver || !isMeasure)) return 'breaks'
+  if (isVersion(name) || (has(BUILT_WITH) && before + after === 1n && !isTakenOver)) return 'harmless'
+  if (has(LENGTH)) return isTakenOver && !has(UPPER) ? 'breaks' : 'doubt'
+  if (has(UPPER)) return after > before ? 'harmless' : 'doubt'
+  if (has(LOWER)) return after < before ? 'harmless' : 'doubt'
+  if (words.at(-1) === 'mask' && (after & before) === before) return 'doubt'
+  const isTuning = (has(TUNING) && !has(SPECIAL)) || words.slice(0, -1).includes('default')
+  return isTuning && !isTakenOver ? 'doubt' : 'breaks'
+}
+
+function constantsOf(scope: Scope, isWanted: (enumeration: Declaration) => boolean): Constant[] {
+  return scope.declarations.flatMap((at): Constant[] => {
+    if (at.kind === 'macro') return [{ name: at.name, value: at.value, at }]
+    if (at.kind !== 'enum' || at.scoped || !isWanted(at)) return []
+    return at.enumerators.map(({ name, value }) => ({ name: scopeOfName(at.name) + name, value, at }))
+  })
+}
+
+const familyOf = ({ name }: Constant): string => wordsOf(name).slice(0, 2).join()
+
+/** A sign is no change: `0x80000000` as an `int` and as an `unsigned` are the same bits. */
+function isSame(a: bigint, b: bigint): boolean {
+  return a === b || [32, 64].some((bits) => (a < 0n ? b - a : b < 0n ? a - b : 0n) === 1n << BigInt(bits))
+}
+
+/** Without an audience the facts do not tell what is public, so changes are only listed. */
+export function changedConstants(
+  { before, after }: Sides,
+  audience: Audience | null,
+  isCompared: (at: Declaration) => boolean,
+): TypeChange[] {
+  const later = constantsOf(after, () => true)
+  const values = new Map(later.map(({ name, value }) => [name, value]))
+  const holders = groupBy(later, (each) => `${familyOf(each)} ${each.value}`)
+  const earlier = constantsOf(before, (at) => audience !== null && !isCompared(at))
+  const oldValues = new Map(earlier.map(({ name, value }) => [name, value]))
+  return earlier.flatMap((constant): TypeChange[] => {
+    const { name, value, at } = constant
+    const now = values.get(name) ?? value
+    if (isSame(BigInt(value), BigInt(now))) return []
+    const takers = (holders.get(`${familyOf(constant)} ${value}`) ?? []).filter(
+      (other) =>
+        oldValues.get(other.name) !== value && !isVersion(other.name) && !UPPER.test(wordsOf(other.name).at(-1) ?? ''),
+    )
+    const isShared = audience?.isPublic(at) && audience.isInterface(at.header)
+    const verdict =
+      isShared && !OF_BUILD.test(at.header)
+        ? verdictOn(
+            name,
+            BigInt(value),
+            BigInt(now),
+            takers.length > 0,
+            takers.some((other) => oldValues.get(other.name) === now),
+          )
+        : 'harmless'
+    if (verdict === 'harmless' && (isVersion(name) || !at.own)) return []
+    const out = sentences()
+    const change = `Its value went from ${value} to ${now}`
+    if (verdict === 'harmless') out.notes.push(`${change}.`)
+    else if (verdict === 'doubt')
+      out.doubts.push(`${change}. That breaks old programs if the library relies on the new value.`)
+    else {
+      out.reasons.push(`${change}, and programs have the old one compiled in.`)
+      out.breakage.push([value, now])
+    }
+    out.witness.push(`static_assert((long long)(${name}) == ${BigInt.asIntN(64, BigInt(value))}, "now ${now}");`)
+    const kind = at.kind === 'macro' && !at.constant ? 'macro' : 'constant'
+    return [changeOf({ ...at, name, kind }, { ...out, view: { form: 'text', before: value, after: now } }, [])]
+  })
+}
+
+/** Strings and fractions. Only the library knows whether it compares a program's copy with its own. */
+export function changedLiterals({ before, after }: Sides, audience: Audience): TypeChange[] {
+  return [...before.sources.values()].flatMap((old) => {
+    const { name, text: was = '', header, form } = old
+    const now = after.sources.get(name)?.text ?? was
+    const isOfBuild =
+      isVersion(name) ||
+      OF_BUILD.test(header) ||
+      was.startsWith('"/') ||
+      wordsOf(name).some((word) => /^(path|dir|prefix|copyright|url|string|str)$/.test(word))
+    if (now === was || !/^["(\d.-]/.test(was) || isOfBuild || !audience.isPublic(old) || !audience.isInterface(header))
+      return []
+    const out = sentences()
+    out.doubts.push(
+      `Its value went from ${was} to ${now}. That breaks old programs if the library relies on the new value.`,
+    )
+    out.witness.push(`static_assert(${was.startsWith('"') ? `std::string_view(${name})` : name} == ${was});`)
+    return changeOf(
+      { ...old, kind: form === 'macro' ? form : 'constant' },
+      { ...out, view: { form: 'text', before: was, after: now } },
+      [],
+    )
+  })
+}

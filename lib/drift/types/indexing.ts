@@ -1,0 +1,66 @@
+// A pointer's type does not say whether it leads to one thing or to many. The names around it usually do.
+import type { CType } from '../../facts/declarations'
+import type { Scope } from '../../release/headers/scope'
+import { wordsOf } from './names'
+
+interface Named {
+  name?: string
+  type: CType
+}
+
+const COUNT = /^(n|num|number|count|cnt|nr|nb|len|length|capacity)$/
+const FILLER = /^(p|pp|out|in|max|of|total|ptr|ret|get|actual)$/
+const MANY = /^(list|array|arr|all|enumerate)$/
+
+const singular = (word: string): string => word.replace(/ies$/, 'y').replace(/s$/, '')
+const isPlural = (word: string): boolean => /[^sui]s$/.test(word)
+
+/** Whether a pointer leads to an `array`, or comes with the `size` of the one struct that it leads to. */
+export function extentOf(scope: Scope, pointer: Named, siblings: Named[], isResult = false): 'array' | 'sized' | null {
+  let depth = 0
+  let shape = scope.shape(pointer.type)
+  for (; shape.is === 'pointer' && depth < 3; depth++) shape = scope.shape(shape.to)
+  if (shape.is !== 'record' || depth === 0 || depth > 2 || shape.tag.hasMethods || shape.tag.virtuals) return null
+  const words = wordsOf(pointer.name ?? '').filter((word) => !FILLER.test(word))
+  const title = wordsOf(scope.knownAs(shape.tag))
+  const last = words.at(-1) ?? ''
+  // `props` may be one `props_t`.
+  const namesMany =
+    (isPlural(last) && !title.some((word) => isPlural(word) && word[0] === last[0])) ||
+    words.some((word) => MANY.test(word))
+  const isHandedOut = depth === 2 || isResult
+  const integers = siblings.flatMap((other) => {
+    const outer = scope.shape(other.type)
+    const isOutput = outer.is === 'pointer'
+    const value = isOutput ? scope.shape(outer.to) : outer
+    if (value.is !== 'integer' || value.size < 2) return []
+    const own = wordsOf(other.name?.replace(/^(n|num)(?=[a-z]+s$)(?!um)/, '$1_') ?? '').filter(
+      (word) => !FILLER.test(word),
+    )
+    const subjects = own.filter((word) => !COUNT.test(word) && word !== 'size')
+    const isAbout = subjects.every((word) =>
+      [...words, ...title].some((each) => singular(each).startsWith(singular(word))),
+    )
+    const isNear =
+      isResult || subjects.length > 0 || Math.abs(siblings.indexOf(other) - siblings.indexOf(pointer)) === 1
+    const isFitting = isAbout && (isNear || namesMany) && (isOutput || !isHandedOut)
+    return {
+      counts: isFitting && own.some((word) => COUNT.test(word)),
+      measures: isFitting && own.includes('size'),
+      isOutput,
+      subjects,
+    }
+  })
+  // With a count that it is given, a pointer to pointers leads to an array of those.
+  if (depth === 2 && integers.some(({ isOutput }) => !isOutput) && !integers.some(({ counts }) => counts)) return null
+  if (
+    integers.some(
+      ({ counts, measures, isOutput, subjects }) =>
+        (counts && (isOutput || namesMany || subjects.length > 0 || !title.includes(last))) || (measures && namesMany),
+    )
+  )
+    return 'array'
+  if (namesMany && (title.includes(singular(last)) || MANY.test(last)) && !title.some((word) => MANY.test(word)))
+    return 'array'
+  return depth === 1 && !isResult && integers.some(({ measures }) => measures) ? 'sized' : null
+}

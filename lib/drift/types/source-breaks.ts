@@ -1,0 +1,126 @@
+// Changes that stop a rebuild, whether or not old binaries notice them.
+import type { Declaration, FunctionDeclaration, Overload } from '../../facts/declarations'
+import { type Scope, type Sides, scopeOfName, spell } from '../../release/headers/scope'
+import type { Audience, Setting } from './audience'
+import { isInterchangeable, lostCalls, unfitCall } from './source-fit'
+import { GONE, type SourceBreak, SourceTypes } from './source-types'
+
+/** What a library's own headers need to declare things, and programs do not. */
+const PLUMBING = /EXPORT|DEPRECATED|_(API|INLINE|NODISCARD|ATTRIBUTES?|DECL|H|HPP|INCLUDED)_*$/
+
+function overloadsOf(scope: Scope, name: string): Overload[] {
+  const declared = ({ parameters, variadic, access, symbol, receiver }: FunctionDeclaration): Overload => ({
+    takes: parameters.length,
+    variadic,
+    access,
+    ...((symbol?.startsWith('_ZNK') || (!receiver && scope.tags.has(scopeOfName(name).slice(0, -2)))) && {
+      const: true,
+    }),
+  })
+  return scope.sources.get(name)?.overloads ?? (scope.functions.get(name) ?? []).map(declared)
+}
+
+export class SourceBreaks {
+  private readonly types: SourceTypes
+
+  constructor(
+    private readonly sides: Sides,
+    private readonly audience: Audience,
+    private readonly setting: Setting,
+    /** The exports that both sides have. */
+    private readonly shared: ReadonlySet<string>,
+  ) {
+    this.types = new SourceTypes(sides, setting)
+  }
+
+  all(): SourceBreak[] {
+    const { before, after } = this.sides
+    return before.declarations.flatMap((at) => {
+      if (/[.@]/.test(at.name) || !this.audience.isPublic(at) || !this.setting.isRead(at.header)) return []
+      // The members of a class that is gone go without saying.
+      const outer = scopeOfName(at.name).slice(0, -2)
+      if ((before.tags.has(outer) || before.sources.has(outer)) && !after.declares(outer)) return []
+      const found = this.judge(at)
+      return found && found.stops.length > 0 ? { at, name: at.name, ...found } : []
+    })
+  }
+
+  private judge(at: Declaration): (Omit<SourceBreak, 'at' | 'name'> & { name?: string }) | null {
+    const { name } = at
+    const gone = (): string[] => (this.types.isGone(name) ? [GONE] : [])
+    switch (at.kind) {
+      case 'record':
+        return this.types.record(at)
+      case 'enum':
+        return this.types.enumeration(at)
+      case 'function':
+        return this.function(at)
+      case 'typedef': {
+        const now = this.sides.after.typedefs.get(name)
+        const shape = this.sides.before.shape(at.type)
+        if ('tag' in shape && shape.tag.size !== null && this.sides.before.knownAs(shape.tag) === name) return null
+        const isCallback =
+          shape.is === 'function' || (shape.is === 'pointer' && this.sides.before.shape(shape.to).is === 'function')
+        const pointerTo = (type: typeof at.type): typeof at.type => (shape.is === 'function' ? { pointer: type } : type)
+        if (!now || !isCallback || isInterchangeable(this.sides, pointerTo(at.type), pointerTo(now.type)))
+          return { kind: isCallback ? 'callback' : 'typedef', stops: gone(), witness: `using used = ${name};` }
+        const stops = [
+          `It went from ${spell(at.type)} to ${spell(now.type)}, so a function that was written for it no longer fits.`,
+        ]
+        return { kind: 'callback', stops, witness: `static_assert(std::is_same_v<${name}, ${spell(at.type)}>);` }
+      }
+      case 'variable':
+        return this.isReported(at) ? null : { kind: 'variable', stops: gone(), witness: `auto& used = ${name};` }
+      default: {
+        const form = at.kind === 'source' ? at.form : at.constant ? 'constant' : 'macro'
+        if (form === 'function') return this.sides.before.functions.has(name) ? null : this.calls(name)
+        if (form === 'constant') return { kind: form, stops: gone(), witness: `auto used = ${name};` }
+        if (form !== 'macro') return { kind: 'typedef', stops: gone(), witness: `using ${name};` }
+        const isEmpty = at.kind === 'source' && !at.text && !at.code
+        return isEmpty || PLUMBING.test(name)
+          ? null
+          : { kind: form, stops: gone(), witness: `#ifndef ${name}\n#error\n#endif` }
+      }
+    }
+  }
+
+  /** `symbol-removed` speaks of an export that is gone, and only a method can be called that was never exported. */
+  private isReported({ name, symbol = name, receiver }: { name: string; symbol?: string; receiver?: string }): boolean {
+    const exported = [symbol, name].find(this.setting.exports)
+    return exported === undefined ? !receiver : !this.shared.has(exported) && !this.setting.hasNewSoname
+  }
+
+  private calls(name: string): Omit<SourceBreak, 'at' | 'name'> {
+    const { before, after } = this.sides
+    const old = overloadsOf(before, name).filter(({ access }) => access !== 'private')
+    const heir = this.types.find(name)
+    const witness = `// A call of ${name} that compiled before does not now.`
+    const [owner = '', last] = name.split('::').slice(-2)
+    // A class without constructors gets one from the compiler.
+    const mayBeImplicit = owner === last && !heir && old.every(({ takes }) => takes === 0)
+    if (old.length === 0 || mayBeImplicit) return { kind: 'function', stops: [], witness }
+    if (!heir)
+      return {
+        kind: 'function',
+        stops: this.types.isGone(name) ? [GONE] : [],
+        witness: before.tags.has(scopeOfName(name).slice(0, -2)) ? witness : `using ::${name};`,
+      }
+    const isKnown =
+      after.sources.get(heir)?.form === 'function' || (after.functions.has(heir) && !after.sources.has(heir))
+    const stops = isKnown ? old.flatMap((each) => lostCalls(each, overloadsOf(after, heir)) ?? []) : []
+    return { kind: 'function', stops: [...new Set(stops)], witness }
+  }
+
+  private function(at: FunctionDeclaration): Omit<SourceBreak, 'at' | 'name'> | null {
+    if (this.isReported(at)) return null
+    const found = this.calls(at.name)
+    const now = this.sides.after.declarationOf(at.symbol ?? at.name)
+    const unfit = now?.kind === 'function' && now.name === at.name ? unfitCall(this.sides, at, now) : []
+    if (unfit.length === 0 || at.receiver) return { ...found, stops: [...found.stops, ...unfit] }
+    return {
+      kind: 'function',
+      stops: [...found.stops, ...unfit],
+      witness: `std::add_pointer_t<${spell(at)}> used = ${at.name};`,
+    }
+  }
+}

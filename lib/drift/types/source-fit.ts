@@ -1,0 +1,86 @@
+// Whether source that was written for one declaration still compiles with another.
+import type { CType, Overload, Signature } from '../../facts/declarations'
+import { type Scope, type Sides, spell } from '../../release/headers/scope'
+import { counted } from '../../words'
+
+const DEEPEST = 6
+
+/** A type as C++ tells it from others. A record or an enum goes by what it is in the new headers, where it may have another name. */
+function identity(sides: Sides, scope: Scope, type: CType, depth = 0): string {
+  const shape = scope.shape(type)
+  const inner = (other: CType): string => (depth < DEEPEST ? identity(sides, scope, other, depth + 1) : '')
+  const qualified = (other: CType): string => `${scope.isConst(other) ? 'const ' : ''}${inner(other)}`
+  if (shape.is === 'pointer') return `${qualified(shape.to)}*`
+  if (shape.is === 'array') return `${qualified(shape.of)}[]`
+  if (shape.is === 'function')
+    return `${inner(shape.signature.returns)}(${shape.signature.parameters.map((each) => inner(each.type)).join()})`
+  if (!('tag' in shape)) return spell(scope.layers(type).at(-1) as CType)
+  const now = sides.after.resolved(scope.knownAs(shape.tag))
+  return scope === sides.before && now ? now.name : shape.tag.name
+}
+
+/** Whether a value of the side `from` can be given where the other side's type is wanted, without a cast. */
+function converts(sides: Sides, before: CType, after: CType, from: keyof Sides): boolean {
+  if (spell(before) === spell(after)) return true
+  const [source, target] = from === 'before' ? [sides.before, sides.after] : [sides.after, sides.before]
+  const [given, wanted] = from === 'before' ? [before, after] : [after, before]
+  const [a, b] = [source.shape(given), target.shape(wanted)]
+  const isSame = (x: CType, y: CType): boolean => identity(sides, source, x) === identity(sides, target, y)
+  if (b.is === 'enum') return isSame(given, wanted)
+  if (a.is !== 'pointer' || b.is !== 'pointer') return a.is !== 'pointer' || b.is !== 'integer' || b.size === 1
+  if (source.isConst(a.to) && !target.isConst(b.to)) return false
+  const [x, y] = [source.shape(a.to), target.shape(b.to)]
+  if (x.is === 'pointer' && y.is === 'pointer' && target.isConst(b.to)) return isSame(x.to, y.to)
+  return y.is === 'void' || isSame(a.to, b.to) || (x.is === 'record' && x.tag.fields.some(({ base }) => base))
+}
+
+/** A callback's user writes a function of exactly its type, and a field is both read and written. */
+export function isInterchangeable(sides: Sides, before: CType, after: CType): boolean {
+  return converts(sides, before, after, 'before') && converts(sides, before, after, 'after')
+}
+
+export function unfitCall(sides: Sides, before: Signature, after: Signature): string[] {
+  if (before.parameters.length !== after.parameters.length) return []
+  const went = (a: CType, b: CType): string => `went from ${spell(a)} to ${spell(b)}, so a call needs a cast.`
+  const isUsed = sides.before.shape(before.returns).is !== 'void'
+  return [
+    ...(isUsed && !converts(sides, before.returns, after.returns, 'after')
+      ? [`The result ${went(before.returns, after.returns)}`]
+      : []),
+    ...before.parameters.flatMap(({ name, type }, at) => {
+      const now = after.parameters[at]?.type ?? type
+      return converts(sides, type, now, 'before')
+        ? []
+        : `Parameter ${at + 1}${name ? ` (${name})` : ''} ${went(type, now)}`
+    }),
+  ]
+}
+
+const least = ({ takes, defaults = [] }: Overload): number => takes - defaults.length
+export const opennessOf = (access: Overload['access']): number => [undefined, 'protected', 'private'].indexOf(access)
+
+/** What no longer compiles of the calls that an overload allowed. Only the number of arguments tells overloads apart. */
+export function lostCalls(old: Overload, overloads: Overload[]): string | null {
+  if (old.access === 'private') return null
+  const taking = (count: number): Overload[] =>
+    overloads.filter((each) => least(each) <= count && (count <= each.takes || each.variadic))
+  for (let count = old.takes; count >= least(old); count--) {
+    const all = taking(count)
+    const open = all.filter(({ access }) => opennessOf(access) <= opennessOf(old.access))
+    if (all.length === 0)
+      return `It can no longer be called with ${counted(count, 'argument')}${count < old.takes ? ', since a default argument is gone' : ''}.`
+    if (open.length === 0) return `It became ${all[0]?.access}.`
+    if (!old.explicit && count <= 1 && open.every(({ explicit }) => explicit) && (count === 1 || old.takes === 0))
+      return 'It became explicit.'
+    if (old.const && open.every((each) => !each.const)) return 'It is no longer const.'
+  }
+  const same = overloads.filter(
+    ({ takes, defaults }) => takes === old.takes && defaults?.length === old.defaults?.length,
+  )
+  const isLiteral = (text: string): boolean => /^(-?[1-9]\d*|0|true|false)$/.test(text)
+  const differs = ({ defaults = [] }: Overload): boolean =>
+    defaults.some((text, at) => isLiteral(text) && isLiteral(old.defaults?.[at] ?? '') && text !== old.defaults?.[at])
+  return same[0] && same.every(differs)
+    ? `Its default arguments went from ${old.defaults?.join(', ')} to ${same[0].defaults?.join(', ')}, so a rebuilt program behaves differently.`
+    : null
+}

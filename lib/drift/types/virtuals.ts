@@ -1,0 +1,99 @@
+import type { RecordDeclaration, Virtual } from '../../facts/declarations'
+import { DEEPEST, type Scope, type Sides } from '../../release/headers/scope'
+import { listed } from '../../words'
+import type { Sentences } from './change'
+import { signatureFit } from './fit'
+import { isHook } from './names'
+import { machineType } from './machine-type'
+import type { SizeUse } from './uses'
+
+const names = (methods: Virtual[]): string =>
+  listed(methods.map(({ name }) => (name === '~' ? 'the destructor' : name)))
+
+function basesOf(scope: Scope, { fields }: RecordDeclaration, isVirtual: boolean): RecordDeclaration[] {
+  return fields.flatMap(({ base, virtual, type }) => {
+    const shape = scope.shape(type)
+    return base && Boolean(virtual) === isVirtual && shape.is === 'record' ? shape.tag : []
+  })
+}
+
+/** The slots that come before a class's own: those of its first base that has any. */
+function inheritedSlots(scope: Scope, record: RecordDeclaration, depth = 0): number {
+  for (const base of depth < DEEPEST ? basesOf(scope, record, false) : []) {
+    const slots = inheritedSlots(scope, base, depth + 1) + (base.virtuals?.length ?? 0)
+    if (slots > 0) return slots
+  }
+  return 0
+}
+
+/** Whether programs hold virtual tables for a class, as they do for a subclass of their own. */
+function isImplementedByCallers(
+  before: RecordDeclaration,
+  after: RecordDeclaration,
+  uses: SizeUse[],
+): boolean | 'maybe' {
+  if (before.final || !uses.some((use) => use === 'taken' || use === 'caller')) return false
+  if (uses.includes('library')) return uses.includes('taken') && (isHook(before.name) || 'maybe')
+  const isForSubclasses =
+    before.abstract || after.abstract || before.virtuals?.every(({ inline, name }) => inline || name === '~')
+  return Boolean(isForSubclasses) || 'maybe'
+}
+
+export function judgeVirtuals(
+  sides: Sides,
+  older: RecordDeclaration,
+  newer: RecordDeclaration,
+  uses: SizeUse[],
+  out: Sentences,
+): void {
+  const before = older.virtuals ?? []
+  const after = newer.virtuals ?? []
+  const oldNames = new Set(before.map(({ name }) => name))
+  const isShifted =
+    sides.before.isDetailed && inheritedSlots(sides.before, older) !== inheritedSlots(sides.after, newer)
+  const broken = before.filter((method, slot) => {
+    const now = after[slot]
+    const isOther =
+      now && now.name !== method.name && (oldNames.has(now.name) || after.some(({ name }) => name === method.name))
+    return !now || isOther || isShifted || !signatureFit(sides, method, now).fits
+  })
+  for (const method of broken) {
+    const slot = before.indexOf(method)
+    const now = after[slot]
+    out.breakage.push([slot, machineType(sides.before, method), now?.name, now && machineType(sides.after, now)])
+  }
+  const [was, is] = [basesOf(sides.before, older, true), basesOf(sides.after, newer, true)].map((bases) =>
+    bases.map(({ name }) => name),
+  ) as [string[], string[]]
+  if (was.some((name, at) => is[at] !== name && is.includes(name))) {
+    out.reasons.push(`Its virtual bases changed their order, from ${listed(was)} to ${listed(is)}.`)
+    out.breakage.push(['virtual bases', is])
+  }
+  if (broken[0]) {
+    out.reasons.push(`Virtual methods that changed their slot or signature: ${names(broken)}.`)
+    out.witness.push(
+      `// A call of ${older.name}::${broken[0].name} that was compiled before now runs another method, or passes the wrong arguments.`,
+    )
+    return
+  }
+
+  const added = after.slice(before.length)
+  const emptied = after.filter(({ pure }, slot) => pure && before[slot] && !before[slot].pure)
+  const isImplemented = isImplementedByCallers(older, newer, uses)
+  for (const [methods, heading] of [
+    [added, 'Virtual methods added at the end'],
+    [emptied, 'Virtual methods that became pure'],
+  ] as const) {
+    if (!methods[0]) continue
+    const sentence = `${heading}: ${names(methods)}`
+    if (!isImplemented) out.notes.push(`${sentence}.`)
+    else {
+      if (isImplemented === 'maybe') out.doubts.push(`${sentence}. That breaks a program that derives from the class.`)
+      else out.reasons.push(`${sentence}, and callers implement the class.`)
+      if (isImplemented === true) out.breakage.push([heading, methods.map(({ name }) => name)])
+      out.witness.push(
+        `struct Mine : ${older.name} { /* compiled before, so it has no ${methods[0].name} for the library to call */ };`,
+      )
+    }
+  }
+}
