@@ -60,7 +60,7 @@ export function liveMachine(
 /** An unpacked system stands for `/`. A prefix or a library folder keeps its path, and nothing around it is seen. */
 export async function machineAt(given: string[], progress: (message: string) => void): Promise<Machine> {
   for (const path of given) {
-    const image = await located(path, () => imageAtPath(path, progress))
+    const image = await located(path, () => imageAtPath(path, (message) => progress(`Scanning ${path}: ${message}`)))
     if (image && given.length > 1) throw new InputError(`${path}: an image is a whole system, so name it by itself`)
     if (image) return machineIn(image, await realpath(path))
   }

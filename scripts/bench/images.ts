@@ -14,7 +14,8 @@ const PACKAGES = 'libhipblas0,librocrand-dev,rocminfo,rocm-smi,hipcc,rocm-opencl
 function imageIn(downloads: string): string {
   const image = join(downloads, 'image')
   if (existsSync(image)) return image
-  const [layer, unfinished] = [`${image}.tar`, `${image}.part`]
+  const layer = `${image}.tar`
+  const unfinished = `${image}.part`
   const run = (program: string, ...args: string[]): unknown => execFileSync(program, args, { stdio: ['ignore', 2, 2] })
   mkdirSync(downloads, { recursive: true })
   rmSync(unfinished, { recursive: true, force: true })

@@ -23,7 +23,7 @@ export interface ReadLayer {
   fault: InputError | null
 }
 
-export interface LayerReading {
+interface LayerReading {
   /** The algorithm of the digest that names the blob. Null where only the image's `diff_ids` state one. */
   algorithm: string | null
   progress(message: string): void

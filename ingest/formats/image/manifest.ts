@@ -51,7 +51,7 @@ export interface Image {
 export type Choice = Image & { others: string[] }
 
 /** Gives a manifest or a configuration, or null if it is not there. */
-export type Fetch = (descriptor: Descriptor, kind: 'manifests' | 'blobs') => Promise<Buffer | null>
+type Fetch = (descriptor: Descriptor, kind: 'manifests' | 'blobs') => Promise<Buffer | null>
 
 function parsed<T>(schema: z.ZodType<T>, bytes: Buffer): T {
   try {
@@ -124,7 +124,7 @@ async function imagesBelow(
   return images
 }
 
-export function blobFile({ digest }: Descriptor): string {
+function blobFile({ digest }: Descriptor): string {
   return `blobs/${digest.replace(':', '/')}`
 }
 

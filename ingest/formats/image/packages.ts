@@ -1,6 +1,7 @@
 // Which parts of an image are judged: ROCm and what uses it. The base system has quirks of its own, and only has to be there.
 import { basename } from 'node:path'
 import { closure, groupBy } from '@/lib/collections'
+import { placementOf } from '@/lib/ecosystems'
 import { binaryName } from '@/lib/facts'
 import { rocmPrefixOf } from '@/lib/release/installing/places'
 import { componentOfFolder, isRocmPackage } from '@/lib/rocm/components'
@@ -109,9 +110,13 @@ function usersAmong(entries: Placed[]): Set<string> {
   return new Set([...linked, ...files.filter(({ opens }) => opens.some(isOfRocm))].map(({ path }) => path))
 }
 
-/** Two environments can hold one package, and a release holds one of each name. */
+/** Two environments can hold one package, and a release holds one of each name. The system's own keeps it. */
 function namedApart(packages: Installed[]): Installed[] {
-  const byName = groupBy(packages, ({ info }) => info.name)
+  const isOfSystem = ({ info }: Installed): boolean => placementOf(info).root === 'system'
+  const byName = groupBy(
+    packages.toSorted((a, b) => Number(isOfSystem(b)) - Number(isOfSystem(a))),
+    ({ info }) => info.name,
+  )
   return packages.map((each) => {
     const { info } = each
     const rivals = byName

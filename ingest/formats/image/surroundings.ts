@@ -56,7 +56,7 @@ export function absoluteIn({ config: { config } }: AppliedImage, path: string): 
 }
 
 /** An empty entry is the working directory, but an empty variable is no entry (ld.so(8)). */
-export function libraryPathOf(image: AppliedImage): string[] {
+function libraryPathOf(image: AppliedImage): string[] {
   const { LD_LIBRARY_PATH: given } = environmentOf(image)
   return given ? given.split(/[:;]/).map((each) => absoluteIn(image, each)) : []
 }

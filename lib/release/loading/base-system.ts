@@ -43,7 +43,7 @@ function isHeldToImage(stack: Stack, consumer: Consumer): boolean {
   )
 }
 
-export interface BaseFaults {
+interface BaseFaults {
   /** Names that nothing in the image has, or symbol versions that its library is too old for. */
   lacking: string[]
   /** Names that it has only where the loader does not look. */
