@@ -78,12 +78,12 @@ export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demand
       try {
         const relation = parse(text)
         if (!relation) throw new TooHard()
-        for (const rule of rulesOf(relation)) {
-          const given = distinct([by, ...rule.given])
-          // No package manager lets a package conflict with itself.
-          if (rule.given.length > 0 && given.length === 1 && rule.oneOf.length === 0 && kind !== 'depends') continue
-          demands.rules.push({ by, kind, relation: text, given, oneOf: distinct(rule.oneOf) })
-        }
+        const rules = rulesOf(relation)
+        // No package manager lets a package conflict with itself, and what would follow from that goes with it.
+        const isOwn = ({ given }: Rule<Part>): boolean => given.length > 0 && given.every((each) => each === by)
+        const hitsItself = kind !== 'depends' && rules.some((rule) => isOwn(rule) && rule.oneOf.length === 0)
+        for (const { given, oneOf } of rules.filter((rule) => !hitsItself || !isOwn(rule)))
+          demands.rules.push({ by, kind, relation: text, given: distinct([by, ...given]), oneOf: distinct(oneOf) })
       } catch (error) {
         if (!(error instanceof TooHard)) throw error
         demands.unread.push(text)
