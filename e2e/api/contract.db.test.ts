@@ -53,6 +53,7 @@ const OWN_VALUES = {
   getTimeline: { name: 'rocfft_gone' },
   listImporters: { name: 'rocfft_gone' },
   listFindingSymbols: { id: 'symbol-removed:rocfft:x86_64:librocfft' },
+  listMigrations: { release: 'old' },
   markShipped: { release: 'old' },
   unmarkShipped: { release: 'old' },
   revokeWaiver: { id: '1' },

@@ -19,7 +19,7 @@ import { byBuild, EMPTY_STATE, visibleEntries, type SnapshotEntry, type Snapshot
 import { onBase, ownPart } from './on-base'
 
 /** What leads to a release's next snapshot. */
-export interface Step {
+interface Step {
   distro: string
   release: string
   source: string

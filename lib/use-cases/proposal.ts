@@ -32,7 +32,7 @@ export function checkProposal({ from, source = [] }: Proposal): void {
 }
 
 /** What one release offers another. */
-export interface Offer {
+interface Offer {
   from: StoredSnapshot
   moves: Move[]
 }

@@ -10,7 +10,7 @@ import { isOfDrift } from './inspections'
 /** Gives the new blockers that a release has with these further moves. */
 export type BlockersWith = (moves: Move[]) => Promise<Finding[]>
 
-export interface Companions {
+interface Companions {
   moves: Move[]
   /** The blockers that no set of moves clears. */
   remaining: Finding[]

@@ -60,10 +60,11 @@ export const releaseRoutes: Routes = (add, { store }) => {
     operationId: 'getLatestReady',
     summary: 'The newest snapshot whose last verdict was ready, from the newest release that has one',
     params: ofDistro,
-    query: { release: name.optional().describe('Look in this release only') },
+    query: { release: name.optional().describe('Look in this release only. An overlay counts only if it is named') },
     result: Snapshot,
     async handle({ distro, release }) {
-      const releaseIds = (await releasesIn(db, { distro, release })).map(({ id }) => id)
+      const releases = await releasesIn(db, { distro, release })
+      const releaseIds = releases.filter(({ base }) => release !== undefined || base === null).map(({ id }) => id)
       const [latest] = await listSnapshots(db, releaseIds, { verdict: 'ready', take: 1 })
       if (!latest) throw new NotFoundError(`No snapshot of ${distro}${release ? ` ${release}` : ''} is ready`)
       return latest

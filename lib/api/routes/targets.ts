@@ -83,14 +83,16 @@ export const targetRoutes: Routes = (add, { store }) => {
   add({
     path: '/targets/{target}/releases',
     operationId: 'listSupport',
-    summary: "Each release's answer for a target, by distro and newest first",
+    summary: "Each release's answer for a target, by distro and newest first, with overlays last",
     params: { target },
     query: { distro: name.optional(), architecture, ...pageParameters },
     result: pageOf(Support),
     async handle(query) {
       const byDistro = groupBy(await listReleases(db, query.distro), ({ distro }) => distro)
       const page = pageByKey(
-        [...byDistro.values()].flatMap((releases) => releases.toReversed()),
+        [...byDistro.values()].flatMap((releases) =>
+          releases.toReversed().sort((a, b) => Number(a.base !== null) - Number(b.base !== null)),
+        ),
         query,
         ({ id }) => String(id),
       )
