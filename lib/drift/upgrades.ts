@@ -29,7 +29,8 @@ const marksIn = gathered((_, build) => marksOf(build))
 
 /** Nobody upgrades from one distro's packages to another's. Versions and prefixes tell them apart, as far as anything does. */
 export function isOneDistro({ before, after }: Sides): boolean {
-  const [older, newer] = [new Set(marksIn(before)), new Set(marksIn(after))]
+  const older = new Set(marksIn(before))
+  const newer = new Set(marksIn(after))
   return (
     older.size + newer.size === 0 ||
     [...older].some((mark) => mark !== '/opt' && newer.has(mark)) ||

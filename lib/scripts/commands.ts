@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { distinct, entryOf } from '../collections'
 import { comparesAs } from './conditions'
-import { isKnown, nodeAt, pathsUnder, resolved, spend, UNKNOWN, type Node, type World } from './world'
+import { fits, isKnown, knownPaths, nodeAt, pathsUnder, resolved, spend, UNKNOWN, type Node, type World } from './world'
 
 interface Call {
   words: string[]
@@ -157,9 +157,22 @@ const PROGRAMS: Record<string, Program> = {
       return exists || has('f', 'force') || null
     }),
   unlink: (world, { operands }) => each(operands, (operand) => remove(world, resolved(world, operand))),
-  rmdir: () => null,
+  // Whether a folder is empty also depends on other packages.
+  rmdir(world, { operands, has }) {
+    const folders = operands.map((operand) => resolved(world, operand))
+    for (const path of knownPaths(world)) {
+      const node = nodeAt(world, path)
+      const isMeant = (folder: string): boolean =>
+        fits(path, folder.split(UNKNOWN)) || (has('p', 'parents') && folder.startsWith(`${path}/`))
+      if (node.exists && node.kind !== 'file' && folders.some(isMeant))
+        world.changes.set(path, { ...node, exists: null })
+    }
+    return null
+  },
   ln: placing((world, source, path, { has }) => {
-    if (nodeAt(world, path).exists && !has('[fb]', 'force')) return false
+    // A link that is there already may lead to another package's folder, which then takes the new one.
+    const mayBeFolder = !has('[nT]', 'no-dereference') && !nodeAt(world, resolved(world, path, true)).kind
+    if (nodeAt(world, path).exists && !has('[fb]', 'force')) return mayBeFolder && null
     if (!has('s', 'symbolic')) return copy(world, source, path)
     return make(world, path, { kind: 'link', text: has('r', 'relative') ? resolved(world, source) : source })
   }),

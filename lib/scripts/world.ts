@@ -107,7 +107,8 @@ export function knownPaths(world: World): string[] {
 
 /** The known paths that a path may be, or may have below it. */
 export function pathsUnder(world: World, path: string): string[] {
-  const [same, below] = [path.split(UNKNOWN), `${path}/${UNKNOWN}`.split(UNKNOWN)]
+  const same = path.split(UNKNOWN)
+  const below = `${path}/${UNKNOWN}`.split(UNKNOWN)
   return knownPaths(world).filter((each) => fits(each, same) || fits(each, below))
 }
 

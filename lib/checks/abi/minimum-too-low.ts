@@ -37,7 +37,8 @@ export const minimumTooLow: DriftCheck<Record<Minimum['file'], Fields>> = {
   aspect: 'exports',
   compare: (comparison) =>
     comparison.pairs.flatMap((pair) => {
-      const [{ build: old }, { build, name }] = [pair.before, pair.after]
+      const old = pair.before.build
+      const { build, name } = pair.after
       const minimums = build.installation?.minimums.filter(({ soname }) => soname === name) ?? []
       if (!pair.sameSoname || minimums.length === 0 || old.format !== build.format || !isNewer(build, old)) return []
       const { isMetBy } = ecosystemOf(build).relations

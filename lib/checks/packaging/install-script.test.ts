@@ -26,11 +26,13 @@ test('an alternative goes with its last choice', async () => {
 })
 
 test('blocks a script that is sure to fail, and none that may', async () => {
-  const postinst = '#!/bin/sh -e\nln -s hipcc.bin /usr/bin/hipcc\nldconfig'
+  const postinst = '#!/bin/sh -e\nln -sn hipcc.bin /usr/bin/hipcc\nldconfig'
   expect(await found({ postinst })).toMatchObject([
     { kind: 'fails', severity: 'blocker', items: ['new postinst configure'] },
   ])
   expect(await found({ postinst, prerm: 'rm -f /usr/bin/hipcc' })).toEqual([])
+  expect(await found({ postinst: 'set -e; mkdir /var/rocm', prerm: 'rmdir /var/rocm' })).toEqual([])
+  expect(await found({ postinst: 'set -e; ln -s /opt/other /opt/rocm' })).toEqual([])
   expect(await found({ postinst: 'grep -q amd /proc/cpuinfo || exit 1' })).toEqual([])
 })
 

@@ -22,9 +22,11 @@ export interface Mishaps {
 
 /** Null where neither package has scripts, or they were not read. */
 export function mishapsOfUpgrade(oldBuild: Build, build: Build): Mishaps | null {
-  const [old, next] = [scripted(oldBuild), scripted(build)]
+  const old = scripted(oldBuild)
+  const next = scripted(build)
   if (!old || !next || old.hooks.length + next.hooks.length === 0) return null
-  const [fresh, upgraded] = [install(next), upgrade(old, next)]
+  const fresh = install(next)
+  const upgraded = upgrade(old, next)
   const failures = fresh.failures.length > 0 ? fresh.failures : upgraded.failures
   const isDone = !failures.some(({ isFatal }) => isFatal)
   const wanted = isDone
