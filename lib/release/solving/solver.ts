@@ -112,7 +112,8 @@ export function refusalOf<P, R extends Rule<P>>(root: P, problem: Problem<P, R>)
     const given = new Set(rule.given)
     const because: Refused['because'] = [rule]
     for (const part of rule.oneOf) {
-      const [mark, open] = [trail.length, choices.length]
+      const mark = trail.length
+      const open = choices.length
       const clash = install(part, null)
       const failure = clash ?? propagate(mark) ?? choose(next + 1)
       if (!failure) return null
