@@ -37,8 +37,11 @@ export const LATE_GENERIC_MEMBERS: { processors: string[]; absentThrough: string
   { processors: gfx('1154'), absentThrough: '7.2' },
 ]
 
-/** From Debian bug 1118618: this ROCr gives a GPU its generic ISA as a second one, and this HIP takes only one. */
-export const SECOND_ISA = { target: 'gfx10-3-generic', rocrFrom: '6.4', hipThrough: '6.2' }
+/**
+ * From Debian bug 1118618: this ROCr gives a GPU its generic ISA as a second one, and this HIP takes only one. ROCr 6.3
+ * names the older generic targets without reporting them, so only `target` tells the two apart.
+ */
+export const SECOND_ISA = { target: 'gfx12-generic', rocrFrom: '6.4', hipThrough: '6.3' }
 
 export interface KnownRuntime {
   /** The name of the distro's ecosystem. */

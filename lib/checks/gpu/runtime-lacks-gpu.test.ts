@@ -35,12 +35,21 @@ describe('a runtime that refuses', () => {
   })
 
   it.each([
-    ['bytes', [hip(HIP5, bytes(['single-isa'])), rocr(bytes([], [...GPUS, 'gfx10-3-generic']))]],
+    ['bytes', [hip(HIP5, bytes(['single-isa'])), rocr(bytes([], [...GPUS, 'gfx10-3-generic', 'gfx12-generic']))]],
     ['table', [hip(HIP5), rocr({}, '6.4.3-1')]],
   ])('finds no GPU as HIP 5 on ROCr 6.4, by its %s', (basis, runtime) => {
     const items = [...runtime, rand(['gfx1030'])]
     expect(gets(items, 'gfx1030')).toMatchObject({ state: 'unsupported', runtime: { rule: 'no-gpu', basis } })
     expect(findings('runtime-lacks-gpu', items)).toMatchObject([{ severity: 'blocker', kind: 'no-gpu', library: HIP5 }])
     expect(supportIn(stackOf(release(items)), 'gfx1030').answer).toBe('no')
+    expect(gets([...runtime, rand(['gfx90a'])], 'gfx90a').state).toBe('native')
+  })
+
+  it('finds the GPUs as HIP 6.3 on its own ROCr, which names generic targets and reports none', () => {
+    const on = (version: string) => [
+      hip(HIP6, bytes(['single-isa']), '6.3.3'),
+      rocr(bytes([], [...GPUS, 'gfx10-3-generic']), version),
+    ]
+    expect(['6.3.3', '6.4.0'].map((version) => findings('runtime-lacks-gpu', on(version)).length)).toEqual([0, 1])
   })
 })

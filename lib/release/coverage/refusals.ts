@@ -26,12 +26,18 @@ export function explained(rule: RuntimeReason['rule'], known: Omit<Known<unknown
   return { note: `${text} ${basisInWords(known)}`, runtime: { rule, library: known.library, basis: known.basis } }
 }
 
+/** ROCr's `isa.cpp` gives it no generic target. */
+function hasOneIsa(processor: string): boolean {
+  return /^gfx(7|8|908|90a)/.test(processor)
+}
+
 /** No code helps here. */
 export function gpuRefusal(stack: Stack, binary: Consumer, processor: string): Explained | null {
   const runtime = runtimeOf(stack, binary)
   const { hip, rocr } = runtime
   const none = findsNoGpu(runtime)
-  if (none) return explained('no-gpu', none, `${none.library} finds no GPU with ${rocr?.name}.`)
+  if (none && !hasOneIsa(processor))
+    return explained('no-gpu', none, `${none.library} finds no GPU with ${rocr?.name}.`)
   if (!isKnownProcessor(processor) || isGeneric(processor)) return null
   const stranger = [hip, rocr]
     .flatMap((part) => (part ? gpusKnownTo(part) : []))

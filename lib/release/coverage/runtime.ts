@@ -131,7 +131,7 @@ export function fallbackFor({ hip, comgr, rocr }: Runtime, dataLoader: Consumer 
   )
 }
 
-/** Whether HIP passes over every GPU that ROCr reports. */
+/** Whether HIP passes over every GPU that has a generic target, as all but a few old and Instinct ones do. */
 export function findsNoGpu({ hip, rocr }: Runtime): Known<true> | null {
   if (!hip || !rocr) return null
   const [ofHip, ofRocr] = [hip, rocr].map(factsOf)
@@ -140,9 +140,9 @@ export function findsNoGpu({ hip, rocr }: Runtime): Known<true> | null {
     return own ? compareRocmVersions(own, version) : NaN
   }
   const takesOne = ofHip?.marks.includes('single-isa') ?? isAt(hip, SECOND_ISA.hipThrough) <= 0
-  const givesTwo = ofRocr?.targets.includes(SECOND_ISA.target) ?? isAt(rocr, SECOND_ISA.rocrFrom) >= 0
-  if (!takesOne || !givesTwo) return null
-  return ofHip && ofRocr ? byBytes(hip, true) : byTable(hip, true, 'Debian bug 1118618')
+  const showsTwo = ofRocr?.targets.includes(SECOND_ISA.target)
+  if (!takesOne || !(showsTwo || isAt(rocr, SECOND_ISA.rocrFrom) >= 0)) return null
+  return ofHip && showsTwo ? byBytes(hip, true) : byTable(hip, true, 'Debian bug 1118618')
 }
 
 /** The sentence that says where an answer comes from. */
