@@ -22,7 +22,15 @@ function blur(world: World, path: string, wasThere: boolean): void {
 
 function make(world: World, path: string, node: Omit<Node, 'exists'>): null {
   if (!isKnown(path)) blur(world, path, false)
-  world.changes.set(path, { ...node, exists: isKnown(path) || null, by: world.machine.script })
+  // Writing to a link leaves it one.
+  const { exists, kind } = nodeAt(world, path)
+  const isOverLink = node.kind === 'file' && exists !== false && (kind === 'link' || kind === 'mixed')
+  world.changes.set(path, {
+    ...node,
+    kind: isOverLink ? 'mixed' : node.kind,
+    exists: isKnown(path) || null,
+    by: world.machine.script,
+  })
   return null
 }
 
@@ -97,7 +105,11 @@ function copy(world: World, source: string, path: string): false | null {
   const { exists, kind, text = UNKNOWN } = nodeAt(world, resolved(world, source, true))
   if (exists === false) return false
   if (kind !== 'file') blur(world, path, false)
-  return make(world, path, { kind: kind ?? 'file', text })
+  const before = nodeAt(world, path)
+  make(world, path, { kind: kind === 'link' ? 'mixed' : (kind ?? 'file'), text })
+  // The source may be there or not.
+  if (exists === null && kind && !before.exists) world.changes.set(path, { ...nodeAt(world, path), exists: null })
+  return null
 }
 
 const alternatives: Program = (world, { words }) => {
@@ -173,6 +185,8 @@ const PROGRAMS: Record<string, Program> = {
     // A link that is there already may lead to another package's folder, which then takes the new one.
     const mayBeFolder = !has('[nT]', 'no-dereference') && !nodeAt(world, resolved(world, path, true)).kind
     if (nodeAt(world, path).exists && !has('[fb]', 'force')) return mayBeFolder && null
+    const { exists, kind, text } = nodeAt(world, path)
+    if (exists === null && kind && text !== source && !has('[fb]', 'force')) return make(world, path, { kind: 'mixed' })
     if (!has('s', 'symbolic')) return copy(world, source, path)
     return make(world, path, { kind: 'link', text: has('r', 'relative') ? resolved(world, source) : source })
   }),

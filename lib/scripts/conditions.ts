@@ -19,7 +19,8 @@ function fileTest(world: World, letter: string, operand: string): World[] {
   const path = resolved(world, operand, kind !== 'link')
   const node = nodeAt(world, path)
   if (node.exists === false) return ended(world, false)
-  if (!kind || !isKnown(path)) return ended(world, null)
+  if (!kind || !isKnown(path) || node.kind === 'mixed' || (node.kind === 'link' && kind !== 'link'))
+    return ended(world, null)
   const isOfKind = kind === 'any' || (node.kind ? node.kind === kind : null)
   if (node.exists || isOfKind === false) return ended(world, isOfKind)
   return [true, false].map((exists) => {

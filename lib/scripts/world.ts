@@ -10,7 +10,8 @@ export function isKnown(text: string): boolean {
 
 export interface Node {
   exists: boolean | null
-  kind?: 'file' | 'folder' | 'link'
+  /** `mixed` where it depends on the way that a script went. */
+  kind?: 'file' | 'folder' | 'link' | 'mixed'
   /** A link's target, or what a script wrote into a file. */
   text?: string
   /** The script that made or removed it. */
@@ -79,7 +80,7 @@ export function resolved(world: World, path: string, followsLast = false): strin
     spend(world, 1)
     const next = posix.join(here, step)
     const { kind, text = UNKNOWN, exists } = world.changes.get(next) ?? world.machine.files.get(next) ?? {}
-    if (kind === 'link' && exists !== false && (followsLast || ahead.length > 0) && links++ < MOST_LINKS) {
+    if (kind === 'link' && exists !== false && ((followsLast && exists) || ahead.length > 0) && links++ < MOST_LINKS) {
       if (text.startsWith('/')) here = '/'
       ahead.push(...text.split('/').reverse())
     } else here = next
@@ -120,7 +121,14 @@ function eitherNode(a: Node, b: Node): Node {
   const lines = distinct([a, b].flatMap(({ text }) => text?.split('\n') ?? []))
   const text = a.text === b.text ? a.text : a.kind === 'file' && b.kind === 'file' ? lines.join('\n') : UNKNOWN
   const choices = distinct([a, b].flatMap(({ group }) => group?.choices ?? []))
-  return { ...a, exists, text, by: a.by ?? b.by, group: a.group && { ...a.group, choices } }
+  return {
+    ...a,
+    exists,
+    text,
+    kind: a.kind === b.kind ? a.kind : 'mixed',
+    by: a.by ?? b.by,
+    group: a.group && { ...a.group, choices },
+  }
 }
 
 /** What holds in both. */
