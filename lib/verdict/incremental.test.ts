@@ -60,5 +60,6 @@ test('after any sequence of uploads, the incremental result is that of a full as
   })
   await fc.assert(property, seeded(60))
   // The property would hold of releases in which nothing is ever found.
-  expect(fired.size).toBeGreaterThan(CHECKS.length * 0.7)
+  const silent = CHECKS.flatMap(({ id }) => (fired.has(id) ? [] : id))
+  expect(fired.size, `Never found: ${silent.join(', ')}`).toBeGreaterThan(CHECKS.length * 0.7)
 })

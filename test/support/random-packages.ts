@@ -5,6 +5,8 @@ import type { Declaration } from '@/lib/facts/declarations'
 import { contentHash, factSet } from '@/lib/facts/fact-set'
 import { declaredRelations, emptyManifest } from '@/lib/facts'
 import { build, code, library, program, reportedLibrary, tensile } from './facts'
+import { metadata, scripts } from './random-metadata'
+import { oneOf, rarely, someOf, sometimes } from './random-values'
 
 const STEMS = ['libamdhip64', 'libamd_comgr', 'libhsa-runtime64', 'librocblas', 'librocfft', 'libsolver']
 const NAMES = [
@@ -23,12 +25,6 @@ const FILES = [
   'usr/lib/amdgcn/bitcode/oclc_isa_version_900.bc',
   'usr/lib/amdgcn/bitcode/oclc_isa_version_1030.bc',
 ]
-
-const oneOf = <T>(items: readonly T[]) => fc.constantFrom(...items)
-const someOf = <T>(items: T[], maxLength: number) => fc.subarray(items, { maxLength })
-const rarely = <T>(value: fc.Arbitrary<T>, usual: T) =>
-  fc.oneof({ weight: 5, arbitrary: fc.constant(usual) }, { weight: 1, arbitrary: value })
-const sometimes = rarely(fc.constant(true), false)
 
 const SONAMES = STEMS.flatMap((stem) => [`${stem}.so.1`, `${stem}.so.2`])
 const soname = fc.tuple(oneOf(STEMS), rarely(fc.constant(2), 1)).map(([stem, version]) => `${stem}.so.${version}`)
@@ -132,22 +128,11 @@ const installing = fc.record({
     [],
   ),
   provides: rarely(someOf(NAMES, 1), []),
-  scripts: fc.constant(null),
-  metadata: fc.constant(null),
+  scripts: rarely<Scripts | null>(scripts, null),
+  metadata: fc.option(metadata(SONAMES), { freq: 2 }),
   minimums: fc.constant<never[]>([]),
   recommends: rarely(someOf(NAMES, 1), []),
 })
-
-const hook = (name: string, text: string) => ({ name, text, interpreter: '/bin/sh', environment: {} })
-
-const SCRIPTS: Scripts = {
-  hooks: [hook('preinst', 'python3 -V > /etc/a'), hook('postrm', 'rm -f /etc/a')],
-  isFollowed: true,
-  links: [{ path: 'opt/rocm', target: '/usr', isSure: false }],
-  diversions: [],
-  interpreters: [],
-  openings: [{ file: 'usr/lib/a.py', path: 'librocfft.so.1', isSearched: false, isGlobal: false, when: 'later' }],
-}
 
 function packageNamed(name: string): fc.Arbitrary<Build> {
   const isDevelopment = name.endsWith('-dev')
@@ -169,12 +154,13 @@ function packageNamed(name: string): fc.Arbitrary<Build> {
   return parts.map(({ binaries, installing, version, dependencies, source, sideCode, headers, isReport }) => {
     const common = { version, manifest: { ...emptyManifest(), dependencies, source } }
     if (isReport) return build(name, [reportedLibrary('librocfft.so.1', ['rocfft_run'])], common)
-    const paths = new Set([...installing.files, ...binaries.map(({ path }) => path)])
+    const cmake = installing.metadata?.cmake ?? []
+    const paths = new Set([...installing.files, ...[...binaries, ...cmake].map(({ path }) => path)])
     const files = factSet([...paths].map((path) => ({ name: path, size: 1, isExecutable: true })))
     const loaders = binaries.map(({ path }) => ({ path, names: ['/rocblas/library'] }))
     const kernelData = { loaders, indexes: [], registered: [], packed: [], variables: [] }
     const { provides, ...installed } = installing
-    const installation = { ...installed, files, kernelData, scripts: installed.scriptedPaths[0] ? SCRIPTS : null }
+    const installation = { ...installed, files, kernelData }
     const relations = declaredRelations({ provides, conflicts: provides, replaces: provides })
     return build(name, binaries, { ...common, ...headers, sideCode, installation, relations })
   })
