@@ -56,6 +56,11 @@ function clashWith({ after }: Sides, build: AttributedBuild, old: AttributedBuil
   const isDrivenOut = [...closureOf(after, build).builds].some(
     (each) => rulesOut(each, old) || rulesOut(old, each) || each.manifest.dependencies.some(outgrows),
   )
+  // In a partial release, a package that tries to replace the old one shows that it has no newer version.
+  const isDropped =
+    !next &&
+    (accountsFor(after, old) ||
+      [...build.relations.obsoletes, ...build.relations.replaces].flatMap(relations.namesIn).includes(old.name))
   switch (upgrades?.order) {
     case 'unpack-each': {
       // Breaks and Depends order only the configuring, and dpkg checks files while it unpacks.
@@ -66,11 +71,11 @@ function clashWith({ after }: Sides, build: AttributedBuild, old: AttributedBuil
     }
     case 'transaction':
       if (isDrivenOut) return null
-      return next || !accountsFor(after, old) || isObsoleted(after, old) ? 'refused-alone' : 'refused'
+      return isDropped && !isObsoleted(after, old) ? 'refused' : 'refused-alone'
     case 'whole-system':
       if (isDrivenOut || isReplaced || next) return null
       if (placementOf(build).sharedPath === 'overwritten') return 'may-be-lost'
-      return accountsFor(after, old) ? 'refused' : 'refused-alone'
+      return isDropped ? 'refused' : 'refused-alone'
     case 'reinstall-each':
       // pip goes through a package's dependencies before it.
       if (next && closureOf(after, build).builds.has(next)) return null

@@ -29,6 +29,14 @@ test('spares a diversion, a path that both still ship, and another format', asyn
   expect(kinds([await packed('hip-utils', { files, format: 'rpm' })], [await old()])).toEqual([])
 })
 
+test('in a partial release, an Obsoletes that falls short blocks', async () => {
+  const build = await packed('hip-utils', { files: { 'usr/bin/roc-obj': 'other text' }, format: 'rpm' })
+  const taker = (...obsoletes) => partial([{ ...build, relations: { ...build.relations, obsoletes } }])
+  const before = [await old({ format: 'rpm' })]
+  expect(kinds(taker('hipcc < 1'), before)).toEqual(['refused'])
+  expect(kinds(taker(), before)).toEqual(['refused-alone'])
+})
+
 test.each([
   ['wheel', { hipcc: 'hip-utils' }, ['lost']],
   ['wheel', { 'hip-utils': 'hipcc' }, []],

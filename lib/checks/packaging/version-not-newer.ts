@@ -35,7 +35,7 @@ function changesIn({ pairs }: Comparison, old: Build, build: Build): string[] {
 }
 
 function spelled({ version, relations: { buildNumber } }: Build): string {
-  return buildNumber ? `${version} build ${buildNumber}` : version
+  return buildNumber === null ? version : `${version} build ${buildNumber}`
 }
 
 export const versionNotNewer: DriftCheck<Record<'older' | 'same', Fields>> = {
