@@ -1,9 +1,9 @@
 // The part of an index that decides whether a source's packages can be installed. The index is gone through once for
 // its names, and once more for the packages that these lead to, so that it is never held whole.
-import { compareText, sortedDistinct } from '@/lib/collections'
+import { compareText, sortedDistinct, sum } from '@/lib/collections'
 import { ecosystemOf } from '@/lib/ecosystems'
 import { nameFilter } from '@/lib/facts/name-filter'
-import { packExcerpt, type IndexedPackage, type SourceIndex } from '@/lib/facts/source-index'
+import { otherLine, packExcerpt, packOthers, type IndexedPackage, type SourceIndex } from '@/lib/facts/source-index'
 import { isRocmPackage } from '@/lib/rocm/components'
 import { packageArchitecture } from '@/lib/ecosystems/architectures'
 import type { IndexEntry } from './index-entry'
@@ -31,13 +31,26 @@ interface Name {
 
 /** The names furthest from the selection stay unasked past this, and so count as given. */
 const MOST_PACKAGES = 30_000
+/** Past this, the packages that the selection does not lead to are known by name alone. Debian has 80,000 for each architecture. */
+const MOST_OTHERS = 250_000
 /** Debian lacks a few percent of the names that its packages ask for, and a suite of updates lacks most. */
 const MOST_LACKING = 0.1
 
 const isListed = ({ listings, providers }: Name): boolean => listings > 0 || providers !== undefined
 
+/** No other package answers to it. */
+const isExclusive = (name: Name): boolean => [...(name.providers ?? [])].every((each) => each === name)
+
+/** What a dependency on a package's own name can ask of it, besides its version. */
+function ownTraits(name: string, relations: IndexedPackage['relations'], format: string): IndexedPackage['relations'] {
+  const { provides, multiArch, buildString, buildNumber } = relations
+  const { namesIn } = ecosystemOf({ format }).relations
+  return { provides: provides?.filter((each) => namesIn(each).includes(name)), multiArch, buildString, buildNumber }
+}
+
 export class IndexNames {
   private readonly names = new Map<string, Name>()
+  private readonly essential = new Set<Name>()
 
   private named(text: string): Name {
     let name = this.names.get(text)
@@ -52,6 +65,7 @@ export class IndexNames {
   add(text: string, source: string | null | undefined, listed: Listed): void {
     const name = this.named(text)
     if (name.listings++ === 0) name.isRocm = isRocmPackage(text, source)
+    if (listed.isEssential?.()) this.essential.add(name)
     for (const each of listed.provides()) (this.named(each).providers ??= new Set()).add(name)
     for (const each of listed.conditions?.() ?? []) (name.needs ??= new Set()).add(this.named(each))
     for (const need of listed.needs().map((each) => this.named(each))) {
@@ -85,30 +99,33 @@ export class IndexNames {
     const rocm = [...this.names.values()].filter(
       ({ isRocm, providers }) => isRocm || (providers !== undefined && [...providers].every((each) => each.isRocm)),
     )
-    const wanted = new Set([...runtimes.map((each) => this.named(each)), ...own, ...rocm])
-    const asked: string[] = []
+    const wanted = new Set([...runtimes.map((each) => this.named(each)), ...this.essential, ...own, ...rocm])
+    const asked = new Set<string>()
     const kept = new Set<Name>()
     let count = 0
     for (const name of wanted) {
       const added = [name, ...(name.providers ?? [])].filter((each) => each.listings > 0 && !kept.has(each))
-      const more = added.reduce((sum, { listings }) => sum + listings, 0)
+      const more = sum(added, ({ listings }) => listings)
       if (count + more > MOST_PACKAGES) continue
       count += more
-      asked.push(name.text)
+      asked.add(name.text)
       for (const each of added) {
         kept.add(each)
+        if (isExclusive(each)) asked.add(each.text)
         if (isFollowed(each)) for (const need of each.needs ?? []) wanted.add(need)
       }
     }
 
     const files = new Set(keepsEveryBuild ? [] : taken.map(({ file }) => file))
     const records = new Set<string>()
+    const others = new Set<string>()
+    const keepsOthers = sum([...this.names.values()], ({ listings }) => listings) - count <= MOST_OTHERS
     await reread((text, listed) => {
       const name = this.names.get(text)
-      if (!name || !kept.has(name)) return
+      if (!name || !(kept.has(name) || (keepsOthers && isExclusive(name)))) return
       const { file, architecture, dependencies, relations, version } = listed.describe()
-      const stated = Object.entries(relations).filter(
-        ([key, value]) => value !== null && String(value) !== '' && !['preDepends', 'replaces'].includes(key),
+      const stated = Object.entries(kept.has(name) ? relations : ownTraits(text, relations, format)).filter(
+        ([key, value]) => String(value ?? '') !== '' && !['preDepends', 'replaces'].includes(key),
       )
       const record: IndexedPackage = {
         name: text,
@@ -117,8 +134,10 @@ export class IndexNames {
         dependencies: isFollowed(name) ? dependencies : [],
         relations: Object.fromEntries(stated),
         ...(file !== undefined && files.has(file) && { isTaken: true }),
+        ...(listed.isEssential?.() && { isEssential: true }),
       }
-      records.add(JSON.stringify(record))
+      if (kept.has(name)) records.add(JSON.stringify(record))
+      else others.add(otherLine(record))
     })
     const { compare } = ecosystemOf({ format }).versions
     const packages = [...records]
@@ -131,7 +150,8 @@ export class IndexNames {
       architectures: sortedDistinct(packages.map(({ architecture }) => architecture)).filter((each) => each !== 'all'),
       extent: this.extent(traits),
       names: nameFilter(listed).toString('base64'),
-      excerpt: packExcerpt({ asked: asked.sort(), packages }),
+      excerpt: packExcerpt({ asked: [...asked].sort(), packages }),
+      ...(others.size > 0 && { others: packOthers([...others]) }),
     }
   }
 }

@@ -59,7 +59,9 @@ test.skipIf(!isExpected('dose-distcheck', '--version'))('deb agrees with dose-di
   const version = one('1-1', '1-2', '2~rc1-1', '2-1', '1:0-1')
   const bound = text(' (', one('<<', '<=', '=', '>=', '>=', '>>'), ' ', one('1', '1-1', '2', '2-1', '1:0'), ')')
   const term = text(name, fc.oneof(one(''), bound))
-  const relation = fc.array(term, { minLength: 1, maxLength: 3 }).map((all) => all.join(' | '))
+  // dose-distcheck lets any version of any package meet `:any`, which apt and dpkg do not.
+  const qualified = text(name, one('', '', '', ':amd64'), fc.oneof(one(''), bound))
+  const relation = fc.array(qualified, { minLength: 1, maxLength: 3 }).map((all) => all.join(' | '))
   const fields = {
     Architecture: one('amd64', 'all'),
     'Multi-Arch': one('no', 'allowed', 'foreign'),

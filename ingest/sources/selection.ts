@@ -6,6 +6,7 @@ import { globsMatcher, isException, orEverything } from '@/lib/glob'
 /** What an index says of a package besides its names. Its relations are names without versions, read on demand. */
 export interface Listed {
   version: string | undefined
+  isEssential?(): boolean
   /** All that it cannot be installed without, each alternative included. */
   needs(): string[]
   provides(): string[]

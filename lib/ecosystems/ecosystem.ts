@@ -20,6 +20,8 @@ export interface Ecosystem {
   essentialCommands?: string[]
   /** `python3` and `python3.12` are packages of their own, and neither gives the command `python`. */
   namesPythonByVersion?: true
+  /** The versions of Python that a package is for, where its relations can turn on them. */
+  pythonsOf?(build: Build): string[]
   /** Whether ROCm's packages have the version of the ROCm release, and not that of their own project. */
   isVersionedAsRocm?(build: Formatted): boolean
   /** Whether a build stands for a whole source package, and is named after it. */

@@ -17,6 +17,12 @@ export interface Offer {
   by: Related
 }
 
+export interface Machine {
+  architecture: string
+  /** Where relations can turn on its version. */
+  python?: string | undefined
+}
+
 /** One name, and what is asked of whoever offers it. */
 export interface Term {
   operator: 'term'
@@ -27,9 +33,9 @@ export interface Term {
   /** The optional parts of the package that it also asks for. */
   extras?: string[]
   /** Where it holds only on some machines, or only for an optional part of the package that states it. */
-  appliesTo?(architecture: string, extra: string): boolean
-  /** It names an architecture, in the package manager's spelling. */
-  isCrossArchitecture?: boolean
+  appliesTo?(machine: Machine, extra: string): boolean
+  /** Where it asks for a package of one architecture. */
+  architecture?: string
 }
 
 /** Of `with` and `without`, one and the same package meets all operands, or only the first. `not` has one operand. */

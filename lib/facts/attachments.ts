@@ -75,6 +75,8 @@ export const SourceIndex = z.object({
   names: z.base64(),
   /** The packages that matter, as `source-index.ts` packs them. */
   excerpt: z.base64(),
+  /** The versions of the other packages, which an upload may come to need. Absent where they are too many. */
+  others: z.base64().optional(),
 })
 export type SourceIndex = z.infer<typeof SourceIndex>
 

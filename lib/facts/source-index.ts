@@ -1,6 +1,7 @@
 // What a source's index says of the packages that its selection could bring along.
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
 import { z } from 'zod'
+import { once } from '../collections'
 import { InputError } from '../errors'
 import type { SourceIndex } from './attachments'
 import { text, texts } from './fields'
@@ -16,6 +17,8 @@ const IndexedPackage = z.object({
   relations: DeclaredRelations.partial(),
   /** The source took it, so the release holds it or whatever has replaced it since. */
   isTaken: z.boolean().optional(),
+  /** Every system has it, whether or not anything depends on it. */
+  isEssential: z.boolean().optional(),
 })
 export type IndexedPackage = z.infer<typeof IndexedPackage>
 
@@ -28,16 +31,53 @@ type Excerpt = z.infer<typeof Excerpt>
 
 const MOST_BYTES = 2 ** 28
 
-export function packExcerpt(excerpt: Excerpt): string {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 6 }
-  return brotliCompressSync(JSON.stringify(excerpt), { params }).toString('base64')
+function packed(content: string): string {
+  return brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }).toString('base64')
 }
 
-export function unpackExcerpt({ excerpt, source }: SourceIndex): Excerpt {
+function unpacked(content: string): Buffer {
+  return brotliDecompressSync(Buffer.from(content, 'base64'), { maxOutputLength: MOST_BYTES })
+}
+
+function reading<T>({ source }: SourceIndex, read: () => T): T {
   try {
-    const json = brotliDecompressSync(Buffer.from(excerpt, 'base64'), { maxOutputLength: MOST_BYTES })
-    return Excerpt.parse(JSON.parse(json.toString()))
+    return read()
   } catch {
     throw new InputError(`What was kept of the index of ${source} is damaged. Pull that source again.`)
   }
+}
+
+export function packExcerpt(excerpt: Excerpt): string {
+  return packed(JSON.stringify(excerpt))
+}
+
+export function unpackExcerpt(index: SourceIndex): Excerpt {
+  return reading(index, () => Excerpt.parse(JSON.parse(unpacked(index.excerpt).toString())))
+}
+
+const OtherLine = z.tuple([text, text, text, IndexedPackage.shape.relations])
+
+/** A package without its dependencies, as a line that is found without parsing the tens of thousands around it. */
+export function otherLine({ name, version, architecture, relations }: IndexedPackage): string {
+  return `${JSON.stringify([name, version, architecture, relations])}\n`
+}
+
+export function packOthers(lines: string[]): string {
+  return packed(`\n${lines.toSorted().join('')}`)
+}
+
+/** Gives the packages of a name that `packOthers` was given. */
+export function othersIn(index: SourceIndex): (name: string) => IndexedPackage[] {
+  const lines = once(() => (index.others ? unpacked(index.others) : Buffer.alloc(0)))
+  return (name) =>
+    reading(index, () => {
+      const start = `\n[${JSON.stringify(name)},`
+      const found: IndexedPackage[] = []
+      for (let at = lines().indexOf(start); at >= 0; at = lines().indexOf(start, at + 1)) {
+        const line = lines().toString('utf8', at + 1, lines().indexOf('\n', at + 1))
+        const [, version, architecture, relations] = OtherLine.parse(JSON.parse(line))
+        found.push({ name, version, architecture, dependencies: [], relations })
+      }
+      return found
+    })
 }

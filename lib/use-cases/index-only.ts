@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { loadBuilds } from '../db/builds'
 import type { Db } from '../db/store'
 import type { Policy } from '../policy'
-import { installabilityOf } from '../release/solving/installability'
+import { installabilityOf, isRefused } from '../release/solving/installability'
 import { stackOf } from '../release/stack'
 import { visibleEntries, type SnapshotState } from './next-snapshot'
 
@@ -23,7 +23,7 @@ export async function differInIndexOnly(
     const stack = stackOf({ ...state, overlay: undefined, builds, policy })
     return stack.builds.map((build) => {
       const found = installabilityOf(stack, build)
-      return found.answer === 'no' ? found.proof.map(({ relation }) => relation) : found.answer
+      return isRefused(found) ? found.proof.map(({ relation }) => relation) : found.answer
     })
   }
   return isDeepStrictEqual(answers(old), answers(next))

@@ -84,6 +84,7 @@ export async function parsePackages(chunks: AsyncIterable<Buffer>, wants: Packag
       if (!name) throw new InputError(`has a stanza without a Package field: ${quoted(stanza)}`)
       const listed = {
         version: field(stanza, 'Version'),
+        isEssential: () => field(stanza, 'Essential')?.toLowerCase() === 'yes',
         needs: () => related(stanza, 'Depends', 'Pre-Depends'),
         provides: () => related(stanza, 'Provides'),
         describe: () => ({

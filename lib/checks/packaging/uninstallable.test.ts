@@ -94,11 +94,34 @@ test.each([
   expect(messages(await withIndex(depends, stanzas, isPart))).toHaveLength(count)
 })
 
-test("an upload's new dependency is given if the distro has that name, and the C library's version is known", async () => {
-  const facts = await withIndex('libc6', [LIBC, ZLIB])
-  const uploads = ['zlib', 'libllvm99', 'libc6 (>= 2.42)'].map((each) => ({ ...facts, builds: [hipblas(each)] }))
-  expect(uploads.map((each) => messages(each).length)).toEqual([0, 1, 1])
+test("an upload's new dependency is held to the distro's version, and the C library's version is known", async () => {
+  const perl = 'perl\nVersion: 5\nMulti-Arch: allowed\nProvides: json (= 4)'
+  const facts = await withIndex('libc6', [LIBC, ZLIB, perl, 'json\nVersion: 1'])
+  const isRefused = (each) => messages({ ...facts, builds: [hipblas(each)] }).length > 0
+  expect(['zlib (>= 1)', 'perl:any (>= 5)', 'json (>= 4)', 'zlib:i386 (>= 2)'].filter(isRefused)).toEqual([])
+  const unmet = ['libllvm99', 'libc6 (>= 2.42)', 'zlib (>= 2)', 'zlib:amd64 (>= 2)', 'zlib:any', 'perl:any (>= 6)']
+  expect(unmet.filter(isRefused)).toEqual(unmet)
   expect([outsideVersion(facts, 'glibc'), outsideVersion(facts, 'libgcc')]).toEqual(['2.41-1', null])
+})
+
+test('a package must go with the essential ones, though nothing depends on them', async () => {
+  const facts = await withIndex('libc6', [LIBC, 'tar\nVersion: 1\nEssential: yes\nDepends: zlib', ZLIB])
+  const breaking = (relation) => messages({ ...facts, builds: [related('hipblas', { breaks: [relation] })] }).length
+  expect(['tar', 'zlib (<< 2)', 'tar (<< 1)'].map(breaking)).toEqual([1, 1, 0])
+})
+
+test.each([
+  ['cp310-cp310', '< "3.11"', 'blocker', ''],
+  ['cp312-cp312', '< "3.11"', undefined, undefined],
+  ['cp311-abi3', '< "3.11"', undefined, undefined],
+  ['py3-none', '< "3.11"', 'warning', ' with Python 3.10'],
+  ['py3-none', '>= "3.12"', 'blocker', ' with Python 3.12, 3.13 and 3.14'],
+])('a %s wheel that fails where python_version %s', (tag, marker, severity, where) => {
+  const user = related('hipblas', { format: 'wheel', depends: [`rocblas>=2; python_version ${marker}`] })
+  const wheel = { fileName: '', infoFolders: [], format: { version: '1.0', tags: [`${tag}-any`] }, record: null }
+  const tagged = { ...user, installation: { ...user.installation, metadata: { ...user.installation.metadata, wheel } } }
+  const [found] = findings('uninstallable', [tagged, related('rocblas', { format: 'wheel' })])
+  expect([found?.severity, found && /installed(.*?):/.exec(found.message)[1]]).toEqual([severity, where])
 })
 
 test('what cannot be solved or read is not checked', () => {

@@ -4,7 +4,7 @@ import type { Related } from '../../ecosystems/relation'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
 import { breaksOf } from '../../release/loading/load-faults'
-import { installabilityOf, type Refused } from '../../release/solving/installability'
+import { installabilityOf, isRefused, type Refused } from '../../release/solving/installability'
 import { demandsOf, type Demand } from '../../release/solving/rules'
 import { isSolvable, partsOf, supplyOf, systemIn, systemOf, type Part } from '../../release/solving/supply'
 import { consumersIn, type Stack } from '../../release/stack'
@@ -16,7 +16,7 @@ import { skipped } from '../not-checked'
 import type { Named } from '../wording'
 
 /** `by` states `relation`, and `chain` has the dependencies that lead to it. With `hasChoices`, other ways fail too. */
-type Fault = Named & { chain: string[]; by: string; relation: string; hasChoices: boolean }
+type Fault = Named & { chain: string[]; by: string; relation: string; hasChoices: boolean; pythons?: string[] }
 
 type Kinds = {
   'other-version': Fault & { available: string[] }
@@ -36,11 +36,12 @@ const VERBS = {
 
 const MOST_DETAILS = 30
 
-function sentence({ name, chain, hasChoices }: Fault, last: string[], ending: string): string {
+function sentence({ name, chain, hasChoices, pythons = [] }: Fault, last: string[], ending: string): string {
   const links =
     chain.length > 5 ? [...chain.slice(0, 2), `${chain.length - 4} more in turn`, ...chain.slice(-2)] : chain
   const clauses = [...links.map((relation) => `needs ${relation}`), ...last]
-  return `${name} cannot be installed: it ${clauses.join(', which ')}${ending}.${hasChoices ? ' Every other choice fails too.' : ''}`
+  const where = pythons.length > 0 ? ` with Python ${listed(pythons, 5)}` : ''
+  return `${name} cannot be installed${where}: it ${clauses.join(', which ')}${ending}.${hasChoices ? ' Every other choice fails too.' : ''}`
 }
 
 export const uninstallable: StateCheck<Kinds> = {
@@ -48,7 +49,7 @@ export const uninstallable: StateCheck<Kinds> = {
   title: 'Package cannot be installed',
   severity: 'blocker',
   explanation:
-    "No choice of packages meets all of a package's dependencies and conflicts, so the package manager refuses it. A name outside ROCm counts as given, unless a source's index says otherwise. In a partial release so does every package that is absent. An application is reported only where ROCm is part of the cause.",
+    "No choice of packages meets all of a package's dependencies and conflicts, so the package manager refuses it. A name outside ROCm counts as given, unless a source's index says otherwise. In a partial release so does every package that is absent. An application is reported only where ROCm is part of the cause. It is a warning if a wheel installs with at least half of the Pythons that it is for.",
   kinds: {
     'other-version': {
       when: 'If the release has another version',
@@ -81,11 +82,12 @@ export const uninstallable: StateCheck<Kinds> = {
   onApplications: 'blocker',
   inspect(stack, build) {
     const refused = installabilityOf(stack, build)
-    if (refused.answer !== 'no' || failingToLoad(stack, build, refused).length > 0) return []
+    if (!isRefused(refused) || failingToLoad(stack, build, refused).length > 0) return []
     const faults = refused.proof.filter(({ oneOf }) => oneOf.length === 0)
     return [
       {
         subject: packageSubject(build),
+        severity: refused.answer === 'no' ? 'blocker' : 'warning',
         ...causeOf(stack, build, refused),
         items: distinct(faults.flatMap(({ relation }) => ecosystemOf(build).relations.namesIn(relation))),
         details: distinct(refused.proof.map((rule) => lineOf(stack, rule, refused))).slice(0, MOST_DETAILS),
@@ -95,7 +97,7 @@ export const uninstallable: StateCheck<Kinds> = {
   },
   notChecked(stack, build) {
     if (!isSolvable(build)) return []
-    const { unread } = demandsOf(stack, partsOf(build)(''), systemOf(build.format, build.architecture))
+    const { unread } = demandsOf(stack, partsOf(build)(''), systemOf(build))
     return [
       ...skipped('too-many-choices', installabilityOf(stack, build).answer === 'too-hard' ? [build.name] : []),
       ...skipped(
@@ -138,13 +140,14 @@ function lineOf(stack: Stack, rule: Demand, refused: Refused): string {
 }
 
 function causeOf(stack: Stack, build: AttributedBuild, refused: Refused): Cause<Kinds> {
-  const { chain, fault, proof } = refused
+  const { chain, fault, proof, pythons } = refused
   const fields = {
     name: build.name,
     chain: chain.map(({ relation }) => relation),
     by: fault.by.of.name,
     relation: fault.relation,
     hasChoices: proof.some(({ oneOf }) => oneOf.length > 1),
+    pythons,
   }
   if (fault.kind === 'clash')
     return { kind: 'two-versions', fields: { ...fields, versions: fault.given.map(({ of }) => versionOf(of)) } }
@@ -174,7 +177,7 @@ function failingToLoad(stack: Stack, build: AttributedBuild, refused: Refused): 
 function causesOf(stack: Stack, { chain, fault }: Refused): Observed['causes'] {
   for (const { by } of [...chain, fault].slice(1).reverse()) {
     const own = by.build && installabilityOf(stack, by.build)
-    if (!by.build || own?.answer !== 'no') continue
+    if (!by.build || !own || !isRefused(own)) continue
     const binaries = failingToLoad(stack, by.build, own)
     return binaries.length > 0
       ? binaries.map((each) => ({ check: dependencyUnresolved.id, subject: subjectOf(each) }))

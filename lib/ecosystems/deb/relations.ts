@@ -1,4 +1,5 @@
 // Debian Policy 7.1, and deb-control(5) for the architecture after a name.
+import { packageArchitecture } from '../architectures'
 import { commonRelations } from '../common-relations'
 import { anyOf, boundedTerm, type Term } from '../relation'
 import { compareDebianVersions } from './version-order'
@@ -13,7 +14,8 @@ function termOf(text: string): Term | null {
   if (!name) return null
   const bound = version ? { comparison: COMPARISONS[sign] ?? sign, version } : null
   const term = boundedTerm(name.toLowerCase(), bound, compareDebianVersions)
-  if (architecture !== 'any') return architecture ? { ...term, isCrossArchitecture: true } : term
+  if (!architecture || architecture === 'native') return term
+  if (architecture !== 'any') return { ...term, architecture: packageArchitecture(architecture) }
   return { ...term, accepts: (offer) => offer.by.relations.multiArch === 'allowed' && term.accepts(offer) }
 }
 

@@ -1,6 +1,7 @@
 import { commonVersions } from '../common-versions'
 import type { Ecosystem } from '../ecosystem'
 import { inImage, UNPLACED } from '../placements'
+import { pythonsOf } from './pythons'
 import { relations } from './relations'
 import { comparePep440Versions } from './version-order'
 
@@ -10,6 +11,7 @@ export const wheel: Ecosystem = {
   formats: { wheel: UNPLACED, 'installed-wheel': inImage(UNPLACED) },
   versions: commonVersions(comparePep440Versions),
   relations,
+  pythonsOf,
   upgrades: {
     order: 'reinstall-each',
     takingOver: (name, version) => `a dependency on \`${name}>${version}\`, which must be without these paths`,

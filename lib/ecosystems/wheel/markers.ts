@@ -1,12 +1,10 @@
 // packaging.python.org/en/latest/specifications/dependency-specifiers, "Environment markers".
-import { allows } from '../relation'
+import { allows, type Machine } from '../relation'
 import { compareText } from '../../collections'
 import { specifierOf } from './specifiers'
 
 type Environment = Record<string, string | undefined>
 type Marker = (environment: Environment) => boolean
-
-const PYTHONS = ['3.10', '3.11', '3.12', '3.13', '3.14']
 
 /** PEP 503: `rocm_sdk_core` in a file's name and `rocm-sdk-core` in its metadata are one project. */
 export function normalisedName(name: string): string {
@@ -42,23 +40,22 @@ function operandOf(tokens: string[]): Marker | null {
   return tokens.shift() === ')' ? group : null
 }
 
-/** Whether a marker holds on Linux, whichever Python the user has. Null if it is malformed. */
-export function markerOf(text: string): ((architecture: string, extra: string) => boolean) | null {
+/** Whether a marker holds on Linux. Null if it is malformed. */
+export function markerOf(text: string): ((machine: Machine, extra: string) => boolean) | null {
   const tokens = text.match(/"[^"]*"|'[^']*'|not\s+in\b|[<>=!~]+|[\w.]+|\S/g) ?? []
   const marker = listOf(tokens)
   if (!marker || tokens.length > 0) return null
-  return (architecture, extra) =>
-    PYTHONS.every((python) =>
-      marker({
-        os_name: 'posix',
-        sys_platform: 'linux',
-        platform_system: 'Linux',
-        platform_machine: architecture === 'all' ? undefined : architecture,
-        implementation_name: 'cpython',
-        platform_python_implementation: 'CPython',
-        python_version: python,
-        python_full_version: `${python}.0`,
-        extra,
-      }),
-    )
+  return ({ architecture, python }, extra) =>
+    marker({
+      os_name: 'posix',
+      sys_platform: 'linux',
+      platform_system: 'Linux',
+      platform_machine: architecture === 'all' ? undefined : architecture,
+      implementation_name: 'cpython',
+      platform_python_implementation: 'CPython',
+      python_version: python,
+      python_full_version: python && `${python}.0`,
+      implementation_version: python && `${python}.0`,
+      extra,
+    })
 }

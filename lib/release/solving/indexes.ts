@@ -1,11 +1,11 @@
 // What the indexes of a release's sources say of packages that it does not hold.
-import { groupBy, oncePer } from '../../collections'
+import { distinct, groupBy, oncePer, oncePerText } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
 import type { Runtime } from '../../ecosystems/ecosystem'
 import type { Offer, Related } from '../../ecosystems/relation'
 import { declaredRelations } from '../../facts'
 import { mayHoldName } from '../../facts/name-filter'
-import { unpackExcerpt, type IndexedPackage, type SourceIndex } from '../../facts/source-index'
+import { othersIn, unpackExcerpt, type IndexedPackage, type SourceIndex } from '../../facts/source-index'
 
 export type Listed = Related & Omit<IndexedPackage, 'relations'>
 
@@ -13,21 +13,28 @@ interface OpenIndex {
   offersOf(name: string): (Offer & { by: Listed })[]
   /** Whether `offersOf` gives all that the index has under a name, if only nothing. */
   settles(name: string): boolean
+  essential: string[]
 }
 
 export const opened = oncePer((index: SourceIndex): OpenIndex => {
-  const excerpt = unpackExcerpt(index)
-  const { offersOf } = ecosystemOf(index).relations
-  const packages = excerpt.packages.map((each): Listed => ({ ...each, relations: declaredRelations(each.relations) }))
-  const offers = groupBy(
-    packages.flatMap((by) => offersOf(by).map((offer) => ({ ...offer, by }))),
-    ({ name }) => name,
-  )
-  const asked = new Set(excerpt.asked)
+  const { asked, packages } = unpackExcerpt(index)
+  const offersIn = (some: IndexedPackage[]): (Offer & { by: Listed })[] =>
+    some.flatMap((each) => {
+      const by: Listed = { ...each, relations: declaredRelations(each.relations) }
+      return ecosystemOf(index)
+        .relations.offersOf(by)
+        .map((offer) => ({ ...offer, by }))
+    })
+  const offers = groupBy(offersIn(packages), ({ name }) => name)
+  const isAsked = new Set(asked)
   const filter = Buffer.from(index.names, 'base64')
+  const isSettled = (name: string): boolean => isAsked.has(name) || !mayHoldName(filter, name)
+  const othersNamed = othersIn(index)
+  const otherOffers = oncePerText((name) => (isSettled(name) ? [] : offersIn(othersNamed(name))))
   return {
-    offersOf: (name) => offers.get(name) ?? [],
-    settles: (name) => asked.has(name) || !mayHoldName(filter, name),
+    offersOf: (name) => offers.get(name) ?? otherOffers(name),
+    settles: (name) => isSettled(name) || otherOffers(name).length > 0,
+    essential: distinct(packages.flatMap(({ name, isEssential }) => (isEssential ? name : []))),
   }
 })
 

@@ -4,13 +4,16 @@ import { ecosystemOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import { gathered, type Stack } from '../stack'
-import { demandsOf, type Demand } from './rules'
+import { demandsOf, essentialDemands, type Demand } from './rules'
 import { refusalOf, TooHard } from './solver'
-import { isNamedAsRocm, isSolvable, partsOf, systemOf, type Part } from './supply'
+import { isNamedAsRocm, isSolvable, partsOf, systemIn, systemOf, type Part } from './supply'
 
 export interface Refused {
-  answer: 'no'
+  /** `mostly` if it installs with at least half of the Pythons that it is for. */
+  answer: 'no' | 'mostly'
   system: string
+  /** The Pythons that refuse it, unless all do. */
+  pythons: string[]
   /** The dependencies that lead from the package to `fault`, by the shortest way. */
   chain: Demand[]
   /** The nearest dependency that nothing meets, or the nearest conflict. */
@@ -36,13 +39,12 @@ function explained(root: Part, rules: Demand[], system: string): Refused {
   }
   // Every refusal ends in a rule that leaves no choice.
   const fault = proof.find(({ oneOf }) => oneOf.length === 0) as Demand
-  return { answer: 'no', system, chain: chains.get(fault.by) ?? [], fault, proof }
+  return { answer: 'no', system, pythons: [], chain: chains.get(fault.by) ?? [], fault, proof }
 }
 
-function solved(stack: Stack, build: AttributedBuild, architecture: string): Installability {
+function solved(stack: Stack, build: AttributedBuild, system: string): Installability {
   const { format } = build
   const { namesIn } = ecosystemOf(build).relations
-  const system = systemOf(format, architecture)
   const root = partsOf(build)('')
   const solve = (rulesOf: (part: Part) => Demand[]): Demand[] | null =>
     refusalOf<Part, Demand>(root, {
@@ -50,7 +52,8 @@ function solved(stack: Stack, build: AttributedBuild, architecture: string): Ins
       slotOf: ({ slot }) => slot,
       clash: (by, other) => ({ by, kind: 'clash', relation: by.of.name, given: [by, other], oneOf: [] }),
     })
-  const all = (part: Part): Demand[] => demandsOf(stack, part, system).rules
+  const own = [...demandsOf(stack, root, system).rules, ...essentialDemands(stack, root, system)]
+  const all = (part: Part): Demand[] => (part === root ? own : demandsOf(stack, part, system).rules)
   const isOfRocm = ({ given, oneOf, relation }: Demand): boolean =>
     [...given, ...oneOf].some(({ build, of }) =>
       build ? build.role !== 'application' : isNamedAsRocm(format, of.name),
@@ -73,6 +76,21 @@ function solved(stack: Stack, build: AttributedBuild, architecture: string): Ins
   }
 }
 
+export function isRefused(found: Installability): found is Refused {
+  return 'fault' in found
+}
+
+function solvedFor(stack: Stack, build: AttributedBuild, architecture: string): Installability {
+  const all = ecosystemOf(build).pythonsOf?.(build) ?? [undefined]
+  const answers = all.map((python) => solved(stack, build, systemOf({ format: build.format, architecture, python })))
+  const refusals = answers.filter(isRefused)
+  const last = refusals.at(-1)
+  if (!last) return answers.find((each) => each !== YES) ?? YES
+  if (refusals.length === all.length) return last
+  const pythons = refusals.flatMap(({ system }) => systemIn(system).python ?? [])
+  return { ...last, answer: 2 * refusals.length > all.length ? 'no' : 'mostly', pythons }
+}
+
 const architecturesOfBuilds = gathered((_, { architecture }) => [architecture])
 
 const architecturesIn = derived((stack: Stack) => {
@@ -85,6 +103,6 @@ const architecturesIn = derived((stack: Stack) => {
 export const installabilityOf = derived((stack: Stack, build: AttributedBuild): Installability => {
   if (!isSolvable(build)) return YES
   const architectures = build.architecture === 'all' ? architecturesIn(stack) : [build.architecture]
-  const answers = architectures.map((architecture) => solved(stack, build, architecture))
+  const answers = architectures.map((architecture) => solvedFor(stack, build, architecture))
   return answers.find((each) => each === YES) ?? answers.find(({ answer }) => answer !== 'no') ?? answers[0] ?? YES
 })

@@ -5,7 +5,8 @@ import { wantedTerms, type Relation, type Term } from '../../ecosystems/relation
 import { derivedPerText } from '../../memo'
 import type { Stack } from '../stack'
 import { TooHard, type Rule } from './solver'
-import { isSolvable, partsOf, supplyOf, systemIn, type Part } from './supply'
+import { opened } from './indexes'
+import { indexesFor, isSolvable, partsOf, supplyOf, systemIn, type Part } from './supply'
 
 export interface Demand extends Rule<Part> {
   /** Who states it. For a clash, the second package of one name. */
@@ -30,7 +31,8 @@ interface Meeting {
 /** The packages that each meet a relation alone. */
 function meeting(stack: Stack, relation: Relation, system: string): Meeting {
   if (relation.operator === 'term') {
-    if (relation.isCrossArchitecture) return { parts: [], isOpen: true }
+    if (relation.architecture && relation.architecture !== systemIn(system).architecture)
+      return { parts: [], isOpen: true }
     const { offers, isOpen } = supplyOf(stack, relation.name, system)
     return {
       parts: distinct(offers.flatMap((offer) => (relation.accepts(offer) ? partsOf(offer.by)('') : []))),
@@ -66,9 +68,19 @@ function rulesFor(relation: Relation, wanted: boolean, meet: (relation: Relation
   })
 }
 
+/** Every package needs the essential ones without saying so. */
+export function essentialDemands(stack: Stack, by: Part, system: string): Demand[] {
+  const names = distinct(indexesFor(stack, systemIn(system)).flatMap((index) => opened(index).essential))
+  return names.flatMap((name) => {
+    const { offers, isOpen } = supplyOf(stack, name, system)
+    const oneOf = distinct(offers.map((offer) => partsOf(offer.by)('')))
+    return isOpen || oneOf.length === 0 ? [] : { by, kind: 'depends' as const, relation: name, given: [by], oneOf }
+  })
+}
+
 export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demands => {
-  const { format, architecture } = systemIn(system)
-  const { parse } = ecosystemOf({ format }).relations
+  const machine = systemIn(system)
+  const { parse } = ecosystemOf(machine).relations
   const demands: Demands = { rules: [], unread: [] }
   if (by.build && !isSolvable(by.build)) return demands
   const meet = (relation: Relation): Meeting => meeting(stack, relation, system)
@@ -106,7 +118,7 @@ export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demand
 
   add('depends', by.dependencies, (relation) => {
     if (relation.operator !== 'term') return rulesFor(relation, true, meet)
-    const applies = relation.appliesTo?.(architecture, by.extra) ?? true
+    const applies = relation.appliesTo?.(machine, by.extra) ?? true
     return applies ? [...rulesFor(relation, true, meet), ...extrasOf(relation)] : []
   })
   const { relations } = by.of

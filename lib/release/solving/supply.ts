@@ -2,7 +2,7 @@
 import { basename } from 'node:path'
 import { distinct, oncePer, oncePerText } from '../../collections'
 import { ecosystemOf, placementOf } from '../../ecosystems'
-import type { Offer, Related } from '../../ecosystems/relation'
+import type { Machine, Offer, Related } from '../../ecosystems/relation'
 import { hasExactRelations } from '../../facts'
 import type { SourceIndex } from '../../facts/source-index'
 import { derivedPerText } from '../../memo'
@@ -36,14 +36,21 @@ export const partsOf = oncePer((of: AttributedBuild | Listed) =>
   })),
 )
 
-/** One package manager on one architecture, as one text so that results can be kept for it. */
-export function systemOf(format: string, architecture: string): string {
-  return JSON.stringify([format, architecture])
+type System = Machine & { format: string }
+
+/** One package manager on one machine, as one text so that results can be kept for it. */
+export function systemOf({ format, architecture, python }: System): string {
+  return JSON.stringify({ format, architecture, python })
 }
 
-export function systemIn(system: string): { format: string; architecture: string } {
-  const [format, architecture] = JSON.parse(system) as [string, string]
-  return { format, architecture }
+export function systemIn(system: string): System {
+  return JSON.parse(system) as System
+}
+
+export function indexesFor(stack: Stack, { format, architecture }: System): SourceIndex[] {
+  return (stack.indexes ?? []).filter(
+    (index) => index.format === format && (architecture === 'all' || index.architectures.includes(architecture)),
+  )
 }
 
 /** Whether a package manager has yet to install it, and its relations are known. */
@@ -107,9 +114,7 @@ function isOpen(stack: Stack, name: string, format: string, { offers }: Supply, 
 export const supplyOf = derivedPerText((stack: Stack, name: string, system): Supply => {
   const { format, architecture } = systemIn(system)
   const runsHere = (by: Related): boolean => by.architecture === architecture || by.architecture === 'all'
-  const indexes = (stack.indexes ?? []).filter(
-    (index) => index.format === format && (architecture === 'all' || index.architectures.includes(architecture)),
-  )
+  const indexes = indexesFor(stack, { format, architecture })
   const held = heldOffers(stack, name)
   const isKnown = ({ by }: (typeof held)[number]): boolean => by.format === format && isSolvable(by)
   const own = held.filter((offer) => isKnown(offer) && runsHere(offer.by))
