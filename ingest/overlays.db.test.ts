@@ -6,6 +6,7 @@ import { findRelease, listReleases } from '@/lib/db/releases'
 import { mergedInputs } from '@/lib/release/inputs'
 import { prune } from '@/lib/use-cases/prune'
 import { removeRelease } from '@/lib/use-cases/remove'
+import { createWaivers, revokeWaivers } from '@/lib/use-cases/waive'
 import { releaseSpan } from '@/lib/views/pictures/steps'
 import { readinessOf } from '@/lib/views/readiness'
 import { releaseJson } from '@/lib/views/releases'
@@ -69,6 +70,25 @@ test('it is judged again when its base moves, through every layer', async () => 
     'librocrand1 2',
     'libspfft1 1',
   ])
+})
+
+test("its bases' waivers hold in it, and its own do not hold in them", async () => {
+  const [SID, PPA] = ['sid', 'ppa'].map((release) => ({ distro: 'd', release }))
+  await put(store, 'd/sid', [build('libmiopen1', [library('libMIOpen.so.1', { execStack: true })])])
+  await lay([rand('2')])
+  await put(store, 'd/ppa', [rand('3')], { base: 'exp' })
+  const terms = { reason: 'Known', author: 'team', createdBy: 'ci', expiresAt: new Date('2099-01-01') }
+  const chosen = [{ findingId: (await readinessOf(store, SID)).findings[0].id }]
+  const [{ id }] = await createWaivers(store, SID, chosen, terms)
+  const waived = await readinessOf(store, PPA)
+  expect(waived).toMatchObject({ verdict: 'ready', findings: [{ waiver: { id, base: 'sid' } }] })
+
+  await put(store, 'd/ppa', [rand('4')])
+  await revokeWaivers(store, id, 'ci', null)
+  expect((await readinessOf(store, { ...PPA, snapshot: waived.snapshot.id })).verdict).toBe('ready')
+  await createWaivers(store, EXP, chosen, terms)
+  expect(await logged()).toEqual(['blocked', 'ready', 'blocked', 'ready'])
+  expect((await readinessOf(store, SID)).verdict).toBe('blocked')
 })
 
 test("it answers for its own uploads, and not for its base's", async () => {

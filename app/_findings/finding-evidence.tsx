@@ -41,7 +41,9 @@ export function FindingEvidence({ finding, check, judged }: EvidenceProps): Reac
     <>
       <Facts
         facts={{
-          Waived: waiver && `By ${waiver.author} until ${day(waiver.expiresAt)}: ${waiver.reason}`,
+          Waived:
+            waiver &&
+            `By ${waiver.author}${waiver.base ? ` in ${waiver.base}` : ''} until ${day(waiver.expiresAt)}: ${waiver.reason}`,
           Bug: waiver?.bugUrl && <BugLink url={waiver.bugUrl} />,
           'What to do': <Prose text={finding.remedy} />,
           Since: finding.since !== null && `The upload after snapshot @${finding.since}`,

@@ -52,7 +52,8 @@ function WaiveButton({ opener, title, offered, chosen, judged: { scope, candidat
 /** What can be done about one finding. A past state offers nothing, since a waiver acts on the present. */
 export function WaiverButtons({ finding, judged }: { finding: Finding; judged: Judged }): ReactNode {
   if (judged.past) return null
-  if (finding.waiver) return <RevokeButton id={finding.waiver.id} />
+  // To revoke a base's waiver changes that release's verdict, so it is done on its page.
+  if (finding.waiver) return !finding.waiver.base && <RevokeButton id={finding.waiver.id} />
   if (!isOpen(finding)) return null
   const chain = [finding, ...followersOf(finding, judged.findings ?? []).filter(isOpen)]
   return (

@@ -5,7 +5,7 @@ import { baseOf, findSnapshot, type StoredRelease, type StoredSnapshot } from '.
 import { snapshotAt } from './snapshot-history'
 import type { TroubledSource } from './sources'
 import type { Db } from './store'
-import { waiverHistory } from './waivers'
+import { waiverHistory, waiversOfBases } from './waivers'
 
 /** A state that a release is no longer in. */
 export interface Past {
@@ -52,10 +52,12 @@ export async function pastOf(
   const entry = chosen ?? last
   const moment = entry ?? { at: snapshot.createdAt, detail: null }
   const waivers = await waiverHistory(db, release.id)
+  const inForce = (all: typeof waivers, detail: VerdictEntry['detail']): number[] =>
+    standingAt({ at: moment.at, detail }, all).inForce.flatMap(({ place }) => all[place]?.id ?? [])
   return {
     at: moment.at,
     entry,
-    waiverIds: standingAt(moment, waivers).inForce.flatMap(({ place }) => waivers[place]?.id ?? []),
+    waiverIds: [...inForce(waivers, moment.detail), ...inForce(await waiversOfBases(db, release), null)],
     baseline: (entry ? null : await baseOf(db, snapshot)) ?? (await baselineAt(db, release, entry)),
     // A source's trouble belongs to a moment, and says nothing of the snapshot as such.
     troubled: (chosen && detailOf(chosen)?.troubled) ?? [],

@@ -5,7 +5,7 @@ import { findDistro, storedPolicy } from './distros'
 import type { Distro, Release, Snapshot } from './generated/client'
 import { LAST_SHIPPED, markOf, type ShipMark } from './shipping'
 import type { Db } from './store'
-import { inForceNow } from './waivers'
+import { inForceNow, withInherited } from './waivers'
 
 /** A snapshot with what it takes to judge it. */
 export interface StoredSnapshot {
@@ -34,7 +34,7 @@ export interface StoredRelease extends Omit<Release, 'currentId'> {
   baseline: StoredSnapshot | null
   /** It has more than one snapshot. */
   hasUploads: boolean
-  /** The waivers in force. */
+  /** The waivers in force, a base's too. */
   waiverIds: number[]
 }
 
@@ -80,7 +80,7 @@ async function releasesOf(db: Db, distro: Distro, ids?: number[]): Promise<Store
   } of rows) {
     if (!release.current) continue
     const current = storedSnapshot(distro, release, release.current)
-    const waiverIds = release.waivers.map(({ id }) => id)
+    const waiverIds = await withInherited(db, { ...release, distro: distro.name }, release.waivers)
     const previous =
       release.base === null ? (refs.findLast(({ base }) => base === null)?.current ?? null) : await baseOf(db, current)
     const mark = marked && markOf(marked)

@@ -9,7 +9,7 @@ import type { TroubledSource } from './sources'
 import type { Db } from './store'
 import { asJson, type NewestFirst } from './values'
 import { waiverActions } from './waiver-actions'
-import { inForceNow, waiverHistory } from './waivers'
+import { inForceNow, waiverHistory, withInherited } from './waivers'
 
 /** A release's verdict, with the state of its waivers and sources. */
 export interface VerdictState {
@@ -45,7 +45,7 @@ export async function isAsRead(db: Db, release: StoredRelease): Promise<boolean>
   return (
     row?.currentId === release.current.id &&
     row.snapshots[0]?.id === release.shipped?.id &&
-    row.waivers.map(({ id }) => id).join() === release.waiverIds.join() &&
+    (await withInherited(db, release, row.waivers)).join() === release.waiverIds.join() &&
     JSON.stringify(row.logged) === JSON.stringify(release.logged)
   )
 }

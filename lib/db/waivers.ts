@@ -1,6 +1,7 @@
 import { Extent } from '../verdict/extent'
 import type { Finding } from '../verdict/findings'
 import { stampOf } from '../verdict/stamp'
+import { layersIn, listOverlays } from './bases'
 import type { Prisma, Waiver } from './generated/client'
 import type { Db } from './store'
 import { asJson, storable, type NewestFirst } from './values'
@@ -15,6 +16,27 @@ export function waiverState(waiver: Pick<Waiver, 'revokedAt' | 'expiresAt'>): (t
 
 export function inForceNow(): Prisma.WaiverWhereInput {
   return { revokedAt: null, expiresAt: { gt: new Date() } }
+}
+
+/** All that the releases under an overlay ever had. It holds their packages, so what they accept, it accepts. */
+export async function waiversOfBases(
+  db: Db,
+  { distro, name, base }: { distro: string; name: string; base: string | null },
+): Promise<Omit<Waiver, 'extent'>[]> {
+  if (base === null) return []
+  const bases = layersIn(await listOverlays(db, distro), distro, name).slice(1)
+  const release = { distro: { name: distro }, name: { in: bases } }
+  return db.waiver.findMany({ where: { release }, orderBy: { id: 'asc' }, omit: { extent: true } })
+}
+
+/** The IDs of a release's own waivers in force, and then those of its bases'. */
+export async function withInherited(
+  db: Db,
+  release: Parameters<typeof waiversOfBases>[1],
+  own: { id: number }[],
+): Promise<number[]> {
+  const inherited = (await waiversOfBases(db, release)).filter((each) => waiverState(each) === 'active')
+  return [...own, ...inherited].map(({ id }) => id)
 }
 
 /** A waiver with the names of its distro and release. */
@@ -47,8 +69,9 @@ export function waiverHistory(db: Db, releaseId: number): Promise<Omit<Waiver, '
 }
 
 /** Newest first. */
-export async function waiversById(db: Db, ids: number[]): Promise<Waiver[]> {
-  return ids.length > 0 ? db.waiver.findMany({ where: { id: { in: ids } }, orderBy: { id: 'desc' } }) : []
+export async function waiversById(db: Db, ids: number[]): Promise<(Waiver & { release: { name: string } })[]> {
+  const include = { release: { select: { name: true } } }
+  return ids.length > 0 ? db.waiver.findMany({ where: { id: { in: ids } }, orderBy: { id: 'desc' }, include }) : []
 }
 
 export function waiversOfNamesOnly(db: Db): Promise<Waiver[]> {

@@ -97,6 +97,7 @@ export function notCheckedInWords({ message, items }: Pick<NotChecked, 'message'
 }
 
 export function statusInWords({ waiver, status }: JudgedFinding): string {
-  if (waiver) return `waived by ${waiver.author} until ${waiver.expiresAt.slice(0, 10)}: ${waiver.reason}`
+  if (waiver)
+    return `waived${waiver.base ? ` in ${waiver.base}` : ''} by ${waiver.author} until ${waiver.expiresAt.slice(0, 10)}: ${waiver.reason}`
   return status === 'new' ? 'new' : 'carried over'
 }

@@ -51,7 +51,14 @@ export const Finding = z
       .string()
       .describe('Stands for its severity, all that it lists and what was seen of that. Send it with a waiver'),
     waiver: z
-      .object({ id: Count, reason: z.string(), author: z.string(), expiresAt: Time, bugUrl: Text.optional() })
+      .object({
+        id: Count,
+        reason: z.string(),
+        author: z.string(),
+        expiresAt: Time,
+        bugUrl: Text.optional(),
+        base: z.string().optional().describe('The base that an overlay has it from'),
+      })
       .nullable(),
   })
   .openapi('Finding')

@@ -43,18 +43,25 @@ async function extentOf(store: Store, waiver: Waiver): Promise<Extent> {
   return extent
 }
 
-type ReadWaiver = Omit<Waiver, 'extent'> & { extent: Extent }
+type Read<T> = Omit<T, 'extent'> & { extent: Extent }
 
 /** In turn, since each may need an assessment. */
-export async function withExtents(store: Store, rows: Waiver[]): Promise<ReadWaiver[]> {
-  const waivers: ReadWaiver[] = []
+export async function withExtents<T extends Waiver>(store: Store, rows: T[]): Promise<Read<T>[]> {
+  const waivers: Read<T>[] = []
   for (const row of rows) waivers.push({ ...row, extent: await extentOf(store, row) })
   return waivers
 }
 
-export async function waiversOf(store: Store, { waiverIds }: { waiverIds: number[] }): Promise<ActiveWaiver[]> {
+export async function waiversOf(
+  store: Store,
+  { id, waiverIds }: { id: number; waiverIds: number[] },
+): Promise<ActiveWaiver[]> {
   const waivers = await withExtents(store, await waiversById(store.db, waiverIds))
-  return waivers.map((waiver) => ({ ...waiver, expiresAt: waiver.expiresAt.toISOString() }))
+  return waivers.map((waiver) => ({
+    ...waiver,
+    expiresAt: waiver.expiresAt.toISOString(),
+    ...(waiver.releaseId !== id && { base: waiver.release.name }),
+  }))
 }
 
 /** All at once, as before snapshots are deleted, which may be all that shows what a waiver saw. */

@@ -68,7 +68,10 @@ export async function withSources(
 }
 
 export async function judgeSelection(store: Store, selection: Selection): Promise<Readiness> {
-  const waivers = await waiversOf(store, selection.past ?? selection.release)
+  const waivers = await waiversOf(store, {
+    id: selection.release.id,
+    waiverIds: (selection.past ?? selection.release).waiverIds,
+  })
   return withSources(store.db, selection, judge(await findingsFor(store, selection), waivers))
 }
 

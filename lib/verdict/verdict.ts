@@ -22,6 +22,8 @@ export interface ActiveWaiver {
   author: string
   expiresAt: string
   bugUrl?: string | null
+  /** The release that it was made in, where that is an overlay's base. */
+  base?: string
 }
 
 export interface JudgedFinding extends Finding {
@@ -62,6 +64,7 @@ export function judge({ findings, fixed, notChecked, ...doubts }: Assessment, wa
             reason: waiver.reason,
             author: waiver.author,
             expiresAt: waiver.expiresAt,
+            ...(waiver.base && { base: waiver.base }),
             ...(waiver.bugUrl && { bugUrl: waiver.bugUrl }),
           }
         : null,
