@@ -77,7 +77,7 @@ export async function checkOnServer(
 ): Promise<Submitted> {
   const site = siteOf(server)
   const secret = secretOf(process.env.ROCM_HEALTH_TOKEN)
-  const { distro, release, baseline, snapshot, from, source = [], without = [] } = query
+  const { distro, release, baseline, snapshot, architecture, from, source = [], without = [] } = query
   const route = `/distros/${encodeURIComponent(distro)}/releases/${encodeURIComponent(release)}`
   // A scan can take minutes, so a wrong address, token or release is told first.
   await ask(site, secret, route, z.object({ name: z.string() }), { method: 'GET' })
@@ -96,6 +96,7 @@ export async function checkOnServer(
       mangled: 'true',
       ...(baseline && { baseline }),
       ...(snapshot && { snapshot: String(snapshot) }),
+      ...(architecture && { architecture }),
       ...(from !== undefined && { from }),
     })
     for (const name of source) parameters.append('source', name)

@@ -55,7 +55,7 @@ export function define(program: Command): void {
       'a release, DISTRO/RELEASE, @ID, @previous or @none; by default the shipped snapshot, or else the release before',
     )
     .option('--snapshot <id>', 'judge an earlier snapshot of the release', wholeNumber(1))
-    .addOption(architectureOption().conflicts('server'))
+    .addOption(architectureOption())
     .option(
       '--with <paths...>',
       'judge the release as if it held these packages or patches; by default, "new" is then what they bring',

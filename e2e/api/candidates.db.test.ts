@@ -212,4 +212,9 @@ test('a migration and a removal are judged on the server too, and an overlay can
   const removal = await remotely('m/testing', ['--without', 'librocfft0', '--json'])
   expect(JSON.parse(removal.stdout).removed).toEqual([{ name: 'librocfft0', version: '1' }])
   expect((await remotely('m/testing', ['--without', 'nothing'])).stderr).toContain('has no package "nothing"')
+
+  const on = (architecture) =>
+    remotely('m/testing', ['--without', 'librocfft0', '--architecture', architecture, '--json'])
+  expect(JSON.parse((await on('amd64')).stdout).snapshot.architecture).toBe('x86_64')
+  expect((await on('arm64')).stderr).toContain('has no package for aarch64')
 })

@@ -34,6 +34,8 @@ export const CandidateAssessment = StoredFindings.extend({
   packages: z.array(CandidatePackage),
   removed: Proposed.shape.removed.default([]),
   migration: Proposed.shape.migration.default(null),
+  /** Where it was judged for one alone. */
+  architecture: z.string().optional(),
   /** A digest of the rules and the policies that it was judged by. */
   basis: z.string(),
 })
@@ -123,6 +125,7 @@ export async function assessCandidate(
       .map(({ name, version }) => ({ name, version }))
       .sort(byName),
     migration,
+    architecture: snapshot.architecture,
     basis: basisOf(snapshot, baseline),
   }
   return { ...judged, assessment }

@@ -57,9 +57,10 @@ export async function storeCandidate(
 
 export async function findCandidate(db: Db, release: StoredRelease, key: string): Promise<StoredCandidate> {
   const { snapshotId, baselineId, baselineChosen, assessment, ...rest } = await candidateRow(db, release, key)
-  const snapshot = await findSnapshot(db, snapshotId)
-  const baseline = baselineId === null ? null : await findSnapshot(db, baselineId)
   const report = CandidateReport.parse(JSON.parse(fromBlob(assessment)))
+  const { architecture } = report
+  const snapshot = { ...(await findSnapshot(db, snapshotId)), architecture }
+  const baseline = baselineId === null ? null : { ...(await findSnapshot(db, baselineId)), architecture }
   return { ...rest, selection: { release, snapshot, baseline, baselineChosen }, report }
 }
 

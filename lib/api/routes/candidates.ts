@@ -61,6 +61,7 @@ export const candidateRoutes: Routes = (add, { store, uploads, changes, trustPro
       source: repeated(name).describe('Source packages that migrate. The body may then be empty'),
       without: repeated(name).describe('Binary packages that are removed. The body may then be empty'),
       snapshot: selection.snapshot,
+      architecture: selection.architecture,
       baseline: selection.baseline.describe(
         "By default the release as it is, with the release's own drift carried over. Otherwise as for `readiness`",
       ),
