@@ -23,6 +23,7 @@ export interface IndexTraits {
 interface Name {
   text: string
   listings: number
+  source?: Name
   isRocm: boolean
   isNeeded: boolean
   needs?: Set<Name>
@@ -65,6 +66,7 @@ export class IndexNames {
   add(text: string, source: string | null | undefined, listed: Listed): void {
     const name = this.named(text)
     if (name.listings++ === 0) name.isRocm = isRocmPackage(text, source)
+    if (source && source !== text) name.source = this.named(source)
     if (listed.isEssential?.()) this.essential.add(name)
     for (const each of listed.provides()) (this.named(each).providers ??= new Set()).add(name)
     for (const each of listed.conditions?.() ?? []) (name.needs ??= new Set()).add(this.named(each))
@@ -133,6 +135,7 @@ export class IndexNames {
         architecture: packageArchitecture(architecture),
         dependencies: isFollowed(name) ? dependencies : [],
         relations: Object.fromEntries(stated),
+        ...(name.source && { source: name.source.text }),
         ...(file !== undefined && files.has(file) && { isTaken: true }),
         ...(listed.isEssential?.() && { isEssential: true }),
       }

@@ -15,6 +15,8 @@ const IndexedPackage = z.object({
   architecture: text,
   dependencies: texts,
   relations: DeclaredRelations.partial(),
+  /** Its source package, where that has another name. */
+  source: text.optional(),
   /** The source took it, so the release holds it or whatever has replaced it since. */
   isTaken: z.boolean().optional(),
   /** Every system has it, whether or not anything depends on it. */

@@ -3,14 +3,19 @@ import { distinct, groupBy, sortedDistinct } from '../collections'
 import { ecosystemOf } from '../ecosystems'
 import { isNewer, slotOf } from '../ecosystems/version-order'
 import { binaryName, librariesOf, type Build, type Unreadable } from '../facts'
+import { depthOf } from '../facts/inherited'
+import type { SourceIndex } from '../facts/source-index'
 import { packageComponent, sonameStem } from '../rocm/components'
 import { whyAbsent, whyPackageAbsent } from './absence'
 import { mergedInputs, type Inputs } from './inputs'
+import { siblingsListed } from './solving/indexes'
 import type { Stack } from './stack'
 
 /** What goes into a release, and the builds of it that go out. */
 export interface Change extends Inputs {
   leaving?: Build[]
+  /** What comes along that only an index lists. */
+  indexes?: SourceIndex[]
 }
 
 /** One source package, as it would migrate. Where the other release has dropped it, that is its removal. */
@@ -80,7 +85,10 @@ export function movesBetween(from: Stack, into: Stack): Move[] {
       rebuilds: rebuilds.filter(({ component }) => arriving.length > 0 && components.includes(component)),
       passedOver: unsure.map(({ name }) => ({ file: name, reason })),
     }
-    return { ...mergedInputs([inputs]), source, leaving, offered, held }
+    const indexes = (from.indexes ?? []).flatMap((index) =>
+      depthOf(index.source) === 0 ? siblingsListed(index, source, arriving) : [],
+    )
+    return { ...mergedInputs([inputs]), indexes, source, leaving, offered, held }
   }
   const dropped = overlay ? [] : [...holds].filter(([, held]) => held.every(isAbsent)).map(([source]) => source)
   return sortedDistinct([...offers.keys(), ...dropped]).map(moveOf)
@@ -109,5 +117,6 @@ export function combined(changes: Change[]): Change {
     builds: [...builds.values()].filter((build) => !leaving.has(build)),
     unreadable: distinct(inputs.unreadable),
     leaving: [...leaving],
+    indexes: changes.flatMap(({ indexes = [] }) => indexes),
   }
 }

@@ -134,7 +134,7 @@ export async function judgeChange(base: Base, change: Change, withTypes: WithTyp
   if (!isBaselineChosen) standingOf(base)
 
   await withTypes(release)
-  const { leaving = [] } = change
+  const { leaving = [], indexes = [] } = change
   // A package that leaves, or comes back under a new name, answers for its libraries in a partial release too.
   const gone = [...renamed(release.facts.builds, change.builds).flat(), ...leaving].map(({ id }) => id)
   const ids = [...(release.facts.counterparts ?? []), ...gone]
@@ -142,6 +142,7 @@ export async function judgeChange(base: Base, change: Change, withTypes: WithTyp
   const facts = {
     ...overlay({ ...release.facts, builds: staying }, change),
     counterparts: ids.length > 0 ? ids : undefined,
+    ...(indexes.length > 0 && { indexes: [...(release.indexes ?? []), ...indexes] }),
   }
   const after = await typedStack(facts, withTypes, release)
   if (!isBaselineChosen) return { assessment: inRelease(base, assessStack(after, before), after), after, before }

@@ -1,11 +1,11 @@
 // What the indexes of a release's sources say of packages that it does not hold.
-import { distinct, groupBy, oncePer, oncePerText } from '../../collections'
+import { closure, distinct, groupBy, oncePer, oncePerText } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
 import type { Runtime } from '../../ecosystems/ecosystem'
 import type { Offer, Related } from '../../ecosystems/relation'
-import { declaredRelations } from '../../facts'
-import { mayHoldName } from '../../facts/name-filter'
-import { othersIn, unpackExcerpt, type IndexedPackage, type SourceIndex } from '../../facts/source-index'
+import { declaredRelations, type Build } from '../../facts'
+import { mayHoldName, nameFilter } from '../../facts/name-filter'
+import { othersIn, packExcerpt, unpackExcerpt, type IndexedPackage, type SourceIndex } from '../../facts/source-index'
 
 export type Listed = Related & Omit<IndexedPackage, 'relations'>
 
@@ -37,6 +37,21 @@ export const opened = oncePer((index: SourceIndex): OpenIndex => {
     essential: distinct(packages.flatMap(({ name, isEssential }) => (isEssential ? name : []))),
   }
 })
+
+/** What an index lists of one source package for these builds of it to depend on, where the selection leaves that out. */
+export function siblingsListed(index: SourceIndex, source: string, builds: Build[]): SourceIndex[] {
+  const { namesIn } = ecosystemOf(index).relations
+  const neededBy = (dependencies: string[]): Listed[] =>
+    dependencies
+      .flatMap(namesIn)
+      .flatMap((name) => opened(index).offersOf(name))
+      .flatMap(({ by }) => (!by.isTaken && (by.source ?? by.name) === source ? by : []))
+  const direct = neededBy(builds.flatMap(({ manifest }) => manifest.dependencies))
+  const packages = [...closure(direct, ({ dependencies }) => neededBy(dependencies))]
+  if (packages.length === 0) return []
+  const names = nameFilter([]).toString('base64')
+  return [{ ...index, extent: 'repository', names, excerpt: packExcerpt({ asked: [], packages }), others: undefined }]
+}
 
 /**
  * The newest version of a package that a release's indexes list, or null if they recorded none. `glibc`, `libstdc++`
