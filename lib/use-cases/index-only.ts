@@ -23,7 +23,9 @@ export async function differInIndexOnly(
     const stack = stackOf({ ...state, overlay: undefined, builds, policy })
     return stack.builds.map((build) => {
       const found = installabilityOf(stack, build)
-      return isRefused(found) ? found.proof.map(({ relation }) => relation) : found.answer
+      return isRefused(found)
+        ? found.reasons.flatMap(({ proof }) => proof.map(({ relation }) => relation))
+        : found.answer
     })
   }
   return isDeepStrictEqual(answers(old), answers(next))

@@ -3,10 +3,12 @@ import { expect, test } from 'vitest'
 import { parsePackages } from '@/ingest/sources/apt/parse'
 import { findings, library, release } from '@/test/support/facts'
 import { notInstallable, pulled, related } from '@/test/support/related'
+import { combined, movesBetween } from '../../release/moves'
 import { outsideVersion } from '../../release/solving/indexes'
 import { installabilityOf } from '../../release/solving/installability'
 import { stackOf } from '../../release/stack'
 import { assess } from '../../verdict/assess'
+import { judgeChange } from '../../verdict/change'
 
 const messages = (facts) => findings('uninstallable', facts).map(({ message }) => message)
 const partial = (builds) => release(builds, {}, { complete: false })
@@ -42,8 +44,22 @@ test('a conflict blocks only where no choice avoids it', () => {
   const others = [related('rocblas 2', { breaks: ['hipblas (<< 2)'] }), related('rocfft')]
   expect(messages([hipblas('rocblas | rocfft'), ...others])).toEqual([])
   expect(messages([hipblas('rocblas'), ...others])).toEqual([
-    'hipblas cannot be installed: it needs rocblas, which breaks hipblas (<< 2), and it cannot do without hipblas 1.',
+    'hipblas cannot be installed: it needs rocblas, which breaks hipblas (<< 2).',
   ])
+})
+
+test('a fault is new only if the baseline lacks it, whichever is found first and whatever ails a sibling', () => {
+  const hip = (major, ...depends) => related(`libamdhip64-${major}`, { depends })
+  const states = (after, before) =>
+    findings('uninstallable', after, before)
+      .map((each) => `${each.package} ${each.status}`)
+      .sort()
+  const twice = [hip(5, 'comgr (>= 2)', 'rocblas (>= 2)'), related('rocblas 1')]
+  const [one, both] = [2, 1].map((version) => [...twice, related(`comgr ${version}`)])
+  expect([states(one, both), states(both, one)]).toEqual([['libamdhip64-5 carried'], ['libamdhip64-5 new']])
+
+  const siblings = (version) => [hip(5, 'comgr (<< 2)'), hip(6, 'comgr (<< 3)'), related(`comgr ${version}`)]
+  expect(states(siblings(3), siblings(2))).toEqual(['libamdhip64-5 carried', 'libamdhip64-6 new'])
 })
 
 test('each architecture is solved by itself, and a package for all needs only one', () => {
@@ -102,6 +118,26 @@ test("an upload's new dependency is held to the distro's version, and the C libr
   const unmet = ['libllvm99', 'libc6 (>= 2.42)', 'zlib (>= 2)', 'zlib:amd64 (>= 2)', 'zlib:any', 'perl:any (>= 6)']
   expect(unmet.filter(isRefused)).toEqual(unmet)
   expect([outsideVersion(facts, 'glibc'), outsideVersion(facts, 'libgcc')]).toEqual(['2.41-1', null])
+})
+
+test('a source migrates with those of its packages that only the index lists', async () => {
+  const data = (name, source, version) => `${name}\nSource: ${source}\nVersion: ${version}`
+  const suite = async (version, needed) => {
+    const stanzas = [LIBC, data('hipblas-data', 'hipblas', version), data('zlib', 'zlib', version)]
+    const facts = await withIndex(`${needed} (= ${version})`, stanzas)
+    return stackOf({ ...facts, builds: [{ ...facts.builds[0], id: `hipblas ${version}`, version }] })
+  }
+  const migrated = async (needed) => {
+    const [into, from] = [await suite('1', needed), await suite('2', needed)]
+    const change = combined(movesBetween(from, into))
+    const { assessment } = await judgeChange(
+      { release: into, baseline: null },
+      change,
+      async (stack) => stack.facts.builds,
+    )
+    return assessment.findings.filter(({ check }) => check === 'uninstallable').length
+  }
+  expect([await migrated('hipblas-data'), await migrated('zlib')]).toEqual([0, 1])
 })
 
 test('a package must go with the essential ones, though nothing depends on them', async () => {

@@ -4,13 +4,13 @@ import type { Related } from '../../ecosystems/relation'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
 import { breaksOf } from '../../release/loading/load-faults'
-import { installabilityOf, isRefused, type Refused } from '../../release/solving/installability'
+import { installabilityOf, isRefused, type Reason } from '../../release/solving/installability'
 import { demandsOf, type Demand } from '../../release/solving/rules'
 import { isSolvable, partsOf, supplyOf, systemIn, systemOf, type Part } from '../../release/solving/supply'
 import { consumersIn, type Stack } from '../../release/stack'
 import { packageComponent } from '../../rocm/components'
 import { listed } from '../../words'
-import { packageSubject, subjectOf, type Cause, type Observed, type StateCheck } from '../check'
+import { packageSubject, subjectOf, type Cause, type Observed, type StateCheck, type Subject } from '../check'
 import { dependencyUnresolved } from '../loading/dependency-unresolved'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
@@ -67,7 +67,13 @@ export const uninstallable: StateCheck<Kinds> = {
     conflict: {
       when: 'For a conflict',
       message: (fault) =>
-        sentence(fault, [`${fault.verb} ${fault.relation}`], `, and it cannot do without ${listed(fault.others)}`),
+        sentence(
+          fault,
+          [`${fault.verb} ${fault.relation}`],
+          fault.others.every((each) => each.startsWith(`${fault.name} `))
+            ? ''
+            : `, and it cannot do without ${listed(fault.others)}`,
+        ),
       remedy: ({ by = 'the package that states it', others = ['the other'] }) =>
         `Bring ${by} and ${listed(others)} to versions that go together.`,
     },
@@ -82,18 +88,19 @@ export const uninstallable: StateCheck<Kinds> = {
   onApplications: 'blocker',
   inspect(stack, build) {
     const refused = installabilityOf(stack, build)
-    if (!isRefused(refused) || failingToLoad(stack, build, refused).length > 0) return []
-    const faults = refused.proof.filter(({ oneOf }) => oneOf.length === 0)
-    return [
-      {
-        subject: packageSubject(build),
-        severity: refused.answer === 'no' ? 'blocker' : 'warning',
-        ...causeOf(stack, build, refused),
-        items: distinct(faults.flatMap(({ relation }) => ecosystemOf(build).relations.namesIn(relation))),
-        details: distinct(refused.proof.map((rule) => lineOf(stack, rule, refused))).slice(0, MOST_DETAILS),
-        causes: causesOf(stack, refused),
-      },
-    ]
+    if (!isRefused(refused)) return []
+    return ownReasons(stack, build).map((reason) => ({
+      subject: ownSubject(build),
+      severity: refused.answer === 'no' ? 'blocker' : 'warning',
+      ...causeOf(stack, build, reason, refused.pythons),
+      items: distinct(
+        reason.proof.flatMap(({ oneOf, relation }) =>
+          oneOf.length === 0 ? ecosystemOf(build).relations.namesIn(relation) : [],
+        ),
+      ),
+      details: distinct(reason.proof.map((rule) => lineOf(stack, rule, reason))).slice(0, MOST_DETAILS),
+      causes: causesOf(stack, reason),
+    }))
   },
   notChecked(stack, build) {
     if (!isSolvable(build)) return []
@@ -108,6 +115,11 @@ export const uninstallable: StateCheck<Kinds> = {
   },
 }
 
+/** A leftover such as libamdhip64-5 must not share a finding, and so its excuse, with libamdhip64-6. */
+function ownSubject(build: AttributedBuild): Subject {
+  return { ...packageSubject(build), stem: build.name }
+}
+
 function versionOf({ version, relations }: Related): string {
   return relations.buildString ? `${version} ${relations.buildString}` : version
 }
@@ -117,7 +129,7 @@ function titleOf({ of, slot }: Part): string {
 }
 
 /** What the release has under the names of a dependency that nothing meets. */
-function availableFor(stack: Stack, { relation }: Demand, { system }: Refused): string[] {
+function availableFor(stack: Stack, { relation }: Demand, { system }: Reason): string[] {
   const names = ecosystemOf(systemIn(system)).relations.namesIn(relation)
   return distinct(
     names
@@ -130,17 +142,17 @@ function availableFor(stack: Stack, { relation }: Demand, { system }: Refused): 
   )
 }
 
-function lineOf(stack: Stack, rule: Demand, refused: Refused): string {
+function lineOf(stack: Stack, rule: Demand, reason: Reason): string {
   const { by, kind, relation, given, oneOf } = rule
   const stated = `${titleOf(by)} ${VERBS[kind]} ${relation}`
   if (oneOf.length > 0) return `${stated}: ${listed(oneOf.map(titleOf), 3)}`
   if (kind !== 'depends') return `${stated}: not with ${listed(given.slice(1).map(titleOf), 3)}`
-  const available = availableFor(stack, rule, refused)
+  const available = availableFor(stack, rule, reason)
   return `${stated}: ${available.length > 0 ? `there is only ${listed(available, 3)}` : 'nothing provides it'}`
 }
 
-function causeOf(stack: Stack, build: AttributedBuild, refused: Refused): Cause<Kinds> {
-  const { chain, fault, proof, pythons } = refused
+function causeOf(stack: Stack, build: AttributedBuild, reason: Reason, pythons: string[]): Cause<Kinds> {
+  const { chain, fault, proof } = reason
   const fields = {
     name: build.name,
     chain: chain.map(({ relation }) => relation),
@@ -155,15 +167,15 @@ function causeOf(stack: Stack, build: AttributedBuild, refused: Refused): Cause<
     const others = fault.given.slice(1).map(titleOf)
     return { kind: 'conflict', fields: { ...fields, verb: VERBS[fault.kind], others } }
   }
-  const available = availableFor(stack, fault, refused).slice(0, MOST_DETAILS)
+  const available = availableFor(stack, fault, reason).slice(0, MOST_DETAILS)
   return available.length > 0 ? { kind: 'other-version', fields: { ...fields, available } } : { kind: 'absent', fields }
 }
 
 /** The binaries that `dependency-unresolved` reports for the very library whose package is absent. */
-function failingToLoad(stack: Stack, build: AttributedBuild, refused: Refused): Consumer[] {
-  const { fault } = refused
+function failingToLoad(stack: Stack, build: AttributedBuild, reason: Reason): Consumer[] {
+  const { fault } = reason
   if (fault.kind !== 'depends' || stack.policy.severity[dependencyUnresolved.id] === 'off') return []
-  if (availableFor(stack, fault, refused).length > 0) return []
+  if (availableFor(stack, fault, reason).length > 0) return []
   const componentOf = (name: string): string => packageComponent(name, null, stack.componentNames)
   const absent = ecosystemOf(build).relations.plainNamesIn(fault.relation).map(componentOf)
   return consumersIn(stack, build).filter((consumer) =>
@@ -173,15 +185,25 @@ function failingToLoad(stack: Stack, build: AttributedBuild, refused: Refused): 
   )
 }
 
+function reasonsOf(stack: Stack, build: AttributedBuild): Reason[] {
+  const found = installabilityOf(stack, build)
+  return isRefused(found) ? found.reasons : []
+}
+
+function ownReasons(stack: Stack, build: AttributedBuild): Reason[] {
+  return reasonsOf(stack, build).filter((reason) => failingToLoad(stack, build, reason).length === 0)
+}
+
 /** The finding of the last package on the chain that cannot be installed by itself either. */
-function causesOf(stack: Stack, { chain, fault }: Refused): Observed['causes'] {
+function causesOf(stack: Stack, { chain, fault }: Reason): Observed['causes'] {
   for (const { by } of [...chain, fault].slice(1).reverse()) {
-    const own = by.build && installabilityOf(stack, by.build)
-    if (!by.build || !own || !isRefused(own)) continue
+    const reasons = by.build ? reasonsOf(stack, by.build) : []
+    const own = reasons.find((each) => each.fault === fault) ?? reasons[0]
+    if (!by.build || !own) continue
     const binaries = failingToLoad(stack, by.build, own)
     return binaries.length > 0
       ? binaries.map((each) => ({ check: dependencyUnresolved.id, subject: subjectOf(each) }))
-      : [{ check: uninstallable.id, subject: packageSubject(by.build) }]
+      : [{ check: uninstallable.id, subject: ownSubject(by.build) }]
   }
   return undefined
 }

@@ -6,14 +6,11 @@ import type { AttributedBuild } from '../attribution'
 import { gathered, type Stack } from '../stack'
 import { demandsOf, essentialDemands, type Demand } from './rules'
 import { refusalOf, TooHard } from './solver'
-import { isNamedAsRocm, isSolvable, partsOf, systemIn, systemOf, type Part } from './supply'
+import { isNamedAsRocm, isSolvable, partsOf, systemOf, type Part } from './supply'
 
-export interface Refused {
-  /** `mostly` if it installs with at least half of the Pythons that it is for. */
-  answer: 'no' | 'mostly'
+/** One reason why a package cannot be installed. */
+export interface Reason {
   system: string
-  /** The Pythons that refuse it, unless all do. */
-  pythons: string[]
   /** The dependencies that lead from the package to `fault`, by the shortest way. */
   chain: Demand[]
   /** The nearest dependency that nothing meets, or the nearest conflict. */
@@ -22,12 +19,21 @@ export interface Refused {
   proof: Demand[]
 }
 
+interface Refused {
+  /** `mostly` if it installs with at least half of the Pythons that it is for. */
+  answer: 'no' | 'mostly'
+  /** The Pythons that refuse it, unless all do. */
+  pythons: string[]
+  /** Each would stay if those before it were mended. */
+  reasons: Reason[]
+}
+
 export type Installability = { answer: 'yes' | 'too-hard' } | Refused
 
 const YES: Installability = { answer: 'yes' }
-const MOST_ASIDE = 100
+const MOST_FAULTS = 30
 
-function explained(root: Part, rules: Demand[], system: string): Refused {
+function explained(root: Part, rules: Demand[], system: string): Reason {
   const byOwner = groupBy(rules, ({ by }) => by)
   const chains = new Map<Part, Demand[]>([[root, []]])
   const proof: Demand[] = []
@@ -39,7 +45,7 @@ function explained(root: Part, rules: Demand[], system: string): Refused {
   }
   // Every refusal ends in a rule that leaves no choice.
   const fault = proof.find(({ oneOf }) => oneOf.length === 0) as Demand
-  return { answer: 'no', system, pythons: [], chain: chains.get(fault.by) ?? [], fault, proof }
+  return { system, chain: chains.get(fault.by) ?? [], fault, proof }
 }
 
 function solved(stack: Stack, build: AttributedBuild, system: string): Installability {
@@ -58,26 +64,28 @@ function solved(stack: Stack, build: AttributedBuild, system: string): Installab
     [...given, ...oneOf].some(({ build, of }) =>
       build ? build.role !== 'application' : isNamedAsRocm(format, of.name),
     ) || namesIn(relation).some((name) => isNamedAsRocm(format, name))
+  // Each fault is set aside in turn. Otherwise one would hide the next, which would look new once the first is mended.
+  const aside = new Set<Demand>()
+  const reasons: Reason[] = []
   try {
-    let rules = solve(all)
-    // An application answers only for ROCm, so each fault that is none of ROCm's is set aside in turn.
-    const aside = new Set<Demand>()
-    while (rules && build.role === 'application' && !rules.some(isOfRocm)) {
-      const size = aside.size
+    for (let round = 0, size = -1; aside.size > size; round++) {
+      if (round === MOST_FAULTS) throw new TooHard()
+      size = aside.size
+      const rules = solve((part) => (size > 0 ? all(part).filter((rule) => !aside.has(rule)) : all(part))) ?? []
+      // An application answers only for ROCm.
+      if (rules.some((rule) => build.role !== 'application' || isOfRocm(rule)))
+        reasons.push(explained(root, rules, system))
       for (const rule of rules) if (rule.kind !== 'clash' && rule.oneOf.length === 0) aside.add(rule)
-      if (aside.size === size) return YES
-      if (aside.size > MOST_ASIDE) throw new TooHard()
-      rules = solve((part) => all(part).filter((rule) => !aside.has(rule)))
     }
-    return rules ? explained(root, rules, system) : YES
   } catch (error) {
-    if (error instanceof TooHard) return { answer: 'too-hard' }
-    throw error
+    if (!(error instanceof TooHard)) throw error
+    if (reasons.length === 0) return { answer: 'too-hard' }
   }
+  return reasons.length > 0 ? { answer: 'no', pythons: [], reasons } : YES
 }
 
 export function isRefused(found: Installability): found is Refused {
-  return 'fault' in found
+  return 'reasons' in found
 }
 
 function solvedFor(stack: Stack, build: AttributedBuild, architecture: string): Installability {
@@ -87,7 +95,7 @@ function solvedFor(stack: Stack, build: AttributedBuild, architecture: string): 
   const last = refusals.at(-1)
   if (!last) return answers.find((each) => each !== YES) ?? YES
   if (refusals.length === all.length) return last
-  const pythons = refusals.flatMap(({ system }) => systemIn(system).python ?? [])
+  const pythons = all.flatMap((python, at) => (python && answers[at]?.answer === 'no' ? python : []))
   return { ...last, answer: 2 * refusals.length > all.length ? 'no' : 'mostly', pythons }
 }
 
