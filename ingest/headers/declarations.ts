@@ -9,7 +9,6 @@ import type { Parser } from './parser'
 import { Probes } from './probes'
 import type { HeaderText } from './sources'
 import { Spellings } from './spellings'
-import { statementsIn } from './statements'
 import type { Unit } from './unit'
 import { readNodes } from './xml'
 
@@ -29,7 +28,7 @@ export class Declarations {
   private readonly codes: InlineCode[] = []
 
   async add(unit: Unit, parser: Parser, probing: Probing): Promise<void> {
-    const statements = statementsIn(unit.code)
+    const { statements } = unit
     const code = new InlineCode(statements)
     const probes = new Probes()
     const around = { unit, parser, code, spellings: new Spellings(statements), probes, earlier: this.found }

@@ -25,6 +25,8 @@ export interface Statement extends Head {
 
 /** No declaration that people write has so many braces before its body, and each costs a reading of its head. */
 const MOST_BRACES = 256
+/** Clang refuses deeper brackets too. */
+const DEEPEST = 256
 
 export function statementsIn(code: CodeLine[]): Statement[] {
   const tokens: string[] = []
@@ -37,14 +39,17 @@ export function statementsIn(code: CodeLine[]): Statement[] {
   }
   const found: Statement[] = []
   let at = 0
+  let depth = 0
 
   function block(scope: Enclosure[], access: Statement['access']): void {
+    depth++
     while (at < tokens.length && tokens[at] !== '}') {
       if (tokens[at + 1] === ':' && /^(public|protected|private)$/.test(tokens[at] as string)) {
         access = tokens[at] as Statement['access']
         at += 2
       } else statement(scope, access)
     }
+    depth--
     at++
   }
 
@@ -59,7 +64,7 @@ export function statementsIn(code: CodeLine[]): Statement[] {
     }
     for (let braces = 0; at < tokens.length && tokens[at] !== ';' && tokens[at] !== '}';) {
       const token = tokens[at]
-      if (token === '{' && braces++ < MOST_BRACES && opened(read())) return
+      if (token === '{' && braces++ < MOST_BRACES && depth <= DEEPEST && opened(read())) return
       at = token === '{' || token === '(' || token === '[' ? afterGroup(tokens, at) : at + 1
     }
     if (at > start) found.push(read())

@@ -11,7 +11,11 @@ const CLOSERS: Record<string, string | undefined> = { '(': ')', '[': ']', '{': '
 /** These and their parentheses say nothing of what is declared. */
 const DECORATION = /^(__attribute__|__attribute|__declspec|alignas|_Alignas|__asm__|__asm|asm|decltype|__typeof__)$/
 
-export const isWord = (token: string | undefined): token is string => /^[A-Za-z_$][\w$]*$/.test(token ?? '')
+/** It runs for each token, often before V8 has compiled anything, and a regular expression costs several times more. */
+export function isWord(token: string | undefined): token is string {
+  const first = (token?.charCodeAt(0) ?? 0) | 32
+  return ((first >= 97 && first <= 122) || token?.[0] === '_') && token?.at(-1) !== '"'
+}
 
 export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? []

@@ -28,10 +28,20 @@ const SECONDS = 60
 const INSTALL_COMPILER = 'Install them with `sudo apt install g++` or `sudo dnf install gcc-c++`.'
 
 async function probe(castxml: string, compiler: string): Promise<Toolchain | string> {
+  const prefix = dirname(dirname(castxml))
+  const mounts = [castxml, join(prefix, 'lib'), join(prefix, 'share', 'castxml')]
+  // Without /proc, the loader cannot tell where conda's castxml lies, and so where its libraries do.
+  const sandboxWith = (more: string[]): string[] => [
+    ...bubblewrap([...mounts, ...more]),
+    '--setenv',
+    'LD_LIBRARY_PATH',
+    join(prefix, 'lib'),
+  ]
   // Only the folders are taken from g++. With its macros too, glibc would use types that older castxmls lack.
-  const [search, target] = await Promise.all([
+  const [search, target, walled] = await Promise.all([
     runLimited([castxml, '--castxml-cc-gnu', compiler, '-E', '-v', '-x', 'c++', '/dev/null'], SECONDS),
     runLimited([compiler, '-dumpmachine'], SECONDS),
+    runLimited([...sandboxWith([]), castxml, '--version'], SECONDS),
   ])
   const list = /<\.\.\.> search starts here:\n([^]*)\nEnd of search list/.exec(search.messages)?.[1]
   if (!search.ok || !target.ok || list === undefined) return `castxml does not run with this g++. ${INSTALL_CASTXML}`
@@ -42,11 +52,6 @@ async function probe(castxml: string, compiler: string): Promise<Toolchain | str
   if (!['stdio.h', 'cstdint'].every((name) => includeFolders.some((folder) => existsSync(join(folder, name))))) {
     return `The headers of libc and libstdc++ are not installed. ${INSTALL_COMPILER}`
   }
-  const prefix = dirname(dirname(castxml))
-  const mounts = [castxml, join(prefix, 'lib'), join(prefix, 'share', 'castxml'), ...includeFolders]
-  // Without /proc, the loader cannot tell where conda's castxml lies, and so where its libraries do.
-  const sandbox = [...bubblewrap(mounts), '--setenv', 'LD_LIBRARY_PATH', join(prefix, 'lib')]
-  const { ok } = await runLimited([...sandbox, castxml, '--version'], SECONDS)
   const triple = target.output.trim()
   // Clang 14 knows `_Float16`, which ROCm's headers use, only on processors that compute with it.
   const clang = Number(/clang version (\d+)\./.exec(search.messages)?.[1])
@@ -54,10 +59,15 @@ async function probe(castxml: string, compiler: string): Promise<Toolchain | str
   const byValue = clang < 16 ? '-fallow-half-arguments-and-returns' : '-fnative-half-arguments-and-returns'
   if (clang < 17) half.push(BFLOAT_STAND_IN, '-Xclang', byValue)
   if (clang < 20) half.push(...ELEMENTWISE.map((name) => `-D__builtin_elementwise_${name}(x,...)=(x)`))
-  return { castxml, targetFlags: [`--target=${triple}`, ...half], includeFolders, sandbox: ok ? sandbox : null }
+  return {
+    castxml,
+    targetFlags: [`--target=${triple}`, ...half],
+    includeFolders,
+    sandbox: walled.ok ? sandboxWith(includeFolders) : null,
+  }
 }
 
-const working = new Map<string, Toolchain>()
+const probed = new Map<string, Promise<Toolchain | string>>()
 
 /** The programs that read the headers of an architecture, or the sentence that says what is lacking. */
 export async function findToolchain(architecture: string): Promise<Toolchain | string> {
@@ -70,7 +80,9 @@ export async function findToolchain(architecture: string): Promise<Toolchain | s
   if (compiler === null) return `castxml needs g++ and the headers of libc and libstdc++. ${INSTALL_COMPILER}`
 
   const key = [castxml, compiler, findProgram('bwrap')].join('\n')
-  const toolchain = working.get(key) ?? (await probe(castxml, compiler))
-  if (typeof toolchain !== 'string') working.set(key, toolchain)
+  const probing = probed.get(key) ?? probe(castxml, compiler)
+  probed.set(key, probing)
+  const toolchain = await probing
+  if (typeof toolchain === 'string') probed.delete(key)
   return toolchain
 }

@@ -1,13 +1,16 @@
+import { once } from '@/lib/collections'
 import type { Outcome } from './confined'
 import { type Diagnostic, errorsIn } from './diagnostics'
 import type { Language, Parser } from './parser'
 import { isPlainPath } from '@/lib/facts/header-paths'
 import { type Preprocessed, readPreprocessed } from './preprocessed'
 import type { HeaderText, Sources } from './sources'
+import { type Statement, statementsIn } from './statements'
 
 /** Headers that parsed together. */
 export interface Unit extends Preprocessed {
   xml: string
+  statements: Statement[]
   language: Language
   /** The source that gave the XML. */
   source: string
@@ -103,14 +106,18 @@ export async function parseUnit(
   }
 
   const found = readPreprocessed(expanded.output, (path) => parser.originOf(path).own)
+  const readStatements = once(() => statementsIn(found.code))
   const identity = (macro: string): string => `${language} ${macro} ${found.macros.get(macro)?.path}`
   let macros = [...found.macros].flatMap(([name, { mayBeInteger }]) =>
     mayBeInteger && !parser.noIntegers.has(identity(name)) ? name : [],
   )
   for (let round = 1; ; round++) {
     const probes = macros.map((name) => `enum { ${PROBE}${name} = ${asInteger(name)} };\n`).join('')
-    const { ok, output, errors, stopped } = await compile(parser, language, main + probes, seconds)
-    if (ok) return { ...found, xml: output, language, source: main + probes }
+    const compiling = compile(parser, language, main + probes, seconds)
+    // Reading the text takes about as long as the compiler, so the two go side by side.
+    const statements = readStatements()
+    const { ok, output, errors, stopped } = await compiling
+    if (ok) return { ...found, statements, xml: output, language, source: main + probes }
     const inHeaders = errors.filter(({ mainLine }) => (mainLine === null ? !probes : mainLine <= entries.length))
     if (stopped || inHeaders.length > 0 || macros.length === 0) return { errors: inHeaders, stopped }
     const refused = new Set(errors.map(({ mainLine }) => (mainLine ?? 0) - entries.length - 1))

@@ -108,11 +108,13 @@ export class Graph {
     if (before && after) return this.addDeclared(symbol, before, after)
     const name = baseName(symbol)
     const oldClass = sides.before.classOf(symbol)
+    const template = symbol.startsWith('_Z') ? sides.before.sources.get(name) : undefined
+    // Each program has its own copy of what the headers define.
+    if (!oldClass && template?.code) return
     const classes = (oldClass ? [oldClass] : sides.before.instancesFor(symbol)).flatMap((old) => {
       const now = oldClass ? sides.after.classOf(symbol) : sides.after.tags.get(old.name)
       return now?.kind === 'record' ? { before: old, after: now } : []
     })
-    const template = symbol.startsWith('_Z') ? sides.before.sources.get(name) : undefined
     const at = classes[0]?.before ?? template
     if (!at) return
     const constructs = /(^|::)(\w+)::\2$/.test(name)

@@ -110,12 +110,14 @@ export const headerDrift = derivedAgainst((sides, pair: Pair): HeaderDrift => {
   const noise = new Set(exported.filter((symbol) => noiseOf(symbol).some(Boolean)).map(({ name }) => name))
   const isUndescribed = (name: string): boolean =>
     declaresSymbol(oldApi.declarations, name) ? !declaresSymbol(newApi.declarations, name) : isMentioned(oldApi, name)
+  const losesWeak = (pair.exports() ?? []).some(({ change, noise }) => change === 'removed' && noise === 'weak-cxx')
   const isSame = isSameApi(oldApi, newApi)
   try {
     return {
       changes: isSame ? [] : compareTypes(oldApi.declarations, newApi.declarations, symbols, settingOf(sides, pair)),
       isShallow:
-        !hasSameHeaders(oldApi, newApi) && ![oldApi, newApi].every(({ declarations }) => isDetailed(declarations)),
+        (!hasSameHeaders(oldApi, newApi) || losesWeak) &&
+        ![oldApi, newApi].every(({ declarations }) => isDetailed(declarations)),
       rewritten: isSame || !pair.sameSoname ? [] : rewrittenCode(oldApi, newApi),
       failure: null,
       undescribed: symbols.filter((name) => !noise.has(name) && isUndescribed(name)),

@@ -10,7 +10,7 @@ import type { Member } from '../binaries'
 import type { Stack } from '../stack'
 import { headerPackages, headersNamed, isUntied, membersFitting } from './header-packages'
 import { scopeOfName } from './scope'
-import { declarationFor, declaresSymbol, hasCode } from './symbols'
+import { declarationFor, declaresSymbol, hasCode, isKeyed } from './symbols'
 
 /** What a release's headers say of one library. */
 export interface LibraryApi {
@@ -110,7 +110,7 @@ function leavesToLibrary(build: AttributedBuild, declarations: Declaration[], sy
  */
 export function isLeftToLibrary({ packages, declarations }: LibraryApi, symbol: string): boolean | null {
   const answers = packages.map((build) => leavesToLibrary(build, declarations, symbol))
-  if (answers.includes(true)) return true
+  if (answers.includes(true) || isKeyed(declarations, symbol)) return true
   const declared = declarationFor(declarations, symbol)
   // castxml gives an instance that inline code uses as it gives a function without a body.
   if (

@@ -19,6 +19,12 @@ export function declarationFor(declarations: readonly Declaration[], symbol: str
   return scopeOf(declarations).declarationOf(symbol)
 }
 
+/** Whether a symbol is the table or the type information of a class whose key function puts those in the library alone. */
+export function isKeyed(declarations: readonly Declaration[], symbol: string): boolean {
+  const owner = /^_ZT[VI]/.test(symbol) ? scopeOf(declarations).classOf(symbol) : undefined
+  return owner?.line !== undefined && (owner.virtuals ?? []).some(({ pure, inline }) => !pure && !inline)
+}
+
 /** Whether the headers define some function of a name. */
 export function hasCode(declarations: readonly Declaration[], name: string): boolean {
   return scopeOf(declarations).sources.get(name)?.code !== undefined
