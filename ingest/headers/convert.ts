@@ -12,6 +12,8 @@ import { nodeAt, type XmlNode } from './xml'
 
 const FUNCTIONS = new Set(['Function', 'OperatorFunction', 'Method', 'OperatorMethod', 'Converter'])
 const TYPES = new Set([...RECORDS, 'Enumeration', 'Typedef'])
+/** These are as trivial as what they hold. */
+const WRAPPER = /^std::(pair|tuple|optional|variant|array)</
 /** Templates can double a type's length with each line. */
 const MOST_TYPES = 2_000_000
 
@@ -63,8 +65,12 @@ export class Conversion {
     for (const node of this.wanted) converted.set(node, this.declaration(node))
     for (const node of this.byValue) {
       const record = converted.get(node)
-      if (record?.kind !== 'record' || !record.own || record.size === null) continue
-      const answer = this.classes.isPlain(node) ? '1' : probes.ask('trivial', record.name)
+      if (record?.kind !== 'record') continue
+      const words = new Set(WRAPPER.test(record.name) ? record.name.match(/[\w:]+/g) : [])
+      const held = words.size > 0 ? [...converted].filter(([, { own, name }]) => own && words.has(name)) : []
+      for (const [each] of held) this.byValue.add(each)
+      if (held.length === 0 && (!record.own || record.size === null)) continue
+      const answer = record.own && this.classes.isPlain(node) ? '1' : probes.ask('trivial', record.name)
       if (answer !== undefined) record.trivial = answer === '1'
     }
     return [...declarations, ...converted.values()]
@@ -142,6 +148,8 @@ export class Conversion {
       ...flag('inline', method.attributes.inline),
       ...flag('again', method.attributes.overrides),
     }))
+    const hasVirtualBase = common.own && node.children.some(({ attributes }) => attributes.virtual === '1')
+    const ownSize = hasVirtualBase && this.around.probes.ask('ownSize', common.name)
     const constructors = parts
       .filter(
         ({ tag, attributes, children }) => common.own && tag === 'Constructor' && !attributes.inline && children[0],
@@ -156,6 +164,7 @@ export class Conversion {
       fields: parts.filter(({ tag }) => tag === 'Field' || tag === 'Base').map((part) => this.field(part, node)),
       ...(virtuals.length > 0 && { virtuals }),
       ...(constructors.length > 0 && { constructors }),
+      ...(ownSize && { ownSize: Number(ownSize) }),
       ...flag('abstract', inRelease && abstract),
       ...flag('final', inRelease && /\bfinal\b/.test(marks)),
       ...flag('uncopyable', common.own && this.around.code.forbidsCopies(withoutArguments(common.name))),

@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/collections'
+import { distinct, groupBy } from '@/lib/collections'
 import type { Declaration } from '@/lib/facts/declarations'
 import { ELSEWHERE } from '@/lib/facts/mentions'
 import { COMMENT_OR_STRING } from './directives'
@@ -45,14 +45,19 @@ export function mentionedNames(files: HeaderFile[], declarations: Declaration[])
 export function namesElsewhere(others: HeaderFile[], declarations: Declaration[]): string[] {
   const prefixOf = (name: string): string => (/^(?:[A-Z]?[a-z]+|[A-Z]+)/.exec(name)?.[0] ?? '').toLowerCase()
   const own = declarations.filter((each) => each.own)
-  const families = groupBy(own, ({ name }) => prefixOf(name))
-  const isOfFamily = (name: string): boolean => 5 * (families.get(prefixOf(name))?.length ?? 0) > own.length
-  const words = new Set(
-    others.flatMap(
-      (file) => ('text' in file && file.text.replace(COMMENT_OR_STRING, ' ').match(/\b[A-Za-z]\w{0,255}/g)) || [],
-    ),
+  const families = [...groupBy(own, ({ name }) => prefixOf(name))]
+    .filter(([prefix, members]) => prefix !== '' && 5 * members.length > own.length)
+    .map(([prefix]) => prefix)
+  if (families.length === 0) return []
+  const member = new RegExp(`\\b(?:${families.join('|')})\\w{0,255}`, 'gi')
+  const words = others.flatMap(
+    (file) =>
+      ('text' in file && file.text.search(member) >= 0 && file.text.replace(COMMENT_OR_STRING, ' ').match(member)) ||
+      [],
   )
-  return [...words].filter(isOfFamily).map((name) => name + ELSEWHERE)
+  return distinct(words)
+    .filter((name) => families.includes(prefixOf(name)))
+    .map((name) => name + ELSEWHERE)
 }
 
 /** C++ gives each program its own copy of an inline function. C leaves that to the library, so it does not count. */

@@ -9,6 +9,8 @@ const PROBES = {
   value: (name: string, constant: string) =>
     `enum { ${name} = (__int128)(${constant}) < 0 ? (long long)(${constant}) : 0 }; enum { ${name}_u = (unsigned long long)(${constant}) };`,
   size: (name: string, type: string) => `enum { ${name} = sizeof(${type}) };`,
+  ownSize: (name: string, type: string) =>
+    `struct ${name}_s : ${type} { char next; }; enum { ${name} = __builtin_offsetof(${name}_s, next) };`,
   trivial: (name: string, type: string) => {
     const from = [`const ${type}&`, `${type}&&`].map((source) => `(${type}, ${source})`)
     const each = from.map((pair) => `(__is_trivially_constructible${pair} || !__is_constructible${pair})`)

@@ -101,6 +101,8 @@ const recordSchema = z.object({
   constructors: z.array(z.object(signature)).optional(),
   /** Whether it is trivial for the purposes of calls (Itanium C++ ABI, 1.1). Known where something takes it by value. */
   trivial: z.boolean().optional(),
+  /** For a class with virtual bases: its size without them, which is where they start in a complete object. */
+  ownSize: amount.optional(),
   abstract: flag,
   final: flag,
   hasMethods: flag,

@@ -2,7 +2,7 @@ import type { CType, Field, RecordDeclaration } from '../../facts/declarations'
 import type { Mark } from './change'
 import { fit, type Use, withExtent } from './fit'
 import { extentOf } from './indexing'
-import { isReservedField } from './names'
+import { isBuffer, isReservedField } from './names'
 import type { Scope, Sides } from '../../release/headers/scope'
 
 /** What became of an old field. */
@@ -61,12 +61,12 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
     const namesake = byName.get(old.name)
     if (namesake) {
       const fate = compared(sides, old, namesake)
+      const extent = extentOf(sides.before, old, before)
+      // In a struct, the size beside a buffer is that buffer's.
+      const isArray = extent === 'array' || (extent === 'sized' && isBuffer(old.name))
       return {
         ...fate,
-        uses: withExtent(
-          { fits: true, uses: fate.uses },
-          extentOf(sides.before, old, before) === 'array' ? 'array' : null,
-        ).uses,
+        uses: withExtent({ fits: true, uses: fate.uses }, isArray ? 'array' : null).uses,
       }
     }
     const heirs = isFiller(old) ? [] : newcomers.flatMap((field) => nestedAt(sides.after, field, old))

@@ -91,6 +91,8 @@ function argumentsFit(sides: Sides, a: Tag, b: Tag, steps: Step[]): Fit | null {
   const parts = was.types.map((type, at) => {
     const now = is.types[at] ?? type
     if (FUNCTION_LIKE.test(was.template)) return fit(sides, type, now, steps)
+    if (a.kind === 'record' && b.kind === 'record' && a.trivial !== undefined && b.trivial === !a.trivial)
+      return fit(sides, type, now, steps)
     // Without a layout, nothing says that a template of the package's own holds its argument by value.
     const isPointer = POINTER_LIKE.test(was.template) || !was.template.startsWith('std::')
     return isPointer

@@ -10,7 +10,7 @@ interface Named {
 
 const COUNT = /^(n|num|number|count|cnt|nr|nb|len|length|capacity)$/
 const FILLER = /^(p|pp|out|in|max|of|total|ptr|ret|get|actual)$/
-const MANY = /^(list|array|arr|all|enumerate)$/
+const MANY = /^(list|array|arr|all|enumerate|begin)$/
 
 const singular = (word: string): string => word.replace(/ies$/, 'y').replace(/s$/, '')
 const isPlural = (word: string): boolean => /[^sui]s$/.test(word)

@@ -130,6 +130,17 @@ const ROWS: [what: string, answer: Answer, header: string, file?: string][] = [
     'breaks',
     'struct $a { virtual void a(); }; struct $b { virtual void b(); }; struct $d : $a, $b { «|void b() override;» virtual void c(); }; $d *$f();',
   ],
+  [
+    'a virtual base pushed along',
+    'breaks',
+    'struct $b { char a; }; class $d : public virtual $b { char x «|, y»; public: void m(); };',
+  ],
+  ['a destructor within a pair', 'breaks', 'struct $s { long a; «|~$s() {}» }; void $f(std::pair<$s, long>);'],
+  [
+    'the elements of a span',
+    'breaks',
+    'template <class T> struct $span { T *data; long size; }; struct $e { int a «|, b»; }; $span<$e> $f();',
+  ],
   ['a base made virtual', 'breaks', 'struct $b { int a; }; struct $d : «|virtual» $b { }; $d *$f();'],
   ['a field made static', 'breaks', 'struct $s { int a; «|static» short b; }; $s *$f();'],
   ['a method made static', 'breaks', 'struct $s { «|static» int m(int); };'],

@@ -26,6 +26,11 @@ function inheritedSlots(scope: Scope, record: RecordDeclaration, depth = 0): num
   return 0
 }
 
+function virtualBasesAt(scope: Scope, record: RecordDeclaration): number | undefined {
+  const alignment = basesOf(scope, record, true).find(({ fields }) => fields.length > 0)?.alignment
+  return alignment && record.ownSize ? Math.ceil(record.ownSize / alignment) * alignment : undefined
+}
+
 /** Whether programs hold virtual tables for a class, as they do for a subclass of their own. */
 function isImplementedByCallers(
   before: RecordDeclaration,
@@ -69,6 +74,14 @@ export function judgeVirtuals(
     out.reasons.push(`Its virtual bases changed their order, from ${listed(was)} to ${listed(is)}.`)
     out.breakage.push(['virtual bases', is])
   }
+  const [start, newStart] = [virtualBasesAt(sides.before, older), virtualBasesAt(sides.after, newer)]
+  // Code that knows an object's whole type does not look its virtual bases up.
+  if (start && newStart && start !== newStart && uses.includes('caller') && out.reasons.length === 0) {
+    out.reasons.push(`Its virtual bases moved from offset ${start} to ${newStart}, and the caller allocates it.`)
+    out.breakage.push(['virtual bases', start, newStart])
+  }
+  if (out.reasons.length > 0 && out.witness.length === 0 && was[0])
+    out.witness.push(`${older.name} whole; ${was[0]}& base = whole; // Old programs look for the base elsewhere.`)
   if (broken[0]) {
     out.reasons.push(`Virtual methods that changed their slot or signature: ${names(broken)}.`)
     out.witness.push(
