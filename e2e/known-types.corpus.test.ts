@@ -36,10 +36,12 @@ const finding = (release, id) => readiness[release].findings.find((each) => each
 
 test('from bookworm to trixie, rocm-smi and HIP break, and nothing else', () => {
   expect(blockers('trixie')).toEqual({
-    'type-changed hip': ['hipGraphNodeType', 'hipMemAllocationProp'],
+    'type-changed hip': ['hipDeviceLmemResizeToMax', 'hipGraphNodeType', 'hipMemAllocationProp'],
     'type-changed rocm-smi': ['rsmi_frequencies_t', 'rsmi_fw_block_t', 'rsmi_gpu_metrics_t', 'rsmi_pcie_bandwidth_t'],
     'signature-changed rocm-smi': ['rsmi_dev_sku_get'],
   })
+  // Slots of HSA's extension table moved, and the table's major version says so.
+  expect(finding('trixie', 'type-uncertain:rocr-runtime').types).toEqual(['AmdExtTable'])
   const { details, importers } = finding('trixie', 'type-changed:rocm-smi')
   for (const words of ['264 to 280', '14 enumerators', '96 to 424', '392 to 416'])
     expect(details.join()).toContain(words)

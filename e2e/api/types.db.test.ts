@@ -30,9 +30,9 @@ const names = ({ items }) => items.map(({ name }) => name)
 
 test('type changes come breaks first, and can be filtered and paged', async () => {
   const first = await changes({ limit: 6 })
-  expect(first).toMatchObject({ compared: true, total: 8 })
+  expect(first).toMatchObject({ compared: true, total: 9 })
   expect(first.items.map(({ breaks }) => breaks)).toEqual(Array(6).fill(true))
-  expect(names(await changes({ cursor: first.nextCursor }))).toEqual(['SMI_LIMIT', 'smi_mode_t'])
+  expect(names(await changes({ cursor: first.nextCursor }))).toEqual(['smi_legacy_t', 'SMI_LIMIT', 'smi_mode_t'])
   expect(names(await changes({ kind: 'enum', breaks: true }))).toEqual(['smi_block_t'])
   expect(names(await changes({ q: 'CLOCK' }))).toEqual(['smi_clocks_t'])
   expect((await request('/comparison/types', { from: 'typed/one', to: 'typed/two', library: 'x' })).status).toBe(404)
@@ -59,7 +59,7 @@ test('types that were not compared are told from types that did not change', asy
   const totals = async (distro) => (await get(`/distros/${distro}/drift`)).items.map(({ types }) => types)
   expect(await totals('typed')).toEqual([
     null,
-    { libraries: 1, breaking: 6, harmless: 2, underNewSoname: 0 },
+    { libraries: 1, breaking: 6, harmless: 3, underNewSoname: 0 },
     { libraries: 1, breaking: 0, harmless: 0, underNewSoname: 0 },
     null,
   ])

@@ -43,7 +43,7 @@ test('a finding leads to the two layouts, and on to the package that breaks', as
 
 test('the keyboard opens a long struct with bit-fields, and the address keeps it', async ({ page }) => {
   await page.goto(COMPARISON)
-  await page.getByRole('button', { name: /^libsmi\.so\.1.*no change.*6 breaks 2 not breaking/ }).press('Enter')
+  await page.getByRole('button', { name: /^libsmi\.so\.1.*no change.*6 breaks 3 not breaking/ }).press('Enter')
   await fold(page, 'smi_metrics_t').press('Enter')
   await expect(page).toHaveURL(/type=smi_metrics_t/)
   await page.reload()

@@ -8,6 +8,7 @@ import { gpuChanges } from './gpu-changes'
 import type { CodeScope } from './kernels/code-comparison'
 import { familyDrift, kernelDrift, type CodeSummary } from './kernels/kernel-drift'
 import { derivedAgainst, type Pair, type Sides } from './pair'
+import { exportChanges } from './exports/owed'
 import { typeDrift } from './types/type-drift'
 
 export interface ExportCounts {
@@ -137,7 +138,7 @@ export interface LibraryExports {
 
 export function exportsIn({ before, after, pairs, added, removed }: Comparison): LibraryExports[] {
   return [
-    ...pairs.map((pair) => ({ member: pair.after, changes: pair.exports })),
+    ...pairs.map((pair) => ({ member: pair.after, changes: () => exportChanges({ before, after }, pair) })),
     ...added.map((member) => ({ member, changes: () => wholeExports(after, member, 'added') })),
     ...removed.map((member) => ({ member, changes: () => wholeExports(before, member, 'removed') })),
   ]
@@ -174,7 +175,7 @@ const driftIn = derivedAgainst((sides, name: string): LibraryDrift[] => {
     return {
       ...uncompared(pair.after, 'compared', true),
       before: versionOf(pair.before),
-      ...exportSummary(pair.exports(), pair.after, comparison),
+      ...exportSummary(exportChanges(sides, pair), pair.after, comparison),
       types: types && { breaking, harmless: types.length - breaking },
       targets: targetDrift(sides, pair),
       codeCompared: pair.code?.scope ?? null,

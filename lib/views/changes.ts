@@ -149,8 +149,9 @@ export function typeChangesIn(pair: Pair, comparison: Comparison): TypeChange[] 
       side: comparison.after.builds.includes(consumer.build) ? 'to' : 'from',
     }))
   const importers = new Map(symbols.map((symbol) => [symbol, importersOf(symbol)]))
-  return changes.map(({ breakage, ...change }) => ({
+  return changes.map(({ breakage, sourceWitness, ...change }) => ({
     ...change,
+    witness: change.witness.length > 0 ? change.witness : sourceWitness,
     reachedBy: change.reachedBy.map((reach) => ({ ...reach, importers: importers.get(reach.symbol) ?? [] })),
   }))
 }

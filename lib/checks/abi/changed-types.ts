@@ -73,18 +73,21 @@ export function affectedBy(users: string[]): string {
 
 export type WarnedTypes = Named & { changed: string[]; users: string[] }
 
-/** The changes of a library for which `sentencesOf` has any, those first that other packages use. */
+/** The changes of a library that have sentences in a list, those first that other packages use. */
 export function typeWarnings(
   comparison: Comparison,
   pair: Pair,
-  sentencesOf: (change: TypeDrift) => string[],
+  list: 'doubts' | 'stopsRebuild',
 ): (Observed & { fields: WarnedTypes })[] {
+  const sentencesOf = (change: TypeDrift): string[] => (list === 'doubts' && change.breaks ? [] : change[list])
   const all = (typeDrift(comparison, pair) ?? []).filter((change) => sentencesOf(change).length > 0)
   if (all.length === 0) return []
   const symbolsOf = ({ reachedBy }: TypeDrift): string[] => reachedBy.map(({ symbol }) => symbol)
   const imported = new Set(callersOf(comparison, pair, distinct(all.flatMap(symbolsOf))).flatMap(({ names }) => names))
   const isUsed = (change: TypeDrift): number => Number(symbolsOf(change).some((symbol) => imported.has(symbol)))
-  const changes = all.toSorted((a, b) => isUsed(b) - isUsed(a))
+  const changes = all
+    .toSorted((a, b) => isUsed(b) - isUsed(a))
+    .map((change) => (list === 'doubts' ? change : { ...change, witness: change.sourceWitness }))
   const { listing, users } = evidenceFor(comparison, pair, changes, sentencesOf)
   const seenOf = (change: TypeDrift): string => seen(change.name, 'change', digestOf(sentencesOf(change)))
   const changed = distinct(changes.map(({ name }) => name))

@@ -22,6 +22,6 @@ export const declarationChanged: DriftCheck<{ 'stops-rebuild': WarnedTypes }> = 
   reference: 'https://www.debian.org/doc/debian-policy/ch-sharedlibs.html#development-files',
   compare: (comparison) =>
     comparison.pairs
-      .flatMap((pair) => typeWarnings(comparison, pair, ({ stopsRebuild }) => stopsRebuild))
+      .flatMap((pair) => typeWarnings(comparison, pair, 'stopsRebuild'))
       .map((observed) => ({ ...observed, kind: 'stops-rebuild' })),
 }

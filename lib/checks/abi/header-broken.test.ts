@@ -11,6 +11,14 @@ test('warns of a header that compiled before, and not of one that never did', as
   expect(await brokenSince(BROKEN)).toEqual([])
 })
 
+test("what only a newer compiler knows is no fault of the header's", async () => {
+  for (const text of [
+    'inline __bf16 twice(__bf16 x) { return x + x; }\n',
+    'inline int f() { return __builtin_of_tomorrow(); }\n',
+  ])
+    expect(await typedFindings('header-broken', extra(text), extra(''))).toEqual([])
+})
+
 test('says what to do', async () => {
   expect(remedies(await brokenSince(extra('')))).toEqual({
     broken: 'Compile a file that includes only rocfft/extra.h, and fix the error.',

@@ -2,12 +2,13 @@ import { groupBy } from '../../collections'
 import { usersOfRemoved } from '../../drift/callers'
 import type { Comparison } from '../../drift/comparison'
 import type { ExportChange } from '../../drift/exports/export-drift'
+import { exportChanges } from '../../drift/exports/owed'
 import type { Pair } from '../../drift/pair'
 import type { Export } from '../../facts'
 import type { Consumer, Member } from '../../release/binaries'
 import { apiOf, isDeclared, isLeftToLibrary, type LibraryApi } from '../../release/headers/library-api'
 import { loadOf } from '../../release/loading/graph'
-import { isPrivate, isPublic } from '../../release/noise'
+import { isPublic } from '../../release/noise'
 import { inBuildOrder, toRebuild } from '../../release/rebuild-order'
 import type { Stack } from '../../release/stack'
 import { brokenImporters, exportBaseName, isCxx, isWeak, provides, symbolKey } from '../../release/symbols'
@@ -60,18 +61,13 @@ export const symbolRemoved: DriftCheck<Kinds> = {
 
 function observe(comparison: Comparison, pair: Pair): Observation<Kinds>[] {
   const stack = comparison.after
-  const changes = pair.exports() ?? []
+  const changes = exportChanges(comparison, pair) ?? []
   const api = apiOf(comparison.before, pair.before)
-  const isOwed = (symbol: Export): boolean | null =>
-    !isPrivate(stack.policy, symbol) && isLeftToLibrary(api, symbol.name)
   // Many libraries export the same noise, so only a consumer that is known to take it from this one counts.
   const usersOf = ({ symbol, noise }: ExportChange): Consumer[] =>
     noise === null ? usersOfRemoved(comparison, pair, symbol) : brokenImporters(stack, pair.after, symbol)
   const removals = changes
     .filter(({ change, symbol }) => change === 'removed' && !hasMoved(stack, pair.after, symbol))
-    .map((change) =>
-      change.noise === 'weak-cxx' && isOwed(change.symbol) !== false ? { ...change, noise: null } : change,
-    )
     .map((change) => ({ ...change, importers: usersOf(change) }))
     .filter(({ noise, importers }) => noise === null || importers.length > 0)
   if (removals.length === 0) return []
@@ -80,7 +76,7 @@ function observe(comparison: Comparison, pair: Pair): Observation<Kinds>[] {
     importers.length > 0 ||
     isPublic(stack.policy, symbol) ||
     (isWeak(symbol) && isCxx(symbol)
-      ? isOwed(symbol) === true
+      ? isLeftToLibrary(api, symbol.name) === true
       : (isDeclared(api, symbol.name) ?? (!isCxx(symbol) || symbol.version !== null)))
   const blocking = removals.filter(blocks)
   const harmless = removals.filter((removal) => !blocks(removal))

@@ -21,6 +21,6 @@ export const typeUncertain: DriftCheck<{ unsettled: WarnedTypes }> = {
   compare: (comparison) =>
     comparison.pairs
       .filter(({ sameSoname }) => sameSoname)
-      .flatMap((pair) => typeWarnings(comparison, pair, ({ breaks, doubts }) => (breaks ? [] : doubts)))
+      .flatMap((pair) => typeWarnings(comparison, pair, 'doubts'))
       .map((observed) => ({ ...observed, kind: 'unsettled' })),
 }

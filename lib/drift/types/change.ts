@@ -60,6 +60,8 @@ export interface TypeChange {
   stopsRebuild: string[]
   /** Lines of C++ that show it. Where they assert or use something, they compile with the old headers alone. */
   witness: string[]
+  /** The same for what stops a rebuild. */
+  sourceWitness: string[]
   /** Sentences on what changed and does no harm. */
   notes: string[]
   /** The exports that reach it, nearest first, each with a shortest path from `name` to the function. None for a macro. */
@@ -97,7 +99,18 @@ export function changeOf(
 ): TypeChange {
   const breaks = judged.reasons.length > 0
   const shown = breaks || judged.doubts.length > 0 ? witnessOf(header, witness) : []
-  return { name, kind, header, line: line ?? null, breaks, ...judged, stopsRebuild: [], witness: shown, reachedBy }
+  return {
+    name,
+    kind,
+    header,
+    line: line ?? null,
+    breaks,
+    ...judged,
+    stopsRebuild: [],
+    sourceWitness: [],
+    witness: shown,
+    reachedBy,
+  }
 }
 
 export function weightOf({ breaks, doubts, stopsRebuild }: TypeChange): number {

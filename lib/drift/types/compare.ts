@@ -91,7 +91,7 @@ function addSourceBreak(
   changes.set(key, {
     ...change,
     stopsRebuild: distinct([...change.stopsRebuild, ...stops]),
-    witness: change.witness.length > 0 ? change.witness : witnessOf(at.header, witness.split('\n')),
+    sourceWitness: witnessOf(at.header, witness.split('\n')),
     reachedBy: key === node ? change.reachedBy : [...change.reachedBy, ...reachedBy],
   })
 }

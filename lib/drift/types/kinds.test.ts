@@ -257,9 +257,26 @@ test('whatever is no harmless change has its line, and code that shows it', () =
     ({ reasons, doubts, stopsRebuild }) => reasons.length + doubts.length + stopsRebuild.length > 0,
   )
   expect(told.length).toBeGreaterThan(50)
-  expect(told.filter(({ line, witness }) => !line || !witness.some((text) => !text.startsWith('#include')))).toEqual([])
+  expect(
+    told.filter(
+      ({ line, witness, sourceWitness }) =>
+        !line || ![...witness, ...sourceWitness].some((text) => !text.startsWith('#include')),
+    ),
+  ).toEqual([])
 })
 
 test('equal headers have no changes', () => {
   for (const side of sides) expect(compared(side, structuredClone(side))).toEqual([])
+})
+
+test("an older reader's facts show no change that only a newer one could see", () => {
+  const LATER = ['line', 'convention', 'pure', 'virtual', 'trivial', 'inlined', 'length', 'ownSize', 'scoped']
+  const older = JSON.parse(JSON.stringify(sides[0].filter(({ kind }) => kind !== 'source')), function (key, value) {
+    if (key === 'virtuals') return value.filter(({ again }) => !again)
+    if (/vector_size|_Complex|_BitInt|pointer to/.test(value?.builtin))
+      return { builtin: '(unimplemented)', size: null }
+    return LATER.includes(key) && !('array' in this) ? undefined : value
+  })
+  for (const found of [compared(older, sides[0]), compared(sides[0], older)])
+    expect(found.flatMap(({ reasons, doubts, stopsRebuild }) => [...reasons, ...doubts, ...stopsRebuild])).toEqual([])
 })

@@ -12,7 +12,7 @@ interface Entry {
 
 const LOWER = /^(first|begin|start|min|minimum)$/
 /** `num` and `max` are also run together with what follows: `NUMHEAPTYPES`, `MAXID`. */
-const UPPER = /^(invalid|last|end|count|cnt|max|maximum|maxid|num|number|num[a-z]*[^c]s|total|sentinel|size)$/
+const UPPER = /^(invalid|range|last|end|count|cnt|max|maximum|maxid|num|number|num[a-z]*[^c]s|total|sentinel|size)$/
 /** What a bound may call the enumerators. */
 const GENERIC = /^(.{1,2}|(type|kind|value|val|enum|id|op|item|element|mode|option)s?|index|entry|entries|valid|known)$/
 /** Beside one of these, `Max` is an operation. */

@@ -79,7 +79,7 @@ export class SourceBreaks {
         const isEmpty = at.kind === 'source' && !at.text && !at.code
         return isEmpty || PLUMBING.test(name)
           ? null
-          : { kind: form, stops: gone(), witness: `#ifndef ${name}\n#error\n#endif` }
+          : { kind: form, stops: gone(), witness: `#ifndef ${name}\n#error ${name} is gone\n#endif` }
       }
     }
   }

@@ -100,6 +100,8 @@ function leavesToLibrary(build: AttributedBuild, declarations: Declaration[], sy
   const name = baseName(symbol).replace(/operator\(\w+\)$/, 'operator')
   const has = (text: string): boolean => mentionsOf(build).has(text)
   const isExtern = [name, scopeOfName(name).slice(0, -2)].some((each) => has(each + EXTERN_TEMPLATE))
+  // Another header, which was parsed apart, may hold the definition.
+  if (has(name + LEFT_TO_LIBRARY) && hasCode(declarations, name)) return null
   if (has(name + LEFT_TO_LIBRARY) || (isExtern && declaresSymbol(declarations, symbol))) return true
   return has(name + PARTLY_LEFT) || isExtern ? null : false
 }
