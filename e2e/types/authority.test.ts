@@ -69,7 +69,8 @@ async function judged(cases: HeaderCase[]) {
         one.severity === severity ? [...one.details, ...(one.types.length > 0 ? [] : one.symbols)] : [],
       )
       .join('\n')
-  const [blocked, warned] = [said('blocker'), said('warning')]
+  const blocked = said('blocker')
+  const warned = said('warning')
   return cases.map(({ what, header }, at) => {
     const prefix = prefixOf(at)
     const fails = new RegExp(`^${prefix}:.* error: `, 'm').test(rebuilt.messages)

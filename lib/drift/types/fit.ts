@@ -84,7 +84,8 @@ const FUNCTION_LIKE = /function(_ref)?$/
 /** For instances of templates whose fields are not recorded, such as the standard library's. */
 function argumentsFit(sides: Sides, a: Tag, b: Tag, steps: Step[]): Fit | null {
   if (a.own && b.own && a.size !== null && b.size !== null) return null
-  const [was, is] = [instanceNamed(a.name), instanceNamed(b.name)]
+  const was = instanceNamed(a.name)
+  const is = instanceNamed(b.name)
   if (!was || !is) return null
   if (was.template !== is.template)
     return was.template.startsWith('std::') && is.template.startsWith('std::') ? MISFITS : null

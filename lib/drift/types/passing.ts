@@ -40,7 +40,8 @@ export function judgePassing(
       `static_assert(${before.trivial ? '' : '!'}(std::is_trivially_move_constructible_v<${name}> && std::is_trivially_copyable_v<${name}>));`,
     )
   } else if (out.reasons.length === 0 && before.trivial !== false && before.size === after.size) {
-    const [was, is] = [registersOf(sides.before, before), registersOf(sides.after, after)]
+    const was = registersOf(sides.before, before)
+    const is = registersOf(sides.after, after)
     if (!was || !is || was.join() === is.join()) return
     out.reasons.push(`It is passed by value, and went from ${was.join(' and ')} to ${is.join(' and ')} registers.`)
     out.breakage.push(['registers', is])

@@ -24,12 +24,14 @@ function converts(sides: Sides, before: CType, after: CType, from: keyof Sides):
   if (spell(before) === spell(after)) return true
   const [source, target] = from === 'before' ? [sides.before, sides.after] : [sides.after, sides.before]
   const [given, wanted] = from === 'before' ? [before, after] : [after, before]
-  const [a, b] = [source.shape(given), target.shape(wanted)]
+  const a = source.shape(given)
+  const b = target.shape(wanted)
   const isSame = (x: CType, y: CType): boolean => identity(sides, source, x) === identity(sides, target, y)
   if (b.is === 'enum') return isSame(given, wanted)
   if (a.is !== 'pointer' || b.is !== 'pointer') return a.is !== 'pointer' || b.is !== 'integer' || b.size === 1
   if (source.isConst(a.to) && !target.isConst(b.to)) return false
-  const [x, y] = [source.shape(a.to), target.shape(b.to)]
+  const x = source.shape(a.to)
+  const y = target.shape(b.to)
   if (x.is === 'pointer' && y.is === 'pointer' && target.isConst(b.to)) return isSame(x.to, y.to)
   return y.is === 'void' || isSame(a.to, b.to) || (x.is === 'record' && x.tag.fields.some(({ base }) => base))
 }

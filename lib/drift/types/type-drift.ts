@@ -59,7 +59,8 @@ function hasSameHeaders(a: LibraryApi, b: LibraryApi): boolean {
 }
 
 function settingOf({ before: older, after: newer }: Sides, pair: Pair): Setting {
-  const [oldApi, newApi] = [apiOf(older, pair.before), apiOf(newer, pair.after)]
+  const oldApi = apiOf(older, pair.before)
+  const newApi = apiOf(newer, pair.after)
   const siblings = distinct(oldApi.packages.flatMap((build) => membersFitting(older, build))).filter(
     ({ stem, component }) => stem !== pair.before.stem && component === pair.before.component,
   )

@@ -74,7 +74,8 @@ export function judgeVirtuals(
     out.reasons.push(`Its virtual bases changed their order, from ${listed(was)} to ${listed(is)}.`)
     out.breakage.push(['virtual bases', is])
   }
-  const [start, newStart] = [virtualBasesAt(sides.before, older), virtualBasesAt(sides.after, newer)]
+  const start = virtualBasesAt(sides.before, older)
+  const newStart = virtualBasesAt(sides.after, newer)
   // Code that knows an object's whole type does not look its virtual bases up.
   if (start && newStart && start !== newStart && uses.includes('caller') && out.reasons.length === 0) {
     out.reasons.push(`Its virtual bases moved from offset ${start} to ${newStart}, and the caller allocates it.`)
