@@ -9,6 +9,7 @@ const COMMANDS = {
   serve: () => import('./commands/serve'),
   scan: () => import('./commands/scan'),
   diff: () => import('./commands/diff'),
+  compat: () => import('./commands/compat'),
   sizes: () => import('./commands/sizes'),
   doctor: () => import('./commands/doctor'),
   ingest: () => import('./commands/ingest'),

@@ -3,11 +3,14 @@ import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { Readable } from 'node:stream'
 import { z } from 'zod'
+import type { Parse } from '@/ingest/sources/applications'
 import { compareRevisions, parseRepodata } from '@/ingest/sources/conda/parse'
+import type { KeptIndex } from '@/ingest/sources/excerpt'
+import { conda } from '@/lib/ecosystems/conda'
 import { compareCondaVersions } from '@/lib/ecosystems/conda/version-order'
 import { isRocmPackage } from '@/lib/rocm/components'
 import { distinct, groupBy } from '@/lib/collections'
-import { selectedFrom, type Downloaded } from './sample-selection'
+import { keptOf, selectedFrom, type Downloaded } from './sample-selection'
 
 const SUBDIR = 'linux-64'
 
@@ -29,6 +32,18 @@ function rocmVersionOf({ name, version, depends }: CondaRecord): string | undefi
     .find(Boolean)
 }
 
+function asIndex(records: CondaRecord[]): Parse {
+  const repodata = Buffer.from(JSON.stringify({ packages: Object.fromEntries(records.map((each) => [each.fn, each])) }))
+  return (wants) => parseRepodata(Readable.from(repodata), SUBDIR, wants)
+}
+
+/** An environment can have the channel's newest libstdc++ and libgcc with any ROCm. Its glibc is that of its host. */
+function runtimeIndex(records: CondaRecord[]): Promise<KeptIndex> {
+  const runtimes = Object.values(conda.relations.runtimes).flat()
+  const listed = records.filter(({ name }) => runtimes.includes(name))
+  return keptOf(asIndex(listed), { format: 'conda', isPart: true, keepsEveryBuild: true }, [])
+}
+
 /**
  * Has micromamba fetch and verify conda-forge's packages into `folder`, as one release for each ROCm version, oldest
  * first. They are partial, since an environment mixes the packages of several versions.
@@ -47,20 +62,17 @@ export async function downloadCondaForge(folder: string): Promise<Downloaded[]> 
   const versions = distinct(
     records.filter(({ name }) => isRocmPackage(name)).flatMap((each) => rocmVersionOf(each) ?? []),
   )
+  const index = await runtimeIndex(records)
   const releases: Downloaded[] = []
   for (const release of versions.sort(compareCondaVersions)) {
-    const packages = Object.fromEntries((byVersion.get(release) ?? []).map((each) => [each.fn, each]))
-    const repodata = Buffer.from(JSON.stringify({ packages }))
-    const { entries, oversized } = await selectedFrom(
-      (wants) => parseRepodata(Readable.from(repodata), SUBDIR, wants),
-      compareRevisions,
-    )
-    const chosen = Object.values(packages).filter(({ fn }) => entries.some(({ file }) => file === `${SUBDIR}/${fn}`))
+    const own = byVersion.get(release) ?? []
+    const { entries, oversized } = await selectedFrom(asIndex(own), compareRevisions)
+    const chosen = own.filter(({ fn }) => entries.some(({ file }) => file === `${SUBDIR}/${fn}`))
     const specs = chosen.map(({ name, version, build }) => `${name}==${version}=${build}`)
     micromamba('create', '--yes', '--download-only', '--no-deps', '--name', 'sample', ...specs)
     const cached = readdirSync(cache, { recursive: true, encoding: 'utf8' })
     const files = chosen.map(({ fn }) => join(cache, cached.find((path) => basename(path) === fn) ?? fn))
-    releases.push({ distro: 'conda-forge', release, files, oversized, complete: false })
+    releases.push({ distro: 'conda-forge', release, files, oversized, complete: false, index })
   }
   return releases
 }

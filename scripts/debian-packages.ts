@@ -3,9 +3,10 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
+import type { Parse } from '@/ingest/sources/applications'
 import { parsePackages } from '@/ingest/sources/apt/parse'
 import { compareDebianVersions } from '@/lib/ecosystems/deb/version-order'
-import { selectedFrom, type Downloaded } from './sample-selection'
+import { keptOf, selectedFrom, type Downloaded } from './sample-selection'
 
 export const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'
 
@@ -42,15 +43,14 @@ async function downloadSuite(folder: string, suite: string): Promise<Downloaded>
   run('apt-get', 'update')
   const list = run('apt-get', 'indextargets', '--format', '$(FILENAME)', 'Identifier: Packages').toString().trim()
   const index = run('/usr/lib/apt/apt-helper', 'cat-file', ...list.split('\n'))
-  const { entries, oversized } = await selectedFrom(
-    (wants) => parsePackages(Readable.from(index), wants),
-    (a, b) => compareDebianVersions(a.version, b.version),
-  )
+  const parse: Parse = (wants) => parsePackages(Readable.from(index), wants)
+  const { entries, oversized } = await selectedFrom(parse, (a, b) => compareDebianVersions(a.version, b.version))
   run('apt-get', 'download', ...entries.map(({ name, version }) => `${name}=${version}`))
   const files = entries.map(({ name, version, architecture }) =>
     join(destination, `${name}_${version.replace(':', '%3a')}_${architecture}.deb`),
   )
-  return { distro: 'debian', release: suite, files, oversized, complete: true }
+  const kept = await keptOf(parse, { format: 'deb' }, entries)
+  return { distro: 'debian', release: suite, files, oversized, complete: true, index: kept }
 }
 
 /** Each suite's ROCm packages and their applications. */

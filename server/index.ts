@@ -44,6 +44,7 @@ export async function runServer(opened: Store, options: ServeOptions, signal: Ab
     maxBytes: LIMITS.uploadBytes,
     ingest: (file) => run('ingestUpload', file),
     judge: (file) => run('judgeUpload', file),
+    compat: (binaries) => run('compatOfUpload', binaries),
   }
   const changes: Changes = {
     symbols: (query) => run('symbolChanges', query),

@@ -49,6 +49,7 @@ export function taskRunner(databaseUrl: string, comparisonMiB: number, signal: A
     indexShortNames: start,
     ingestUpload: uploads,
     judgeUpload: uploads,
+    compatOfUpload: uploads,
   }
   return (name, argument) => lanes[name](name, argument) as Promise<never>
 }

@@ -10,12 +10,14 @@ import {
   type SymbolChangesQuery,
   type TypeChangesQuery,
 } from '@/lib/api/change-pages'
-import type { SavedFile, UploadedCandidate, UploadedFile } from '@/lib/api/context'
+import type { SavedFile, UploadedBinaries, UploadedCandidate, UploadedFile } from '@/lib/api/context'
+import { insertCompatTable } from '@/lib/db/compat-tables'
 import { indexShortNames } from '@/lib/db/search-index'
 import type { AssessmentRequest, Store } from '@/lib/db/store'
 import { InputError, type Fault } from '@/lib/errors'
 import { mergedInputs, type Inputs } from '@/lib/release/inputs'
 import { computeAssessment } from '@/lib/use-cases/assess'
+import { compatIn, releasesToRunOn } from '@/lib/views/compat'
 import { typeTimeline } from '@/lib/views/type-timeline'
 
 const UNNAMED = 'upload'
@@ -53,6 +55,8 @@ export const TASKS = {
     ingestInto(store, target, (known) => scanUpload(path, name, known)),
   judgeUpload: (store: Store, { files, target, sender }: UploadedCandidate) =>
     submitCandidate(store, target, (known) => scanAll(files, known), sender),
+  compatOfUpload: async (store: Store, { files, distro, createdBy }: UploadedBinaries) =>
+    insertCompatTable(store.db, compatIn(await releasesToRunOn(store.db, distro), await scanAll(files, {})), createdBy),
 }
 
 export type TaskName = keyof typeof TASKS

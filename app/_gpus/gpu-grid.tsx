@@ -29,7 +29,7 @@ export interface GridRow {
   key: string
   href: string
   name: ReactNode
-  detail: string
+  detail: ReactNode
   cell(gpu: Matrix['targets'][number]): { description: string; glyph: ReactNode } | undefined
 }
 

@@ -12,6 +12,7 @@ const SECTIONS = [
   ['/drift', 'Drift'],
   ['/compare', 'Compare'],
   ['/gpu', 'GPUs'],
+  ['/compat', 'Your binary'],
   ['/component', 'Components'],
   ['/rebuilds', 'Rebuilds'],
   ['/sources', 'Sources'],

@@ -22,6 +22,8 @@ beforeAll(async () => {
     })
   ).json()
   Object.assign(CANDIDATE, { id })
+  const table = await fetch(`${server.api}/compat`, { method: 'POST', headers: server.authorization, body: UPLOAD })
+  TABLE.id = (await table.json()).id
   document = await (await fetch(`${server.api}/openapi.json`)).json()
 })
 afterAll(() => server.close())
@@ -38,9 +40,12 @@ const VALUES = {
 }
 const TYPED = { distro: 'typed', release: 'three', from: 'typed/one', to: 'typed/three', library: SMI }
 const CANDIDATE = { distro: 'typed', release: 'one' }
+const TABLE = { id: '' }
 /** A list asks once for each of its entries. */
 const OWN_VALUES = {
   listTypeChanges: TYPED,
+  getCompat: TABLE,
+  deleteCompat: TABLE,
   getCandidate: CANDIDATE,
   listCandidateTypeChanges: CANDIDATE,
   searchTypes: { q: 'smi_' },
@@ -67,6 +72,7 @@ const BODIES = {
   setPolicy: 'aliases: {gfx1031: gfx1030}',
   upload: UPLOAD,
   judgeCandidate: UPLOAD,
+  judgeCompat: UPLOAD,
 }
 
 /** Objects in the document allow further fields, for later versions. This version may send none that it does not describe. */

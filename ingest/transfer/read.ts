@@ -8,6 +8,7 @@ import { InputError } from '@/lib/errors'
 import type { Attachments, Build, Contents, HeaderTexts } from '@/lib/facts'
 import { contentHash } from '@/lib/facts/fact-set'
 import type { Inputs } from '@/lib/release/inputs'
+import { packedTable, type CompatTable } from '@/lib/db/compat-tables'
 import { packCandidate } from '@/lib/use-cases/candidate-backup'
 import { afterChange } from '@/lib/use-cases/publish'
 import { restoreBackup } from '@/lib/use-cases/restore'
@@ -27,6 +28,7 @@ interface Transfer {
   scan: (Attachments & Partial<Pick<Inputs, 'passedOver'>>) | null
   distros: DistroBackup[]
   candidates: PackedCandidate[]
+  tables: CompatTable[]
 }
 
 interface ReadOptions {
@@ -49,7 +51,7 @@ function textsOf(build: Build, given: string[]): HeaderTexts {
 
 /** Reads and checks a whole export. Its sets stay compressed in memory. */
 async function readTransfer(path: string, { progress, isOurs }: ReadOptions = {}): Promise<Transfer> {
-  const result: Transfer = { builds: [], scan: null, distros: [], candidates: [] }
+  const result: Transfer = { builds: [], scan: null, distros: [], candidates: [], tables: [] }
   const checker = isOurs ? null : new SetChecker()
   const lists = new Map<string, Promise<Blob>>()
   const blobs = new Map<string, SetBlobs>()
@@ -94,6 +96,9 @@ async function readTransfer(path: string, { progress, isOurs }: ReadOptions = {}
       } else if (record.type === 'candidate') {
         const { type, ...candidate } = record
         result.candidates.push(await packCandidate(candidate))
+      } else if (record.type === 'compat') {
+        const { type, ...table } = record
+        result.tables.push(await packedTable(table))
       } else result.distros.push(record)
     }
     await Promise.all(packing)
@@ -114,11 +119,11 @@ export async function readScan(path: string): Promise<Contents> {
 /** Stores an export's releases without judging them, and gives their names. */
 export function loadBackup(store: Store, path: string, options: ReadOptions = {}): Promise<string[]> {
   return located(path, async () => {
-    const { scan, ...backup } = await readTransfer(path, options)
+    const { scan, tables, ...backup } = await readTransfer(path, options)
     if (scan) throw new InputError('it holds a scan and no release: add it to one with `rocm-health ingest`')
     const { builds, distros, candidates } = await scrubbed(backup)
     options.progress?.('Storing and judging the releases')
-    return restoreBackup(store, builds, distros, candidates)
+    return restoreBackup(store, builds, distros, candidates, tables)
   })
 }
 

@@ -4,6 +4,7 @@ import { Attachments, SET_ITEMS, SourcedAttachments } from '@/lib/facts/schema'
 import { AnyStoredBuild } from '@/lib/facts/upgrade'
 import { Extent } from '@/lib/verdict/extent'
 import { LogEntry } from '@/lib/db/backup/read'
+import { Compat } from '@/lib/resources/compat'
 import { CandidateReport, CandidateTypeChanges } from '@/lib/use-cases/candidates'
 
 const text = z.string()
@@ -68,6 +69,13 @@ export const TransferRecord = z.discriminatedUnion('type', [
     expiresAt: time,
     report: CandidateReport,
     typeChanges: CandidateTypeChanges,
+  }),
+  z.object({
+    type: z.literal('compat'),
+    key: text.regex(/^[\da-f]{20}$/),
+    createdBy: text,
+    createdAt: time,
+    answers: Compat,
   }),
   z.object({
     type: z.literal('distro'),

@@ -1,8 +1,10 @@
 import { readBackup, type BackupFilter } from '@/lib/db/backup/read'
 import { ALL_ROLES, loadBuilds } from '@/lib/db/builds'
+import { compatTables } from '@/lib/db/compat-tables'
 import { loadHeaderTexts } from '@/lib/db/header-texts'
 import type { Store } from '@/lib/db/store'
 import type { Build } from '@/lib/facts'
+import { Compat } from '@/lib/resources/compat'
 import { candidateBackups } from '@/lib/use-cases/candidate-backup'
 import { TransferRecord } from './records'
 import { writeTransfer } from './write-lines'
@@ -31,6 +33,10 @@ export async function writeBackup(
   async function* records(): AsyncGenerator<TransferRecord> {
     for (const distro of distros) yield { type: 'distro', ...distro, namesNoUrls: true }
     for await (const candidate of candidateBackups(db, filter)) yield { type: 'candidate', ...candidate }
+    // A table spans distros, so only a backup of everything holds it.
+    if (filter.distro ?? filter.release ?? filter.sample) return
+    for await (const { answers, ...table } of compatTables(db))
+      yield { type: 'compat', ...table, answers: Compat.parse(answers) }
   }
   await writeTransfer(path, builds(), records())
   return distros.flatMap(({ releases }) => releases).length

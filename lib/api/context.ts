@@ -29,12 +29,20 @@ export interface UploadedCandidate {
   sender: Sender
 }
 
+export interface UploadedBinaries {
+  files: SavedFile[]
+  distro: string | undefined
+  createdBy: string
+}
+
 /** Scanning lies outside this layer, and outside the web process. */
 export interface Uploads {
   maxBytes: number
   ingest(file: UploadedFile): Promise<Upload>
   /** Gives the key of the stored candidate. */
   judge(candidate: UploadedCandidate): Promise<string>
+  /** Gives the key of the stored table. */
+  compat(binaries: UploadedBinaries): Promise<string>
 }
 
 /** A library's list of changes can take hundreds of megabytes, so only its pages enter the web process. */

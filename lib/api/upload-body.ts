@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import { z } from '@hono/zod-openapi'
 import { HTTPException } from 'hono/http-exception'
 import { DiskFullError, faultOf } from '../errors'
 import { dataFolder } from '../paths'
@@ -10,8 +11,18 @@ import type { SavedFile } from './context'
 import { name } from './parameters'
 import { ParameterError } from './problem'
 
-export const MOST_FILES = 100
+const MOST_FILES = 100
 export const fileName = name.transform((given) => basename(given))
+
+export function repeated<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[] | undefined> {
+  return z.preprocess((given) => [given].flat(), z.array(item).max(MOST_FILES)).optional()
+}
+
+/** The parameters that say how a body divides into files. */
+export const division = {
+  name: repeated(fileName).describe("Each file's name, which tells some formats apart"),
+  size: repeated(z.coerce.number().int().min(0)).describe('For several files, one after another: the bytes of each'),
+}
 
 const ABANDONED_AFTER_MS = 6 * 3_600_000
 

@@ -29,6 +29,8 @@ const Settings = z.object({
   roles: z.record(z.string(), z.enum(ROLES)),
   /** By the same names. */
   budgets: z.record(z.string(), Budget),
+  /** The versions of the C and C++ runtimes that the release runs on. */
+  system: z.object({ glibc: z.string(), 'libstdc++': z.string(), libgcc: z.string() }).partial().optional(),
 })
 
 const DistroSettings = Settings.extend({

@@ -84,7 +84,7 @@ const NO_CHAIN: ApplicationCoverage = {
 }
 
 /** Where the chain goes on in another application, and the release does not hold that as it is needed. */
-const looseEnds = derived((stack: Stack, build: AttributedBuild): ApplicationCoverage[] => {
+export const looseEnds = derived((stack: Stack, build: AttributedBuild): ApplicationCoverage[] => {
   const loads = consumersIn(stack, build).map((each) => loadOf(stack, each))
   const builds = distinct([build, ...loads.flatMap(({ libraries }) => libraries.map((each) => each.build))])
   const external = loads.flatMap(({ edges }) =>
@@ -102,30 +102,41 @@ const looseEnds = derived((stack: Stack, build: AttributedBuild): ApplicationCov
   ]
 })
 
+/** The worst that one of the `chainStarts` of a package meets on its whole chain. */
+export function startCoverage(
+  stack: Stack,
+  build: AttributedBuild,
+  start: Consumer,
+  target: string,
+): ApplicationCoverage {
+  const worst = worstCoverage(chainCoverage(stack, start, target)) ?? NO_CHAIN
+  const { via } = worst
+  const chain = via ? [...loadOf(stack, start).chains].find(([{ name }]) => name === via)?.[1] : [start]
+  return {
+    ...worst,
+    via: via ?? (start.build === build ? null : start.name),
+    chain: chain?.map(({ name }) => name) ?? [start.name, via ?? ''],
+    package: chain?.at(-1)?.build.name ?? null,
+  }
+}
+
+/** The worst of several chains. One without code leaves a part if one of `telling` has some. */
+export function joinedCoverage(
+  all: ApplicationCoverage[],
+  target: string,
+  telling: ApplicationCoverage[] = all,
+): ApplicationCoverage {
+  const worst = worstCoverage(all) ?? NO_CHAIN
+  if (worst.state !== 'missing' || !telling.some(({ state }) => isShipped(state))) return worst
+  return {
+    ...worst,
+    state: 'partial',
+    note: `${worst.chain.at(-1)} ships no code for ${target}, and other chains of it do.`,
+  }
+}
+
 /** The worst that any of an application's binaries meets on its whole chain. */
-export const applicationCoverage = derivedPerText(
-  (stack: Stack, build: AttributedBuild, target): ApplicationCoverage => {
-    const ofStart = (start: Consumer): ApplicationCoverage[] => {
-      const worst = worstCoverage(chainCoverage(stack, start, target))
-      if (!worst) return []
-      const { via } = worst
-      const chain = via ? [...loadOf(stack, start).chains].find(([{ name }]) => name === via)?.[1] : [start]
-      return [
-        {
-          ...worst,
-          via: via ?? (start.build === build ? null : start.name),
-          chain: chain?.map(({ name }) => name) ?? [start.name, via ?? ''],
-          package: chain?.at(-1)?.build.name ?? null,
-        },
-      ]
-    }
-    const all = [...chainStarts(stack, build).flatMap(ofStart), ...looseEnds(stack, build)]
-    const worst = worstCoverage(all) ?? NO_CHAIN
-    if (worst.state !== 'missing' || !all.some(({ state }) => isShipped(state))) return worst
-    return {
-      ...worst,
-      state: 'partial',
-      note: `${worst.chain.at(-1)} ships no code for ${target}, and other chains of it do.`,
-    }
-  },
-)
+export const applicationCoverage = derivedPerText((stack: Stack, build: AttributedBuild, target) => {
+  const chains = chainStarts(stack, build).map((start) => startCoverage(stack, build, start, target))
+  return joinedCoverage([...chains, ...looseEnds(stack, build)], target)
+})

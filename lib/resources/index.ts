@@ -1,5 +1,6 @@
 export type * from './candidates'
 export type * from './common'
+export type * from './compat'
 export type * from './drift'
 export type * from './findings'
 export type * from './migrations'

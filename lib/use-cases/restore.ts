@@ -5,6 +5,7 @@ import { refuseExisting, restoreDistro, restoreLog, restoreRelease } from '../db
 import { linkToBase, setBase } from '../db/bases'
 import { apiKeyOf, storeBuild } from '../db/builds'
 import { keepingBuilds } from '../db/builds-in-use'
+import { restoreCompatTables, type CompatTable } from '../db/compat-tables'
 import { checkName } from '../db/releases'
 import { setShipMark } from '../db/shipping'
 import { snapshotAt, type SnapshotPlace } from '../db/snapshot-history'
@@ -22,6 +23,7 @@ async function restore(
   builds: Build[],
   distros: DistroBackup[],
   candidates: PackedCandidate[] = [],
+  tables: CompatTable[] = [],
 ): Promise<string[]> {
   const releases = distros.flatMap((distro) =>
     distro.releases.map((release) => ({ distro: distro.name, order: distro.order, release })),
@@ -68,6 +70,7 @@ async function restore(
       if (stored) await linkToBase(transaction, id, stored.id)
     }
     await restoreCandidates(transaction, candidates)
+    await restoreCompatTables(transaction, tables)
   })
   return releases.map(({ distro, release }) => `${distro}/${release.name}`)
 }

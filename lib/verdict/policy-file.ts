@@ -39,6 +39,9 @@ const budget = z
   )
   .partial()
 
+const glibc = z.string().regex(/^2\.\d+$/, 'give a version such as 2.36')
+const gcc = z.string().regex(/^\d+(\.\d+){0,2}$/, "give GCC's version, such as 12.2")
+
 const settings = z
   .strictObject({
     targets,
@@ -54,6 +57,7 @@ const settings = z
     macros: map(z.record(z.string(), targets)),
     roles: map(z.record(z.string().min(1), z.enum(ROLES))),
     budgets: map(z.record(z.string().min(1), budget)),
+    system: map(z.strictObject({ glibc, 'libstdc++': gcc, libgcc: gcc }).partial()),
   })
   .partial()
 const policyFile = settings.extend({

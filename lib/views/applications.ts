@@ -19,7 +19,7 @@ import { judgeSelection } from '../use-cases/verdict-log'
 import type { JudgedFinding } from '../verdict/verdict'
 import { freshnessOf, snapshotJson } from './releases'
 
-const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> = {
+export const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> = {
   'cannot-load': 'cannot-load',
   missing: 'no',
   unsupported: 'no',
@@ -29,7 +29,7 @@ const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> = {
   'host-only': 'host-only',
 }
 
-function summaryOf({ state, chain, note }: ApplicationCoverage, target: string): string {
+export function summaryOf({ state, chain, note }: ApplicationCoverage, target: string): string {
   const gap = chain.at(-1)
   const answer = ANSWERS[state]
   if (note && (state === 'unsupported' || state === 'cannot-load')) return note

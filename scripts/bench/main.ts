@@ -1,6 +1,7 @@
 import { cpus } from 'node:os'
 import { resolve } from 'node:path'
 import { downloadPackages } from '../debian-packages'
+import { benchCompat } from './compat'
 import { benchFirstStart } from './first-start'
 import { benchGate } from './gating'
 import { benchHistory } from './history'
@@ -16,6 +17,7 @@ const PARTS = {
   headers: benchHeaders,
   memory: benchMemory,
   image: benchImage,
+  compat: benchCompat,
   pull: benchPull,
   history: benchHistory,
   serving: benchServing,

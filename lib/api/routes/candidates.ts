@@ -1,5 +1,4 @@
 import { stat } from 'node:fs/promises'
-import { z } from '@hono/zod-openapi'
 import type { Context } from 'hono'
 import { candidateKeys } from '../../db/candidates'
 import { findRelease } from '../../db/releases'
@@ -18,15 +17,11 @@ import { pageByKey, pageNewestFirst, pageParameters } from '../paging'
 import { flag, name, ofRelease, RELEASE, selection } from '../parameters'
 import { publicUrl } from '../public-url'
 import { FILE_BODY, type Routes } from '../route'
-import { fileName, MOST_FILES, withFilesOnDisk } from '../upload-body'
+import { division, repeated, withFilesOnDisk } from '../upload-body'
 
 const DAY_MS = 86_400_000
 const ofCandidate = { ...ofRelease, id: name }
 const mangled = flag.optional().describe('Leave the names in `details` mangled, and `demangled` empty')
-
-function repeated<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[] | undefined> {
-  return z.preprocess((given) => [given].flat(), z.array(item).max(MOST_FILES)).optional()
-}
 
 export const candidateRoutes: Routes = (add, { store, uploads, changes, trustProxy, candidateDays }) => {
   const { db } = store
@@ -53,10 +48,7 @@ export const candidateRoutes: Routes = (add, { store, uploads, changes, trustPro
       'Judge a release with these packages or patches, migrations or removals. The result is kept; the release does not change',
     params: ofRelease,
     query: {
-      name: repeated(fileName).describe("Each file's name, which tells some formats apart"),
-      size: repeated(z.coerce.number().int().min(0)).describe(
-        'For several files, one after another: the bytes of each',
-      ),
+      ...division,
       from: name.optional().describe('Where `source` comes from: a release, DISTRO/RELEASE or @ID'),
       source: repeated(name).describe('Source packages that migrate. The body may then be empty'),
       without: repeated(name).describe('Binary packages that are removed. The body may then be empty'),

@@ -1,6 +1,7 @@
 import type { Routes } from '../route'
 import { badgeRoutes } from './badges'
 import { candidateRoutes } from './candidates'
+import { compatRoutes } from './compat'
 import { componentRoutes } from './components'
 import { decisionRoutes } from './decisions'
 import { driftRoutes } from './drift'
@@ -32,6 +33,7 @@ export const ROUTES: [tag: string, routes: Routes][] = [
   ['Waivers and policies', decisionRoutes],
   ['Uploads', uploadRoutes],
   ['Uploads', candidateRoutes],
+  ['Uploads', compatRoutes],
   ['Events', eventRoutes],
   ['Badges', badgeRoutes],
   ['Operations', operationRoutes],

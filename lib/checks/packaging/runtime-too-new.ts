@@ -1,55 +1,25 @@
 import { distinct, groupBy } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
+import type { Runtime } from '../../ecosystems/ecosystem'
 import { comparePep440Versions } from '../../ecosystems/wheel/version-order'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
 import { resolveName } from '../../release/loading/edges'
+import { firstReleaseWith } from '../../release/loading/symbol-versions'
 import { consumersIn, type Stack } from '../../release/stack'
 import { subjectOf, type Observation, type StateCheck } from '../check'
 import type { Named } from '../wording'
 import { seen } from '../seen'
 
-/** The first GCC whose libstdc++ has GLIBCXX_3.4.N and CXXABI_1.3.N, from its manual's "ABI Policy and Guidelines". */
-const FIRST_GCC: Record<string, Record<number, number>> = {
-  'GLIBCXX_3.4': {
-    21: 5,
-    22: 6,
-    23: 7,
-    24: 7,
-    25: 8,
-    26: 9,
-    27: 9,
-    28: 9,
-    29: 11,
-    30: 12,
-    31: 13,
-    32: 13,
-    33: 14,
-    34: 15,
-  },
-  'CXXABI_1.3': { 9: 5, 10: 6, 11: 7, 12: 9, 13: 11, 14: 13, 15: 14 },
-}
+const RUNTIMES: Runtime[] = ['glibc', 'libstdc++']
 
-interface Runtime {
-  name: 'glibc' | 'libstdc++'
-  /** The release that first has a symbol version. */
-  releaseOf(version: string): string | undefined
+/** The release that first has a symbol version. Dependencies on GCC's libraries go by its major version. */
+function releaseOf(version: string, runtime: Runtime): string | undefined {
+  const first = firstReleaseWith(version)
+  if (first?.runtime !== runtime || first.orEarlier || first.orLater) return undefined
+  return runtime === 'glibc' ? first.release : first.release.replace(/\..*/, '')
 }
-
-const RUNTIMES: Runtime[] = [
-  {
-    name: 'glibc',
-    releaseOf: (version) => /^GLIBC_(\d+\.\d+)/.exec(version)?.[1],
-  },
-  {
-    name: 'libstdc++',
-    releaseOf(version) {
-      const [, series = '', step] = /^(GLIBCXX_3\.4|CXXABI_1\.3)\.(\d+)$/.exec(version) ?? []
-      return FIRST_GCC[series]?.[Number(step)]?.toString()
-    },
-  },
-]
 
 function newest(releases: (string | undefined)[]): string | undefined {
   return distinct(releases)
@@ -59,18 +29,18 @@ function newest(releases: (string | undefined)[]): string | undefined {
 }
 
 /** The oldest release that a package can be installed with. One that names no version makes no claim. */
-function floorOf(stack: Stack, build: AttributedBuild, { name, releaseOf }: Runtime): string | undefined {
+function floorOf(stack: Stack, build: AttributedBuild, runtime: Runtime): string | undefined {
   const askedBy = ({ manifest, format }: AttributedBuild): (string | undefined)[] =>
     manifest.dependencies.map((relation) => {
-      const floor = ecosystemOf({ format }).relations.floorOf(relation, name)
-      return floor ? ('release' in floor ? floor.release : releaseOf(floor.symbolVersion)) : undefined
+      const floor = ecosystemOf({ format }).relations.floorOf(relation, runtime)
+      return floor ? ('release' in floor ? floor.release : releaseOf(floor.symbolVersion, runtime)) : undefined
     })
   return newest(askedBy(build)) && newest([...closureOf(stack, build).builds].flatMap(askedBy))
 }
 
 function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string): Observation<Kinds>[] {
   const tooNew = [...groupBy(consumer.file.imports.items(), ({ version }) => version)].flatMap(([version, same]) => {
-    const release = version === null ? undefined : runtime.releaseOf(version)
+    const release = version === null ? undefined : releaseOf(version, runtime)
     const isTooNew = release && comparePep440Versions(release, floor) > 0
     if (!isTooNew) return []
     const fromSystem = same.filter(({ from }) => !resolveName(stack, from ?? '', consumer))
@@ -82,10 +52,10 @@ function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: stri
     {
       subject: subjectOf(consumer),
       kind: 'too-new',
-      fields: { name: consumer.name, package: consumer.build.name, runtime: runtime.name, needed, accepted: floor },
+      fields: { name: consumer.name, package: consumer.build.name, runtime, needed, accepted: floor },
       symbols: tooNew.map(({ symbol }) => symbol),
-      items: [runtime.name],
-      seen: [seen(runtime.name, 'accepts', `>=${floor}`)],
+      items: [runtime],
+      seen: [seen(runtime, 'accepts', `>=${floor}`)],
     },
   ]
 }
