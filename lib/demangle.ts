@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { text } from 'node:stream/consumers'
 import { distinct } from './collections'
-import { readSearch, unspaced } from './search-text'
+import { readSearches, unspaced, type Sought } from './search-text'
 
 const MANGLED = /^_Z[\w.$]+(@[\w.]+)?$/
 
@@ -34,7 +34,11 @@ interface Findable {
 
 /** A test of whether a name holds what a search asks for, in either spelling, in any case and with any spacing. */
 export function nameMatcher(text: string = ''): (row: Findable) => boolean {
-  const { name, version, library } = readSearch(text)
+  const tests = readSearches(text).map(matcherOf)
+  return (row) => tests.some((matches) => matches(row))
+}
+
+function matcherOf({ name, version, library }: Sought): (row: Findable) => boolean {
   const letters = [...unspaced(name)].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'))
   const pattern = new RegExp(letters.join(' *'), 'i')
   return (row) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { nameMatcher } from './demangle'
-import { readSearch } from './search-text'
+import { errorLine, errorsIn, readSearch } from './search-text'
 
 const PLAN = 'rocfft::plan<float>::run(int, char const*)'
 
@@ -23,6 +23,12 @@ test.each([
   ['mold: error: undefined symbol: a.o: hipFree', 'hipFree', null],
   ['ld.lld: error: undefined reference: hipFree@hip_4.2 >>> referenced by libx.so', 'hipFree', 'hip_4.2'],
   ['Error relocating /lib/libx.so: hipFree: symbol not found', 'hipFree', null],
+  ['Undefined symbol: hipFree.', 'hipFree', null],
+  ['It fails with `undefined symbol: hipFree, version hip_4.2`.', 'hipFree', 'hip_4.2'],
+  ['undefined symbol: hipFree, version hip_4.2. Why?', 'hipFree', 'hip_4.2'],
+  ['`hipFree`', 'hipFree', null],
+  ['f(const char*, const unsigned long&)', 'f(char const*, unsigned long const&)', null],
+  ['f(const a::b<const int, c>&) const', 'f(a::b<int const, c> const&) const', null],
 ])('%j asks for a name', (text, name, version) => {
   expect(readSearch(text)).toEqual({ name, version, library: null })
 })
@@ -54,4 +60,56 @@ test.each([
   ["libx.so.1: version `V_1' not found", true],
 ])('a list filtered by %j keeps the symbol: %s', (text, isKept) => {
   expect(nameMatcher(text)({ name: '_ZN6rocfft4plan', demangled: PLAN, version: 'V_1' })).toBe(isKept)
+})
+
+const NAMES = [
+  'hipFree',
+  '_ZN1a1bEv',
+  PLAN,
+  'unsigned long a::b<int, 2u>(c<d>&) const',
+  'void (anonymous namespace)::f<int>(void (*)(int))',
+  'vtable for a::b<c<int> >',
+  'a::operator<<(a::b const&)',
+  'a::b::operator bool() const',
+  'operator new[](unsigned long)',
+  'a::name[abi:cxx11]()',
+  'a::b::~b()',
+]
+const SEQUELS = [
+  '',
+  '.',
+  '`',
+  '\t(./libx.so)',
+  ' make: *** [Makefile:2: all] Error 1',
+  ' Traceback (most recent call last):',
+  ' During handling of the above exception',
+  '\r\ncollect2: error: ld returned 1 exit status',
+  '\u001b[0m',
+]
+
+test.each(NAMES)('%s ends where it does, whatever follows it', (name) => {
+  const read = SEQUELS.map((sequel) => readSearch(`undefined symbol: ${name}${sequel}`).name)
+  expect(read).toEqual(SEQUELS.map(() => name))
+})
+
+test.each(['\n', ' '])('a log with lines joined by %j gives each error once, and in order', (separator) => {
+  const errors = errorsIn(
+    [
+      '\tlibc.so.6 => /lib/libc.so.6 (0x00007f)',
+      '\tlibx.so.4 => not found',
+      'undefined symbol: hipFree, version hip_4.2\t(./liby.so)',
+      'undefined symbol: hipFree\t(./liby.so)',
+      "./a: /lib/libz.so.5: version `V_2' not found (required by ./a)",
+      `a.c:(.text+0x5): undefined reference to \`${PLAN}'`,
+      'ImportError: libx.so.4: cannot open shared object file',
+    ].join(separator),
+  )
+  expect(errors.map(({ name, version }) => [name, version])).toEqual([
+    ['libx.so.4', null],
+    ['hipFree', 'hip_4.2'],
+    ['hipFree', null],
+    ['libz.so.5', 'V_2'],
+    [PLAN, null],
+  ])
+  expect(errorsIn(errors.map(errorLine).join(separator))).toEqual(errors)
 })

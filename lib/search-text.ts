@@ -1,3 +1,5 @@
+import { eastConst, leadingName } from './cxx-text'
+
 /** What a search asks for. */
 export interface Sought {
   /** A symbol or a part of one, or else the library. */
@@ -8,37 +10,76 @@ export interface Sought {
   library: string | null
 }
 
-const OPEN = '[`\'‘"]'
-const CLOSE = '[\'’"]'
-const FILE = String.raw`(?:\S*/)?(?<library>[^\s/:,]+\.so[\w.]*)`
+export const LONGEST_SEARCH = 8_000
 
-/** The wording of each program, most specific first. A pasted line break may have become a space, or nothing. */
+const OPEN = '[`\'‘"]'
+const CLOSE = '[`\'’"]'
+const FILE = String.raw`(?<![\w+.-])(?<library>[\w+.-]{1,255}\.so(?:\.\w+)*)`
+const VERSION = String.raw`(?<version>[\w.]*\w)`
+
+/** The wording of each program. A pasted line break may have become a space. */
 const ERROR_LINES = [
   // GNU ld and gold
-  String.raw`undefined reference to (?:symbol )?${OPEN}(?<name>.+?)${CLOSE}(?:, version ${OPEN}(?<version>[\w.]+))?`,
-  // glibc's ld.so, also through dlopen in Python's ImportError and OSError, then lld and mold
-  String.raw`undefined (?:\w+ )?(?:symbol|reference(?: due to \S+)?): (?:\S+\.o\)?: )?(?<name>.+?)(?:, version (?<version>[\w.]+)| \(\S*/\S+\)| \(fatal\)|\s*>>> ?referenced|${CLOSE}|\s*$)`,
-  String.raw`symbol (?<name>[^\s,]+),? version (?<version>[\w.]+) not defined in file`,
-  String.raw`${FILE}: (?:weak )?version ${OPEN}(?<version>[\w.]+)${CLOSE} not found`,
+  String.raw`undefined reference to (?:symbol )?${OPEN}(?<name>.+?)${CLOSE}(?:, version ${OPEN}${VERSION})?`,
+  // glibc's ld.so, also through dlopen in Python's ImportError and OSError, then lld and mold. Nothing marks the name's end.
+  String.raw`undefined (?:\w+ )?(?:symbol|reference(?: due to \S+)?): (?:\S+\.o\)?: )?${OPEN}?(?=(?<rest>.{1,${LONGEST_SEARCH}}))`,
+  String.raw`symbol (?<name>[^\s,]+),? version ${VERSION} not defined in file`,
+  String.raw`${FILE}: (?:weak )?version ${OPEN}${VERSION}${CLOSE} not found`,
   String.raw`${FILE}: cannot (?:open shared object file|enable executable stack)`,
-  String.raw`error while loading shared libraries: ${FILE}`,
+  String.raw`error while loading shared libraries: (?:\S*/)?${FILE}`,
   // musl
   String.raw`Error relocating \S+ (?<name>\S+): symbol not found`,
-  String.raw`Error loading shared library ${FILE}`,
-  // A linker's, then ldd's, then a file's name by itself
+  String.raw`Error loading shared library (?:\S*/)?${FILE}`,
+  // A linker's, then ldd's
   String.raw`${FILE}, needed by \S+ not found`,
   String.raw`(?:cannot find|unable to find library) -l(?<stem>[\w+-]+)`,
   String.raw`${FILE} => not found`,
-  String.raw`^(?:\S*/)?(?<library>lib[\w+-]+\.so(?:\.\d+)*)$`,
-].map((pattern) => new RegExp(pattern, 'm'))
+].map((pattern) => new RegExp(pattern, 'gi'))
 
-/** Reads a name, `name@version`, `name@@version`, or a loader's or linker's error with whatever surrounds it. */
-export function readSearch(text: string): Sought {
-  const given = text.trim()
-  const found = ERROR_LINES.map((pattern) => pattern.exec(given)?.groups).find(Boolean) ?? { name: given }
+// eslint-disable-next-line no-control-regex -- a CI log keeps the terminal's colours
+const COLOUR = /\u001b\[[\d;]*[mK]/g
+
+function soughtIn(found: Partial<Record<'name' | 'rest' | 'version' | 'library' | 'stem', string>>): Sought {
   const library = found.library ?? (found.stem ? `lib${found.stem}.so` : null)
-  const [, name = '', version] = /^(.+?)(?:@@?([\w.]*))?$/s.exec(library ?? found.name ?? '') ?? []
-  return { name, version: found.version ?? (version || null), library }
+  const given = library ?? found.name ?? leadingName(found.rest ?? '')
+  const [, name = '', attached] = /^(.+?)(?:@@?([\w.]*))?$/s.exec(given) ?? []
+  const following = /^, version ([\w.]*\w)/.exec(found.rest?.slice(given.length) ?? '')?.[1]
+  return { name: eastConst(name), version: found.version ?? following ?? (attached || null), library }
+}
+
+/** `name` or `name@version`. */
+export function versioned({ name, version }: Pick<Sought, 'name' | 'version'>): string {
+  return version ? `${name}@${version}` : name
+}
+
+/** Each symbol and library that a loader or a linker complains of in a log: once, and in order. */
+export function errorsIn(log: string): Sought[] {
+  const text = log.replaceAll(COLOUR, '')
+  const all = ERROR_LINES.flatMap((pattern) => [...text.matchAll(pattern)])
+    .sort((a, b) => a.index - b.index)
+    .map(({ groups = {} }) => soughtIn(groups))
+    .filter(({ name }) => name !== '')
+  return [...new Map(all.map((each) => [versioned(each), each])).values()]
+}
+
+/** The shortest error that asks for this, whatever stands around it. */
+export function errorLine(sought: Sought): string {
+  const { library, version } = sought
+  if (!library) return `undefined reference to \`${versioned(sought)}'`
+  return version ? `${library}: version \`${version}' not found` : `${library} => not found`
+}
+
+/** Reads a log, or else one name: `name`, `name@version`, `name@@version` or a library's file. */
+export function readSearches(text: string): [Sought, ...Sought[]] {
+  const [first, ...others] = errorsIn(text)
+  if (first) return [first, ...others]
+  const name = text.trim().replace(/^[`'‘"]+(?=\w)|(?<=[\w)])[`'’".]+$/g, '')
+  return [soughtIn(/^(?:\S*\/)?(?<library>lib[\w+-]+\.so(?:\.\d+)*)$/.exec(name)?.groups ?? { name })]
+}
+
+/** The first thing that a text asks for. */
+export function readSearch(text: string): Sought {
+  return readSearches(text)[0]
 }
 
 /** Demanglers and people space C++ differently, as in `char const*`, `char const *` and `> >`. */

@@ -21,6 +21,7 @@ const FIELD_LABELS = new Map([
   ['expiresAt', 'Expires'],
   ['author', 'Author'],
   ['findings', 'Findings'],
+  ['q', 'The text to find'],
 ])
 
 /** A problem starts with the name of the field at fault, which a form shows under another. */
@@ -39,6 +40,7 @@ client.use({
     // A read is refused when the session has ended. A write has a token of its own, and shows the cause.
     if (response.status === 401 && request.method === 'GET' && location.pathname !== '/sign-in')
       location.assign(withQuery('/sign-in', { next: location.pathname + location.search }))
+    if ([414, 431].includes(response.status)) throw new ApiError(response.status, 'The text to find is too long.')
     // A proxy in front of the server answers with a page of its own.
     const problem: Problem | null = await response.json().catch(() => null)
     throw new ApiError(response.status, inFormWords(problem) ?? `The server answered with status ${response.status}.`)

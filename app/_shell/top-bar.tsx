@@ -2,8 +2,10 @@
 
 import Form from 'next/form'
 import Image from 'next/image'
-import { usePathname } from 'next/navigation'
-import type { ReactNode } from 'react'
+import { usePathname, useRouter } from 'next/navigation'
+import type { ClipboardEvent, ReactNode } from 'react'
+import { withQuery } from '../_api/paths'
+import { forAddress, isLog } from '../_symbols/pasted'
 import { Icon } from '../_ui/icon'
 import { Link } from '../_ui/link'
 
@@ -22,6 +24,14 @@ const SECTIONS = [
 
 export function TopBar(): ReactNode {
   const path = usePathname()
+  const router = useRouter()
+  // This field has one line, and would put all of a log into the address.
+  const takeLog = (event: ClipboardEvent): void => {
+    const text = event.clipboardData.getData('text')
+    if (!isLog(text)) return
+    event.preventDefault()
+    router.push(withQuery('/search', { q: forAddress(text) }))
+  }
   return (
     <header className="border-b border-line bg-surface">
       <div className="mx-auto flex max-w-[88rem] flex-wrap items-center gap-x-5 gap-y-2 px-4 py-2.5 sm:px-6">
@@ -47,6 +57,7 @@ export function TopBar(): ReactNode {
             name="q"
             type="search"
             required
+            onPaste={takeLog}
             aria-label="Search packages, GPUs, symbols and types"
             placeholder="Package, GPU, symbol or type"
             className="field w-full bg-canvas pl-8 text-ellipsis shadow-none"

@@ -12,10 +12,17 @@ export const PRESENCE_LOOKS = {
   unknown: { label: 'unknown', tone: 'plain', icon: 'question' },
 } satisfies Record<string, Look>
 
-/** Takes its entries oldest first, and shows the newest. */
-export function Steps<T>({ entries, children }: { entries: T[]; children: (entry: T) => ReactNode }): ReactNode {
+interface StepsProps<T> {
+  /** Oldest first. */
+  entries: T[]
+  children: (entry: T) => ReactNode
+}
+
+/** Shows the newest entries, and folds away no change. */
+export function Steps<T extends { change: unknown }>({ entries, children }: StepsProps<T>): ReactNode {
+  const items = entries.toReversed()
   return (
-    <FirstFew items={entries.toReversed()} count={10}>
+    <FirstFew items={items} count={Math.max(10, items.findLastIndex(({ change }) => change) + 2)}>
       {(shown) => <ol className="px-4 py-2">{shown.map(children)}</ol>}
     </FirstFew>
   )

@@ -29,9 +29,9 @@ export function gpuUrl(target: string): string {
   return withQuery('/gpu', { target })
 }
 
-/** A timeline follows a name through all its versions. */
+/** With `name@version`, the timeline follows that version alone. */
 export function symbolUrl(symbol: string): string {
-  return withQuery('/symbol', { name: symbol.split('@', 1)[0] })
+  return withQuery('/symbol', { name: symbol })
 }
 
 export function typeUrl(name: string): string {

@@ -2,11 +2,13 @@ import { z } from '@hono/zod-openapi'
 import { packageArchitecture } from '../ecosystems/architectures'
 import { knownComponent } from '../rocm/components'
 import { parseTarget } from '../rocm/targets'
+import { LONGEST_SEARCH } from '../search-text'
+import { figure } from '../words'
 
 const withoutNul = z.string().regex(/^[^\0]*$/, 'must not hold a NUL character')
 
-export const name = withoutNul.min(1).max(500)
-export const text = withoutNul.max(8_000)
+export const name = withoutNul.min(1, 'must not be empty').max(500, 'use at most 500 characters')
+export const text = withoutNul.max(LONGEST_SEARCH, `use at most ${figure(LONGEST_SEARCH)} characters`)
 export const id = z.coerce
   .number()
   .int()

@@ -43,7 +43,11 @@ interface Stage {
  * The cost of a name grows with its length. The short ones, which people type, are a small part of the symbols' text, and
  * share their lists with templates that take minutes.
  */
-const SHORT_NAMES: Stage = { roles: ['exports', 'imports'], longestName: 64, only: { nameIds: { equals: null } } }
+export const SHORT_NAMES: Stage = {
+  roles: ['exports', 'imports'],
+  longestName: 64,
+  only: { nameIds: { equals: null } },
+}
 const STAGES: Stage[] = [
   SHORT_NAMES,
   { roles: ['exports', 'imports'], longestName: Infinity },

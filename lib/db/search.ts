@@ -1,8 +1,9 @@
+import { groupBy } from '../collections'
 import type { PackageNames } from '../release/attribution'
 import { contentHash } from '../facts/fact-set'
-import { readSearch, unspaced } from '../search-text'
+import { readSearch, readSearches, unspaced } from '../search-text'
 import type { PrismaClient } from './generated/client'
-import { INDEXED_LENGTH, pendingLists } from './search-index'
+import { INDEXED_LENGTH, pendingLists, SHORT_NAMES } from './search-index'
 import type { Db } from './store'
 
 export interface NameRow {
@@ -10,6 +11,8 @@ export interface NameRow {
   name: string
   demangled: string | null
 }
+
+type Match = NameRow & { length: number }
 
 /** A set of a build that holds a name. */
 export interface NameUse extends PackageNames {
@@ -44,19 +47,27 @@ function wordsOf(text: string): string[] {
 
 export function findName(db: Db, name: string): Promise<NameRow | null> {
   return db.name.findUnique({
-    where: { digest: contentHash(readSearch(name).name) },
+    where: { digest: contentHash(name) },
     select: { id: true, name: true, demangled: true },
   })
 }
 
 /** Names that hold the query in either spelling and with any spacing, shortest first, which puts an exact match at the top. */
-export async function searchNames(
-  db: PrismaClient,
-  query: string,
-  after: number[],
-  limit: number,
-): Promise<(NameRow & { length: number })[]> {
-  const text = readSearch(query).name
+export async function searchNames(db: PrismaClient, query: string, after: number[], limit: number): Promise<Match[]> {
+  const found = new Map<number, Match>()
+  for (const { name } of readSearches(query))
+    for (const row of await namesHolding(db, name, after, limit)) found.set(row.id, row)
+  return [...found.values()].sort((a, b) => a.length - b.length || a.id - b.id).slice(0, limit)
+}
+
+/** The name that a text spells in full, mangled or not. */
+export async function findSpelled(db: PrismaClient, text: string): Promise<NameRow | null> {
+  const { name } = readSearch(text)
+  const isSpelled = ({ demangled }: NameRow): boolean => unspaced(demangled ?? '') === unspaced(name)
+  return (await findName(db, name)) ?? (await namesHolding(db, name, [], 10)).find(isSpelled) ?? null
+}
+
+async function namesHolding(db: PrismaClient, text: string, after: number[], limit: number): Promise<Match[]> {
   if (text.length < SHORTEST_SUBSTRING) {
     const exact = after.length === 0 && (await findName(db, text))
     return exact ? [{ ...exact, length: text.length }] : []
@@ -92,6 +103,16 @@ export async function usesOfNames(db: PrismaClient, nameIds: number[]): Promise<
 
 export async function isIndexing(db: Db): Promise<boolean> {
   return (await db.nameList.findFirst({ where: pendingLists(), select: { hash: true } })) !== null
+}
+
+/** The builds whose lists could hold a name without the index showing it, with the roles of those lists. */
+export async function buildsAwaitingIndex(db: Db, name: string): Promise<Map<number, NameUse['role'][]>> {
+  const uses = await db.$queryRaw<Pick<NameUse, 'buildId' | 'role'>[]>`
+    SELECT DISTINCT use."buildId", use.role
+    FROM "NameList" list JOIN "FactSet" set ON set."namesHash" = list.hash JOIN "SetUse" use ON use."setHash" = set.hash
+    WHERE NOT list.indexed AND use.role IN ('exports', 'imports', 'kernels')
+      AND (list."nameIds" IS NULL OR ${name.length > SHORT_NAMES.longestName})`
+  return new Map([...groupBy(uses, ({ buildId }) => buildId)].map(([id, own]) => [id, own.map(({ role }) => role)]))
 }
 
 /** A symbol that search finds: HIP's best known, or else any. */

@@ -1,47 +1,19 @@
-import { distinct, groupBy } from '../collections'
-import { loadBuilds } from '../db/builds'
-import { loadComponents } from '../db/components'
-import { listReleases } from '../db/releases'
-import { isIndexing, usesOfNames, type NameRow, type NameUse } from '../db/search'
-import { snapshotsWithBuilds } from '../db/snapshot-contents'
-import { absenceTestOfSnapshots } from '../db/snapshots'
-import type { Database } from '../db/store'
-import { binaryName, librariesOf, type Build } from '../facts'
-import { componentOf } from '../release/attribution'
-import { listsKernels } from '../release/gpu-code'
-import { exportsByName, isWeak } from '../release/symbols'
-import type { Timeline } from '../resources'
+import { distinct, groupBy, oncePer, sortedDistinct, sortedGroups } from '../collections'
+import { listReleases, type StoredRelease } from '../db/releases'
+import { isIndexing, type NameRow, type NameUse } from '../db/search'
+import { verdictOf } from '../db/selection'
+import type { Store } from '../db/store'
+import type { Presence, Timeline, TimelineEntry } from '../resources'
 import { sonameStem } from '../rocm/components'
+import { versioned } from '../search-text'
+import { findingsFor } from '../use-cases/assess'
 import { importsCheckedIn } from './imports-checked'
 import { snapshotJson } from './releases'
+import { presenceTest, sightingsOf, type Followed, type Sightings } from './symbol-presence'
 import { occurrenceOf } from './symbols'
 
-type Presence = Timeline['releases'][number]['presence']
-
-/** A test of whether a build would list the name if it had it. Without such a build, absence says nothing. */
-async function witnessTest(db: Database, name: string, providers: NameUse[]): Promise<(build: Build) => boolean> {
-  const exporter = providers.findLast(({ role }) => role === 'exports')
-  const [example] = exporter ? await loadBuilds(db, [exporter.buildId], ['exports']) : []
-  const needsWeak =
-    example && librariesOf(example).some(({ exports }) => exportsByName(exports).get(name)?.some(isWeak))
-  const isLoose = providers.some((use) => use.role === 'kernels' && use.owner === componentOf(use))
-  return (build) => {
-    const libraries = librariesOf(build)
-    return exporter
-      ? libraries.length > 0 && libraries.every(({ knows }) => knows.exports && (knows.weakSymbols || !needsWeak))
-      : libraries.some(({ knows, kpack }) => knows.gpuCode && !kpack) ||
-          (isLoose && build.sideCode.some(({ targets }) => targets.some(listsKernels)))
-  }
-}
-
-/** Whether a build is another version of the one that provides a name, and no other package of its component. */
-function standsFor(build: Build, provider: NameUse): boolean {
-  if (build.name === provider.name) return true
-  if (provider.owner === componentOf(provider)) return build.sideCode.length > 0
-  return librariesOf(build).some((library) => sonameStem(binaryName(library)) === sonameStem(provider.owner))
-}
-
-type Change = 'appeared' | 'vanished' | null
+type Change = TimelineEntry['change']
+type Entry = Omit<TimelineEntry, 'importsChecked' | 'findings'> & { release: StoredRelease }
 
 function changeTo(presence: Presence, before: Presence = 'unknown'): Change {
   if (presence === 'unknown' || before === 'unknown' || before === presence) return null
@@ -58,71 +30,122 @@ function changeTracker(): (presence: Presence) => Change {
   }
 }
 
-export async function timelineOf(db: Database, { id, name, demangled }: NameRow): Promise<Timeline> {
-  const [uses, releases, indexing] = await Promise.all([usesOfNames(db, [id]), listReleases(db), isIndexing(db)])
-  const providers = uses.filter(({ role }) => role !== 'imports')
-  const components = await loadComponents(db)
-  const providingIn = (distro: string): string[] => distinct(providers.map((use) => components.of(distro, use)))
-  const packages = await components.packagesOf(distinct(releases.map(({ distro }) => distro)).flatMap(providingIn))
-  const snapshots = await snapshotsWithBuilds(
-    db,
-    packages,
-    uses.map(({ buildId }) => buildId),
+function heldBy({ builds }: Sightings['snapshots'][number]): number[] {
+  return builds.map(({ buildId }) => buildId)
+}
+
+function follow(sightings: Sightings, releases: StoredRelease[], followed: Followed): Entry[] {
+  const presenceAt = presenceTest(sightings, followed)
+  const byRelease = groupBy(sightings.snapshots, ({ releaseId }) => releaseId)
+  const acrossReleases = changeTracker()
+  const presenceIn = new Map<string, Presence>()
+  return releases.map((release) => {
+    const place = { distro: release.distro, release: release.name }
+    const withinRelease = changeTracker()
+    const states = (byRelease.get(release.id) ?? []).map((snapshot) => {
+      const held = heldBy(snapshot)
+      const presence = presenceAt(snapshot.id, held)
+      return { snapshot, held, presence, change: withinRelease(presence) }
+    })
+    const { held = [], presence = 'unknown' } = states.find(({ snapshot }) => snapshot.id === release.current.id) ?? {}
+    const isHere = ({ buildId }: NameUse): boolean => held.includes(buildId)
+    presenceIn.set(release.name, presence)
+    return {
+      release,
+      snapshot: snapshotJson(release.current),
+      presence,
+      change: release.base === null ? acrossReleases(presence) : changeTo(presence, presenceIn.get(release.base)),
+      providers: followed.own.filter(isHere).map((use) => ({
+        ...occurrenceOf(use, place, sightings.components),
+        symbolVersions: use.versions.filter((version) => version !== null),
+      })),
+      importers: sightings.importers.filter(isHere).map((use) => occurrenceOf(use, place, sightings.components)),
+      indexing: held.some((id) =>
+        sightings.unindexed.get(id)?.some((role) => role !== 'kernels' || isKernel(followed)),
+      ),
+      history: states.flatMap(({ snapshot, change }) =>
+        change ? { snapshot: snapshotJson({ ...snapshot, ...place }), change } : [],
+      ),
+    }
+  })
+}
+
+function isKernel({ providers }: Followed): boolean {
+  return providers.some(({ role }) => role === 'kernels')
+}
+
+/** A version that is asked for is followed alone, also where no library ever had it. */
+function versionsToFollow(own: Followed['own'], asked: string | null): (string | null)[] {
+  const all = own.flatMap(({ versions }) => (versions.length > 0 ? versions : [null]))
+  if (asked) return [asked]
+  return [...sortedDistinct(all.filter((version) => version !== null)), ...(all.includes(null) ? [null] : [])]
+}
+
+function hasGone({ change, history }: Entry): boolean {
+  return change === 'vanished' || history.at(-1)?.change === 'vanished'
+}
+
+function rankOf({ releases }: Timeline['lines'][number]): number {
+  const marks = releases.flatMap(({ change, history, findings }) => [
+    change,
+    ...history.map((past) => past.change),
+    ...findings.map(({ severity }) => severity),
+  ])
+  return (['blocker', 'warning', 'vanished', 'appeared', undefined] as const).findIndex(
+    (mark) => !mark || marks.includes(mark),
   )
-  const buildIds = distinct(snapshots.flatMap(({ builds }) => builds.map(({ buildId }) => buildId)))
-  const [builds, isWitness] = await Promise.all([loadBuilds(db, buildIds), witnessTest(db, name, providers)])
-  const buildsById = new Map(buildIds.map((id, at) => [id, builds[at]]))
-  const provesAbsence = await absenceTestOfSnapshots(db)
-  /** A test of whether a snapshot that has no use of the name shows that the name is absent. */
-  const absenceTest = (distro: string, everHeld: Set<number>): ((snapshotId: number, held: number[]) => boolean) => {
-    const providing = providingIn(distro)
-    const own = providers.filter(({ buildId }) => everHeld.has(buildId))
-    const isRelated = (build: Build): boolean =>
-      build.binaries.length + build.sideCode.length > 0 &&
-      providing.includes(components.of(distro, { ...build, source: build.manifest.source }))
-    return (snapshotId, held) => {
-      const related = held.flatMap((id) => buildsById.get(id) ?? []).filter(isRelated)
-      const witnesses = related.filter(isWitness)
-      if (provesAbsence(snapshotId)) return witnesses.length > 0 || (related.length === 0 && own.length > 0)
-      const isReplaced = (provider: NameUse): boolean => witnesses.some((build) => standsFor(build, provider))
-      return witnesses.length > 0 && (own.length > 0 ? own : providers).every(isReplaced)
+}
+
+export async function timelineOf(store: Store, row: NameRow, asked: string | null): Promise<Timeline> {
+  const { db } = store
+  const { name, demangled } = row
+  const byDistro = groupBy(await listReleases(db), ({ distro }) => distro)
+  const sightings = await sightingsOf(db, row, [...byDistro.keys()])
+  const importsChecked = oncePer(({ current }: StoredRelease) => importsCheckedIn(db, current))
+  const findingsOf = async (
+    entry: Entry,
+    stems: string[],
+    version: string | null,
+  ): Promise<TimelineEntry['findings']> => {
+    if (!hasGone(entry)) return []
+    const { findings } = await findingsFor(store, verdictOf(entry.release))
+    const isMeant = (symbol: string): boolean =>
+      version ? symbol === versioned({ name, version }) : symbol === name || symbol.startsWith(`${name}@`)
+    return findings
+      .filter(({ library, symbols }) => stems.includes(sonameStem(library ?? '')) && symbols.some(isMeant))
+      .map(({ id, severity, message }) => ({ id, severity, message }))
+  }
+  const entriesOf = (releases: StoredRelease[], followed: Followed): Promise<TimelineEntry[]> => {
+    const stems = distinct(followed.own.map(({ owner }) => sonameStem(owner)))
+    const complete = async (entry: Entry): Promise<TimelineEntry> => {
+      const { release, ...rest } = entry
+      const findings = await findingsOf(entry, stems, followed.version)
+      return { ...rest, findings, importsChecked: await importsChecked(release) }
+    }
+    return Promise.all(follow(sightings, releases, followed).map(complete))
+  }
+
+  const timeline: Timeline = {
+    name,
+    demangled,
+    version: asked,
+    indexing: await isIndexing(db),
+    releases: [],
+    lines: [],
+  }
+  for (const [distro, releases] of byDistro) {
+    const ids = new Set(releases.map(({ id }) => id))
+    const everHeld = new Set(sightings.snapshots.filter(({ releaseId }) => ids.has(releaseId)).flatMap(heldBy))
+    const { providers } = sightings
+    const held = providers.filter(({ buildId }) => everHeld.has(buildId))
+    timeline.releases.push(...(await entriesOf(releases, { distro, providers, own: held, version: asked })))
+    for (const [library, own] of sortedGroups(held, ({ owner }) => sonameStem(owner))) {
+      for (const version of versionsToFollow(own, asked)) {
+        const entries = await entriesOf(releases, { distro, providers: own, own, version })
+        timeline.lines.push({ distro, library, version, releases: entries })
+      }
     }
   }
-  const byRelease = groupBy(snapshots, ({ releaseId }) => releaseId)
-
-  const rows = [...groupBy(releases, ({ distro }) => distro)].flatMap(([distro, ofDistro]) => {
-    const everHeld = ofDistro.flatMap(({ id }) => byRelease.get(id) ?? []).flatMap((snapshot) => snapshot.builds)
-    const showsAbsence = absenceTest(distro, new Set(everHeld.map(({ buildId }) => buildId)))
-    const acrossReleases = changeTracker()
-    const presenceIn = new Map<string, Presence>()
-    return ofDistro.map(async (release) => {
-      const place = { distro, release: release.name }
-      const withinRelease = changeTracker()
-      const states = (byRelease.get(release.id) ?? []).map((snapshot) => {
-        const held = snapshot.builds.map(({ buildId }) => buildId)
-        const here = uses
-          .filter(({ buildId }) => held.includes(buildId))
-          .map((use) => occurrenceOf(use, place, components))
-        const presence: Presence = here.some(({ role }) => role !== 'import')
-          ? 'present'
-          : !indexing && showsAbsence(snapshot.id, held)
-            ? 'absent'
-            : 'unknown'
-        return { snapshot: snapshotJson({ ...snapshot, ...place }), here, presence, change: withinRelease(presence) }
-      })
-      const { here = [], presence = 'unknown' } =
-        states.find(({ snapshot }) => snapshot.id === release.current.id) ?? {}
-      presenceIn.set(release.name, presence)
-      return {
-        snapshot: snapshotJson(release.current),
-        presence,
-        change: release.base === null ? acrossReleases(presence) : changeTo(presence, presenceIn.get(release.base)),
-        providers: here.filter(({ role }) => role !== 'import'),
-        importers: here.filter(({ role }) => role === 'import'),
-        importsChecked: await importsCheckedIn(db, release.current),
-        history: states.flatMap(({ snapshot, change }) => (change ? { snapshot, change } : [])),
-      }
-    })
-  })
-  return { name, demangled, indexing, releases: await Promise.all(rows) }
+  timeline.lines.sort((a, b) => rankOf(a) - rankOf(b))
+  return timeline
 }

@@ -1,31 +1,30 @@
 import { z } from '@hono/zod-openapi'
-import { findGpus } from '../../rocm/gpus'
 import { releasesIn } from '../../db/releases'
-import { findName, isIndexing, searchNames, type NameRow } from '../../db/search'
+import { findSpelled, isIndexing, searchNames, type NameRow } from '../../db/search'
 import { NotFoundError } from '../../errors'
-import { readSearch, unspaced } from '../../search-text'
+import { errorsIn, readSearch } from '../../search-text'
 import { importsCheckedIn } from '../../views/imports-checked'
-import { libraryHits } from '../../views/library-hits'
-import { listComponents, matchingComponents } from '../../views/components'
+import { search } from '../../views/search'
 import { importersOf, symbolHits } from '../../views/symbols'
 import { timelineOf } from '../../views/timeline'
-import { typeHits } from '../../views/type-hits'
 import { cursorNumbers, pageByKey, pageOfRows, pageParameters } from '../paging'
 import { releaseScope, text } from '../parameters'
 import type { Routes } from '../route'
 import { pageOf } from '../../resources/common'
 import { ImportsChecked, Indexing, Occurrence, SearchResult, SymbolHit, Timeline } from '../../resources/symbols'
 
-const SEARCH_HITS = 10
-const q = text.trim().min(1).describe("Part of a name, mangled or demangled, or a loader's or linker's error line")
-const symbol = text.trim().min(1).describe('The whole name, mangled or demangled')
+const MOST_ERRORS = 100
+const q = text
+  .trim()
+  .min(1)
+  .refine((log) => errorsIn(log).length <= MOST_ERRORS, `send at most ${MOST_ERRORS} different errors at once`)
+  .describe("Part of a name, mangled or demangled, or a log with a loader's or linker's errors")
+const symbol = text.trim().min(1).describe('The whole name, mangled or demangled, with or without `@version`')
 
-export const symbolRoutes: Routes = (add, { store: { db } }) => {
+export const symbolRoutes: Routes = (add, { store }) => {
+  const { db } = store
   const nameRow = async (given: string): Promise<NameRow> => {
-    const spelling = unspaced(readSearch(given).name)
-    const row =
-      (await findName(db, given)) ??
-      (await searchNames(db, given, [], SEARCH_HITS)).find(({ demangled }) => unspaced(demangled ?? '') === spelling)
+    const row = await findSpelled(db, given)
     if (row) return row
     throw new NotFoundError(
       `No package has a symbol or kernel "${given}"${(await isIndexing(db)) ? ', though some names are not indexed yet' : ''}`,
@@ -50,7 +49,7 @@ export const symbolRoutes: Routes = (add, { store: { db } }) => {
     summary: 'When a symbol or kernel appeared or vanished, in every distro',
     query: { name: symbol },
     result: Timeline,
-    handle: async (query) => timelineOf(db, await nameRow(query.name)),
+    handle: async (query) => timelineOf(store, await nameRow(query.name), readSearch(query.name).version),
   })
   add({
     path: '/symbols/importers',
@@ -82,26 +81,6 @@ export const symbolRoutes: Routes = (add, { store: { db } }) => {
     summary: 'Components, libraries, GPUs and the first few symbols and types for one query',
     query: { q },
     result: SearchResult,
-    async handle(query) {
-      const sought = readSearch(query.q)
-      const [components, libraries, names, types, indexing] = await Promise.all([
-        listComponents(db),
-        libraryHits(db, sought),
-        searchNames(db, query.q, [], SEARCH_HITS + 1),
-        typeHits(db, sought.name),
-        isIndexing(db),
-      ])
-      return {
-        sought,
-        libraries,
-        components: matchingComponents(components, sought.name),
-        targets: findGpus(sought.name),
-        symbols: await symbolHits(db, names.slice(0, SEARCH_HITS)),
-        moreSymbols: names.length > SEARCH_HITS,
-        types: types.slice(0, SEARCH_HITS),
-        moreTypes: types.length > SEARCH_HITS,
-        indexing,
-      }
-    },
+    handle: (query) => search(db, query.q),
   })
 }

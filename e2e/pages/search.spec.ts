@@ -1,0 +1,53 @@
+import { expect, expectAccessible, region, test } from './support/test'
+
+const VERSIONED = 'undefined symbol: amd_dbgapi_initialize, version AMD_DBGAPI_0.54'
+const NOISE = 'g++ -O2 -c a.cpp -o a.o\n'.repeat(2_000)
+const LOG = `${NOISE}\tlibamdhip64.so.5 => not found
+${VERSIONED}\t(./a)
+Undefined symbol: no_such_name\t(./a)
+a.cpp:(.text+0x5): undefined reference to \`amd::smi::FileExists(const char*)'
+make: *** [Makefile:2: all] Error 1`
+
+test('a name that several libraries have is followed in each', async ({ page }) => {
+  await page.goto('/symbol?name=_ZN3amd3smi10FileExistsEPKc')
+  const inDebian = (name: string) => region(page, 'debian').getByRole('group', { name })
+  await expect(inDebian('librocm_smi64')).toContainText('It vanished in trixie.')
+  await expect(inDebian('libamd_smi')).toContainText('It appeared in trixie and vanished in sid.')
+  await expect(page.getByRole('region').nth(1)).toHaveAccessibleName('debian')
+  await expectAccessible(page)
+})
+
+test('a symbol version is followed alone, and leads to its blocker', async ({ page }) => {
+  await page.goto('/search')
+  await page.getByLabel(/error line/).fill(`${VERSIONED}.`)
+  await expect(region(page, 'Answer')).toContainText('vanished from librocm-dbgapi at AMD_DBGAPI_0.54 in debian sid')
+  await page.keyboard.press('Enter')
+  await expect(region(page, 'debian').getByRole('listitem').first()).toContainText(/^sid vanished/)
+  await region(page, 'Answer')
+    .getByRole('link', { name: /no longer exports/ })
+    .click()
+  await expect(region(page, 'Blockers').getByRole('group', { name: 'Symbols' })).toContainText('amd_dbgapi_initialize')
+
+  await page.goto('/symbol?name=hipMalloc@hip_99')
+  await expect(region(page, 'debian').getByRole('listitem').first()).toContainText(/^sid absent.*but only at hip_4\.2/)
+})
+
+test('a long log is answered for each error, and only those go into the address', async ({ page }) => {
+  const answers = [
+    /^libamdhip64\.so\.5It is in debian sid/,
+    /^amd_dbgapi_initialize@AMD_DBGAPI_0\.54.*vanished/,
+    /^no_such_nameNo package/,
+    /^amd::smi::FileExists\(char const\*\).*vanished from librocm_smi64 in debian trixie/,
+  ]
+  await page.goto('/checks')
+  await page.evaluate((log) => navigator.clipboard.writeText(log), LOG)
+  await page.getByRole('searchbox', { name: /^Search packages/ }).press('Control+V')
+  await expect(region(page, 'Errors').getByRole('listitem')).toHaveText(answers)
+  expect(page.url()).not.toContain('Makefile')
+  await expectAccessible(page)
+
+  await page.getByLabel(/error line/).fill(NOISE)
+  await expect(page.getByText('This text names no missing symbol or library')).toBeVisible()
+  await page.getByLabel(/error line/).fill(LOG)
+  await expect(region(page, 'Errors').getByRole('listitem')).toHaveText(answers)
+})

@@ -1,0 +1,137 @@
+// Whether a snapshot has a name: in one library at one version, or in any.
+import { distinct, once } from '../collections'
+import { loadBuilds } from '../db/builds'
+import { loadComponents, type Components } from '../db/components'
+import { buildsAwaitingIndex, usesOfNames, type NameRow, type NameUse } from '../db/search'
+import { snapshotsWithBuilds } from '../db/snapshot-contents'
+import { absenceTestOfSnapshots } from '../db/snapshots'
+import type { Database } from '../db/store'
+import { binaryName, librariesOf, type Build, type Library } from '../facts'
+import { componentOf } from '../release/attribution'
+import { listsKernels } from '../release/gpu-code'
+import { exportsByName, isWeak } from '../release/symbols'
+import type { Presence } from '../resources'
+import { sonameStem } from '../rocm/components'
+
+export interface Provider extends NameUse {
+  /** The symbol versions of the name there, with null for none. Empty where the evidence has no versions. */
+  versions: (string | null)[]
+}
+
+/** All that is stored about one name. */
+export interface Sightings {
+  providers: Provider[]
+  importers: NameUse[]
+  components: Components
+  /** Each with those of its builds that bear on the name. */
+  snapshots: Awaited<ReturnType<typeof snapshotsWithBuilds>>
+  /** The builds that could have or import the name without the index showing it yet. */
+  unindexed: Map<number, NameUse['role'][]>
+  builds: Map<number, Build | undefined>
+  /** Whether a build would list the name if it had it as these do. Without such a build, absence says nothing. */
+  isWitness(build: Build, providers: Provider[]): boolean
+  provesAbsence(snapshotId: number): boolean
+}
+
+async function buildsById(db: Database, ids: number[], roles?: ['exports']): Promise<Map<number, Build | undefined>> {
+  const builds = await loadBuilds(db, ids, roles)
+  return new Map(ids.map((id, at) => [id, builds[at]]))
+}
+
+function librariesBehind(builds: Map<number, Build | undefined>, { buildId, owner, role }: NameUse): Library[] {
+  const build = builds.get(buildId)
+  return build && role === 'exports' ? librariesOf(build).filter((library) => binaryName(library) === owner) : []
+}
+
+export async function sightingsOf(db: Database, { id, name }: NameRow, distros: string[]): Promise<Sightings> {
+  // This comes first, so that a list which is indexed meanwhile is not taken for one that lacks the name.
+  const unindexed = await buildsAwaitingIndex(db, name)
+  const [uses, components] = await Promise.all([usesOfNames(db, [id]), loadComponents(db)])
+  const providing = uses.filter(({ role }) => role !== 'imports')
+  const ofProviders = distros.flatMap((distro) => providing.map((use) => components.of(distro, use)))
+  const awaited = [...unindexed].flatMap(([buildId, roles]) => (roles.includes('imports') ? buildId : []))
+  const snapshots = await snapshotsWithBuilds(db, await components.packagesOf(distinct(ofProviders)), [
+    ...uses.map(({ buildId }) => buildId),
+    ...awaited,
+  ])
+  const builds = await buildsById(db, distinct(snapshots.flatMap((each) => each.builds.map(({ buildId }) => buildId))))
+
+  // Unpacking exports is the cost here, so it is left to the libraries that have versions, and one example.
+  const hasVersions = ({ symbolVersions }: Library): boolean => symbolVersions.length > 0
+  const example = providing.findLast((use) => librariesBehind(builds, use).length > 0)
+  const read = providing.filter((use) => use === example || librariesBehind(builds, use).some(hasVersions))
+  const unpacked = await buildsById(db, distinct(read.map(({ buildId }) => buildId)), ['exports'])
+  const exportsOf = ({ exports }: Library): ReturnType<Library['exports']['items']> =>
+    exportsByName(exports).get(name) ?? []
+  const versionsOf = (use: NameUse): Provider['versions'] => {
+    const libraries = librariesBehind(builds, use)
+    if (libraries.some(hasVersions))
+      return distinct(librariesBehind(unpacked, use).flatMap((each) => exportsOf(each).map(({ version }) => version)))
+    return libraries.every(({ knows }) => knows.symbolVersions) ? [null] : []
+  }
+  const needsWeak = once(() => example && librariesBehind(unpacked, example).flatMap(exportsOf).some(isWeak))
+  return {
+    providers: providing.map((use) => ({ ...use, versions: versionsOf(use) })),
+    importers: uses.filter(({ role }) => role === 'imports'),
+    components,
+    snapshots,
+    unindexed,
+    builds,
+    isWitness(build, providers) {
+      const libraries = librariesOf(build)
+      if (providers.some(({ role }) => role === 'exports'))
+        return (
+          libraries.length > 0 && libraries.every(({ knows }) => knows.exports && (knows.weakSymbols || !needsWeak()))
+        )
+      const isLoose = providers.some((use) => use.owner === componentOf(use))
+      return (
+        libraries.some(({ knows, kpack }) => knows.gpuCode && !kpack) ||
+        (isLoose && build.sideCode.some(({ targets }) => targets.some(listsKernels)))
+      )
+    },
+    provesAbsence: await absenceTestOfSnapshots(db),
+  }
+}
+
+/** Whether a build is another version of the one that provides a name, and no other package of its component. */
+function standsFor(build: Build, provider: NameUse): boolean {
+  if (build.name === provider.name) return true
+  if (provider.owner === componentOf(provider)) return build.sideCode.length > 0
+  return librariesOf(build).some((library) => sonameStem(binaryName(library)) === sonameStem(provider.owner))
+}
+
+/** What is followed through a distro's snapshots. */
+export interface Followed {
+  distro: string
+  /** The providers that count, in any distro. */
+  providers: Provider[]
+  /** Those of them that this distro has ever held. */
+  own: Provider[]
+  /** Null for any. */
+  version: string | null
+}
+
+export function presenceTest(
+  { components, builds, unindexed, isWitness, provesAbsence }: Sightings,
+  { distro, providers, own, version }: Followed,
+): (snapshotId: number, held: number[]) => Presence {
+  const providing = providers.map((use) => components.of(distro, use))
+  const roles = distinct(providers.map(({ role }) => role))
+  const isRelated = (build: Build | undefined): build is Build =>
+    build !== undefined &&
+    build.binaries.length + build.sideCode.length > 0 &&
+    providing.includes(components.of(distro, { ...build, source: build.manifest.source }))
+  return (snapshotId, held) => {
+    const here = own.filter(({ buildId }) => held.includes(buildId))
+    if (here.some(({ versions }) => version === null || versions.includes(version))) return 'present'
+    if (here.some(({ versions }) => versions.length === 0)) return 'unknown'
+    const related = held.filter((id) => isRelated(builds.get(id)))
+    if (related.some((id) => unindexed.get(id)?.some((role) => roles.includes(role)))) return 'unknown'
+    const witnesses = related.flatMap((id) => builds.get(id) ?? []).filter((build) => isWitness(build, providers))
+    const isReplaced = (provider: NameUse): boolean => witnesses.some((build) => standsFor(build, provider))
+    const isAbsent = provesAbsence(snapshotId)
+      ? witnesses.length > 0 || (related.length === 0 && own.length > 0)
+      : witnesses.length > 0 && (own.length > 0 ? own : providers).every(isReplaced)
+    return isAbsent ? 'absent' : 'unknown'
+  }
+}
