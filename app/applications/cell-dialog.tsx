@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react'
-import type { Applications } from '@/lib/resources'
-import { listed } from '@/lib/words'
+import type { ApplicationCell, Applications } from '@/lib/resources'
+import { groupBy } from '@/lib/collections'
+import { counted, listed } from '@/lib/words'
 import type { Scope } from '../_api/paths'
 import { ANSWER_LOOKS } from '../_gpus/answers'
+import { CoverageBadge } from '../_gpus/coverage-badge'
 import { OverrideNote } from '../_gpus/override-note'
 import { Badge } from '../_ui/badge'
 import { Dialog } from '../_ui/dialog'
@@ -31,8 +33,9 @@ export function CellDialog({ applications, scope }: { applications: Applications
       </div>
       <Facts
         facts={{
-          Chain: isGap && <code>{cell.chain.join(' → ')}</code>,
-          Note: cell.note !== cell.summary && cell.note,
+          Gaps: cell.gaps[0] && <Gaps gaps={cell.gaps} scope={scope} />,
+          Chain: isGap && cell.chain.length > 1 && <code>{cell.chain.join(' → ')}</code>,
+          Note: cell.note !== cell.summary && !cell.gaps.some(({ note }) => note === cell.note) && cell.note,
           'Its own code': row.hasGpuCode ? 'It holds GPU code itself.' : 'It holds no GPU code itself.',
           'ROCm libraries': chips(row.uses),
           GPUs: listed(gpu.products, 4),
@@ -52,5 +55,27 @@ export function CellDialog({ applications, scope }: { applications: Applications
         <Link href={gpuUrl(target)}>All about {target}</Link>
       </div>
     </Dialog>
+  )
+}
+
+function Gaps({ gaps, scope }: Pick<ApplicationCell, 'gaps'> & { scope: Scope }): ReactNode {
+  const alike = groupBy(gaps, ({ name, ...rest }) => JSON.stringify(rest))
+  return (
+    <ul aria-label="Gaps" className="space-y-3">
+      {[...alike].map(([key, same]) => {
+        const [{ isProgram, state, note, package: owner }] = same
+        return (
+          <li key={key} className="space-y-1">
+            <p>
+              <CoverageBadge state={state} /> in{' '}
+              {isProgram ? counted(same.length, 'program') : counted(same.length, 'library', 'libraries')} of{' '}
+              <Link href={packageUrl(scope, owner)}>{owner}</Link>
+            </p>
+            {chips(same.map(({ name }) => name))}
+            {note && <p className="text-xs text-muted">{note}</p>}
+          </li>
+        )
+      })}
+    </ul>
   )
 }

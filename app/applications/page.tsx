@@ -9,6 +9,7 @@ import { judgedRoute } from '../_api/routes'
 import { ReleasePage } from '../_release/release-page'
 import { Headline } from '../_ui/headline'
 import { Empty, Loaded } from '../_ui/states'
+import { useUrlState } from '../_ui/use-url-state'
 import { ApplicationGrid } from './application-grid'
 import { CellDialog } from './cell-dialog'
 import { Hits } from './hits'
@@ -18,8 +19,10 @@ export default function ApplicationsPage(): ReactNode {
 }
 
 function ApplicationsView({ scope }: { scope: Scope }): ReactNode {
+  // A GPU that nothing ships code for has no column, unless a link asks for it.
+  const [{ include }] = useUrlState('include')
   return (
-    <Loaded query={useResource(judgedRoute(scope, 'applications'))}>
+    <Loaded query={useResource(judgedRoute(scope, 'applications', { include }))}>
       {(applications) =>
         applications.rows.length > 0 ? (
           <>

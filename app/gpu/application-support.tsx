@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Application, SnapshotRef, Support } from '@/lib/resources'
+import { processorOf } from '@/lib/rocm/targets'
 import { useResource } from '../_api/queries'
 import { judgedRoute } from '../_api/routes'
 import { ANSWER_LOOKS } from '../_gpus/answers'
@@ -28,6 +29,7 @@ export function ApplicationSupport({ target, answers }: { target: string; answer
   const scope = snapshot && { distro: snapshot.distro, release: snapshot.release, architecture: snapshot.architecture }
   const query = useResource(scope ? judgedRoute(scope, 'applications', { target }) : null)
   if (!snapshot || !scope) return null
+  const processor = processorOf(target)
   const line = (row: Application): ReactNode =>
     row.cells.map((cell) => (
       <li
@@ -35,7 +37,9 @@ export function ApplicationSupport({ target, answers }: { target: string; answer
         className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-1 px-4 py-2.5 md:grid-cols-[14rem_7.5rem_minmax(0,1fr)]"
       >
         <span className="font-medium wrap-anywhere">
-          <Link href={releaseUrl('/applications', scope, { row: rowKey(row), column: target })}>{row.package}</Link>
+          <Link href={releaseUrl('/applications', scope, { row: rowKey(row), column: processor, include: processor })}>
+            {row.package}
+          </Link>
         </span>
         <span className="flex items-start">
           <Badge {...ANSWER_LOOKS[cell.answer]} />

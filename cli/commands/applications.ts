@@ -35,7 +35,7 @@ export function define(program: Command): void {
     .action((options: ReleaseOptions & { gpu?: string; json?: boolean }) =>
       withStore(async (store) => {
         const target = options.gpu === undefined ? undefined : namedTarget(options.gpu)
-        const applications = await applicationsOf(store, await select(store.db, options), target)
+        const applications = await applicationsOf(store, await select(store.db, options), { target })
         return options.json ? printJson(applications) : print(lines(applications, options.gpu !== undefined))
       }),
     )

@@ -30,3 +30,23 @@ test("a GPU's page leads with the applications, and the rebuild order leaves out
   await expect(region(page, 'To remove')).toContainText('libamdhip64-5')
   await expect(region(page, 'Rebuild order').getByRole('link')).toHaveText(['librccl1', 'libstdgpu-hip0d'])
 })
+
+test("a GPU's link opens an application's cell, also where the grid would have no such column", async ({ page }) => {
+  await page.goto('/gpu?target=gfx1201&in=debian/trixie')
+  await region(page, 'Applications').getByRole('link', { name: 'libspfft1' }).click()
+  await expect(page.getByRole('dialog', { name: 'libspfft1 on gfx1201' })).toContainText('no code for gfx1201')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('button', { name: /^libspfft1 on gfx1201/ })).toBeVisible()
+})
+
+test('a cell lists every gap, and tells programs from libraries', async ({ page }) => {
+  const gaps = page.getByRole('list', { name: 'Gaps' })
+  await page.goto('/applications?distro=debian&release=sid')
+  await page.getByRole('button', { name: /^libggml0-backend-hip on gfx1031/ }).click()
+  await expect(gaps).toContainText(/1 library of libggml0-backend-hip.*libggml-hip\.so.*librocblas\.so\.4/)
+  await page.keyboard.press('Escape')
+
+  await page.getByRole('button', { name: /^starpu-examples on gfx1031: 25 of its programs ship no code/ }).click()
+  await expect(gaps).toContainText(/25 programs of starpu-examples.*fblock/)
+  await expectAccessible(page)
+})

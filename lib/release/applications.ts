@@ -3,8 +3,9 @@ import { derived, derivedPerText } from '../memo'
 import { sonameStem } from '../rocm/components'
 import { processorsIn } from '../rocm/runs-on'
 import type { AttributedBuild } from './attribution'
-import type { Consumer } from './binaries'
-import { chainCoverage, isShipped, ownCoverage, worstCoverage, type Coverage } from './coverage/coverage'
+import { isMember, type Consumer } from './binaries'
+import { chainCoverage, isLackingCode, isShipped, ownCoverage, worstCoverage, type Coverage } from './coverage/coverage'
+import { isRuntime } from './coverage/runtime'
 import { allCode, knowsOwnCode } from './gpu-code'
 import { isRocmName } from './installing/places'
 import { usersOf } from './loading/dependencies'
@@ -140,3 +141,20 @@ export const applicationCoverage = derivedPerText((stack: Stack, build: Attribut
   const chains = chainStarts(stack, build).map((start) => startCoverage(stack, build, start, target))
   return joinedCoverage([...chains, ...looseEnds(stack, build)], target)
 })
+
+export interface ApplicationGap extends Pick<Coverage, 'state' | 'note'> {
+  name: string
+  package: string
+  isProgram: boolean
+}
+
+/** Each binary on an application's chains that does not wholly serve a GPU, libraries first. */
+export function applicationGaps(stack: Stack, build: AttributedBuild, target: string): ApplicationGap[] {
+  const starts = chainStarts(stack, build)
+  const needed = starts.flatMap((start) => loadOf(stack, start).libraries).filter((each) => !isRuntime(each))
+  return distinct([...starts.filter(isMember), ...needed, ...starts]).flatMap((binary) => {
+    const { state, note } = ownCoverage(stack, binary, target)
+    const isProgram = !isMember(binary)
+    return isLackingCode(state) ? { name: binary.name, package: binary.build.name, isProgram, state, note } : []
+  })
+}

@@ -13,6 +13,11 @@ export const ApplicationCell = z
     ...Coverage,
     chain: Names.describe("From the application's binary to the one that decides `state`"),
     package: Text.describe('The package that holds the last of `chain`'),
+    gaps: z
+      .array(
+        z.object({ name: z.string(), package: z.string(), isProgram: z.boolean(), state: Coverage.state, note: Text }),
+      )
+      .describe('Every binary on its chains whose own code does not wholly serve the target'),
     override: Override.nullable(),
   })
   .openapi('ApplicationCell')

@@ -1,8 +1,9 @@
-import { sortedDistinct } from '../collections'
+import { distinct, sortedDistinct } from '../collections'
 import type { Selection } from '../db/selection'
 import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
-import { applicationBuilds, applicationCoverage, chainStarts, type ApplicationCoverage } from '../release/applications'
+import { applicationBuilds, applicationCoverage, applicationGaps, chainStarts } from '../release/applications'
+import type { ApplicationCoverage, ApplicationGap } from '../release/applications'
 import type { AttributedBuild } from '../release/attribution'
 import { fallbackGpus, isShipped, loadFailureOf, type CoverageState } from '../release/coverage/coverage'
 import { allCode, targetsOf } from '../release/gpu-code'
@@ -17,6 +18,7 @@ import { processorsIn } from '../rocm/runs-on'
 import { processorOf } from '../rocm/targets'
 import { judgeSelection } from '../use-cases/verdict-log'
 import type { JudgedFinding } from '../verdict/verdict'
+import { listed } from '../words'
 import { freshnessOf, snapshotJson } from './releases'
 
 export const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> = {
@@ -29,13 +31,27 @@ export const ANSWERS: Partial<Record<CoverageState, ApplicationCell['answer']>> 
   'host-only': 'host-only',
 }
 
-export function summaryOf({ state, chain, note }: ApplicationCoverage, target: string): string {
-  const gap = chain.at(-1)
+/** Such as `its program fblock and librocblas.so.4`. Many programs are counted, so that they hide no library. */
+function namesOf(gaps: ApplicationGap[], its: 'its' | 'Its', build?: AttributedBuild): string {
+  const programs = gaps.filter((gap) => gap.isProgram && gap.package === build?.name)
+  const others = distinct(gaps.flatMap((gap) => (programs.includes(gap) ? [] : gap.name)))
+  const own = programs[1] ? `${programs.length} of its programs` : programs.map(({ name }) => `${its} program ${name}`)
+  return listed([own, others].flat(), 3)
+}
+
+/** Without `gaps`, it names the end of the one chain that decides. */
+export function summaryOf(
+  { state, chain, note, gaps = [] }: ApplicationCoverage & { gaps?: ApplicationGap[] },
+  target: string,
+  build?: AttributedBuild,
+): string {
+  const lacking = gaps.filter((gap) => gap.state === 'missing' || gap.state === 'excluded')
   const answer = ANSWERS[state]
   if (note && (state === 'unsupported' || state === 'cannot-load')) return note
   if (state === 'fallback') return `Its whole chain has code that runs on ${target}. ${note}`
-  if (answer === 'no') return `${gap} ships no code for ${target}.`
-  if (answer === 'partly') return `Its chain covers ${target} only in part, because of ${gap}.`
+  if (answer === 'no')
+    return `${namesOf(lacking, 'Its', build) || chain.at(-1)} ${lacking[1] ? 'ship' : 'ships'} no code for ${target}.`
+  if (answer === 'partly') return `Its chain covers ${target} only in part, because of ${namesOf(gaps, 'its', build) || chain.at(-1)}.`
   if (answer === 'unknown') return note ?? 'Its GPU code is not known.'
   if (answer === 'host-only') return 'Nothing on its chain ships GPU code. It may still compile some at run time.'
   return `Its whole chain ships code for ${target}.`
@@ -43,17 +59,17 @@ export function summaryOf({ state, chain, note }: ApplicationCoverage, target: s
 
 function cellOf(stack: Stack, build: AttributedBuild, target: string, failure: string | undefined): ApplicationCell {
   const coverage = applicationCoverage(stack, build, target)
-  const cell = { target, ...coverage, override: null }
+  const cell = { target, ...coverage, gaps: applicationGaps(stack, build, target), override: null }
   if (failure) return { ...cell, answer: 'cannot-load', summary: failure }
   const answer = ANSWERS[coverage.state] ?? 'yes'
   const isShippedFor = (processor: string): boolean => isShipped(applicationCoverage(stack, build, processor).state)
   const override = answer === 'no' ? overrideFor(target, isShippedFor) : null
   if (answer === 'no' && !isKnownGpu(target))
-    return { ...cell, state: 'unknown', answer: 'unknown', summary: `${target} is not a known GPU.` }
+    return { ...cell, gaps: [], state: 'unknown', answer: 'unknown', summary: `${target} is not a known GPU.` }
   return {
     ...cell,
     answer,
-    summary: summaryOf(coverage, target),
+    summary: summaryOf(cell, target, build),
     override: override && { ...override, advice: overrideAdvice(target, override) },
   }
 }
@@ -94,6 +110,7 @@ export function applicationsIn(
   stack: Stack,
   findings: JudgedFinding[],
   target?: string,
+  included: string[] = [],
 ): Pick<Applications, 'targets' | 'rows'> {
   const shipped = targetsOf(stack.consumers.flatMap(allCode))
   const promised = processorsIn(stack.policy.targets)
@@ -102,6 +119,7 @@ export function applicationsIn(
     : processorsIn([
         ...shipped,
         ...promised,
+        ...included,
         ...fallbackGpus(stack, stack.consumers),
         ...Object.keys(stack.policy.aliases),
       ])
@@ -114,7 +132,11 @@ export function applicationsIn(
   }
 }
 
-export async function applicationsOf(store: Store, selection: Selection, target?: string): Promise<Applications> {
+export async function applicationsOf(
+  store: Store,
+  selection: Selection,
+  { target, include }: { target?: string | undefined; include?: string | undefined },
+): Promise<Applications> {
   const { release, snapshot, baseline } = selection
   const [stack, { findings, notChecked }] = await Promise.all([
     loadStack(store.db, snapshot),
@@ -124,7 +146,7 @@ export async function applicationsOf(store: Store, selection: Selection, target?
     snapshot: snapshotJson(snapshot),
     baseline: baseline && snapshotJson(baseline),
     freshness: await freshnessOf(store.db, release),
-    ...applicationsIn(stack, findings, target),
+    ...applicationsIn(stack, findings, target, include ? [include] : []),
     notChecked: notChecked
       .filter(({ what }) => what === 'unreadable' || what === 'oversized')
       .map(({ message, items }) => `${message} (${items.join(', ')})`),

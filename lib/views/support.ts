@@ -72,8 +72,17 @@ function overrideIn(stack: Stack, target: string, libraries: Libraries): Support
 function summaryOf(answer: Support['answer'], target: string, libraries: Libraries): string {
   const names = (...states: string[]): string[] =>
     libraries.flatMap(({ own, state, library }) => (state !== 'cannot-load' && states.includes(own) ? library : []))
-  const unknown = libraries.filter(({ state }) => state === 'unknown').length
-  const unknowns = `The GPU code of ${counted(unknown, 'library', 'libraries')} is not known.`
+  const unsure = libraries.filter(({ state }) => state === 'unknown')
+  const unknown = unsure.length
+  const halfKnown = unsure.flatMap(({ own, library }) => (isShipped(own) ? library : []))
+  const unknowns = [
+    halfKnown.length > 0 &&
+      `${listed(halfKnown, 3)} ${halfKnown[1] ? 'have' : 'has'} code for ${target}, but ${halfKnown[1] ? 'need' : 'needs'} a library whose code is not known.`,
+    unknown > halfKnown.length &&
+      `The GPU code of ${counted(unknown - halfKnown.length, 'library', 'libraries')} is not known.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
   const refused = names('unsupported')
   const refusal = libraries.find(({ own, state }) => own === 'unsupported' && state === own)?.note
   const broken = libraries.flatMap(({ state, library }) => (state === 'cannot-load' ? library : []))
@@ -82,10 +91,13 @@ function summaryOf(answer: Support['answer'], target: string, libraries: Librari
   if (answer === 'no' && refusal && !names('missing')[0]) return refusal
   if (answer === 'no' && !refused[0])
     return `Ships no code for ${target}${unknown > 0 ? ` in the libraries that could be checked; ${unknown} could not` : ''}.`
-  if (answer === 'unknown') return unknown > 0 ? unknowns : 'The release holds no library with GPU code.'
+  if (answer === 'unknown' && unknown === 0) return 'The release holds no library with GPU code.'
+  const served = libraries.flatMap(({ state, library }) => (isShipped(state) ? library : []))
+  if (answer === 'unknown')
+    return served[0] ? `Ships code for ${target} in ${listed(served, 3)}.${borrowed} ${unknowns}` : unknowns
   const lacking = names('missing', 'excluded')
   const partial = names('partial')
-  const whole = libraries.filter(({ state }) => isShipped(state)).length
+  const whole = served.length
   const known = counted(libraries.length - unknown, 'library', 'libraries')
   return [
     whole > 0 && `Ships code for ${target} in ${figure(whole)} of ${known}, counting all that each needs.${borrowed}`,

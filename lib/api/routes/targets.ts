@@ -40,9 +40,13 @@ export const targetRoutes: Routes = (add, { store }) => {
     operationId: 'getApplications',
     summary: "Whether each application's whole chain ships code for each GPU, and if not, which library is the gap",
     params: ofRelease,
-    query: { ...selection, target: target.optional() },
+    query: {
+      ...selection,
+      target: target.optional(),
+      include: target.optional().describe('A processor to answer for besides the usual ones'),
+    },
     result: Applications,
-    handle: async (query) => applicationsOf(store, await select(db, query), query.target),
+    handle: async (query) => applicationsOf(store, await select(db, query), query),
   })
   add({
     path: `${RELEASE}/targets/{target}`,
