@@ -10,6 +10,15 @@ declare function SwaggerUIBundle(options: object): void
 
 const DOCUMENT = `${API_ROOT}/openapi.json`
 
+/** Swagger's scrolling boxes take no focus, so the keyboard could not reach the end of a long answer. */
+function focusableAnswers(root: HTMLElement | null): () => void {
+  const observer = new MutationObserver(() => {
+    for (const box of root?.querySelectorAll<HTMLElement>('.microlight:not([tabindex])') ?? []) box.tabIndex = 0
+  })
+  if (root) observer.observe(root, { childList: true, subtree: true })
+  return () => observer.disconnect()
+}
+
 export default function ApiDocsPage(): ReactNode {
   return (
     <Page
@@ -22,7 +31,7 @@ export default function ApiDocsPage(): ReactNode {
       }
     >
       <link rel="stylesheet" href="/swagger-ui/swagger-ui.css" precedence="default" />
-      <div id="swagger" className="panel min-h-96" />
+      <div id="swagger" ref={focusableAnswers} className="panel min-h-96" />
       <Script
         src="/swagger-ui/swagger-ui-bundle.js"
         onReady={() =>

@@ -128,9 +128,21 @@ test('every required parameter has an example, and every read works with them', 
       if (method !== 'get') continue
       const values = Object.fromEntries(required.map(({ name, example }) => [name, example]))
       const filled = path.replaceAll(/{(\w+)}/g, (_, name) => encodeURIComponent(values[name]))
-      const response = await fetch(`${server.api}${filled}?${new URLSearchParams(values)}`)
+      const response = await fetch(
+        `${server.api}${filled}?${new URLSearchParams(required.filter((each) => each.in === 'query').map(({ name, example }) => [name, example]))}`,
+      )
       if (!response.ok) failures.push(`${filled}: ${await response.text()}`)
     }
   }
   expect(failures).toEqual([])
+})
+
+test('a log is answered for each of its errors', async () => {
+  const q =
+    'libamdhip64.so.6 => not found\nundefined symbol: hipMalloc\t(./a)\nundefined symbol: nope\t(./a)\nundefined symbol: hsaKmtOpen.'
+  const { errors, symbols, libraries } = await get('/search', { q })
+  expect(errors.map(({ symbol }) => symbol)).toEqual([null, 'hipMalloc', null, 'hsaKmtOpen'])
+  expect(symbols.map(({ name }) => name)).toEqual(['hipMalloc', 'hsaKmtOpen'])
+  expect(libraries[0].library).toBe('libamdhip64.so.6')
+  expect((await get('/symbols', { q })).items.map(({ name }) => name)).toEqual(['hipMalloc', 'hsaKmtOpen'])
 })

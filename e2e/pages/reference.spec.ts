@@ -1,5 +1,5 @@
 import { MARKUP } from './support/inputs'
-import { expect, expectAccessible, region, test } from './support/test'
+import { expect, expectAccessible, region, test, TOKEN } from './support/test'
 
 test("a package's page keeps its text as text, and leads to its component", async ({ page }) => {
   await page.goto('/package?distro=example&release=second&name=librocblas0')
@@ -37,4 +37,31 @@ test('the API docs need no other server, and can make a request', async ({ page,
   await expect(page.locator('.live-responses-table')).toContainText('"name": "debian"')
   expect([...origins]).toEqual([baseURL])
   await expectAccessible(page)
+})
+
+test('a long answer scrolls in its box, and the example of a waiver is accepted', async ({ page, request }) => {
+  await page.goto('/api-docs')
+  await page
+    .getByRole('button', { name: /^GET \/checks / })
+    .first()
+    .click()
+  await page.getByRole('button', { name: 'Try it out' }).click()
+  await page.getByRole('button', { name: 'Execute' }).click()
+  const answer = page.locator('.live-responses-table .microlight').first()
+  await expect(answer).toHaveAttribute('tabindex', '0')
+  expect((await answer.boundingBox())!.height).toBeLessThan(500)
+
+  const { paths } = await (await request.get('/api/v1/openapi.json')).json()
+  const { parameters, requestBody } = paths['/distros/{distro}/releases/{release}/waivers'].post
+  const [distro, release] = parameters.map(({ example }: { example: string }) => example)
+  const headers = { Authorization: `Bearer ${TOKEN}` }
+  const data = requestBody.content['application/json'].example
+  const created = await request.post(`/api/v1/distros/${distro}/releases/${release}/waivers`, { headers, data })
+  expect(created.status()).toBe(201)
+  await request.delete(`/api/v1/waivers/${(await created.json()).id}`, { headers })
+})
+
+test('the API refuses a parameter that it does not know, by its name', async ({ request }) => {
+  const answer = await request.get('/api/v1/distros/example/releases/second/findings?severty=blocker')
+  expect(await answer.json()).toMatchObject({ status: 400, parameter: 'severty' })
 })

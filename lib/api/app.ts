@@ -53,6 +53,11 @@ function createApi(services: Services): OpenAPIHono<Env> {
   const api = new OpenAPIHono<Env>({
     defaultHook(result) {
       const [issue] = result.success ? [] : result.error.issues
+      if (issue?.code === 'unrecognized_keys' && result.target === 'query')
+        throw new ParameterError(
+          issue.keys[0] ?? '',
+          'this route has no such parameter. /api-docs lists those that it has',
+        )
       if (issue) throw new ParameterError(issue.path.join('.') || 'body', issue.message)
     },
   })

@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from 'hono'
 import { entryOf } from '../collections'
 import type { Store } from '../db/store'
 import { examplesOf, type Examples } from '../views/examples'
+import type { Env } from './route'
 
 interface Parameter {
   name: string
@@ -10,8 +11,14 @@ interface Parameter {
   example?: unknown
 }
 
+interface Operation {
+  operationId: string
+  parameters?: Parameter[]
+  requestBody?: { content: Record<string, { example?: unknown }> }
+}
+
 interface Document {
-  paths: Record<string, Record<string, { parameters?: Parameter[] }>>
+  paths: Record<string, Record<string, Operation>>
 }
 
 /** What `name`, `id` and `q` mean depends on the list that they are in. */
@@ -34,8 +41,20 @@ function exampleFor({ name, in: place }: Parameter, path: string, examples: Exam
   return entryOf(examples, name) ?? entryOf(examples, entryOf(ITEMS, list) ?? '')
 }
 
-/** Gives each required parameter of the OpenAPI document an example from the stored data, so that a first try works. */
-export function withExamples(store: Store): MiddlewareHandler {
+const WAIVED_MS = 30 * 86_400_000
+
+/** Left to itself, Swagger UI fills in every optional field, with values that are refused. */
+function bodiesOf({ finding: findingId }: Examples): Record<string, unknown> {
+  const terms = { reason: 'Trying out the API', expiresAt: new Date(Date.now() + WAIVED_MS).toISOString().slice(0, 10) }
+  return {
+    createWaiver: { findingId, ...terms },
+    createWaivers: { findings: [{ findingId }], ...terms },
+    markShipped: {},
+  }
+}
+
+/** Gives each JSON body and required parameter of the OpenAPI document an example from the stored data, so that a first try works. */
+export function withExamples(store: Store): MiddlewareHandler<Env> {
   return async (context, next) => {
     await next()
     if (!context.res.ok) return
@@ -43,7 +62,13 @@ export function withExamples(store: Store): MiddlewareHandler {
     for (const [path, operations] of Object.entries(document.paths)) {
       for (const parameter of Object.values(operations).flatMap(({ parameters = [] }) => parameters))
         if (parameter.required) parameter.example ??= exampleFor(parameter, path, examples)
+      for (const { operationId, requestBody } of Object.values(operations)) {
+        const json = requestBody?.content['application/json']
+        if (json) json.example = entryOf(bodiesOf(examples), operationId)
+      }
     }
+    // The example of an expiry must not age in the cache.
+    context.set('isLive', true)
     context.res = Response.json(document)
   }
 }

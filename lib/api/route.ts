@@ -92,7 +92,11 @@ export function routeAdder(api: OpenAPIHono<Env>, tag: string, reads: Services['
         ...(route.body && route.body !== FILE_BODY ? [bodyLimit({ maxSize: LARGEST_TEXT_BODY })] : []),
       ],
       security: scope ? [{ token: [scope] }] : [],
-      request: { params: z.object(route.params), query: z.object(route.query), body: requestBody(route.body) },
+      request: {
+        params: z.object(route.params),
+        query: z.strictObject(route.query ?? {}),
+        body: requestBody(route.body),
+      },
       responses: {
         [status]: { description: summary, content: { [produces ?? 'application/json']: { schema: result } } },
         default: { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } },
