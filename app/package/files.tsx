@@ -40,13 +40,16 @@ export function Files({ detail }: { detail: PackageDetail }): ReactNode {
         <Empty title="The files of this package are not known">
           {detail.evidence === 'measured'
             ? 'It was scanned before files were recorded. A new scan lists them.'
-            : 'It is known only from a report.'}
+            : 'It is known only from a report, which lists none for this version.'}
         </Empty>
       </Card>
     )
   }
   const query = { snapshot: snapshot.id, architecture, q, kind: kind as (typeof KINDS)[number][0] }
-  const counts = `It installs ${counted(files.count, 'path')}, with ${counted(files.links, 'link')} among them.`
+  const counts =
+    detail.evidence !== 'measured'
+      ? `Its manifest lists ${counted(files.count, 'path')}, and does not say which are links.`
+      : `It installs ${counted(files.count, 'path')}, with ${counted(files.links, 'link')} among them.`
   return (
     <Card title="Files" note={counts}>
       <div className="space-y-3 p-4">
@@ -57,7 +60,9 @@ export function Files({ detail }: { detail: PackageDetail }): ReactNode {
             value={file}
             onChange={(file) => set({ file })}
           />
-          <Select label="Kind" any="All kinds" value={kind} options={[...KINDS]} onChange={(kind) => set({ kind })} />
+          {detail.evidence === 'measured' && (
+            <Select label="Kind" any="All kinds" value={kind} options={[...KINDS]} onChange={(kind) => set({ kind })} />
+          )}
         </div>
         <ServerList
           label="Paths"

@@ -43,7 +43,7 @@ function PackagesView({ scope }: { scope: Scope }): ReactNode {
   ]
   return (
     <>
-      <TextFilter label="Find a package" value={q} onChange={(q) => set({ q })} />
+      <TextFilter label="Find a package" placeholder="A name or a soname" value={q} onChange={(q) => set({ q })} />
       <div className="panel">
         <Loaded query={query}>
           {(packages) =>

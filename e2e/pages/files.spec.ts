@@ -25,3 +25,16 @@ test('a package shows its files and what its libraries load, and a finding leads
   await page.goto('/package?distro=reported&release=new&name=rocrand')
   await expect(files).toContainText('The files of this package are not known')
 })
+
+test('a file is found by its absolute path, also in a manifest, and a package by its soname', async ({ page }) => {
+  await page.goto('/package?distro=reported&release=new&name=rccl')
+  const files = region(page, 'Files')
+  await expect(files).toContainText('Its manifest lists 2 paths')
+  await files.getByLabel('Find a file').fill('/usr/include/rccl.h ')
+  await expect(files.getByRole('listitem')).toHaveText([/^usr\/include\/rccl\.h/])
+
+  for (const q of ['librocsolver.so.0', 'librocsolver0 ']) {
+    await page.goto(`/packages?${new URLSearchParams({ distro: 'example', release: 'first', q })}`)
+    await expect(page.getByRole('row', { name: /^lib/ })).toHaveText([/^librocsolver0/])
+  }
+})

@@ -4,7 +4,7 @@ import { textOf } from '../archives/entry'
 import { tarEntries } from '../archives/tar'
 import { isZip, zipEntries } from '../archives/zip'
 import { located } from '../located'
-import type { PisiTexts } from '../text/pisi-xml'
+import type { PisiTexts } from '@/lib/ecosystems/eopkg/pisi-xml'
 import { required, type PackageFormat, type PackageInfo } from './package-format'
 
 export const eopkg: PackageFormat = {
@@ -23,7 +23,7 @@ export const eopkg: PackageFormat = {
     }
     if (metadata === undefined || !hasPayload)
       throw new InputError('not an eopkg: it lacks metadata.xml or install.tar.xz')
-    const { parsePisiXml } = await import('../text/pisi-xml')
+    const { parsePisiXml } = await import('@/lib/ecosystems/eopkg/pisi-xml')
     return infoOf(await located('metadata.xml', async () => parsePisiXml(metadata)))
   },
 }

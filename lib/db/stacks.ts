@@ -67,7 +67,7 @@ async function resolved(
 }
 
 /** These tell whether a binary loads, and so are enough for coverage and dependencies. Each is unpacked when it is read. */
-const LOADING_ROLES: SetRole[] = ['imports', 'exports', 'files']
+export const LOADING_ROLES: SetRole[] = ['imports', 'exports', 'files']
 
 export async function loadStack(
   db: Db,

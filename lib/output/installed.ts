@@ -1,6 +1,7 @@
 // A package as it lies once installed, for the API and for `scan --files`.
-import { byPath } from '../collections'
+import { byPath, oncePer } from '../collections'
 import { placementOf } from '../ecosystems'
+import { pspecPaths } from '../ecosystems/eopkg/pspec'
 import type { Build } from '../facts'
 import { whyAbsent, whyPathAbsent } from '../release/absence'
 import type { AttributedBuild } from '../release/attribution'
@@ -22,10 +23,18 @@ export interface ListedFile {
   target: string | null
 }
 
+/** A manifest gives names only, so a link counts as a file. */
+const listedInManifest = oncePer(
+  (build: Build) =>
+    pspecPaths(build)
+      ?.map((path): ListedFile => ({ path, kind: 'file', bytes: null, executable: null, target: null }))
+      .sort(byPath) ?? null,
+)
+
 /** By path. Null where the evidence has no list of files. */
 export function filesOf(build: Build): ListedFile[] | null {
   const { installation } = build
-  if (!installation) return null
+  if (!installation) return listedInManifest(build)
   const { files, symlinks } = installation
   return [
     ...files.items().map(({ name, size, isExecutable }): ListedFile => {

@@ -1,8 +1,11 @@
 import { sum } from '../collections'
+import type { StoredSnapshot } from '../db/releases'
+import { LOADING_ROLES, loadStack } from '../db/stacks'
+import type { Db } from '../db/store'
 import { libraryKey } from '../drift/drift'
 import { NotFoundError } from '../errors'
 import { librariesOf, type TargetCode } from '../facts'
-import { resolutionsOf, targetState, type ListedFile } from '../output/installed'
+import { filesOf, resolutionsOf, targetState, type ListedFile } from '../output/installed'
 import { summariseTargets, type TargetSummary } from '../output/scan'
 import type { AttributedBuild } from '../release/attribution'
 import { isMember, type Consumer, type Member } from '../release/binaries'
@@ -69,9 +72,11 @@ function headersJson({ evidence, versions, headers, api }: AttributedBuild): Pac
   return { count: headers.count, types: isParsed ? api.types.count : null, failures: api?.failures ?? [] }
 }
 
-function fileCounts({ installation }: AttributedBuild): PackageDetail['files'] {
+function fileCounts(build: AttributedBuild): PackageDetail['files'] {
+  const { installation } = build
   const links = installation?.symlinks.length ?? 0
-  return installation && { count: installation.files.count + links, links }
+  const count = installation ? installation.files.count + links : filesOf(build)?.length
+  return count === undefined ? null : { count, links }
 }
 
 export function fileFilter(
@@ -83,7 +88,8 @@ export function fileFilter(
     if (kind === 'dangling') return targetState(stack, build, file) === 'absent'
     return kind === 'executable' ? file.executable === true : (kind ?? file.kind) === file.kind
   }
-  return (file) => file.path.toLowerCase().includes(q.toLowerCase()) && isOfKind(file)
+  const part = q.trim().toLowerCase().replace(/^\.\//, '/')
+  return (file) => `/${file.path.toLowerCase()}`.includes(part) && isOfKind(file)
 }
 
 export function packageDetail(stack: Stack, build: AttributedBuild): Omit<PackageDetail, 'snapshot' | 'freshness'> {
@@ -115,4 +121,16 @@ export function packageIn(stack: Stack, wanted: string, architecture?: string): 
   )
   if (!build) throw new NotFoundError(`The release has no package "${wanted}"`)
   return build
+}
+
+/** A package in its release, with its documents if it has any, since those may list its files. */
+export async function loadPackage(
+  db: Db,
+  snapshot: StoredSnapshot,
+  { name, architecture }: { name: string; architecture?: string | undefined },
+): Promise<{ stack: Stack; build: AttributedBuild }> {
+  const lean = await loadStack(db, snapshot)
+  const hasDocuments = packageIn(lean, name, architecture).documents.count > 0
+  const stack = hasDocuments ? await loadStack(db, snapshot, [...LOADING_ROLES, 'documents']) : lean
+  return { stack, build: packageIn(stack, name, architecture) }
 }

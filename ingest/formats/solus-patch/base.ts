@@ -4,7 +4,8 @@ import type { Build } from '@/lib/facts'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import type { ScanContext } from '../format'
-import { packageNameIn, PACKAGE_YML, PSPEC } from '../solus/documents'
+import { PSPEC } from '@/lib/ecosystems/eopkg/pspec'
+import { packageNameIn, PACKAGE_YML } from '../solus/documents'
 import type { Change } from './changes'
 
 /** The names that a folder's package may have had before the patch, the likeliest first. */

@@ -4,10 +4,10 @@ import { LimitError, LIMITS } from '@/ingest/limits'
 import { located } from '@/ingest/located'
 import { splitLines, textLines } from '@/ingest/text/lines'
 import { compareText } from '@/lib/collections'
+import { PSPEC } from '@/lib/ecosystems/eopkg/pspec'
 import { InputError, messageOf } from '@/lib/errors'
 
 export const PACKAGE_YML = 'package.yml'
-export const PSPEC = 'pspec_x86_64.xml'
 const REPORT = /^abi_(used_)?(libs|symbols)(32)?(\.gz)?$/
 
 /** A package's files by name. A gzipped one is held as base64: it is 80 times smaller, and git patches its bytes. */

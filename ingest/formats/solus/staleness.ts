@@ -1,5 +1,5 @@
 import { listed } from '@/lib/words'
-import { PSPEC } from './documents'
+import { PSPEC } from '@/lib/ecosystems/eopkg/pspec'
 import type { FileList } from './file-list'
 import type { Report } from './reports'
 

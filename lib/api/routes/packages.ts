@@ -6,7 +6,7 @@ import { filesOf, targetState } from '../../output/installed'
 import { countedPageOf, pageOf } from '../../resources/common'
 import { Graph, Library, Package, PackageDetail, PackageFile, Rebuild } from '../../resources/packages'
 import { graphOf } from '../../views/graph'
-import { fileFilter, libraryJson, packageDetail, packageIn, packageJson } from '../../views/packages'
+import { fileFilter, libraryJson, loadPackage, packageDetail, packageJson } from '../../views/packages'
 import { rebuildsOf } from '../../views/rebuilds'
 import { freshnessOf, snapshotJson } from '../../views/releases'
 import { pageByKey, pageOfSnapshots, pageParameters, selectPinned } from '../paging'
@@ -26,17 +26,17 @@ import type { Routes } from '../route'
 const filters = {
   snapshot,
   component: component.optional(),
-  q: text.optional().describe('Part of the name'),
+  q: text.optional().describe('Part of the name, or of a soname'),
   ...pageParameters,
 }
 
 function filterOf(query: {
   component?: string | undefined
   q?: string | undefined
-}): (row: { name: string; component: string }) => boolean {
-  return (row) =>
-    (query.component ?? row.component) === row.component &&
-    row.name.toLowerCase().includes(query.q?.toLowerCase() ?? '')
+}): (row: { name: string; component: string; sonames?: string[] }) => boolean {
+  const part = query.q?.trim().toLowerCase() ?? ''
+  return ({ name, component, sonames = [] }) =>
+    (query.component ?? component) === component && [name, ...sonames].some((each) => each.toLowerCase().includes(part))
 }
 
 export const packageRoutes: Routes = (add, { store }) => {
@@ -64,11 +64,11 @@ export const packageRoutes: Routes = (add, { store }) => {
     async handle(query) {
       // Here `architecture` tells two packages of one name apart, and may be `all`.
       const selected = await select(db, { ...query, architecture: undefined })
-      const [stack, freshness] = await Promise.all([
-        loadStack(db, selected.snapshot),
+      const [{ stack, build }, freshness] = await Promise.all([
+        loadPackage(db, selected.snapshot, query),
         freshnessOf(db, selected.release),
       ])
-      const detail = packageDetail(stack, packageIn(stack, query.name, query.architecture))
+      const detail = packageDetail(stack, build)
       return { ...detail, snapshot: snapshotJson(selected.snapshot), freshness }
     },
   })
@@ -89,8 +89,7 @@ export const packageRoutes: Routes = (add, { store }) => {
     }),
     async handle(query) {
       const selected = await selectPinned(db, { ...query, architecture: undefined })
-      const stack = await loadStack(db, selected.snapshot)
-      const build = packageIn(stack, query.name, query.architecture)
+      const { stack, build } = await loadPackage(db, selected.snapshot, query)
       const files = filesOf(build)
       const page = pageOfSnapshots(files ?? [], query, [selected.snapshot], fileFilter(stack, build, query))
       const items = page.items.map((file) => ({ ...file, targetState: targetState(stack, build, file) }))

@@ -1,5 +1,8 @@
-import { InputError } from '@/lib/errors'
-import { parsePisiXml } from '../../text/pisi-xml'
+import { InputError } from '../../errors'
+import type { Build } from '../../facts'
+import { parsePisiXml } from './pisi-xml'
+
+export const PSPEC = 'pspec_x86_64.xml'
 
 /** What ypkg recorded of the last build. */
 export interface Pspec {
@@ -27,4 +30,11 @@ export function parsePspec(lines: string[]): Pspec {
     dependencies: texts('Package/RuntimeDependencies/Dependency'),
     paths: texts('Package/Files/Path').map((path) => path.replace(/^\//, '')),
   }
+}
+
+/** The paths that a reported package's pspec lists. The pspec of another release is no witness of them. */
+export function pspecPaths({ documents, manifest }: Build): string[] | null {
+  const text = documents.count > 0 && documents.items().find(({ name }) => name === PSPEC)?.text
+  const pspec = text ? parsePspec([text]) : null
+  return pspec?.release === manifest.releaseNumber ? pspec.paths : null
 }

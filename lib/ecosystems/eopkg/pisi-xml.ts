@@ -1,6 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser'
-import { InputError, messageOf } from '@/lib/errors'
-import { lineError } from './lines'
+import { InputError, messageOf } from '../../errors'
 
 /** Gives the texts at a path below the root, such as `Source/Name` or `History/Update/@_release`. Any element may repeat. */
 export type PisiTexts = (path: string, spell?: Spell) => string[]
@@ -31,7 +30,7 @@ function childrenOf(nodes: unknown[], name: string): unknown[] {
 
 function parseXml(text: string): unknown {
   const validity = XMLValidator.validate(text)
-  if (validity !== true) throw lineError(validity.err.line, validity.err.msg)
+  if (validity !== true) throw new InputError(`line ${validity.err.line}: ${validity.err.msg}`)
   try {
     return new XMLParser({ ignoreAttributes: false, parseTagValue: false }).parse(text)
   } catch (error) {
