@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import type { ReleaseReadiness } from '@/lib/resources'
+import type { Finding, ReleaseReadiness } from '@/lib/resources'
+import { figure } from '@/lib/words'
 import { day } from '../_ui/format'
 import { Headline } from '../_ui/headline'
 import { VERDICT_LOOKS } from '../_ui/looks'
@@ -26,15 +27,18 @@ interface VerdictHeadlineProps {
 }
 
 export function VerdictHeadline({ subject, readiness, children }: VerdictHeadlineProps): ReactNode {
-  const { verdict, summary, counts, baseline } = readiness
+  const { verdict, summary, counts, baseline, findings } = readiness
+  const newAmong = (severity: Finding['severity']): string | undefined => {
+    const open = findings.filter((finding) => finding.severity === severity && !finding.waiver)
+    return baseline && open[0] ? `${figure(open.filter(({ status }) => status === 'new').length)} new` : undefined
+  }
   return (
     <Headline
       {...VERDICT_LOOKS[verdict]}
       title={titleOf(subject, readiness)}
       figures={[
-        { label: 'Blockers', count: counts.blockers, tone: 'bad' },
-        { label: 'Warnings', count: counts.warnings, tone: 'warn' },
-        ...(baseline ? [{ label: 'New', count: counts.new }] : []),
+        { label: 'Blockers', count: counts.blockers, tone: 'bad', note: newAmong('blocker') },
+        { label: 'Warnings', count: counts.warnings, tone: 'warn', note: newAmong('warning') },
         { label: 'Waived', count: counts.waived },
       ]}
     >

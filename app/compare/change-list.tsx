@@ -21,6 +21,8 @@ interface ChangeListProps<T> {
   /** Filters besides the text and the kind of change. */
   controls: ReactNode
   describe: (item: T) => string
+  /** What stands under a row. */
+  detail?: (item: T) => ReactNode
 }
 
 export function ChangeList<T extends Changed>({
@@ -30,6 +32,7 @@ export function ChangeList<T extends Changed>({
   routeOf,
   controls,
   describe,
+  detail,
 }: ChangeListProps<T>): ReactNode {
   const [textName, changeName] = [`${what}-text`, `${what}-change`] as const
   const [{ [textName]: text, [changeName]: change }, set] = useLibraryFilters(library)
@@ -60,7 +63,12 @@ export function ChangeList<T extends Changed>({
           <NoMatch what={what} filters={{ change, q }} onChange={() => set({ [textName]: '', [changeName]: '' })} />
         }
       >
-        {(item) => <ChangeRow item={item} description={describe(item)} />}
+        {(item) => (
+          <>
+            <ChangeRow item={item} description={describe(item)} />
+            {detail?.(item)}
+          </>
+        )}
       </ServerList>
     </div>
   )

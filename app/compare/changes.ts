@@ -1,6 +1,7 @@
 import type { LibraryDrift } from '@/lib/resources'
 import { areKernelsChecked } from '@/lib/drift/drift-extent'
 import { sum } from '@/lib/collections'
+import { serving } from '@/lib/rocm/serving'
 
 export type TargetDrift = NonNullable<LibraryDrift['targets']>[number]
 
@@ -59,6 +60,20 @@ const CHANGES: ((library: LibraryDrift) => unknown)[] = [
 
 export function hasChanged(library: LibraryDrift): boolean {
   return CHANGES.some((change) => change(library))
+}
+
+/** Whether anything of it could be compared. On a target, that must be its GPU code. */
+export function wasCompared(library: LibraryDrift, target: string): boolean {
+  const { status, exports, types, targets } = library
+  if (status !== 'compared') return false
+  return target ? targets !== null : Boolean(exports ?? types ?? targets?.length) || hasChanged(library)
+}
+
+/** Whether the newer side has code that runs on a processor. */
+export function hasCodeNow({ after, targets }: LibraryDrift, processor: string): boolean {
+  const row = targets?.find(({ target }) => target === processor)
+  const shipped = after?.targets.map((target) => ({ target })) ?? []
+  return !row?.lost && (row?.gained === true || serving(shipped, processor).length > 0)
 }
 
 /** Whether the counts of its kernels say something, if only about a part of its code. */

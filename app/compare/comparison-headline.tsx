@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { areKernelsChecked } from '@/lib/drift/drift-extent'
+import { areKernelsChecked, countBrokenTypes } from '@/lib/drift/drift-extent'
 import type { Comparison, LibraryDrift } from '@/lib/resources'
 import { sum } from '@/lib/collections'
 import { counted, listed } from '@/lib/words'
@@ -9,7 +9,16 @@ import { countOver, Headline, type Figure } from '../_ui/headline'
 import { Link } from '../_ui/link'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { releaseUrl } from '../_ui/urls'
-import { hasChanged, hasNewSoname, hasSomeKernels, nameOf, targetsThat, typeBreaks } from './changes'
+import {
+  hasChanged,
+  hasCodeNow,
+  hasNewSoname,
+  hasSomeKernels,
+  nameOf,
+  targetsThat,
+  typeBreaks,
+  wasCompared,
+} from './changes'
 
 const BROKEN = { tone: 'bad', icon: 'warning' } as const
 const PLAIN = { tone: 'plain', icon: 'info' } as const
@@ -42,7 +51,11 @@ function figuresOf(libraries: LibraryDrift[]): Figure[] {
     return countOver(sum(counts, Number), counts.length, among.length)
   }
   return [
-    { label: 'Type breaks', tone: 'bad', ...total(kept, (each) => (each.types ? typeBreaks(each) : undefined)) },
+    {
+      label: 'Type breaks',
+      tone: 'bad',
+      ...countOver(countBrokenTypes(kept.filter(typeBreaks)), kept.filter(({ types }) => types).length, kept.length),
+    },
     { label: 'Exports removed', tone: 'bad', ...total(libraries, ({ exports }) => exports?.removed) },
     { label: 'Exports added', tone: 'good', ...total(libraries, ({ exports }) => exports?.added) },
     {
@@ -63,24 +76,27 @@ interface ComparisonHeadlineProps {
   /** Its libraries are those of every target, since exports and types are the same on all. */
   comparison: Comparison
   target: string
-  /** The libraries with code for the target. */
+  /** The libraries with code for the target on either side. */
   onTarget: LibraryDrift[]
 }
 
 export function ComparisonHeadline({ comparison, target, onTarget }: ComparisonHeadlineProps): ReactNode {
   const { from, to, libraries } = comparison
-  const compared = onTarget.filter(({ status }) => status === 'compared')
-  const whole =
-    counted(compared.length, 'compared library', 'compared libraries') + (target && ` with code for ${target}`)
+  const compared = onTarget.filter((library) => wasCompared(library, target))
   const tally =
-    compared.length > 0 ? `${compared.filter(hasChanged).length} of ${whole} changed` : 'No library could be compared'
+    compared.length > 0
+      ? `${compared.filter(hasChanged).length} of ${counted(compared.length, 'compared library', 'compared libraries')} changed`
+      : 'No library could be compared'
+  const served = onTarget.filter((library) => hasCodeNow(library, target)).length
+  const coverage =
+    target && `${counted(served, 'library is', 'libraries are')} known to have code for ${target} in ${to.release}`
   const losses = told(
     onTarget.filter((library) => targetsThat('lost', library).length > 0),
     (library) => `lost ${listed(targetsThat('lost', library), 3)}`,
     `lost ${target || 'targets'}`,
   )
   const breaks = told(
-    compared.filter(typeBreaks),
+    onTarget.filter(typeBreaks),
     (library) => `has ${counted(typeBreaks(library), 'type break')}`,
     'have type breaks',
   )
@@ -89,7 +105,7 @@ export function ComparisonHeadline({ comparison, target, onTarget }: ComparisonH
     () => 'was removed',
     'were removed',
   )
-  const [title, ...rest] = [losses, breaks, removals, tally].filter(Boolean)
+  const [title, ...rest] = [losses, breaks, removals, tally, coverage].filter(Boolean)
   const look = losses ? TARGET_CHANGE_LOOKS.lost : breaks || removals ? BROKEN : PLAIN
   return (
     <Headline {...look} title={title ?? tally} figures={figuresOf(libraries)}>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { KernelChange, LibraryDrift } from '@/lib/resources'
+import { argumentChanges, argumentLayouts } from '@/lib/drift/kernels/arguments'
 import { counted } from '@/lib/words'
 import { route } from '../_api/routes'
 import { Facts } from '../_ui/facts'
@@ -7,11 +8,11 @@ import { Select } from '../_ui/fields'
 import { Fold } from '../_ui/fold'
 import { chips, transition } from '../_ui/text'
 import { ChangeList } from './change-list'
-import type { Pair } from './changes'
+import type { Pair, TargetDrift } from './changes'
+import { LayoutDiff } from './types/layout-diff'
 import { useLibraryFilters } from './use-library-filters'
 
 const ASPECTS = {
-  layout: ['arguments', 'layout'],
   wavefront: ['wavefront size', 'wavefrontSize'],
   spills: ['spills', 'spills'],
   scratch: ['scratch bytes', 'scratchBytes'],
@@ -20,21 +21,34 @@ const ASPECTS = {
 function describe({ aspects, before, after }: KernelChange): string {
   const vgprs = (after ?? before)?.vgprs
   const changes = aspects
-    .map((aspect) => ASPECTS[aspect])
+    .flatMap((aspect) => (aspect === 'layout' ? [] : [ASPECTS[aspect]]))
     .map(([label, fact]) => `${label}: ${transition(before?.[fact], after?.[fact])}`)
   return changes.join(' · ') || (vgprs ? counted(vgprs, 'VGPR') : '')
+}
+
+function argumentsOf({ aspects, before, after }: KernelChange): ReactNode {
+  if (!aspects.includes('layout')) return null
+  const layouts = [before?.layout ?? '', after?.layout ?? ''] as const
+  return (
+    <div className="-mx-3 -mb-1.5 text-xs">
+      <Fold flush summary={`Its layout changed: ${argumentChanges(...layouts)}`}>
+        <LayoutDiff view={{ form: 'layout', ...argumentLayouts(...layouts) }} />
+      </Fold>
+    </div>
+  )
 }
 
 interface KernelChangesProps {
   pair: Pair
   /** Those whose kernels changed. */
-  targets: string[]
+  targets: [TargetDrift, ...TargetDrift[]]
   library: LibraryDrift
 }
 
 export function KernelChanges({ pair, targets, library }: KernelChangesProps): ReactNode {
   const [{ kernels }, set] = useLibraryFilters(library)
-  const target = targets.includes(kernels) ? kernels : (targets[0] ?? '')
+  const drift = targets.find(({ target }) => target === kernels) ?? targets[0]
+  const { target } = drift
   return (
     <>
       <ChangeList
@@ -43,26 +57,40 @@ export function KernelChanges({ pair, targets, library }: KernelChangesProps): R
         title="Kernel changes"
         routeOf={(filters) => route('/comparison/kernels', { query: { ...pair, ...filters, target } })}
         describe={describe}
+        detail={argumentsOf}
         controls={
-          <Select label="Kernels of" value={target} options={targets} onChange={(kernels) => set({ kernels })} />
+          <Select
+            label="Kernels of"
+            value={target}
+            options={targets.map((each) => each.target)}
+            onChange={(kernels) => set({ kernels })}
+          />
         }
       />
-      {library.kernelFamilies && <Families {...library.kernelFamilies} />}
+      <Families drift={drift} />
     </>
   )
 }
 
-function Families({ added, removed }: NonNullable<LibraryDrift['kernelFamilies']>): ReactNode {
-  if (added.length + removed.length === 0) {
+function Families({ drift }: { drift: TargetDrift }): ReactNode {
+  const { target, kernelFamilies, before, after, kernelsAdded, kernelsRemoved } = drift
+  if (!kernelFamilies) return null
+  const { added, removed } = kernelFamilies
+  const families = (names: string[]): string => counted(names.length, 'kernel family', 'kernel families')
+  if (added.length + removed.length === 0)
     return (
-      <p className="text-muted">Both sides have the same kernel families: only template instances came and went.</p>
+      <p className="text-muted">
+        For {target}, both sides have the same kernel families: only template instances came and went.
+      </p>
     )
-  }
+  const summary = !after
+    ? `${target} lost all of its code: ${counted(kernelsRemoved, 'kernel')} in ${families(removed)}.`
+    : !before
+      ? `All code for ${target} is new: ${counted(kernelsAdded, 'kernel')} in ${families(added)}.`
+      : `For ${target}, ${families(removed)} went and ${added.length} came. The rest is template instances.`
   return (
     <div className="panel">
-      <Fold
-        summary={`By base name, ${counted(removed.length, 'kernel family', 'kernel families')} went and ${added.length} came. The rest is renamed template instances.`}
-      >
+      <Fold summary={summary}>
         <div tabIndex={0} className="max-h-80 overflow-y-auto">
           <Facts facts={{ Went: chips(removed), Came: chips(added) }} />
         </div>

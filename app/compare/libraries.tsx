@@ -56,7 +56,11 @@ export function Libraries({ comparison }: { comparison: Comparison }): ReactNode
   const unparsed = comparison.typesNotChecked.filter(({ what }) => what === 'headers')
   return (
     <>
-      <ComparisonHeadline comparison={{ ...comparison, libraries: ofComponent }} target={target} onTarget={matching} />
+      <ComparisonHeadline
+        comparison={{ ...comparison, libraries: ofComponent }}
+        target={target}
+        onTarget={matching.filter((library) => !target || hasCodeFor(library, target))}
+      />
       <div className="toolbar">
         <LibraryFilters
           components={comparison.libraries.map((library) => library.component)}

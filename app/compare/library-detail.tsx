@@ -47,7 +47,7 @@ export function LibraryDetail({ library, comparison: { from, to, typesNotChecked
         {chips(version.targets)}
       </div>
     )
-  const changedTargets = targets?.filter(kernelChanges).map(({ target }) => target) ?? []
+  const [changed, ...alsoChanged] = targets?.filter(kernelChanges) ?? []
   const unchecked = uncheckedIn(library, typesNotChecked)
   return (
     <>
@@ -62,7 +62,7 @@ export function LibraryDetail({ library, comparison: { from, to, typesNotChecked
       />
       {typeChanges(library) > 0 && <TypeChanges pair={pair} library={library} sides={{ from, to }} />}
       {targets && targets.length > 0 && <TargetTable targets={targets} />}
-      {changedTargets.length > 0 && <KernelChanges pair={pair} targets={changedTargets} library={library} />}
+      {changed && <KernelChanges pair={pair} targets={[changed, ...alsoChanged]} library={library} />}
       {exports && Object.values(exports).some(Boolean) && (
         <SymbolChanges pair={pair} library={library} counts={exports} />
       )}

@@ -47,7 +47,7 @@ export function LibrarySummary({ library }: { library: LibraryDrift }): ReactNod
         <Tally label="Exports" counts={exports} note={moved > 0 && `${figure(moved)} now elsewhere`} />
       )}
       {status === 'compared' && <TypeTally library={library} />}
-      {status === 'compared' && targets?.length !== 0 && (
+      {status === 'compared' && (targets?.some((each) => each.before ?? each.after) ?? true) && (
         <Tally label="Kernels" counts={kernels || null} note={kernels && partialCodeOf(library)?.label} />
       )}
     </span>

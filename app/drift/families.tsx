@@ -17,7 +17,7 @@ export function Families({ picture: { steps, cells } }: { picture: TargetPicture
   return (
     <Card
       title="Kernel families by name"
-      note="A family is a kernel’s name without its template arguments. It counts when a library that changed kernels for this GPU gains or loses it altogether."
+      note="A family is a kernel’s name without its template arguments. It counts when a library gains or loses all of its instances for this GPU."
     >
       <FirstFew items={changes} count={5}>
         {(shown) => (

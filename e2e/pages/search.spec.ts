@@ -1,3 +1,4 @@
+import type { Locator } from '@playwright/test'
 import { expect, expectAccessible, region, test } from './support/test'
 
 const VERSIONED = 'undefined symbol: amd_dbgapi_initialize, version AMD_DBGAPI_0.54'
@@ -7,6 +8,12 @@ ${VERSIONED}\t(./a)
 Undefined symbol: no_such_name\t(./a)
 a.cpp:(.text+0x5): undefined reference to \`amd::smi::FileExists(const char*)'
 make: *** [Makefile:2: all] Error 1`
+
+async function paste(field: Locator, text: string) {
+  await field.evaluate((_, text) => navigator.clipboard.writeText(text), text)
+  await field.press('Control+A')
+  await field.press('Control+V')
+}
 
 test('a name that several libraries have is followed in each', async ({ page }) => {
   await page.goto('/symbol?name=_ZN3amd3smi10FileExistsEPKc')
@@ -40,14 +47,13 @@ test('a long log is answered for each error, and only those go into the address'
     /^amd::smi::FileExists\(char const\*\).*vanished from librocm_smi64 in debian trixie/,
   ]
   await page.goto('/checks')
-  await page.evaluate((log) => navigator.clipboard.writeText(log), LOG)
-  await page.getByRole('searchbox', { name: /^Search packages/ }).press('Control+V')
+  await paste(page.getByRole('searchbox', { name: /^Search packages/ }), LOG)
   await expect(region(page, 'Errors').getByRole('listitem')).toHaveText(answers)
   expect(page.url()).not.toContain('Makefile')
   await expectAccessible(page)
 
-  await page.getByLabel(/error line/).fill(NOISE)
+  await paste(page.getByLabel(/error line/), NOISE)
   await expect(page.getByText('This text names no missing symbol or library')).toBeVisible()
-  await page.getByLabel(/error line/).fill(LOG)
+  await paste(page.getByLabel(/error line/), LOG)
   await expect(region(page, 'Errors').getByRole('listitem')).toHaveText(answers)
 })

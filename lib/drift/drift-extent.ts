@@ -11,3 +11,9 @@ export function isKernelTotalPartial(libraries: LibraryDrift[]): boolean {
     library.status === 'compared' ? !areKernelsChecked(library) : library.status === 'not-checked',
   )
 }
+
+/** A type breaks once, however many of a component's libraries and architectures reach it. */
+export function countBrokenTypes(libraries: LibraryDrift[]): number {
+  return new Set(libraries.flatMap(({ component, brokenTypes }) => brokenTypes.map((name) => `${component} ${name}`)))
+    .size
+}

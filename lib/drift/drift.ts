@@ -1,6 +1,7 @@
 import { compareText, sortedGroups, sum } from '../collections'
 import type { Member } from '../release/binaries'
 import { allCode, targetsOf } from '../release/gpu-code'
+import { serving } from '../rocm/serving'
 import { processorOf, sortedTargets } from '../rocm/targets'
 import { comparePackage, packageNames, type Comparison } from './comparison'
 import { newHomeOf, wholeExports, type ExportChange } from './exports/export-drift'
@@ -37,6 +38,8 @@ export interface TargetDrift {
   kernelsChanged: number
   /** Kernels that began to spill registers or to use scratch memory. */
   kernelsRegressed: number
+  /** Null where no kernel came or went. */
+  kernelFamilies: LibraryDrift['kernelFamilies']
   before: CodeSummary | null
   after: CodeSummary | null
 }
@@ -63,6 +66,8 @@ export interface LibraryDrift {
   movedTo: { library: string; exports: number }[]
   /** Changed types and signatures that its exports reach. */
   types: { breaking: number; harmless: number } | null
+  /** The names of the breaking ones, which other libraries may reach too. */
+  brokenTypes: string[]
   targets: TargetDrift[] | null
   /** The part of its GPU code that `targets` covers. */
   codeCompared: CodeScope | null
@@ -117,6 +122,10 @@ function targetDrift(sides: Sides, pair: Pair): TargetDrift[] | null {
         kernelsKnown && [summaries.before, summaries.after].every((side) => side?.codeObjectVersions.length !== 0),
       kernelsChanged: changed('layout', 'wavefront'),
       kernelsRegressed: changed('spills', 'scratch'),
+      kernelFamilies:
+        drift.added.length + drift.removed.length > 0
+          ? familyDrift(serving(before, target), serving(after, target))
+          : null,
       ...summaries,
     }
   })
@@ -126,7 +135,7 @@ function uncompared(member: Member, status: LibraryDrift['status'], isNewer: boo
   const [before, after] = isNewer ? [null, versionOf(member)] : [versionOf(member), null]
   const identity = { key: libraryKey(member), component: member.component, architecture: member.file.architecture }
   const unknown = { exports: null, movedTo: [], types: null, targets: null, codeCompared: null, kernelFamilies: null }
-  return { ...identity, status, before, after, ...unknown }
+  return { ...identity, status, before, after, brokenTypes: [], ...unknown }
 }
 
 /** A library of a comparison, on one side or both. */
@@ -170,13 +179,14 @@ const driftIn = derivedAgainst((sides, name: string): LibraryDrift[] => {
   const comparison = comparePackage(sides, name)
   const compared = comparison.pairs.map((pair): LibraryDrift => {
     const types = typeDrift(sides, pair)
-    const breaking = sum(types ?? [], ({ breaks, doubtful }) => Number(breaks && !doubtful))
+    const brokenTypes = (types ?? []).flatMap(({ name, breaks, doubtful }) => (breaks && !doubtful ? name : []))
     const isRenamed = pair.kernels().some((drift) => drift.added.length + drift.removed.length > 0)
     return {
       ...uncompared(pair.after, 'compared', true),
       before: versionOf(pair.before),
       ...exportSummary(exportChanges(sides, pair), pair.after, comparison),
-      types: types && { breaking, harmless: types.length - breaking },
+      types: types && { breaking: brokenTypes.length, harmless: types.length - brokenTypes.length },
+      brokenTypes,
       targets: targetDrift(sides, pair),
       codeCompared: pair.code?.scope ?? null,
       kernelFamilies: pair.code && isRenamed ? familyDrift(pair.code.before, pair.code.after) : null,

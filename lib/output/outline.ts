@@ -1,8 +1,9 @@
 // What every format of a report leads with, and in which order it goes on.
+import { groupBy } from '../collections'
 import type { FixedFinding } from '../verdict/fixed'
 import { gateOf, type Gate } from '../verdict/gate'
 import type { JudgedFinding, Readiness } from '../verdict/verdict'
-import { figure } from '../words'
+import { counted, figure, listed } from '../words'
 import type { Printout } from './printout'
 
 export interface Changes {
@@ -41,6 +42,14 @@ export function changesIn({ findings, fixed }: Pick<Readiness, 'findings' | 'fix
   }
 }
 
+/** The pages count new blockers and warnings apart, so a total of several severities shows its parts. */
+function bySeverity(findings: JudgedFinding[]): string {
+  const parts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, { length }]) =>
+    severity === 'info' ? `${figure(length)} for information` : counted(length, severity),
+  )
+  return parts.length > 1 ? ` (${listed(parts)})` : ''
+}
+
 export function outlineOf(printout: Printout): Outline {
   const { verdict, summary, baseline, cautions, partial, failOn = 'any' } = printout
   const gate = gateOf(printout, failOn)
@@ -49,7 +58,7 @@ export function outlineOf(printout: Printout): Outline {
   const [brought, fixed, carried] = [changes.new, changes.fixed, changes.carried].map(({ length }) => figure(length))
   const remarks = [
     failOn === 'new' ? `${gate.reason} In all: ${summary}` : summary,
-    baseline !== null && `Findings: ${brought} new, ${fixed} fixed, ${carried} carried over.`,
+    baseline !== null && `Findings: ${brought} new${bySeverity(changes.new)}, ${fixed} fixed, ${carried} carried over.`,
     baseline === null && failOn === 'new' && 'With no baseline, every finding counts as new.',
     partial && 'Only some packages of the release were judged. An absent one is not checked.',
     ...cautions,

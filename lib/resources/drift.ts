@@ -77,6 +77,8 @@ const CodeSummary = z
   .object({ targets: Names, kernels: Count.nullable(), codeObjectVersions: z.array(Count), bytes: Count.nullable() })
   .nullable()
 
+const KernelFamilies = z.object({ added: Names, removed: Names }).nullable()
+
 export const LibraryDrift = z
   .object({
     key: z.string().describe('Pass as `library` to list its symbols, kernels and types'),
@@ -93,6 +95,9 @@ export const LibraryDrift = z
       .default([])
       .describe('The other libraries that have some of the removed exports now'),
     types: orNull(TypeCounts).describe('Null where they could not be compared'),
+    brokenTypes: Names.default([]).describe(
+      'The names behind `types.breaking`. A total counts each once for a component',
+    ),
     targets: z
       .array(
         z.object({
@@ -103,6 +108,7 @@ export const LibraryDrift = z
             .describe('It no longer runs there, whether its code went or the runtime stopped running it'),
           narrowed: Names.default([]).describe('The xnack or sramecc modes that went, where another stays'),
           ...KernelCounts,
+          kernelFamilies: KernelFamilies.default(null).describe('Base names that only one side has on this target'),
           before: CodeSummary,
           after: CodeSummary,
         }),
@@ -114,10 +120,9 @@ export const LibraryDrift = z
       .nullable()
       .default(null)
       .describe('What `targets` covers: all GPU code, only that in the library itself, or only that in its side files'),
-    kernelFamilies: z
-      .object({ added: Names, removed: Names })
-      .nullable()
-      .describe('Base names that only one side has, where kernels came or went'),
+    kernelFamilies: KernelFamilies.describe(
+      'Base names that only one side has on any target, where kernels came or went',
+    ),
   })
   .openapi('LibraryDrift')
 export type LibraryDrift = z.infer<typeof LibraryDrift>

@@ -66,7 +66,7 @@ const TargetPoint = z.object({
     .describe('Of the code that runs on the processor, unpacked. Null where none of it is known'),
   kernels: z
     .object({
-      familiesAdded: Names.describe('Base names that are new to a library which added kernels for the processor'),
+      familiesAdded: Names.describe("Base names that are new to a library's code for the processor"),
       familiesRemoved: Names.describe('Base names that are gone from a library which removed kernels for it'),
       added: Count.describe('Every template instance'),
       removed: Count,

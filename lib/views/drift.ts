@@ -1,5 +1,5 @@
 import type { ExportCounts, LibraryDrift, TargetDrift } from '../drift/drift'
-import { areKernelsChecked, isKernelTotalPartial } from '../drift/drift-extent'
+import { areKernelsChecked, countBrokenTypes, isKernelTotalPartial } from '../drift/drift-extent'
 import { driftOn } from '../rocm/serving'
 import { processorOf, sortedTargets } from '../rocm/targets'
 import type { Comparison, Freshness, ReleaseDrift } from '../resources'
@@ -39,13 +39,13 @@ function hasNewSoname({ before, after }: LibraryDrift): boolean {
 
 function totalTypes(libraries: LibraryDrift[]): ReleaseDrift['types'] {
   const known = libraries.filter(({ types }) => types)
-  const breaks = ({ types }: LibraryDrift): number => types?.breaking ?? 0
+  const breaking = countBrokenTypes(known)
   if (known.length === 0) return null
   return {
     libraries: known.length,
-    breaking: sum(known, breaks),
+    breaking,
     harmless: sum(known, ({ types }) => types?.harmless ?? 0),
-    underNewSoname: sum(known.filter(hasNewSoname), breaks),
+    underNewSoname: breaking - countBrokenTypes(known.filter((library) => !hasNewSoname(library))),
   }
 }
 

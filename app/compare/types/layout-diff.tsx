@@ -75,7 +75,8 @@ export function LayoutDiff({ view: { before, after } }: { view: View<'layout'> }
               >
                 <span className="block px-1.5 pt-1.5 max-md:pb-1.5 md:px-3">
                   <span className="text-sm font-semibold text-ink max-md:block">{title}</span>{' '}
-                  {counted(layout.size ?? 0, 'byte')}, aligned to {layout.alignment}
+                  {counted(layout.size ?? 0, 'byte')}
+                  {layout.alignment !== null && `, aligned to ${layout.alignment}`}
                 </span>
                 <span aria-hidden className={`${CELL} font-medium max-md:hidden`}>
                   <span className="col-start-2 text-right">Offset</span>

@@ -1,4 +1,6 @@
 import { z } from '@hono/zod-openapi'
+import { arrivalsOf } from '../../db/components'
+import { findDistro } from '../../db/distros'
 import { NotFoundError } from '../../errors'
 import { ComponentsPicture, FaultsPicture, ReleaseChanges } from '../../resources/pictures'
 import { SideBySide, SizesPicture, TargetPicture, TargetsPicture } from '../../resources/pictures'
@@ -7,7 +9,7 @@ import { faultsPicture, releaseChanges } from '../../views/pictures/faults'
 import { sizesPicture } from '../../views/pictures/sizes'
 import { MOST_STEPS, USUAL_STEPS } from '../../views/pictures/steps'
 import { targetPicture } from '../../views/pictures/target'
-import { sideBySide, targetsPicture } from '../../views/pictures/targets'
+import { sideBySide, targetsPicture, type PictureQuery } from '../../views/pictures/targets'
 import { component, name, ofDistro, ofRelease, RELEASE, target } from '../parameters'
 import type { Routes } from '../route'
 
@@ -20,6 +22,13 @@ const axis = {
 }
 
 export const pictureRoutes: Routes = (add, { store }) => {
+  /** A picture of nothing would read as one in which nothing broke. */
+  const known = async <Query extends PictureQuery>(query: Query): Promise<Query> => {
+    const { distro, component } = query
+    if (!component || (await arrivalsOf(store.db, component)).some((each) => each.distro === distro)) return query
+    await findDistro(store.db, distro)
+    throw new NotFoundError(`${distro} has no component "${component}"`)
+  }
   add({
     path: '/distros/{distro}/drift/targets',
     operationId: 'getTargetsPicture',
@@ -27,7 +36,7 @@ export const pictureRoutes: Routes = (add, { store }) => {
     params: ofDistro,
     query: axis,
     result: TargetsPicture,
-    handle: (query) => targetsPicture(store, query),
+    handle: async (query) => targetsPicture(store, await known(query)),
   })
   add({
     path: '/distros/{distro}/drift/targets/{target}',
@@ -36,7 +45,7 @@ export const pictureRoutes: Routes = (add, { store }) => {
     params: { ...ofDistro, target },
     query: axis,
     result: TargetPicture,
-    handle: (query) => targetPicture(store, query),
+    handle: async (query) => targetPicture(store, await known(query)),
   })
   add({
     path: '/distros/{distro}/drift/components',
@@ -45,7 +54,7 @@ export const pictureRoutes: Routes = (add, { store }) => {
     params: ofDistro,
     query: axis,
     result: ComponentsPicture,
-    handle: (query) => componentsPicture(store, query),
+    handle: async (query) => componentsPicture(store, await known(query)),
   })
   add({
     path: '/distros/{distro}/drift/sizes',
@@ -54,7 +63,7 @@ export const pictureRoutes: Routes = (add, { store }) => {
     params: ofDistro,
     query: axis,
     result: SizesPicture,
-    handle: (query) => sizesPicture(store, query),
+    handle: async (query) => sizesPicture(store, await known(query)),
   })
   add({
     path: '/distros/{distro}/drift/faults',
@@ -63,7 +72,7 @@ export const pictureRoutes: Routes = (add, { store }) => {
     params: ofDistro,
     query: axis,
     result: FaultsPicture,
-    handle: (query) => faultsPicture(store, query),
+    handle: async (query) => faultsPicture(store, await known(query)),
   })
   add({
     path: '/components/{name}/drift',

@@ -1,3 +1,4 @@
+import { argumentChanges } from '../../drift/kernels/arguments'
 import { counted, listed } from '../../words'
 import { changedKernels } from './changed-kernels'
 import { subjectOf, type DriftCheck } from '../check'
@@ -26,7 +27,7 @@ export const kernelAbiChanged: DriftCheck<{ changed: Named }> = {
         changedKernels(
           pair,
           ['layout'],
-          ({ before, after }) => `[${before.layout}] became [${after.layout}]`,
+          ({ before, after }) => argumentChanges(before.layout ?? '', after.layout ?? ''),
           (name, changes) =>
             changes.map(({ before, after }) => seen(name, 'arguments', digestOf([before.layout, after.layout]))),
         )

@@ -1,4 +1,4 @@
-import { compareText, distinct, once, sum } from '../../collections'
+import { compareText, distinct, once, oncePer, sum } from '../../collections'
 import type { Kernel, TargetCode } from '../../facts'
 import { baseName } from '../../facts/cxx-names'
 import type { FactSet } from '../../facts/fact-set'
@@ -115,14 +115,16 @@ function differences(before: Kernel[], after: Kernel[]): Pick<KernelDrift, 'adde
   return { added: added.concat(after.slice(at)), removed, changed }
 }
 
+// A library's targets share a list of names. Within one, reading a long name again is quicker than finding that it was read.
+const familiesAmong = oncePer((names: readonly string[]) => distinct(names.map(baseName)))
+const familiesIn = oncePer((kernels: FactSet<Kernel>) => familiesAmong(kernels.names()))
+
 /**
  * Template instances are renamed wholesale between releases. A family (a base name) that only one side has
  * says more than the count of instances.
  */
 export function familyDrift(older: TargetCode[], newer: TargetCode[]): { added: string[]; removed: string[] } {
-  // Reading a long name again is quicker than finding out that it was read.
-  const families = (code: TargetCode[]): Set<string> =>
-    new Set(distinct(code.map(({ kernels }) => kernels.names())).flatMap((names) => distinct(names.map(baseName))))
+  const families = (code: TargetCode[]): Set<string> => new Set(code.flatMap(({ kernels }) => familiesIn(kernels)))
   const before = families(older)
   const after = families(newer)
   return {

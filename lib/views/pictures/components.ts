@@ -1,6 +1,7 @@
 import { compareText, distinct, sum } from '../../collections'
 import { arrivalsOf } from '../../db/components'
 import type { Store } from '../../db/store'
+import { countBrokenTypes } from '../../drift/drift-extent'
 import type { ComponentCell, ComponentsPicture, LibraryDrift } from '../../resources'
 import { unhashedSoname } from '../../rocm/components'
 import type { Finding } from '../../verdict/findings'
@@ -28,7 +29,7 @@ function symbolsOf(libraries: LibraryDrift[], findings: Finding[]): ComponentCel
   // The findings leave out what moved to a library that is loaded anyway, and count noise that something imports.
   const broken = findings.filter(({ check }) => SYMBOL_CHECKS.includes(check))
   return {
-    broken: sum(broken, ({ symbols }) => symbols.length),
+    broken: distinct(broken.flatMap(({ symbols }) => symbols)).length,
     dropped: sum(known, ({ removed, library }) => (keepsSoname(library) ? 0 : removed)),
     added: sum(known, ({ added }) => added),
     noise: sum(known, ({ noiseAdded, noiseRemoved }) => noiseAdded + noiseRemoved),
@@ -37,12 +38,12 @@ function symbolsOf(libraries: LibraryDrift[], findings: Finding[]): ComponentCel
 }
 
 function typesOf(libraries: LibraryDrift[]): ComponentCell['types'] {
-  const known = libraries.flatMap((library) => (library.types ? { ...library.types, library } : []))
+  const known = libraries.flatMap(({ types }) => types ?? [])
   if (known.length === 0) return null
-  const broken = sum(known, ({ breaking, library }) => (keepsSoname(library) ? breaking : 0))
+  const broken = countBrokenTypes(libraries.filter(keepsSoname))
   return {
     broken,
-    underNewSoname: sum(known, ({ breaking }) => breaking) - broken,
+    underNewSoname: countBrokenTypes(libraries) - broken,
     harmless: sum(known, ({ harmless }) => harmless),
     partial: known.length < libraries.length,
   }

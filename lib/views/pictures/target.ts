@@ -19,19 +19,19 @@ function kernelsOn(
   processor: string,
   hasReports: boolean,
 ): Pick<TargetPoint, 'kernels' | 'layouts'> {
-  const rows = drift.flatMap(({ targets, kernelFamilies }) => {
+  const rows = drift.flatMap(({ targets }) => {
     const row =
       targets?.find(({ target }) => target === processor) ??
       targets?.find(({ target }) => isGeneric(target) && processorsOf(target).includes(processor))
-    return row?.before && row.after ? { ...row, families: kernelFamilies } : []
+    return row?.before && row.after ? row : []
   })
   const named = rows.filter(({ kernelsCompared }) => kernelsCompared)
   const laidOut = rows.filter(({ layoutsCompared }) => layoutsCompared)
   const isPartial = (compared: unknown[]): boolean =>
     hasReports || compared.length < rows.length || drift.some(hidesCode)
   const kernels = {
-    familiesAdded: sortedDistinct(named.flatMap((row) => (row.kernelsAdded > 0 && row.families?.added) || [])),
-    familiesRemoved: sortedDistinct(named.flatMap((row) => (row.kernelsRemoved > 0 && row.families?.removed) || [])),
+    familiesAdded: sortedDistinct(named.flatMap((row) => row.kernelFamilies?.added ?? [])),
+    familiesRemoved: sortedDistinct(named.flatMap((row) => row.kernelFamilies?.removed ?? [])),
     added: sum(named, (row) => row.kernelsAdded),
     removed: sum(named, (row) => row.kernelsRemoved),
     partial: isPartial(named),
