@@ -116,16 +116,19 @@ test("the overview, the matrix and the applications count sid's findings", async
 })
 
 test("a comparison for one GPU counts that GPU's libraries, kernels and families", async ({ page, request }) => {
-  const sides = 'from=debian/sid&to=debian/bookworm'
+  const sides = 'from=debian/bookworm&to=debian/trixie'
   const { libraries } = await read<Comparison>(request, `/comparison?${sides}&component=rocrand`)
   const library = encodeURIComponent(libraries[0]!.key)
   const path = `/comparison/kernels?${sides}&library=${library}&target=gfx1100&limit=500`
   const kernels = await read<{ items: KernelChange[]; total: number }>(request, path)
   await page.goto(`/compare?${sides}&component=rocrand&target=gfx1100`)
-  await expect(region(page, 'Answer')).toContainText('0 libraries are known to have code for gfx1100 in bookworm')
+  await expect(region(page, 'Answer')).toContainText('1 library is known to have code for gfx1100 in trixie')
   await expect(region(page, 'Libraries')).toContainText(
-    `gfx1100 lost all of its code: ${kernels.total} kernels in ${countOf(kernels.items.map(({ family }) => family))} kernel families`,
+    `All code for gfx1100 is new: ${kernels.total} kernels in ${countOf(kernels.items.map(({ family }) => family))} kernel families`,
   )
+
+  await page.goto('/compare?from=debian/trixie&to=debian/sid&component=rocrand&target=gfx1011')
+  await expect(region(page, 'Answer')).toContainText(/lost gfx1011.*0 libraries are known to have code for gfx1011/)
 })
 
 test('a library of which nothing could be compared is not counted as compared', async ({ page }) => {

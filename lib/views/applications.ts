@@ -51,7 +51,8 @@ export function summaryOf(
   if (state === 'fallback') return `Its whole chain has code that runs on ${target}. ${note}`
   if (answer === 'no')
     return `${namesOf(lacking, 'Its', build) || chain.at(-1)} ${lacking[1] ? 'ship' : 'ships'} no code for ${target}.`
-  if (answer === 'partly') return `Its chain covers ${target} only in part, because of ${namesOf(gaps, 'its', build) || chain.at(-1)}.`
+  if (answer === 'partly')
+    return `Its chain covers ${target} only in part, because of ${namesOf(gaps, 'its', build) || chain.at(-1)}.`
   if (answer === 'unknown') return note ?? 'Its GPU code is not known.'
   if (answer === 'host-only') return 'Nothing on its chain ships GPU code. It may still compile some at run time.'
   return `Its whole chain ships code for ${target}.`
