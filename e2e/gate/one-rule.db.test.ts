@@ -12,7 +12,7 @@ import { gateOf } from '@/lib/verdict/gate'
 import { judge } from '@/lib/verdict/verdict'
 import { scratchSpace } from '@/test/fixtures/files'
 import { scratchStore } from '@/test/support/database'
-import { randomPackages, randomPolicy, seeded } from '@/test/support/random-packages'
+import { randomPackages, randomPolicy, seeded, soundPackage } from '@/test/support/random-packages'
 
 const scratch = scratchSpace()
 const store = await scratchStore()
@@ -36,8 +36,12 @@ const outcomeOf = (result) => ({
 test('`diff --upload` and `check --with` agree on any upload into any release', async () => {
   const outcomes = new Set()
   let made = 0
-  const inputs = fc.tuple(randomPackages(1, 8), randomPackages(1, 3), randomPolicy, fc.boolean())
-  const property = fc.asyncProperty(inputs, async ([release, upload, settings, complete]) => {
+  const sides = fc.oneof(
+    { weight: 5, arbitrary: fc.tuple(randomPackages(1, 8), randomPackages(1, 3)) },
+    fc.tuple(soundPackage('6.4.0-1'), soundPackage('6.4.0-2')),
+  )
+  const inputs = fc.tuple(sides, randomPolicy, fc.boolean())
+  const property = fc.asyncProperty(inputs, async ([[release, upload], settings, complete]) => {
     const [older, newer] = await Promise.all([release, upload].map(saved))
     const place = { distro: `d${made++}`, release: 'r' }
     await setPolicy(store, place.distro, { text: '', policy: settings })

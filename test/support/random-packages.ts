@@ -171,6 +171,14 @@ export function randomPackages(minLength: number, maxLength: number): fc.Arbitra
   return fc.subarray(NAMES, { minLength, maxLength }).chain((names) => fc.tuple(...names.map(packageNamed)))
 }
 
+/** One library with no fault of its own. Any few random packages nearly always have a blocker. */
+export function soundPackage(version: string): fc.Arbitrary<Build[]> {
+  const targets = ['gfx900', 'gfx1030']
+  return someOf(['rocfft_run', 'rocfft_plan'], 2).map((exports) => [
+    build('librocfft0', [library('librocfft.so.1', { exports, targets })], { version }),
+  ])
+}
+
 export const randomPolicy = fc.record({
   targets: someOf(['gfx900', 'gfx1030'], 1),
   provided: rarely(someOf(STEMS, 1), []),
