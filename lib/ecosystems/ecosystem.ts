@@ -115,6 +115,8 @@ export interface ScriptOrder {
   upgrade(old: string, next: string): Step[]
   /** How a packager keeps a path through an upgrade. */
   guard: string
+  /** Its `/bin/sh` knows none of bash's extensions. */
+  shIsDash?: true
 }
 
 export interface Upgrades {

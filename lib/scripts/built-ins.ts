@@ -1,7 +1,7 @@
 // The commands that change the shell itself.
 import { loseTrack, runProgram } from './commands'
 import { test } from './conditions'
-import { ended, isKnown, nodeAt, UNKNOWN, type World } from './world'
+import { ended, isKnown, nodeAt, resolved, UNKNOWN, type World } from './world'
 
 export function builtIn(world: World, command: string, words: string[]): World[] {
   const [first] = words
@@ -22,6 +22,15 @@ export function builtIn(world: World, command: string, words: string[]): World[]
       if (words.includes('--')) world.variables.set('@', words.slice(words.indexOf('--') + 1))
       return ended({ ...world, isStrict: flag?.startsWith('-') ?? world.isStrict }, true)
     }
+    case 'cd':
+    case 'pushd':
+    case 'popd': {
+      const folder = command === 'popd' || !first || first.startsWith('-') ? UNKNOWN : resolved(world, first, true)
+      const { exists, kind } = nodeAt(world, folder)
+      const isThere = exists === true && kind === 'folder'
+      world.variables.set('PWD', [isThere && !(command === 'pushd' && world.machine.isDash) ? folder : UNKNOWN])
+      return ended(world, (isThere && command === 'cd') || null)
+    }
     case 'shift':
       world.variables.set('@', world.variables.get('@')?.slice(Number(first ?? 1)) ?? [])
       return ended(world, true)
@@ -31,6 +40,7 @@ export function builtIn(world: World, command: string, words: string[]): World[]
       return ended(world, command === 'unset' || null)
     case '.':
     case 'source':
+      if (command === 'source' && world.machine.isDash) return ended(world, false)
       // The system's own, such as /etc/os-release, only set variables.
       return ended(
         world,

@@ -168,6 +168,19 @@ const PROGRAMS: Record<string, Program> = {
       remove(world, path, isRecursive)
       return exists || has('f', 'force') || null
     }),
+  find(world, call) {
+    const [, name] =
+      /^\S+ (?:-type [fl] )?-name (\S+) (?:-type [fl] )?(?:-delete|-exec rm -r?f \{\} [;+])$/.exec(
+        call.words.join(' '),
+      ) ?? []
+    const top = resolved(world, call.words[0] ?? '')
+    if (!name || /[?[]/.test(name) || !isKnown(name + top)) return unmodelled(world, call)
+    const kinds = call.words.includes('-type') ? [call.words.includes('f') ? 'file' : 'link'] : ['file', 'link']
+    for (const path of pathsUnder(world, top).filter((below) => fits(posix.basename(below), name.split('*'))))
+      if (kinds.includes(nodeAt(world, path).kind ?? '')) remove(world, path)
+      else blur(world, path, true)
+    return null
+  },
   unlink: (world, { operands }) => each(operands, (operand) => remove(world, resolved(world, operand))),
   // Whether a folder is empty also depends on other packages.
   rmdir(world, { operands, has }) {
@@ -211,7 +224,7 @@ function unescaped(text: string): string {
 }
 
 const READS =
-  /^([ef]?grep|ls|stat|readlink|realpath|which|type|command|head|tail|cut|wc|sort|tr|date|uname|id|cmp|cd|logger)$/
+  /^([ef]?grep|ls|stat|readlink|realpath|which|type|command|head|tail|cut|wc|sort|tr|date|uname|id|cmp|logger)$/
 const ADJUSTS = /^(ch(mod|own|grp|con)|ldconfig|restorecon|setcap)$/
 /** These run a program of their own, or take their paths from elsewhere than their arguments. */
 const RUNS_ANYTHING = /^((ba|da)?sh|eval|exec|env|sudo|su|xargs|(python|perl)[\d.]*)$/
@@ -229,6 +242,7 @@ export function runProgram(world: World, command: string, words: string[]): bool
   if (program) return program(world, call)
   if (READS.test(name)) return prints(world, UNKNOWN) && null
   if (ADJUSTS.test(name)) return adjusts(world, call)
+  if (command.startsWith('/') && nodeAt(world, resolved(world, command, true)).exists === false) return false
   const isOwn = command.includes('/') && !/^(\/usr)?\/s?bin\//.test(command)
   const isShipped = [command, `/usr/bin/${name}`].some((path) => world.machine.files.get(path)?.kind)
   if (!isKnown(command) || isOwn || isShipped || RUNS_ANYTHING.test(name)) loseTrack(world)

@@ -63,12 +63,25 @@ export function test(world: World, words: string[]): World[] {
     const at = words.indexOf(joint, 1)
     if (at > 0) return where(test(world, words.slice(0, at)), joint === '-a', (way) => test(way, words.slice(at + 1)))
   }
+  if (world.machine.isDash && words.at(-2) === '==' && words.length === (first === '!' ? 4 : 3))
+    return ended(world, false)
   if (first === '!' && words.length > 1) return negated(test(world, words.slice(1)))
   if (words.length === 3) return ended(world, comparison(first, second, third))
   if (words.length > 3 || !words.every(isKnown)) return ended(world, null)
   if (words.length < 2) return ended(world, first !== '')
   if (first === '-z' || first === '-n') return ended(world, (second === '') === (first === '-z'))
   return /^-\w$/.test(first) && second !== '' ? fileTest(world, first.slice(1), second) : ended(world, false)
+}
+
+const SIGNS: Record<string, string> = { '==': '-eq', '!=': '-ne', '<': '-lt', '<=': '-le', '>': '-gt', '>=': '-ge' }
+
+/** Of bash's `((…))`, only a comparison of an argument with a number is followed. */
+export function arithmetic(world: World, body: string): World[] {
+  const [, at, sign = '', number = ''] = /^\s*"?\$\{?([1-9])\}?"?\s*([=!<>]=|[<>])\s*(\d+)\s*$/.exec(body) ?? []
+  const value = world.variables.get('@')?.[Number(at) - 1] ?? ''
+  if (/^\d+$/.test(value) && !world.machine.isDash) return test(world, [value, SIGNS[sign] ?? '', number])
+  for (const name of body.match(/[a-z_]\w*/gi) ?? []) world.variables.delete(name)
+  return ended(world, null)
 }
 
 /** No version is the earliest, or with `-nl` the latest. */

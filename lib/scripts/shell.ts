@@ -3,7 +3,7 @@ import { parse } from 'unbash'
 import type * as Bash from 'unbash'
 import { builtIn } from './built-ins'
 import { loseTrack, write } from './commands'
-import { decided, negated, test, where } from './conditions'
+import { arithmetic, decided, negated, test, where } from './conditions'
 import { expanded, fieldsOf, matches, textOf, type Capture } from './words'
 import { either, ended, fork, isKnown, joined, NotFollowed, spend, UNKNOWN, type World } from './world'
 
@@ -21,10 +21,17 @@ function resumed(worlds: World[], flow: World['flow']): World[] {
   return worlds.map((world) => (world.flow === flow ? { ...world, flow: 'on' } : world))
 }
 
+/** A shell stops at a command that it cannot parse. */
+function unparsed(world: World): World[] {
+  return [{ ...world, flow: 'exit', succeeded: false }]
+}
+
 /** `isTested` is set within a condition, where `set -e` does not apply. */
 class Shell {
   private readonly functions = new Map<string, Syntax>()
   private depth = 0
+
+  constructor(private readonly text: string) {}
 
   run(syntax: Syntax, world: World, isTested: boolean): World[] {
     spend(world, 10)
@@ -78,6 +85,7 @@ class Shell {
       case 'While':
         return this.loop(syntax, world, isTested)
       case 'Function':
+        if (world.machine.isDash && this.text.startsWith('function ', syntax.pos)) return unparsed(world)
         this.functions.set(syntax.name.value, syntax.body)
         return ended(world, true)
       case 'Subshell':
@@ -87,12 +95,11 @@ class Shell {
       case 'Redirected':
         return this.redirected(syntax.redirects, world, run(syntax.command))
       case 'TestCommand':
-        return this.condition(syntax.expression, world)
+        return world.machine.isDash ? ended(world, false) : this.condition(syntax.expression, world)
       case 'Command':
         return this.redirected(syntax.redirects, world, (way) => this.command(syntax, way, isTested))
       case 'ArithmeticCommand':
-        for (const name of syntax.body.match(/[a-z_]\w*/gi) ?? []) world.variables.delete(name)
-        return ended(world, null)
+        return arithmetic(world, syntax.body)
       default:
         return ended(world, loseTrack(world))
     }
@@ -220,6 +227,7 @@ class Shell {
     const assignments = [...(name ? [] : prefix), ...args].filter((each) => each.type === 'Assignment')
     const given = [...(name ? [name] : []), ...args.filter((each) => each.type === 'Word')]
     const [command, ...words] = this.fields(given, world)
+    if (world.machine.isDash && assignments.some(({ value }) => value.type !== 'Word')) return unparsed(world)
     for (const assignment of assignments) this.assign(assignment, world)
     if (command === undefined) return ended(world, assignments.some(({ text }) => /\$\(|`/.test(text)) ? null : true)
     const body = this.functions.get(command)
@@ -236,6 +244,9 @@ class Shell {
 export function follow(text: string, world: World, entry?: string): World[] {
   const call = entry && new RegExp(`^\\s*(function\\s+${entry}\\b|${entry}\\s*\\()`, 'm').test(text)
   const script = parse(call ? `${text}\n${entry} "$@"` : text)
-  if (script.errors?.length) throw new NotFollowed()
-  return new Shell().run(script, world, false)
+  const error = script.errors?.[0]
+  const commands = script.commands.filter(({ pos, end }) => !error || (pos < end && end <= error.pos))
+  const ways = new Shell(text).run({ ...script, commands }, world, false)
+  // A program that ran before may have replaced the shell.
+  return error && world.machine.isFollowed ? going(ways, unparsed) : ways
 }

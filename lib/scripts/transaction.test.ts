@@ -44,6 +44,9 @@ const command = fc.oneof(
     'rm -f "$P"/*.conf',
     'exit 0',
     'set -e',
+    'cd "$P" && rm -f b',
+    'find "$P" -name "*.conf" -delete',
+    'find "$P" -type l -name a -exec rm -f {} +',
     'true',
   ),
 )
@@ -79,7 +82,7 @@ const MANAGERS = [
     hooks: ['preinst', 'postinst', 'prerm', 'postrm'],
     script: scriptFor(
       ['install', 'upgrade', 'configure', 'remove'],
-      ['[ -z "$2" ]', 'dpkg --compare-versions "$2" lt-nl 2'],
+      ['[ -z "$2" ]', '[ "$1" == configure ]', '[[ -n $1 ]]', 'dpkg --compare-versions "$2" lt-nl 2'],
     ),
   },
   {
@@ -87,7 +90,7 @@ const MANAGERS = [
     manager: rpm,
     runs: 6,
     hooks: ['%pre', '%post', '%preun', '%postun', '%posttrans'],
-    script: scriptFor(['0', '1', '2'], ['[ $1 -eq 0 ]', '[ "$1" -ge 1 ]', '[ $1 -gt 1 ]']),
+    script: scriptFor(['0', '1', '2'], ['[ $1 -eq 0 ]', '[ "$1" -ge 1 ]', '[ $1 -gt 1 ]', '(( $1 == 0 ))']),
   },
 ]
 

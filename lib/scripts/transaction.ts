@@ -19,7 +19,7 @@ export interface Outcome extends Pick<Machine, 'files' | 'touched' | 'diverted' 
 
 /** About a tenth of a second. */
 const BUDGET = 1_000_000
-const SHELL = /^\S*\/(env +)?(ba|da)?sh\b/
+const SHELL = /^\S*\/(?:env +)?((?:ba|da)?sh)\b/
 
 function filesOf({ installation: { files, symlinks } }: Scripted): Map<string, Node> {
   const nodes = new Map<string, Node>()
@@ -46,10 +46,12 @@ function waysThrough({ interpreter, text, environment }: Hook, world: World, ent
 }
 
 /** Whether it can succeed. If so it is taken to, since a script may rightly refuse a machine that it does not suit. */
-function call(machine: Machine, { hooks }: Scripted, { hook, args, entry, isConditional }: ScriptCall): boolean {
-  return hooks
+function call(machine: Machine, build: Scripted, { hook, args, entry, isConditional }: ScriptCall): boolean {
+  return build.hooks
     .filter(({ name }) => name === hook)
     .every((script) => {
+      const shell = SHELL.exec(script.interpreter)?.[1]
+      machine.isDash = shell === 'dash' || (shell === 'sh' && ecosystemOf(build).scripts?.shIsDash === true)
       const variables = new Map([['@', args.map((each) => each ?? UNKNOWN)]])
       const blank = { changes: new Map(), input: UNKNOWN, output: '', succeeded: true, isStrict: false }
       const world: World = { ...blank, machine, variables, flow: 'on' }
@@ -88,11 +90,14 @@ function perform(machine: Machine, steps: Step[], next: Scripted, old = next): O
 function cleanMachine(build: Scripted): Machine {
   const compareVersions = ecosystemOf(build).versions.compare
   const traces = { touched: new Set<string>(), diverted: new Set<string>(), commands: new Set<string>() }
-  return { ...traces, files: new Map(), script: '', compareVersions, isFollowed: true, budget: BUDGET }
+  return { ...traces, files: new Map(), script: '', isDash: false, compareVersions, isFollowed: true, budget: BUDGET }
 }
 
 export function install(build: Scripted): Outcome {
-  return perform(cleanMachine(build), ecosystemOf(build).scripts?.install(build.version) ?? ['unpack'], build)
+  const machine = cleanMachine(build)
+  // Other packages may have made its folders, and a link may stand for one.
+  for (const [path, { kind }] of filesOf(build)) if (kind === 'file') machine.files.set(path, { exists: false })
+  return perform(machine, ecosystemOf(build).scripts?.install(build.version) ?? ['unpack'], build)
 }
 
 export function upgrade(old: Scripted, next: Scripted): Outcome {

@@ -25,6 +25,8 @@ export interface Machine {
   /** By absolute path, as they were when the script started. */
   files: Map<string, Node>
   script: string
+  /** Whether the shell of that script is dash, and not bash. */
+  isDash: boolean
   compareVersions(a: string, b: string): number
   /** The paths that were given to commands whose effect is not modelled. */
   touched: Set<string>
@@ -72,9 +74,10 @@ export function nodeAt(world: World, path: string): Node {
 
 const MOST_LINKS = 40
 
-/** With the known links followed. The folder that a script works in is not modelled. */
+/** With the known links followed. */
 export function resolved(world: World, path: string, followsLast = false): string {
-  const ahead = (path.startsWith('/') ? path : `${UNKNOWN}/${path}`).split('/').reverse()
+  const [folder = UNKNOWN] = world.variables.get('PWD') ?? []
+  const ahead = (path.startsWith('/') ? path : `${folder}/${path}`).split('/').reverse()
   let here = '/'
   for (let links = 0, step = ahead.pop(); step !== undefined; step = ahead.pop()) {
     spend(world, 1)

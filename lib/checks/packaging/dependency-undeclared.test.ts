@@ -114,12 +114,24 @@ describe('for an entry in ld.so.conf', () => {
 })
 
 test.each([
-  ['IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"', 'libc6', ['rocblas-static']],
-  ['IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"', 'rocblas-static', []],
-  ['IMPORTED_LOCATION "/usr/lib/libalias.a"', 'rocblas-static', ['rocblas-links']],
-  ['INTERFACE_INCLUDE_DIRECTORIES "${_IMPORT_PREFIX}/include/rocblas"', 'libc6', ['rocblas-static']],
-  ['INTERFACE_INCLUDE_DIRECTORIES "${_IMPORT_PREFIX}/include"', 'libc6', []],
-  ['if(STATIC)\nIMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"\nendif()', 'libc6', []],
+  [
+    'set_target_properties(a PROPERTIES IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a")',
+    'libc6',
+    ['rocblas-static'],
+  ],
+  ['set_target_properties(a PROPERTIES IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a")', 'rocblas-static', []],
+  ['set_target_properties(a PROPERTIES IMPORTED_LOCATION "/usr/lib/libalias.a")', 'rocblas-static', ['rocblas-links']],
+  [
+    'set_target_properties(a PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_IMPORT_PREFIX}/include/rocblas")',
+    'libc6',
+    ['rocblas-static'],
+  ],
+  ['set_target_properties(a PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_IMPORT_PREFIX}/include")', 'libc6', []],
+  [
+    'if(STATIC)\nset_target_properties(a PROPERTIES IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a")\nendif()',
+    'libc6',
+    [],
+  ],
 ])('for a CMake file with %j that depends on %s', async (text, Depends, lacking) => {
   const builds = [
     await packed('rocblas-static', { files: { 'usr/lib/librocblas.a': '!<arch>', 'usr/include/rocblas/a.h': '' } }),

@@ -4,11 +4,20 @@ import { includeName, includeRoot, isInternal } from '../../facts/header-paths'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
 import { headersNamed } from '../../release/headers/header-packages'
-import { followLinks, holdersOf, linksAt, locate, packagesBelow, realPath } from '../../release/installing/file-system'
+import {
+  followLinks,
+  holdersOf,
+  linksAt,
+  locate,
+  packagesBelow,
+  realPath,
+  scriptedLinksAt,
+} from '../../release/installing/file-system'
 import { isInLayout, rocmPrefixOf } from '../../release/installing/places'
 import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies, lacksDependency, recommends } from '../../release/installing/relations'
 import { needsOf } from '../../release/loading/edges'
+import { onLoaderPath, statedPaths } from '../../release/loading/loader'
 import { configuredFrom } from '../../release/loading/misses'
 import { isRocmLibrary, isSystemLibrary } from '../../release/loading/origins'
 import { isPlugIn } from '../../release/loading/plug-ins'
@@ -20,7 +29,14 @@ import { skipped } from '../not-checked'
 import { seen } from '../seen'
 import type { Named } from '../wording'
 
-const VERBS = { link: 'links to', symlink: 'leads to', include: 'includes', cmake: 'names', 'ld.so.conf': 'needs' }
+const VERBS = {
+  link: 'links to',
+  symlink: 'leads to',
+  include: 'includes',
+  cmake: 'names',
+  'ld.so.conf': 'needs',
+  prefix: 'needs',
+}
 
 /** Something of a package that takes a file from elsewhere, with the packages that could give it. */
 interface Use {
@@ -57,6 +73,24 @@ function loaderConfigUses(stack: Stack, build: AttributedBuild): Use[] {
     givers: configurers,
     isOptional: isPlugIn(stack, root ?? asker),
   }))
+}
+
+/** A run path can lead through a link that another package's script makes, as /opt/rocm is. */
+function prefixUses(stack: Stack, build: AttributedBuild): Use[] {
+  return consumersIn(stack, build).flatMap((consumer) =>
+    needsOf(stack, consumer).flatMap(({ name, library, isFound }) => {
+      if (!library || !isFound || onLoaderPath(stack, library).length > 0) return []
+      const ways = statedPaths(stack, name, [consumer])
+        .flatMap((path) => followLinks(stack, path) ?? [])
+        .filter(({ path }) => path === library.file.path)
+        .map(({ links }) => links.find((link) => 'isSure' in link)?.path ?? '')
+      if (ways.length === 0 || ways.includes('')) return []
+      const givers = ways.flatMap((path) => scriptedLinksAt(stack, path).map((link) => link.build))
+      // Whoever loads a library may have loaded what that needs.
+      const isOptional = consumer.file.kind !== 'program'
+      return { user: consumer.name, how: 'prefix', taken: `the link /${ways[0]}`, givers, isOptional }
+    }),
+  )
 }
 
 /** CMake refuses a package file that names an absent path. The system has the folders that are not ROCm's own. */
@@ -134,7 +168,7 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
 /** An application's headers for ROCm are those of one back end among several, which its users need not include. */
 function usesOf(stack: Stack, build: AttributedBuild): Use[] {
   const forBuilding = build.role === 'application' ? [] : [symlinkUses, includeUses, cmakeUses]
-  return [linkUses, loaderConfigUses, ...forBuilding].flatMap((uses) => uses(stack, build))
+  return [linkUses, loaderConfigUses, prefixUses, ...forBuilding].flatMap((uses) => uses(stack, build))
 }
 
 const unmetIn = derived((stack: Stack, build: AttributedBuild) =>
@@ -157,7 +191,7 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
   title: 'Dependency not declared',
   severity: 'blocker',
   explanation:
-    'The package links to a library, includes a header, names a path in a CMake file or needs an ld.so.conf entry of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
+    'The package links to a library, includes a header, names a path in a CMake file or needs an ld.so.conf entry or a scripted link of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
   kinds: {
     undeclared: {
       message: ({ name, items, user, verb, taken }) =>

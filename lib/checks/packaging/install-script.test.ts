@@ -36,7 +36,33 @@ test('blocks a script that is sure to fail, and none that may', async () => {
   expect(await found({ postinst: 'grep -q amd /proc/cpuinfo || exit 1' })).toEqual([])
 })
 
-test.each(['#!/usr/bin/perl\nunlink "/a";', '/opt/rocm/bin/setup', 'f() { f; f; }; f', 'if then', '\x7fELF\0'])(
+test.each([
+  ['#!/bin/bash\nif [ "$1" = configure ]; then\nfi', 1],
+  ['#!/bin/bash\nif true; then\nldconfig', 1],
+  ['#!/bin/bash\nexit 0\nfi', 0],
+  ['#!/bin/sh\nfunction link {\n:\n}', 1],
+  ['#!/bin/sh\nlibs=(a b)', 1],
+  ['#!/bin/sh -e\nsource /etc/os-release', 1],
+  ['#!/bin/bash -e\nfunction link {\n:\n}\nlibs=(a b)\nsource /etc/os-release', 0],
+])("with Debian's shells, %j fails %i times", async (postinst, count) => {
+  expect((await found({ postinst })).filter(({ severity }) => severity === 'blocker')).toHaveLength(count)
+})
+
+test("a script cannot run its package's program before that is unpacked", async () => {
+  const files = { 'opt/rocm/bin/setup': '#!/bin/sh\n' }
+  expect(await found({ preinst: '/opt/rocm/bin/setup' }, files)).toMatchObject([{ kind: 'fails' }])
+  expect(await found({ preinst: 'set -e; [ ! -x /opt/rocm/bin/setup ] || /opt/rocm/bin/setup' }, files)).toEqual([])
+  expect(await found({ postinst: '/opt/rocm/bin/setup' }, files)).toEqual([])
+})
+
+test('a removal is seen after cd, and through find', async () => {
+  const files = { 'opt/rocm/lib/a.txt': 'text' }
+  for (const postrm of ['cd /opt/rocm/lib\nrm -f a.txt', 'find /opt/rocm -name "*.txt" -delete'])
+    expect(await found({ postrm }, files)).toMatchObject([{ items: ['/opt/rocm/lib/a.txt'] }])
+  expect(await found({ postrm: 'find /opt/rocm -name "*.pyc" -delete' }, files)).toEqual([])
+})
+
+test.each(['#!/usr/bin/perl\nunlink "/a";', '/opt/rocm/bin/setup', 'f() { f; f; }; f', '\x7fELF\0'])(
   'says that %j was not followed',
   async (postinst) => {
     const build = await packed('rocm-core', { control: { postinst } })
@@ -63,6 +89,18 @@ test('/opt/rocm is there only if a script makes it lead to the prefix', async ()
   expect(await misses('echo "Make /opt/rocm yourself"')).toBe(1)
   expect(await misses(undefined)).toBe(1)
   expect(findings('library-unreachable', partial(await builds(undefined)))).toEqual([])
+})
+
+test('a program must depend on the package whose script makes its prefix', async () => {
+  const core = await packed('rocm-core', { postinst: 'ln -sfn rocm-6.4.1 /opt/rocm' })
+  const undeclared = async (runpath, Depends) => {
+    const bench = program('opt/rocm-6.4.1/bin/bench', { needed: [BLAS], runpath })
+    const blas = await packed('rocblas', { binaries: [at('opt/rocm-6.4.1/lib', BLAS), bench], fields: { Depends } })
+    return findings('dependency-undeclared', [core, blas]).flatMap(({ items }) => items)
+  }
+  expect(await undeclared(['/opt/rocm/lib'], 'libc6')).toEqual(['rocm-core'])
+  expect(await undeclared(['/opt/rocm/lib'], 'rocm-core')).toEqual([])
+  expect(await undeclared(['/opt/rocm/lib', '$ORIGIN/../lib'], 'libc6')).toEqual([])
 })
 
 test('a folder is in ld.so.conf only if an install writes it there', async () => {

@@ -19,4 +19,5 @@ export const scripts: ScriptOrder = {
     ]
   },
   guard: 'Remove it only when `$1` is `remove` or `purge`',
+  shIsDash: true,
 }

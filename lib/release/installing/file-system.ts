@@ -40,7 +40,7 @@ export const linksNamed = lookup(ownLinks, ({ path }) => [posix.basename(path)])
 export const scriptedLinksOf = oncePer((build: AttributedBuild): (Link & { isSure: boolean })[] =>
   (build.installation?.scripts?.links ?? []).map((link) => ({ build, ...link })),
 )
-const scriptedLinksAt = lookup(
+export const scriptedLinksAt = lookup(
   (_: Stack, build) => scriptedLinksOf(build),
   ({ path }) => [path],
 )
