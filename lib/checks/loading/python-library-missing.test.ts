@@ -11,6 +11,8 @@ test.each([
   ['CDLL(str(Path(__file__).parents[1] / "lib" / "libamdhip64.so"))', ['blocker']],
   ['here = os.path.dirname(__file__)\ncdll.LoadLibrary(os.path.join(here, "libamdhip64.so.7"))', ['blocker']],
   ['def load(name):\n  return CDLL(f"{Path(__file__).parent}/../lib/{name}")\nload("libamdhip64.so.6")', ['warning']],
+  ['CDLL("%s/../lib/%s.so" % (dirname(__file__), "libamdhip64"))', ['blocker']],
+  ['CDLL("{}/libamdhip64.so.7".format(dirname(__file__)))', ['blocker']],
   ['CDLL(ctypes.util.find_library("amdhip64"))', ['warning']],
   ['CDLL(os.path.dirname(__file__) + "/../lib/libamdhip64.so.7")', []],
   ['for name in ["libamdhip64.so", "libamdhip64.so.7"]:\n  try: CDLL(root() / name)\n  except OSError: pass', []],
@@ -51,6 +53,9 @@ test.each([
   [[OWN, `${PRELOAD})`], 1],
   [[`# ${PRELOAD})`, OWN], 1],
   [[OWN], 1],
+  [[`def load(): ${PRELOAD})`, 'def start(): load()', 'start()', OWN], 0],
+  [[`def load(): ${PRELOAD})`, OWN, 'load()'], 1],
+  [[`def load(): ${PRELOAD})`, OWN], 1],
 ])("after %j, another wheel's library is out of reach %i times", async (lines, count) => {
   expect(findings('library-unreachable', await withApplication(lines, { needed: [HIP] }))).toHaveLength(count)
 })

@@ -89,7 +89,7 @@ export function preloadsBefore(stack: Stack, root: Consumer): Preload[] {
   const all = preloadsFor(stack, root.build)
   const at = all.findIndex(({ library, opening }) => library === root && opening?.when === 'import')
   const isLate = ({ opening }: Preload, index: number): boolean =>
-    index > at && opening?.when === 'import' && opening.file === all[at]?.opening?.file
+    index > at && opening !== null && opening.when !== 'maybe' && opening.file === all[at]?.opening?.file
   return all.filter((each, index) => each.library !== root && !isLate(each, index))
 }
 
