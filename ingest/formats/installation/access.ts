@@ -5,6 +5,7 @@ import type { Entry, Owner } from '../../archives/entry'
 
 const MOST_PATHS = 1000
 const ROOT: Owner = { user: 'root', group: 'root', uid: 0, gid: 0 }
+const USUAL_MODE = 0o755
 const SET_ID_OR_OTHERS_WRITE = 0o6002
 
 export function firstPaths(paths: string[]): string[] {
@@ -24,8 +25,8 @@ function linesOf(scripts: string[]): string[] {
   return scripts.flatMap((script) => script.replaceAll('\\\n', ' ').replaceAll(/["']/g, '').split('\n'))
 }
 
-/** Whether an install script may set a path's owner or mode. A pattern or an unknown variable stands for any ending. */
-function adjustedBy(scripts: string[]): (path: string) => boolean {
+/** Whether an install script may give a path to one of some commands. A pattern or an unknown variable stands for any ending. */
+function adjustedBy(scripts: string[], commands: RegExp): (path: string) => boolean {
   const variables = new Map<string, string>()
   const starts: string[] = []
   for (const spelled of linesOf(scripts)) {
@@ -34,7 +35,7 @@ function adjustedBy(scripts: string[]): (path: string) => boolean {
       .replaceAll(/\$\{?(\w+)\}?/g, (whole, name: string) => variables.get(name) ?? whole)
     const [, name, value] = /^\s*(\w+)=(\/\S{0,255})$/.exec(line) ?? []
     if (name && value) variables.set(name, value)
-    if (!/^[^#]*\b(chmod|chown|chgrp|dpkg-statoverride)\b/.test(line)) continue
+    if (!commands.test(line.replace(/#.*/, ''))) continue
     const isDeep = /\s(-\w*R|--recursive)\b|\bfind\b/.test(line)
     for (const word of line.split(/[\s;]+/).filter((each) => each.startsWith('/'))) {
       const path = word.replace(/\/$/, '')
@@ -60,14 +61,20 @@ export class UnusualAccess {
 
   /** Only what outlasts the installation is a fact. */
   facts(format: string, isInstalled: (path: string) => boolean, scripts: string[]): Access[] {
-    const isAdjusted = adjustedBy(scripts)
+    // A closed path may be meant for the account that a script gives it to.
+    const setsMode = adjustedBy(
+      scripts,
+      /\b(chmod|dpkg-statoverride)\b|\bch(own|grp)\b(?!.*\s(root|0)([:.](root|0))?\s)/,
+    )
+    const setsOwner = adjustedBy(scripts, /\b(chown|chgrp|dpkg-statoverride)\b/)
     const { keeps } = placementOf({ format })
-    const kept = this.found
-      .filter(
-        (each) =>
-          keeps && isInstalled(each.path) && !isAdjusted(`/${each.path}`) && (keeps === 'owners' || !isUsual(each)),
-      )
-      .map(({ owner, ...each }) => ({ ...each, ...(keeps === 'owners' ? owner : ROOT) }))
+    const kept = (keeps ? this.found : []).flatMap(({ path, isFolder, ...packed }) => {
+      const mode = setsMode(`/${path}`) ? USUAL_MODE : packed.mode
+      const owner = keeps === 'owners' && !setsOwner(`/${path}`) ? packed.owner : ROOT
+      return isInstalled(path) && !(isUsual({ mode, isFolder }) && isRoots(owner))
+        ? { path, mode, isFolder, ...owner }
+        : []
+    })
     return sortedGroups(kept, ({ path, ...access }) => JSON.stringify(access)).map(([, same]) => {
       const { path, ...access } = same[0]
       return { ...access, paths: firstPaths(same.map((each) => each.path)) }

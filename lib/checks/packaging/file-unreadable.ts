@@ -10,6 +10,9 @@ import type { Named } from '../wording'
 /** Secrets, state and root's own tools are closed on purpose. Every user's OpenCL reads the list of drivers. */
 const MAY_BE_PRIVATE = /^(etc\/(?!OpenCL)|var\/|run\/|root\/|srv\/)|(^|\/)sbin(\/|$)/
 
+const DOCUMENT =
+  /(^|\/)(docs?|html|man|info|licenses?|lintian|locale|bug|examples?|samples?|tests?)\/|(^|\/)(README|LICENSE|COPYING|NOTICE|CHANGELOG)[^/]*$/i
+
 /** The bits that a user needs. A compiled program runs unread, and a folder's files open unlisted. */
 function neededFor(build: AttributedBuild, path: string, { isFolder, mode }: Access): number {
   if (isFolder) return 1
@@ -39,11 +42,14 @@ export const fileUnreadable: StateCheck<{ closed: Named }> = {
       const isForGroup = !lacks(3) && !['', 'root'].includes(access.group) && !strangerIn(build, access)
       // An environment belongs to its one user.
       if (MAY_BE_PRIVATE.test(path) || isForGroup || !lacks(root === 'environment' ? 6 : 0)) return []
-      const isUsed = access.isFolder
-        ? [...build.binaries.map((each) => each.path), ...build.headers.names(), `${path}/`].some(
-            (each) => each.startsWith(`${path}/`) && isInLayout(each),
-          )
-        : isInLayout(path) || build.sideCode.some(({ files }) => files.some((each) => each.path === path))
+      const inside = access.isFolder ? (build.installation?.files.names() ?? []) : [path]
+      const isUsed =
+        inside.some(
+          (each) =>
+            `${each}/`.startsWith(`${path}/`) &&
+            (isInLayout(each) || /(^|\/)share\//.test(each)) &&
+            !DOCUMENT.test(each),
+        ) || build.sideCode.some(({ files }) => files.some((each) => each.path === path))
       return { path, access, blocks: isUsed && (keeps === 'owners' || lacks(6)) }
     })
     if (closed.length === 0) return []

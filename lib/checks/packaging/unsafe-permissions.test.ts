@@ -1,11 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { join } from 'node:path'
+import { mkdirSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
 import { ar, tar } from '@/test/fixtures/archives'
 import { debControl } from '@/test/fixtures/deb'
 import { scratchSpace, text } from '@/test/fixtures/files'
 import { findings, library } from '@/test/support/facts'
+import { dpkg } from '@/test/support/package-managers'
 
 const scratch = scratchSpace()
 afterAll(scratch.remove)
@@ -47,6 +49,7 @@ test.each([
   ['chmod 700 usr/lib/rocfft', ['closed blocker']],
   ['chmod 744 usr/bin/rocfft', ['closed blocker']],
   ['chmod 600 usr/share/doc/rocfft/a', ['closed warning']],
+  ['mkdir usr/share/smi && touch usr/share/smi/a.py && chmod 700 usr/share/smi', ['closed blocker']],
   ['chmod 600 etc/rocfft.key', []],
   ['chmod 700 usr usr/lib', []],
   [`chmod 666 ${FILE}`, ['world-writable warning']],
@@ -62,6 +65,41 @@ test('a script or a group may open what the archive has closed', async () => {
   ).toEqual([])
   expect(await faults(deb(tarred(`chmod 600 ${FILE}`), { postinst: `#!/bin/sh\nchmod 644 /${FILE}\n` }))).toEqual([])
   expect(await faults(deb(tarred(`chmod 640 ${FILE}`, ['--owner=root:0', '--group=video:44'])))).toEqual([])
+})
+
+test('a script that sets the owner mends no mode, nor the other way round', async () => {
+  const after = (command: string, data: Buffer) => faults(deb(data, { postinst: `#!/bin/sh\n${command} /usr /etc\n` }))
+  const builders = tarred('true', ['--owner=jenkins:1000', '--group=root:0'])
+  expect(await after('chown -R root:root', tarred(`chmod 600 ${FILE}`))).toEqual(['closed blocker'])
+  expect(await after('chown -R rdc', tarred(`chmod 600 ${FILE}`))).toEqual([])
+  expect(await after('chmod -R a+rX', builders)).toEqual(['build-user warning'])
+  expect(await after('chown -R root:root', builders)).toEqual([])
+})
+
+// Only root can give a file away.
+test.runIf(dpkg.isHere && process.getuid?.() === 0).each([
+  ['true', ROOT],
+  ['true', ['--owner=no-such-user:1234', '--group=root:0']],
+  ['true', ['--owner=root:1234', '--group=root:0']],
+  ['true', ['--owner=root:0', '--group=no-such-group:1234']],
+  ['true', ['--owner=1234', '--group=0', '--numeric-owner']],
+  [`chmod 640 ${FILE}`, ROOT],
+  ['chmod 750 usr/lib/rocfft', ROOT],
+  ['chmod 700 usr usr/lib', ROOT],
+  ['chmod 777 usr/lib', ROOT],
+  ['chmod 777 usr/lib/rocfft', ROOT],
+])('after `%s` and with %j, the findings are what dpkg leaves', async (command, flags) => {
+  const path = deb(tarred(command, flags))
+  const { area, install } = dpkg.system(scratch)
+  const root = dirname(area)
+  mkdirSync(join(root, 'usr/lib'), { recursive: true, mode: 0o755 })
+  expect(install('--force-architecture,depends', path)).toBeNull()
+  const left = ['usr', 'usr/lib', dirname(FILE), FILE].map((each) => statSync(join(root, each)))
+  expect(await faults(path)).toEqual([
+    ...(left.some(({ mode }) => !(mode & 0o004)) ? ['closed blocker'] : []),
+    ...(left.some(({ mode }) => mode & 0o002) ? ['world-writable warning'] : []),
+    ...(left.some(({ uid, gid }) => uid + gid > 0) ? ['build-user warning'] : []),
+  ])
 })
 
 test('dpkg goes by the name of an owner, pacman by the number, and conda by neither', async () => {

@@ -117,6 +117,17 @@ test('a wheel that was read before is judged anew under another name', async () 
   ])
 })
 
+test.each([
+  ['torch>=2.4.0+rocm6.1', 1],
+  ['numpy (>=1.20.*)', 1],
+  ['torch==2.4.0+rocm6.1', 0],
+  ['numpy>=1.20,!=1.21.*', 0],
+])('the requirement %s is refused %i times', async (requirement, count) => {
+  const [build] = await scanned(scratch.file('rocfft-1.2-py3-none-linux_x86_64.whl', wheelPackage(KIT)))
+  const manifest = { ...build.manifest, dependencies: [requirement] }
+  expect(findings('wheel-refused', [{ ...build, manifest }])).toHaveLength(count)
+})
+
 async function tagFaults(tag: string, path: string, more = {}) {
   const [build] = await scanned(scratch.file(`rocfft-1.2-${tag}.whl`, wheelPackage(KIT, tag)))
   return findings('wheel-tags', [{ ...build, binaries: [library('m.so', { path, ...more })] }]).map(
@@ -128,6 +139,8 @@ test.each([
   ['py3-none-manylinux_2_28_x86_64.manylinux_2_34_x86_64', ['a@GLIBC_2.28'], []],
   ['py3-none-manylinux2014_x86_64', ['a@GLIBC_2.28'], ['glibc warning']],
   ['py3-none-linux_aarch64', [], ['architecture blocker']],
+  ['py3-none-linux_amd64', [], ['architecture blocker']],
+  ['py3-none-musllinux_1_2_x86_64', ['a@GLIBC_2.2.5'], ['glibc warning']],
   ['py3-none-any', [], ['architecture warning']],
 ])('the platform %s with imports %j', async (tag, imports, expected) => {
   expect(await tagFaults(tag, 'kit/m.so', { imports })).toEqual(expected)

@@ -33,7 +33,13 @@ function faultsOfName({ name, version }: Build, { fileName }: WheelFacts): strin
   ].filter((each) => each !== false)
 }
 
-function faultsOfLayout({ name, installation }: Build, { infoFolders, format, record }: WheelFacts): string[] {
+/** Only `==` and `!=` take a local version or a wildcard. pip has refused the others since 24.1. */
+const BAD_SPECIFIER = /^[^;@]*([<>]=?|~=) *[\w.!]+(\+|\.\*)/
+
+function faultsOfLayout(
+  { name, installation, manifest }: Build,
+  { infoFolders, format, record }: WheelFacts,
+): string[] {
   const [folder = ''] = infoFolders
   if (infoFolders.length > 1) return [`it has several .dist-info folders: ${listed(infoFolders)}`]
   const stray = (installation?.files.items() ?? []).filter((file) => file.size !== null && STRAY_DATA.test(file.name))
@@ -45,6 +51,7 @@ function faultsOfLayout({ name, installation }: Build, { infoFolders, format, re
     Number(major) > 1 && `its Wheel-Version is ${format?.version}, and pip reads version 1`,
     !record && `${folder} has no RECORD`,
     record?.hasBlankLine === true && 'its RECORD has a blank line',
+    ...manifest.dependencies.map((each) => BAD_SPECIFIER.test(each) && `its requirement ${each} is not valid`),
     stray.length > 0 && `${stray[0]?.name} lies in none of the folders that .data may hold`,
   ].filter((each) => each !== false)
 }

@@ -11,6 +11,8 @@ type Kinds = Record<'architecture' | 'python' | 'glibc' | 'stated', Named & { ta
 type Fault = Cause<Kinds> & Pick<Observed, 'severity' | 'items'>
 
 const LINUX = /^(?:linux|manylinux(?:1|2010|2014)|(?:many|musl)linux_\d+_\d+)_(.+)$/
+/** pip names an architecture as `uname -m` does, and not as Debian does. */
+const NO_MACHINE = /_(amd64|arm64|ppc64el)$/
 /** Only the CPython of this version and build imports such a file. */
 const MODULE = /\.cpython-(\d+t?)[dmu]*(-[\w-]+)?\.so$/
 /** The minor version of glibc that each of the older tags stands for, from PEP 600. */
@@ -19,7 +21,9 @@ const LEGACY_GLIBC: Record<string, number> = { manylinux1: 5, manylinux2010: 12,
 /** A wheel may carry other architectures' runtimes beside its own, as a compiler does. */
 function architectureFaults(name: string, { platforms }: WheelName, binaries: Binary[]): Fault[] {
   const held = sortedDistinct(binaries.map(({ architecture }) => architecture))
-  const fitting = platforms.filter((each) => held.includes(packageArchitecture(LINUX.exec(each)?.[1] ?? '')))
+  const fitting = platforms.filter(
+    (each) => !NO_MACHINE.test(each) && held.includes(packageArchitecture(LINUX.exec(each)?.[1] ?? '')),
+  )
   if (held.length === 0 || fitting.length === platforms.length) return []
   const tag = platforms.filter((each) => !fitting.includes(each)).join('.')
   const worksSomewhere = fitting.length > 0 || platforms.includes('any')
@@ -61,6 +65,7 @@ function pythonFaults(name: string, named: WheelName, binaries: Binary[]): Fault
 
 function glibcFaults(name: string, { platforms }: WheelName, binaries: Binary[]): Fault[] {
   const promises = platforms.flatMap((tag) => {
+    if (tag.startsWith('musllinux')) return { tag, minor: -1 }
     const minor = Number(/^manylinux_2_(\d+)_/.exec(tag)?.[1] ?? LEGACY_GLIBC[/^manylinux\d+/.exec(tag)?.[0] ?? ''])
     return Number.isNaN(minor) ? [] : { tag, minor }
   })
