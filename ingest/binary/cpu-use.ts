@@ -65,8 +65,15 @@ function hasCpuid(text: Reader): boolean {
   return false
 }
 
+type Symbols = Record<'imports' | 'exports', { name: string }[]> | null
+
+export function asksCpu(elf: Elf, symbols: Symbols): boolean {
+  const text = sectionNamed(elf, '.text')
+  return Boolean(symbols?.imports.some(({ name }) => ASKS_CPU.test(name)) || (text && hasCpuid(text)))
+}
+
 /** Null where it keeps to the baseline, or chooses its code by the CPU. */
-export function cpuUseOf(elf: Elf, symbols: Record<'imports' | 'exports', { name: string }[]> | null): CpuUse | null {
+export function cpuUseOf(elf: Elf, symbols: Symbols): CpuUse | null {
   const text = sectionNamed(elf, '.text')
   const first = text ? sample(text, SAMPLE_WINDOWS) : []
   if (!text || !first.some(hasAvx)) return null
@@ -76,10 +83,7 @@ export function cpuUseOf(elf: Elf, symbols: Record<'imports' | 'exports', { name
       : { extension, offset: (elf.sections.find(({ name }) => name === '.text')?.offset ?? 0) + at }
   const firstOf = (windows: Window[], sort: Sort): number | undefined => windows.find((each) => sort in each)?.[sort]
 
-  const isChosen =
-    symbols?.imports.some(({ name }) => ASKS_CPU.test(name)) ||
-    symbols?.exports.some(({ name }) => FOR_ONE_CPU.test(name))
-  if (isChosen || hasCpuid(text)) {
+  if (symbols?.exports.some(({ name }) => FOR_ONE_CPU.test(name)) || asksCpu(elf, symbols)) {
     const avx = first.filter(hasAvx).length
     const sse = first.filter((window) => 'sse' in window).length
     return avx >= PERVASIVE.windows && sse <= avx * PERVASIVE.sseShare ? use('AVX', firstOf(first, 'avx')) : null

@@ -4,7 +4,7 @@ import type { Binary } from '@/lib/facts'
 import { InputError } from '@/lib/errors'
 import { elfArchitecture } from './architectures'
 import { buildIdOf } from './build-id'
-import { cpuUseOf } from './cpu-use'
+import { asksCpu, cpuUseOf } from './cpu-use'
 import { Damage } from './damage'
 import { demandsOf } from './demands'
 import { ET_DYN, ET_EXEC, PT_INTERP, readElf, readElfHeader, sectionNamed, SHT_NOBITS, type Elf } from './elf'
@@ -77,7 +77,9 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
   const gpuCode = elf.sections.length > 0 && !isOffloaded
   const { objects, bundles, kpack, damage } = await readGpuCode(elf, workspace)
   const hasSymbols = symbols !== null
-  const cpuUse = architecture === 'x86_64' && !workspace.isOutline && cpuUseOf(elf, symbols)
+  const readsCode = architecture === 'x86_64' && !workspace.isOutline
+  const cpuUse = readsCode && cpuUseOf(elf, symbols)
+  const opens = symbols?.imports.some(({ name }) => /^dlm?open$/.test(name)) ? openedNames(elf) : []
   const common = {
     path,
     architecture,
@@ -86,10 +88,11 @@ export async function readHostFile(path: string, file: Reader, workspace: Worksp
     runpath: dynamic.runpath,
     isRunpathInherited: dynamic.isRunpathInherited,
     skipsDefaultFolders: dynamic.skipsDefaultFolders,
-    opens: symbols?.imports.some(({ name }) => /^dlm?open$/.test(name)) ? openedNames(elf) : [],
+    opens,
     execStack: asksForExecStack(elf, architecture),
     demands: demandsOf(kind, elf, dynamic, symbols?.needs ?? []),
     ...(cpuUse && { cpuUse }),
+    ...(readsCode && opens.length > 0 && asksCpu(elf, symbols) && { asksCpu: true as const }),
     bytes: file.size,
     targets: targetCodeOf(objects),
     bundles,

@@ -34,6 +34,8 @@ const CmakeStep = z.discriminatedUnion('does', [
   z.object({ does: z.literal('link'), target: text, to: text, isSure: z.boolean() }),
   /** It stops with an error unless the target is there. */
   z.object({ does: z.literal('expect'), target: text }),
+  /** It stops at a command that it has not defined, or at a placeholder such as `@PACKAGE_INIT@`. */
+  z.object({ does: z.literal('stop'), at: text }),
   /** `path` starts with a slash, also below the root of a package that can lie anywhere. */
   z.object({ does: z.literal('include'), path: text, isSure: z.boolean(), isRequired: z.boolean() }),
   z.object({

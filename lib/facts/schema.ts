@@ -78,6 +78,8 @@ const anyBinary = {
   /** Absent from reports, and from builds of older scanners. */
   demands: Demands.optional(),
   cpuUse: CpuUse.optional(),
+  /** It names libraries to open, and asks what the CPU can do. */
+  asksCpu: z.literal(true).optional(),
   bytes: maybeNumber,
   /** The code in `.hip_fatbin`. */
   targets: z.array(TargetCode),

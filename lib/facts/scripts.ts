@@ -35,9 +35,9 @@ export const Scripts = z.object({
   links: z.array(z.object({ path: text, target: text, isSure: z.boolean() })),
   /** The paths at which it moves other packages' files aside. */
   diversions: texts,
-  /** What `#!/usr/bin/env` looks up. */
+  /** What `#!/usr/bin/env` looks up, or a first line names with no plain path. A relative one starts with `./`. */
   interpreters: z.array(z.object({ file: text, name: text })),
-  /** Those of one file are in its order. */
+  /** Those of one file are in the order in which an import may run them. */
   openings: z.array(Opening),
 })
 export type Scripts = z.infer<typeof Scripts>

@@ -14,7 +14,7 @@ export interface Packed extends Partial<Pick<Build, 'format' | 'version' | 'bina
 /** A package whose files, links and relations are scanned from a real deb, and whose binaries are given as facts. */
 export async function packed(name: string, options: Packed = {}): Promise<Build> {
   const { binaries = [], format = 'deb', version = '6.4.0-1', fields, postinst, control } = options
-  const standIn = ({ path }: Binary): [string, string] => [path, '#!stands for a binary\n']
+  const standIn = ({ path }: Binary): [string, string] => [path, '#!/bin/true stands for a binary\n']
   const files = { ...Object.fromEntries(binaries.map(standIn)), ...options.files }
   const scratch = scratchSpace()
   try {

@@ -20,7 +20,7 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^(id|scanner|versions)\b/, null],
   [/^(debug|library\.buildId)\b/, 'dwarf'],
   [/^installation\.scripts\b/, 'scripts'],
-  [/^(library|program)\.(demands|cpuUse)\b|^installation\.bitcode\b/, 'demands'],
+  [/^(library|program)\.(demands|cpuUse|asksCpu)\b|^installation\.bitcode\b/, 'demands'],
   [/^installation\.minimums\b/, 'relations'],
   [/^(installation|files)\b/, 'files'],
   [/^relations\b/, 'relations'],

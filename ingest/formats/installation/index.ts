@@ -17,7 +17,7 @@ import { textOf, type Entry, type FileEntry } from '../../archives/entry'
 import { bitcodeWriter, isBitcode } from '../../binary/bitcode'
 import { hasMagic } from '../../bytes/reader'
 import { accountsMadeBy, UnusualAccess } from './access'
-import { cmakeStepsIn, isCmakeFile, UNREAD_STEPS } from './cmake'
+import { isCmakeFile, readCmake, UNREAD, type CmakeReading } from './cmake'
 import { KernelDataFiles } from './kernel-data'
 import { openingsIn } from './python'
 import { interpreterIn, isReferring, lookedUpIn, referencesIn } from './references'
@@ -82,7 +82,7 @@ export class InstalledFiles {
     const { path: file } = entry
     if (isBitcode(head)) this.bitcode.push({ path: file, writer: bitcodeWriter(head) })
     if (!isRead(file) || entry.size > LARGEST_TEXT) {
-      if (isCmakeFile(file)) this.cmake.push({ path: file, steps: UNREAD_STEPS })
+      if (isCmakeFile(file)) this.addCmake(file, UNREAD)
       if (isReferring(file)) this.references.push({ file, role: 'undecided', path: '?' })
       this.references.push(...interpreterIn(head).map((named) => ({ file, ...named })))
       this.interpreters.push(...lookedUpIn(head).map((name) => ({ file, name })))
@@ -94,12 +94,17 @@ export class InstalledFiles {
       return true
     }
     const text = await textOf(entry)
-    if (isCmakeFile(file)) this.cmake.push({ path: file, steps: cmakeStepsIn(file, text) })
+    if (isCmakeFile(file)) this.addCmake(file, readCmake(file, text))
     const hook = hookNamedBy(file)
     if (hook) this.hooks.push(hookOf(hook, text, { PREFIX: '', CONDA_PREFIX: '' }))
     else if (isLoaderConfig(file)) this.libraryFolders.push(...foldersInLoaderConfig(text))
     else if (isReferring(file)) for (const named of referencesIn(file, text)) this.references.push({ file, ...named })
     return true
+  }
+
+  private addCmake(file: string, { steps, paths }: CmakeReading): void {
+    this.cmake.push({ path: file, steps })
+    for (const named of paths) this.references.push({ file, ...named })
   }
 
   facts(

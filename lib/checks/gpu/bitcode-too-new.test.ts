@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { unchecked } from '@/test/support/checks'
-import { findings, release } from '@/test/support/facts'
+import { findings, library, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
 
 /** How the output of each version's llvm-as begins. */
@@ -31,4 +31,14 @@ test('holds it to the clang of its prefix, and says so where there is none', asy
   expect(await found(deviceLibs('opt/rocm-7.0.0', 22, clang(20)))).toHaveLength(1)
   expect(await found(deviceLibs('opt/rocm-7.0.0', 22, clang(22)))).toEqual([])
   expect(unchecked(release([await deviceLibs('opt/rocm-7.0.0', 22)]), 'bitcode')).toEqual(['rocm-device-libs'])
+})
+
+test('holds it to the LLVM of a comgr that depends on it', async () => {
+  const comgr = (llvm) =>
+    packed('rocm-comgr', {
+      binaries: [library('libamd_comgr.so.3', { needed: [llvm] })],
+      fields: { Depends: 'rocm-device-libs' },
+    })
+  expect(await found(deviceLibs('usr/lib', 22), comgr('libLLVM.so.19.1'))).toHaveLength(1)
+  expect(await found(deviceLibs('usr/lib', 22), comgr('libLLVM.so.22.1'))).toEqual([])
 })

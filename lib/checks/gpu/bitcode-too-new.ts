@@ -11,9 +11,10 @@ import type { Named } from '../wording'
 
 const FOR_GPU = /amdgcn|amdgpu|(^|\/)(ocml|ockl|oclc_\w+)\.bc$/
 const IN_FOLDER_OF_LLVM = /(?:^|\/)(?:llvm[-/]?|clang\/)(\d\d)[\d.]*\//
-const COMPILER_FILE = /(?:^|\/)(?:bin\/clang-(\d\d)$|clang\/(\d\d)[\d.]*\/include\/stddef\.h$)/
+const COMPILER_FILE =
+  /(?:^|\/)(?:(?:bin\/clang-|libclang-cpp\.so\.)(\d\d)(?:$|\.)|clang\/(\d\d)[\d.]*\/include\/stddef\.h$)/
 /** Debian and Fedora put the version in the name, and conda pins it. */
-const COMPILER_RELATION = /(?:^|\| *)clang(?:xx)?(?:-?(\d\d)\b| +=*(\d\d)\.| .*<(\d\d)\.0a0)/g
+const COMPILER_RELATION = /(?:^|\| *)clang(?:xx|\(major\))?(?:-?(\d\d)\b| +=* *(\d\d)(?:\.|$)| .*<(\d\d)\.0a0)/g
 
 /** An LLVM, by its major version, that is to read some bitcode. */
 interface Reader {
@@ -26,6 +27,15 @@ function newest(readers: Reader[]): Reader[] {
 }
 
 const dependents = buildsBy((build) => build.manifest.dependencies.flatMap(ecosystemOf(build).relations.namesIn))
+
+/** comgr links the device libraries at run time, with the LLVM that it is linked to. */
+function comgrIn({ binaries }: AttributedBuild): Reader[] {
+  const needed = binaries.flatMap(({ path, needed }) => (path.includes('libamd_comgr.so') ? needed : []))
+  return needed.flatMap((name) => {
+    const major = Number(/^libLLVM(?:-|\.so\.)(\d\d)/.exec(name)?.[1])
+    return major ? { major, evidence: `libamd_comgr links to ${name}` } : []
+  })
+}
 
 function compilerAskedBy({ name, manifest }: AttributedBuild): Reader[] {
   const asked = manifest.dependencies.flatMap((relation) => [...relation.matchAll(COMPILER_RELATION)])
@@ -58,7 +68,7 @@ const bitcodeIn = derived((stack: Stack, build: AttributedBuild) =>
       const folder = Number(IN_FOLDER_OF_LLVM.exec(path)?.[1])
       const stated = [
         ...(folder ? [{ major: folder, evidence: `It lies in the folder of LLVM ${folder}` }] : []),
-        ...[build, ...dependents(stack, build.name)].flatMap(compilerAskedBy),
+        ...[build, ...dependents(stack, build.name)].flatMap((each) => [...compilerAskedBy(each), ...comgrIn(each)]),
       ]
       const readers = stated.length > 0 ? stated : compilerBeside(stack, build, path)
       return { path, writer, major: Number(/^LLVM(\d+)\./.exec(writer)?.[1]), readers }
@@ -70,7 +80,7 @@ export const bitcodeTooNew: StateCheck<{ 'too-new': Named & Record<'writer' | 'r
   title: 'Bitcode newer than its compiler',
   severity: 'blocker',
   explanation:
-    'GPU bitcode was written by a newer LLVM than the one that is to read it, and LLVM reads only its own and older bitcode. The reader is the LLVM in whose folder it lies, the clang that is installed with it, or the clang in the same ROCm prefix.',
+    'GPU bitcode was written by a newer LLVM than the one that is to read it, and LLVM reads only its own and older bitcode. The reader is the LLVM in whose folder it lies, the clang or comgr that is installed with it, or the clang in the same ROCm prefix.',
   kinds: {
     'too-new': {
       message: ({ name, writer, reader }) =>

@@ -47,6 +47,15 @@ describe.runIf(process.arch === 'x64')('on what gcc makes', () => {
     expect(await flagged({ ...both, 'lib/libhost.so.1': host })).toEqual(['libcpu-skylakex.so AVX-512'])
   })
 
+  test('a plug-in is left to a host that tests the CPU', async () => {
+    const opening = (condition: string) => ({
+      'lib/rpp/libfast.so': compiled(NATIVE),
+      'bin/rpp': gcc({ 'a.c': `#include <dlfcn.h>\nint main() { return ${condition} && dlopen("libfast.so", 2); }` }),
+    })
+    expect(await flagged(opening('__builtin_cpu_supports("avx512f")'))).toEqual([])
+    expect(await flagged(opening('1'))).toEqual(['libfast.so AVX-512'])
+  })
+
   test('the loader chooses among glibc-hwcaps', async () => {
     const files = { 'lib/glibc-hwcaps/x86-64-v4/librocrand.so.1': compiled(NATIVE), 'lib/librocrand.so.1': compiled() }
     expect(await flagged(files)).toEqual([])

@@ -1,6 +1,6 @@
 import { isMember, type Consumer } from '../../release/binaries'
 import { usersOf } from '../../release/loading/dependencies'
-import { areAlternatives } from '../../release/loading/plug-ins'
+import { areAlternatives, isPlugIn, openersOf } from '../../release/loading/plug-ins'
 import { consumersIn, librariesOfStem, type Stack } from '../../release/stack'
 import { exportsByName, isWeak } from '../../release/symbols'
 import { subjectOf, type StateCheck } from '../check'
@@ -43,12 +43,20 @@ function isVariant(stack: Stack, binary: Consumer): boolean {
   )
 }
 
+/** A plug-in whose hosts all test the CPU. A host may do so for other ends, so one that is not beside it does not count. */
+function isGuarded(stack: Stack, binary: Consumer): boolean {
+  const hosts = openersOf(stack, binary.name).filter((host) => host !== binary)
+  const guards = (host: Consumer): boolean =>
+    host.file.asksCpu === true && (host.build === binary.build || host.component === binary.component)
+  return isPlugIn(stack, binary) && hosts.length > 0 && hosts.every(guards)
+}
+
 export const cpuBaseline: StateCheck<Record<'instructions' | 'stated', Named & { needs: string }>> = {
   id: 'cpu-baseline',
   title: 'Built for a newer CPU',
   severity: 'warning',
   explanation:
-    'An x86-64 binary uses AVX or AVX-512 without asking the CPU, or has a note by which the loader asks for x86-64-v3 or v4. A variant that lies beside a build for older CPUs does not count. The code of a large file is sampled, so a single function can be missed.',
+    'An x86-64 binary uses AVX or AVX-512 without asking the CPU, or has a note by which the loader asks for x86-64-v3 or v4. A variant that lies beside a build for older CPUs does not count, nor does a plug-in whose host tests the CPU. The code of a large file is sampled, so a single function can be missed.',
   kinds: {
     instructions: {
       message: ({ name, needs }) => `${name} uses ${needs} unconditionally, and dies with SIGILL on a CPU without it.`,
@@ -62,7 +70,7 @@ export const cpuBaseline: StateCheck<Record<'instructions' | 'stated', Named & {
   reference: 'https://gitlab.com/x86-psABIs/x86-64-ABI',
   inspect: (stack, build) =>
     consumersIn(stack, build)
-      .filter((binary) => isAboveBaseline(binary) && !isVariant(stack, binary))
+      .filter((binary) => isAboveBaseline(binary) && !isVariant(stack, binary) && !isGuarded(stack, binary))
       .map((binary) => {
         const { path, cpuUse, demands } = binary.file
         const needs = cpuUse?.extension ?? `x86-64-v${demands?.statedCpuLevel}`

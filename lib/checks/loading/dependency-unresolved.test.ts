@@ -74,7 +74,7 @@ test('gives the only finding for an absent library', async () => {
   const development = await packed('librocblas-dev', {
     files: {
       'usr/lib/librocblas.so': { symlink: BLAS },
-      'usr/lib/cmake/rocblas/rocblas-targets.cmake': `IMPORTED_LOCATION "\${_IMPORT_PREFIX}/lib/${BLAS}.4"`,
+      'usr/lib/cmake/rocblas/rocblas-targets.cmake': `set_target_properties(a PROPERTIES IMPORTED_LOCATION "\${_IMPORT_PREFIX}/lib/${BLAS}.4")`,
     },
   })
   const brief = (builds) => assess(release(builds), null).findings.map(({ check, symbols }) => [check, ...symbols])

@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
+import { emptyManifest } from '@/lib/facts'
 import { scratchSpace } from '@/test/fixtures/files'
 import { gcc, misaligned } from '@/test/fixtures/linked'
 import { at, BLAS } from '@/test/support/checks'
@@ -88,4 +89,25 @@ test('a linker script stops a search by run path, and hides nothing that ldconfi
     { message: 'tool needs libunwind.so.9, and finds opt/x/libunwind.so.9, which is no shared library.' },
   ])
   expect(await found([], 'opt/x')).toEqual([])
+})
+
+test('binding to a library with no table of versions blocks only where glibc may be older than 2.41', () => {
+  const imports = [{ name: 'run', version: 'V2', from: RAND }]
+  const versions = [{ from: RAND, name: 'V2', weak: false }]
+  const user = library(BLAS, { needed: [RAND], imports, ...demands({ versions }) })
+  const bare = library(RAND, { exports: ['run'], ...demands() })
+  const asking = (glibc) =>
+    findings('load-refused', [
+      build('rocblas', [user, bare], { manifest: { ...emptyManifest(), dependencies: [`libc6 (>= ${glibc})`] } }),
+    ])
+  expect(asking('2.34')).toMatchObject([{ kind: 'unversioned', severity: 'blocker' }])
+  expect(asking('2.41')).toMatchObject([{ kind: 'unversioned', severity: 'warning' }])
+})
+
+test.each([
+  ['/lib64/ld-linux-x86-64.so.2', []],
+  ['/nix/store/abc-glibc/lib/ld-linux-x86-64.so.2', ['blocker interpreter']],
+  ['/opt/glibc/lib/ld-linux-x86-64.so.2', ['warning interpreter']],
+])('a deb whose program asks for %s gives %j', (interpreter, expected) => {
+  expect(outcomes(program('usr/bin/rocminfo', demands({ interpreter })))).toEqual(expected)
 })

@@ -10,10 +10,22 @@ const naming = async (file, text) => [
 ]
 
 test.each([
-  [CMAKE, 'INTERFACE_INCLUDE_DIRECTORIES "/src/build/include;${_IMPORT_PREFIX}/include"', ['/src/build/include']],
-  [CMAKE, 'IMPORTED_LOCATION_RELEASE "${_IMPORT_PREFIX}/lib/librocblas.a"', ['opt/rocm/lib/librocblas.a']],
-  [CMAKE, 'INTERFACE_LINK_LIBRARIES "/usr/lib/libnuma.so;hip::host"', []],
-  [CMAKE, 'if(WIN32)\nIMPORTED_LOCATION "${_IMPORT_PREFIX}/bin/rocblas.dll"\nendif()', []],
+  [
+    CMAKE,
+    'set_target_properties(a PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "/src/build/include;${_IMPORT_PREFIX}/include")',
+    ['/src/build/include'],
+  ],
+  [
+    CMAKE,
+    'set_target_properties(a PROPERTIES IMPORTED_LOCATION_RELEASE "${_IMPORT_PREFIX}/lib/librocblas.a")',
+    ['opt/rocm/lib/librocblas.a'],
+  ],
+  [CMAKE, 'set_target_properties(a PROPERTIES INTERFACE_LINK_LIBRARIES "/usr/lib/libnuma.so;hip::host")', []],
+  [
+    CMAKE,
+    'if(WIN32)\nset_target_properties(a PROPERTIES IMPORTED_LOCATION "${_IMPORT_PREFIX}/bin/rocblas.dll")\nendif()',
+    [],
+  ],
   [PC, 'prefix=/tmp/stage\nCflags: -I${prefix}/include', ['/tmp/stage/include']],
   [PC, 'prefix=${pcfiledir}/../..\nCflags: -I${prefix}/include', []],
   ['opt/rocm/bin/tool', '#!/home/ci/venv/bin/python3', ['/home/ci/venv/bin/python3']],
@@ -24,13 +36,15 @@ test.each([
 })
 
 test('is not checked for a file that a package which was not ingested may hold', async () => {
-  const facts = partial(await naming(CMAKE, 'IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"'))
+  const facts = partial(
+    await naming(CMAKE, 'set_target_properties(a PROPERTIES IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a")'),
+  )
   expect([findings('broken-path', facts), unchecked(facts, 'paths')]).toEqual([[], [CMAKE]])
 })
 
 describe('a Spack store', () => {
   const naming = (path) => ({
-    'rocprim-abc/lib/cmake/rocprim/rocprim-targets.cmake': `INTERFACE_INCLUDE_DIRECTORIES "${path}"\n`,
+    'rocprim-abc/lib/cmake/rocprim/rocprim-targets.cmake': `set_target_properties(a PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${path}")\n`,
     'rocprim-abc/include/rocprim.hpp': '',
   })
 
@@ -70,7 +84,7 @@ test('gives the remedy that fits each cause', async () => {
   const broken = async (file, text) => findings('broken-path', await naming(file, text))
   expect(
     remedies(
-      await broken(CMAKE, 'IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a"'),
+      await broken(CMAKE, 'set_target_properties(a PROPERTIES IMPORTED_LOCATION "${_IMPORT_PREFIX}/lib/librocblas.a")'),
       await broken(PC, 'Cflags: -I/tmp/stage/include'),
       await broken('opt/rocm/bin/tool', '#!/home/ci/venv/bin/python3'),
     ),
@@ -82,13 +96,28 @@ test('gives the remedy that fits each cause', async () => {
 })
 
 test.each([
-  ['an absent path under a condition', CMAKE, 'if(A)\nset_and_check(X "/opt/rocm/bin/hipcc")\nendif()', true],
-  ['a present one', CMAKE, 'if(A)\nset_and_check(X "/opt/rocm/include")\nendif()', false],
+  ['an absent path under a condition', CMAKE, 'if(OPTION)\nset_and_check(X "/opt/rocm/bin/hipcc")\nendif()', true],
+  ['a present one', CMAKE, 'if(OPTION)\nset_and_check(X "/opt/rocm/include")\nendif()', false],
   ['a variable of another file', CMAKE, 'set_and_check(X "${hip_BIN_DIR}/hipcc")', true],
   ['a variable that pkg-config is given', PC, 'Cflags: -I${sdk}/include', true],
-  ['targets and flags', CMAKE, 'INTERFACE_LINK_LIBRARIES "hip::host;-ldl;${CMAKE_DL_LIBS}"', false],
+  [
+    'targets and flags',
+    CMAKE,
+    'set_target_properties(a PROPERTIES INTERFACE_LINK_LIBRARIES "hip::host;-ldl;${CMAKE_DL_LIBS}")',
+    false,
+  ],
   ['too much text to read', CMAKE, '#'.repeat(2 ** 20), true],
 ])('whether a file with %s is listed as not checked', async (_, file, text, isListed) => {
   const builds = await naming(file, text)
   expect([findings('broken-path', builds), unchecked(release(builds), 'paths')]).toEqual([[], isListed ? [file] : []])
+})
+
+test("a folder below /usr that the project's own export names must be there", async () => {
+  const found = async (folder) => {
+    const targets = `set_target_properties(oam PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folder}")`
+    const files = { 'usr/lib/cmake/rocm_smi/rocm_smiTargets.cmake': targets }
+    return findings('broken-path', [await packed('librocm-smi-dev', { files })]).map(({ severity }) => severity)
+  }
+  expect(await found('${_IMPORT_PREFIX}/{OAM_NAME}/include')).toEqual(['warning'])
+  expect([await found('${_IMPORT_PREFIX}/include'), await found('/usr/include/libdrm')]).toEqual([[], []])
 })

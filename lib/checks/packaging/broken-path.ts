@@ -4,10 +4,11 @@ import { placementOf } from '../../ecosystems'
 import type { Reference } from '../../facts'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
+import { whyPathAbsent } from '../../release/absence'
 import { holdersOf, isInInstallPrefix, locate, realPath } from '../../release/installing/file-system'
 import { linksIn } from '../../release/installing/links'
-import { isBuildPath, isBundle, isInLayout } from '../../release/installing/places'
-import { presenceOf } from '../../release/installing/presence'
+import { isBuildPath, isBundle, isInLayout, isLibraryFolder, isSystemPackage } from '../../release/installing/places'
+import { isScripted, presenceOf } from '../../release/installing/presence'
 import { isOfLackingLibrary } from '../../release/loading/dependencies'
 import { buildsDerivedBy, type Stack } from '../../release/stack'
 import { listed } from '../../words'
@@ -16,7 +17,7 @@ import { skipped } from '../not-checked'
 import type { Lists, Named } from '../wording'
 import { seen } from '../seen'
 
-type Fault = 'build' | 'absent' | 'unknown' | 'undecided'
+type Fault = 'build' | 'absent' | 'stray' | 'unknown' | 'undecided'
 
 /** Where systems keep their own programs, libraries and headers. */
 const SYSTEM_PATH = /^\/(usr|s?bin|lib(32|64)?|etc|opt|nix|gnu|run)(\/|$)/
@@ -40,6 +41,19 @@ function isReportedOtherwise(stack: Stack, path: string): boolean {
   return isOfLackingLibrary(stack, end) || danglingAt(stack, withoutVersion(end)).length > 0
 }
 
+/** CMake writes a path below the prefix only for the project's own files. In /usr, another package could yet hold it. */
+function isStray(stack: Stack, build: AttributedBuild, path: string): boolean {
+  const isOfEverySystem = isLibraryFolder(path) || /^(usr\/?)?(include|bin|share|libexec|\.)?\/?$/.test(path)
+  return (
+    isSystemPackage(build) &&
+    !isOfEverySystem &&
+    !isScripted(stack, path) &&
+    whyPathAbsent(stack) === 'absent' &&
+    stack.policy.provided.length === 0 &&
+    !isReportedOtherwise(stack, path)
+  )
+}
+
 function faultOf(stack: Stack, build: AttributedBuild, { path, role }: Reference): Fault | null {
   const isAbsolute = path.startsWith('/')
   const place = isAbsolute ? locate(stack, path, build) : path
@@ -52,6 +66,7 @@ function faultOf(stack: Stack, build: AttributedBuild, { path, role }: Reference
     // A folder may be an environment in use, whose files rightly name the place where it lies.
     return placementOf(build).isReadInPlace ? 'unknown' : 'build'
   }
+  if (presence === 'outside' && role === 'cmake' && !isAbsolute && isStray(stack, build, path)) return 'stray'
   // A bundle carries no interpreter of its own.
   if (presence === 'outside' || (role === 'interpreter' && isBundle(build))) return null
   return presence === 'absent' && isReportedOtherwise(stack, place) ? null : presence
@@ -78,7 +93,7 @@ type Kinds = Record<'build-path' | 'build-interpreter' | 'absent', Broken>
 type Broken = Named & { files: string[] }
 
 function kindOf(faults: (Reference & { fault: Fault | null })[]): keyof Kinds {
-  if (faults.some(({ fault }) => fault === 'absent')) return 'absent'
+  if (faults.some(({ fault }) => fault !== 'build')) return 'absent'
   return faults.every(({ role }) => role === 'interpreter') ? 'build-interpreter' : 'build-path'
 }
 
@@ -91,7 +106,7 @@ export const brokenPath: StateCheck<Kinds> = {
   title: 'File names a path that is not there',
   severity: 'blocker',
   explanation:
-    "A CMake package file, a .pc file or a script's first line names a build or staging directory, or a file of ROCm's that no package of the release holds. CMake then refuses every project that uses the package, and the script does not start.",
+    "A CMake package file, a .pc file or a script's first line names a build or staging directory, or a file of ROCm's that no package of the release holds. CMake then refuses every project that uses the package, and the script does not start. It is a warning for a path in /usr that is not named after ROCm.",
   kinds: {
     absent: {
       message,
@@ -113,13 +128,16 @@ export const brokenPath: StateCheck<Kinds> = {
   },
   reference: 'https://cmake.org/cmake/help/latest/manual/cmake-packages.7.html#creating-relocatable-packages',
   inspect(stack, build) {
-    const own = faultsIn(stack, build).filter(({ fault }) => fault === 'build' || fault === 'absent')
+    const own = faultsIn(stack, build).filter(
+      ({ fault }) => fault === 'build' || fault === 'absent' || fault === 'stray',
+    )
     if (own.length === 0) return []
     const files = sortedDistinct(own.map(({ file }) => basename(file)))
     const paths = sortedDistinct(own.map(({ path }) => path))
     return [
       {
         subject: packageSubject(build),
+        severity: own.every(({ fault }) => fault === 'stray') ? 'warning' : 'blocker',
         kind: kindOf(own),
         fields: { name: build.name, files },
         items: paths,

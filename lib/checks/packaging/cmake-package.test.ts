@@ -36,6 +36,7 @@ const packages = fc.record({
     '#[[\nfind_dependency(@)\n]]',
     'FIND_PACKAGE (@ REQUIRED)',
     'find_package(@ QUIET)',
+    'check_required_components(@)',
     'if(WIN32)\nfind_dependency(@)\nendif()',
     'if(APPLE)\nelseif(UNIX AND NOT OFF)\nfind_dependency(@)\nendif()',
     'set(dep @)\nfind_dependency(${dep})',
@@ -49,6 +50,7 @@ const packages = fc.record({
   include: mostly(
     'include("${CMAKE_CURRENT_LIST_DIR}/#-targets.cmake")',
     'get_filename_component(up "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)\nset(f ${up}/cmake/#/#-targets.cmake)\ninclude(${f})',
+    '',
     'if(NOT TARGET roc::#)\ninclude(${CMAKE_CURRENT_LIST_DIR}/#-targets.cmake)\nendif()',
     'file(GLOB all "${CMAKE_CURRENT_LIST_DIR}/#-t*.cmake")\nforeach(f ${all})\ninclude(${f})\nendforeach()',
     'include(${CMAKE_CURRENT_LIST_DIR}/#-targets.cmake)\ninclude(${CMAKE_CURRENT_LIST_DIR}/gone.cmake)',
@@ -136,6 +138,7 @@ const dev = (name: string, config: string, fields = {}) =>
   packed(`lib${name}-dev`, { files: { [`usr/share/cmake/${name}/${name}-config.cmake`]: config }, fields })
 const LINKS =
   'add_library(roc::rocthrust INTERFACE IMPORTED)\ntarget_link_libraries(roc::rocthrust INTERFACE roc::rocprim)'
+const MACRO = 'include(CMakeFindDependencyMacro)'
 const PRIM = 'add_library(roc::rocprim INTERFACE IMPORTED)'
 
 test('a target that a project can load itself warns, and one that nothing defines blocks', async () => {
@@ -148,7 +151,7 @@ test('a target that a project can load itself warns, and one that nothing define
 })
 
 test('a package that was not ingested leaves its users unchecked, and an undeclared one warns', async () => {
-  const thrust = await dev('rocthrust', `find_dependency(rocprim)\n${LINKS}`)
+  const thrust = await dev('rocthrust', `${MACRO}\nfind_dependency(rocprim)\n${LINKS}`)
   expect(CHECKS.flatMap((check) => findings(check, partial([thrust])))).toEqual([])
   expect(unchecked(partial([thrust]), 'metadata')).toEqual(['rocthrust'])
   expect(findings('cmake-package-broken', release([thrust, await dev('rocprim', PRIM)]))).toMatchObject([
@@ -168,7 +171,23 @@ test("a config may insist on another package's target, and must define its own",
 test("another project's broken config blocks only once a package asks for it", async () => {
   const files = { 'usr/lib/cmake/origami/origami-config.cmake': 'include(${CMAKE_CURRENT_LIST_DIR}/gone.cmake)' }
   const carrier = await packed('libhipblaslt-dev', { files })
-  const user = await dev('rocblas', 'find_dependency(origami)', { Depends: 'libhipblaslt-dev' })
+  const user = await dev('rocblas', `${MACRO}\nfind_dependency(origami)`, { Depends: 'libhipblaslt-dev' })
   expect(findings('cmake-package-broken', [carrier])).toMatchObject([{ kind: 'include', severity: 'warning' }])
   expect(findings('cmake-package-broken', [carrier, user])).toMatchObject([{ kind: 'include', severity: 'blocker' }])
+})
+
+test.each([
+  ['find_dependency(Threads)', ['command warning']],
+  [`${MACRO}\nfind_dependency(Threads)`, []],
+  ['macro(set_and_check a b)\nendmacro()\nset_and_check(A /usr)', []],
+  ['include(${CMAKE_CURRENT_LIST_DIR}/helpers.cmake OPTIONAL)\nfind_dependency(Threads)', []],
+  ['@PACKAGE_INIT@', ['template blocker']],
+  ['# @PACKAGE_INIT@\nset(A @B@)', []],
+  [`${PRIM}\ntarget_link_libraries(roc::rocprim INTERFACE hsakmt-staticdrm)`, ['unloaded warning']],
+  [`${PRIM}\ntarget_link_libraries(roc::rocprim INTERFACE NUMA-NOTFOUND)`, ['unloaded warning']],
+  [`${PRIM}\nadd_library(hsakmt INTERFACE IMPORTED)\ntarget_link_libraries(roc::rocprim INTERFACE hsakmt numa)`, []],
+])('a config of %j gives %j', async (config, expected) => {
+  const builds = [await dev('rocprim', config)]
+  const found = CHECKS.flatMap((check) => findings(check, builds))
+  expect(found.map(({ kind, severity }) => `${kind} ${severity}`)).toEqual(expected)
 })

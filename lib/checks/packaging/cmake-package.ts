@@ -44,13 +44,13 @@ function fails({ name, config, by }: Wanted): string {
 }
 
 export const cmakePackageBroken: StateCheck<
-  Record<'include' | 'package' | 'version' | 'target' | 'undeclared', Wanted>
+  Record<'include' | 'package' | 'version' | 'target' | 'command' | 'template' | 'undeclared', Wanted>
 > = {
   id: 'cmake-package-broken',
   title: 'CMake package does not load',
   severity: 'blocker',
   explanation:
-    'A CMake package includes a file that is not there, or requires a ROCm package or a version that the release lacks. It is a warning if only the dependency on that package is missing, or for a stray config of another project that nothing asks for.',
+    'A CMake package includes a file that is not there, calls an unknown command, or requires a ROCm package or a version that the release lacks. It is a warning if only the dependency on that package is missing, or for a stray config of another project that nothing asks for.',
   kinds: {
     include: {
       message: (fault) => `${fails(fault)} includes ${fault.item}, which the release does not hold.`,
@@ -72,6 +72,16 @@ export const cmakePackageBroken: StateCheck<
       message: (fault) => `${fails(fault)} insists on the target ${fault.item}, which nothing that it loads defines.`,
       remedy: ({ item = 'the target' }) => `Export ${item}, or check for the name that is exported.`,
     },
+    command: {
+      when: 'For an unknown command',
+      message: (fault) => `${fails(fault)} calls ${fault.item}, which only a project that has defined it can do.`,
+      remedy: () => 'Start the file with `@PACKAGE_INIT@` and `include(CMakeFindDependencyMacro)`.',
+    },
+    template: {
+      when: 'For a placeholder',
+      message: (fault) => `${fails(fault)} still holds ${fault.item}.`,
+      remedy: () => 'Install what `configure_package_config_file` makes, and not its template.',
+    },
     undeclared: {
       when: 'For a missing dependency',
       message: (fault) => `${fails(fault)} requires ${fault.item} from ${fault.held}, which is not installed with it.`,
@@ -85,11 +95,13 @@ export const cmakePackageBroken: StateCheck<
       package: 'blocker',
       version: 'blocker',
       target: 'blocker',
+      template: 'blocker',
+      command: 'warning',
       undeclared: 'warning',
     }),
 }
 
-export const cmakeTargetUndefined: StateCheck<Record<'unloaded' | 'undefined', Wanted>> = {
+export const cmakeTargetUndefined: StateCheck<Record<'unloaded' | 'unexported' | 'undefined', Wanted>> = {
   id: 'cmake-target-undefined',
   title: 'CMake target links to an undefined one',
   severity: 'warning',
@@ -102,6 +114,12 @@ export const cmakeTargetUndefined: StateCheck<Record<'unloaded' | 'undefined', W
       remedy: ({ item = 'the target' }) =>
         `Call \`find_dependency\` in the config file for the package that defines ${item}.`,
     },
+    unexported: {
+      when: 'For its own target',
+      message: ({ name, config, item }) =>
+        `In ${name}, find_package(${config}) does not load the file that defines ${item}.`,
+      remedy: ({ by = 'the config file' }) => `Include the file of exported targets in ${by}.`,
+    },
     undefined: {
       when: 'For a target that nothing defines',
       message: ({ name, by, item }) => `In ${name}, ${by} links to ${item}, which no package of the release defines.`,
@@ -110,7 +128,8 @@ export const cmakeTargetUndefined: StateCheck<Record<'unloaded' | 'undefined', W
     },
   },
   reference: REFERENCE,
-  inspect: (stack, build) => observed(stack, build, { unloaded: 'warning', undefined: 'blocker' }),
+  inspect: (stack, build) =>
+    observed(stack, build, { unloaded: 'warning', unexported: 'warning', undefined: 'blocker' }),
   notChecked: (stack, build) =>
     build.role === 'application'
       ? []

@@ -21,15 +21,31 @@ test.each([
   ['/usr/bin/ruby', { Depends: 'rocm-core' }, []],
   ['/usr/bin/perl', {}, []],
   ['/bin/sh', {}, []],
+  ['/usr/local/bin/python3', { Depends: 'python3' }, ['/usr/local/bin/python3']],
 ])('#!%s with %j lacks %j', async (line, fields, expected) => {
   expect(await lacking(line, fields)).toEqual(expected)
 })
 
 test("Perl is Debian's alone to take for granted, and a wheel declares no interpreter", async () => {
   expect(await lacking('/usr/bin/env perl', {}, { format: 'conda' })).toEqual(['perl'])
+  expect(await lacking('/opt/anaconda1anaconda2anaconda3/bin/python', {}, { format: 'conda' })).toEqual(['python'])
   expect(await lacking('/usr/bin/env python3', {}, { format: 'wheel' })).toEqual([])
 })
 
 test('an install script needs its interpreter too', async () => {
   expect(await lacking('/bin/sh', {}, { postinst: 'python3 -m compileall /usr/libexec' })).toEqual(['python3'])
+})
+
+test.each([
+  ['/usr/bin/env python3\r', 1],
+  ['/usr/bin/python3\r', 1],
+  ['/usr/bin/env python3 -u', 1],
+  ['@PYTHON_EXECUTABLE@', 1],
+  ['python3', 1],
+  [' /usr/bin/env  python3 ', 0],
+  ['/usr/bin/env -S python3 -u', 0],
+  ['/usr/bin/python3 -s', 0],
+])('a command that starts with #!%j cannot be run %i times', async (line, count) => {
+  const files = { 'usr/bin/rocm-smi': `#!${line}\n`, 'usr/lib/smi/helper': '#!python\r\n' }
+  expect(findings('not-executable', [await packed('rocm-smi', { files })])).toHaveLength(count)
 })

@@ -3,8 +3,9 @@ import { sortedDistinct } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
-import { holdersOf, linksAt, realPath } from '../../release/installing/file-system'
-import { isInLayout } from '../../release/installing/places'
+import { holdersOf, linksAt } from '../../release/installing/file-system'
+import { commandFor } from '../../release/installing/commands'
+import { belowCondaPrefix } from '../../release/installing/places'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
 import { mishapsOf } from '../../release/installing/scripts'
 import type { Stack } from '../../release/stack'
@@ -14,30 +15,31 @@ import { skipped } from '../not-checked'
 import { seen } from '../seen'
 import type { Named } from '../wording'
 
-const COMMAND = /(^|\/)s?bin\/[^/]+$/
 /** Those that a distro packages under the interpreter's own name. */
 const INTERPRETER = /^(python|perl|ruby|lua|tcl|bash|zsh|t?csh|ksh|fish|node|php|gawk|expect)(?:sh)?([\d.]*)$/
+/** No distro's package puts anything there. */
+const LOCAL = '/usr/local/'
 
 interface Use {
   user: string
   interpreter: string
 }
 
-/** What users and the package manager run. A module or a helper with a `#!` line may never be run by itself. */
+/** What users and the package manager run. */
 function usesOf(stack: Stack, build: AttributedBuild): Use[] {
-  const { references = [], symlinks = [], scripts } = build.installation ?? {}
+  const { references = [], scripts } = build.installation ?? {}
   if (!scripts || !declaresDependencies(build)) return []
-  const linked = new Map(symlinks.flatMap(({ path }) => (COMMAND.test(path) ? [[realPath(stack, path), path]] : [])))
   const commands = [
     ...scripts.interpreters,
     ...references.flatMap(({ role, file, path }) =>
-      role === 'interpreter' && /^(\/usr)?\/bin\//.test(path) ? { file, name: path } : [],
+      role === 'interpreter' && /^(\/usr(\/local)?\/|\/)?bin\//.test(belowCondaPrefix(path) ?? path)
+        ? { file, name: path }
+        : [],
     ),
   ].flatMap(({ file, name }) => {
-    const command = COMMAND.test(file) ? file : linked.get(file)
-    const isRun =
-      command && isInLayout(command) && holdersOf(stack, file).some((each) => each.file.isExecutable !== false)
-    return isRun ? { user: basename(command), interpreter: basename(name) } : []
+    const command = commandFor(stack, build, file)
+    const isRun = command && holdersOf(stack, file).some((each) => each.file.isExecutable !== false)
+    return isRun ? { user: basename(command), interpreter: name.startsWith(LOCAL) ? name : basename(name) } : []
   })
   return [
     ...commands,
@@ -46,7 +48,7 @@ function usesOf(stack: Stack, build: AttributedBuild): Use[] {
       interpreter: basename(interpreter.replace(/ -.*/, '')).replace('env ', ''),
     })),
     ...(mishapsOf(build)?.commands ?? []).map((interpreter) => ({ user: 'an install script', interpreter })),
-  ].filter(({ interpreter }) => INTERPRETER.test(interpreter))
+  ].filter(({ interpreter }) => INTERPRETER.test(basename(interpreter)))
 }
 
 /** A module, such as `python3-yaml` or `libjson-perl`, brings its interpreter. */
@@ -78,16 +80,14 @@ const undeclaredIn = derived((stack: Stack, build: AttributedBuild): Use[] => {
   ]
   const names = asked.flatMap(relations.namesIn)
   const isShipped = (interpreter: string): boolean =>
-    ['bin', 'usr/bin'].some((folder) =>
-      [...holdersOf(stack, `${folder}/${interpreter}`), ...linksAt(stack, `${folder}/${interpreter}`)].some((each) =>
-        builds.has(each.build),
-      ),
+    (interpreter.startsWith(LOCAL) ? [interpreter.slice(1)] : [`bin/${interpreter}`, `usr/bin/${interpreter}`]).some(
+      (path) => [...holdersOf(stack, path), ...linksAt(stack, path)].some((each) => builds.has(each.build)),
     )
   return uses.filter(
     ({ interpreter }) =>
       !essentialCommands.includes(interpreter) &&
       !isShipped(interpreter) &&
-      !names.some((name) => brings(name, interpreter, build)),
+      (interpreter.startsWith(LOCAL) || !names.some((name) => brings(name, interpreter, build))),
   )
 })
 

@@ -1,24 +1,30 @@
 import { basename } from 'node:path'
 import { placementOf } from '../../ecosystems'
 import { programsOf } from '../../facts'
-import { holdersOf, realPath } from '../../release/installing/file-system'
+import { commandFor } from '../../release/installing/commands'
+import { holdersOf } from '../../release/installing/file-system'
 import { isEnvironment, isInLayout, isRocmName } from '../../release/installing/places'
 import { isScripted } from '../../release/installing/presence'
 import { counted, listed } from '../../words'
-import { packageSubject, type StateCheck } from '../check'
+import { packageSubject, type Observation, type StateCheck } from '../check'
 import type { Named } from '../wording'
 
-const COMMAND = /(^|\/)s?bin\/[^/]+$/
 /** A module or a fragment that lies beside the commands can have a `#!` line too. */
 const SOURCE_FILE = /\.(py|pm|pl|sh|bash|in)$/
 
 const ROCM_COMMAND = /^(hip|roc|amd|hsa)/
 
-export const notExecutable: StateCheck<{ 'no-execute-bit': Named }> = {
+/** A carriage return, an argument that `env` takes for part of the name, a template that was not filled in, or a relative path. */
+const MALFORMED = /[\s@$]|^\.\//
+
+type Kinds = Record<'no-execute-bit' | 'first-line', Named>
+
+export const notExecutable: StateCheck<Kinds> = {
   id: 'not-executable',
   title: 'Program cannot be run',
   severity: 'blocker',
-  explanation: 'A program, or a script that a `bin` folder offers as a command, lacks its execute bit.',
+  explanation:
+    'A program, or a script that a `bin` folder offers as a command, lacks its execute bit, or has a first line that Linux cannot start.',
   kinds: {
     'no-execute-bit': {
       message: ({ name, items }) =>
@@ -26,40 +32,46 @@ export const notExecutable: StateCheck<{ 'no-execute-bit': Named }> = {
       remedy: ({ items = ['the program'] }) =>
         `Install ${listed(items, 3)} with mode 755, as \`install(PROGRAMS …)\` does in CMake.`,
     },
+    'first-line': {
+      when: 'For a first line',
+      message: ({ name, items }) =>
+        `In ${name}, the first line of ${listed(items, 3)} names no program that can exist.`,
+      remedy: () => 'Use Unix line ends, and give `#!` an absolute path, or `/usr/bin/env` and one word.',
+    },
   },
   reference: 'https://man7.org/linux/man-pages/man2/execve.2.html',
   inspect(stack, build) {
     const { installation } = build
     if (!installation || placementOf(build).unpackaged === 'file') return []
     const scripts = installation.references.filter(({ role }) => role === 'interpreter').map(({ file }) => file)
-    const linked = new Set(
-      installation.symlinks
-        .filter(({ path }) => COMMAND.test(path) && !SOURCE_FILE.test(path))
-        .map(({ path }) => realPath(stack, path)),
-    )
-    const isOurs = (name: string): boolean =>
-      !isEnvironment(build) || ROCM_COMMAND.test(name) || isRocmName(name, stack.componentNames)
-    const paths = [
+    const isOurs = (path: string): boolean =>
+      isInLayout(path) &&
+      !isScripted(stack, path) &&
+      (!isEnvironment(build) || ROCM_COMMAND.test(basename(path)) || isRocmName(basename(path), stack.componentNames))
+    const isCommand = (path: string): boolean => {
+      const command = commandFor(stack, build, path)
+      return command !== undefined && !SOURCE_FILE.test(command)
+    }
+    const lacksBit = (path: string): boolean =>
+      holdersOf(stack, path).some((each) => each.build === build && each.file.isExecutable === false)
+    const closed = [
       ...programsOf(build)
         .map(({ path }) => path)
-        .filter((path) => COMMAND.test(path) || linked.has(path) || path.includes('libexec/')),
-      ...scripts.filter((path) => linked.has(path) || (COMMAND.test(path) && !SOURCE_FILE.test(path))),
-    ].filter(
-      (path) =>
-        isInLayout(path) &&
-        isOurs(basename(path)) &&
-        !isScripted(stack, path) &&
-        holdersOf(stack, path).some((each) => each.build === build && each.file.isExecutable === false),
+        .filter((path) => commandFor(stack, build, path) || path.includes('libexec/')),
+      ...scripts.filter(isCommand),
+    ].filter((path) => isOurs(path) && lacksBit(path))
+    const malformed = (installation.scripts?.interpreters ?? []).filter(
+      ({ file, name }) => MALFORMED.test(name) && isCommand(file) && isOurs(file) && !lacksBit(file),
     )
-    if (paths.length === 0) return []
+    const observed = (kind: keyof Kinds, items: string[], details: string[]): Observation<Kinds>[] =>
+      items.length > 0 ? [{ subject: packageSubject(build), kind, fields: { name: build.name }, items, details }] : []
     return [
-      {
-        subject: packageSubject(build),
-        kind: 'no-execute-bit',
-        fields: { name: build.name },
-        items: paths,
-        details: paths.length > 3 ? paths : [],
-      },
+      ...observed('no-execute-bit', closed, closed.length > 3 ? closed : []),
+      ...observed(
+        'first-line',
+        malformed.map(({ file }) => file),
+        malformed.map(({ file, name }) => `${file} asks for ${JSON.stringify(name)}`),
+      ),
     ]
   },
 }

@@ -1,42 +1,16 @@
-import { distinct, groupBy } from '../../collections'
-import { ecosystemOf } from '../../ecosystems'
+import { groupBy } from '../../collections'
 import type { Runtime } from '../../ecosystems/ecosystem'
 import { comparePep440Versions } from '../../ecosystems/wheel/version-order'
-import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
-import { closureOf, declaresDependencies } from '../../release/installing/relations'
+import { declaresDependencies } from '../../release/installing/relations'
+import { floorOf, newest, releaseOf } from '../../release/installing/runtime-floors'
 import { resolveName } from '../../release/loading/edges'
-import { firstReleaseWith } from '../../release/loading/symbol-versions'
 import { consumersIn, type Stack } from '../../release/stack'
 import { subjectOf, type Observation, type StateCheck } from '../check'
 import type { Named } from '../wording'
 import { seen } from '../seen'
 
 const RUNTIMES: Runtime[] = ['glibc', 'libstdc++']
-
-/** The release that first has a symbol version. Dependencies on GCC's libraries go by its major version. */
-function releaseOf(version: string, runtime: Runtime): string | undefined {
-  const first = firstReleaseWith(version)
-  if (first?.runtime !== runtime || first.orEarlier || first.orLater) return undefined
-  return runtime === 'glibc' ? first.release : first.release.replace(/\..*/, '')
-}
-
-function newest(releases: (string | undefined)[]): string | undefined {
-  return distinct(releases)
-    .filter((each) => each !== undefined)
-    .sort(comparePep440Versions)
-    .at(-1)
-}
-
-/** The oldest release that a package can be installed with. One that names no version makes no claim. */
-function floorOf(stack: Stack, build: AttributedBuild, runtime: Runtime): string | undefined {
-  const askedBy = ({ manifest, format }: AttributedBuild): (string | undefined)[] =>
-    manifest.dependencies.map((relation) => {
-      const floor = ecosystemOf({ format }).relations.floorOf(relation, runtime)
-      return floor ? ('release' in floor ? floor.release : releaseOf(floor.symbolVersion, runtime)) : undefined
-    })
-  return newest(askedBy(build)) && newest([...closureOf(stack, build).builds].flatMap(askedBy))
-}
 
 function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string): Observation<Kinds>[] {
   const tooNew = [...groupBy(consumer.file.imports.items(), ({ version }) => version)].flatMap(([version, same]) => {

@@ -6,7 +6,7 @@ import { derived } from '../../memo'
 import { whyPathAbsent } from '../absence'
 import type { AttributedBuild } from '../attribution'
 import { isProvidedElsewhere } from '../loading/origins'
-import type { Stack } from '../stack'
+import { librariesOfStem, type Stack } from '../stack'
 import {
   cmakeFilesAt,
   cmakeFilesIn,
@@ -27,7 +27,18 @@ import { closureOf, declaresDependencies, lacksDependency } from './relations'
 type Step<Does> = Extract<CmakeStep, { does: Does }>
 
 export interface CmakeFault {
-  kind: 'include' | 'package' | 'version' | 'target' | 'undeclared' | 'unloaded' | 'undefined' | 'undecided'
+  kind:
+    | 'include'
+    | 'package'
+    | 'version'
+    | 'target'
+    | 'command'
+    | 'template'
+    | 'undeclared'
+    | 'unexported'
+    | 'unloaded'
+    | 'undefined'
+    | 'undecided'
   /** The name that `find_package` was given. */
   config: string
   /** The file, package or target that is wanted. */
@@ -60,6 +71,15 @@ function accepts({ version, sharedParts }: Step<'offer'>, wanted: string, isExac
 function isSurelyAbsent(stack: Stack, build: AttributedBuild): boolean {
   const isOpen = declaresDependencies(build) && closureOf(stack, build).isOpen
   return whyPathAbsent(stack) === 'absent' && !isOpen
+}
+
+/** CMake gives a name without `::` that is no target to the linker, which looks in the prefix's libraries too. */
+function isLibraryName(stack: Stack, { path }: HeldCmake, name: string): boolean {
+  if (name.includes('::') || name.endsWith('-NOTFOUND')) return false
+  const archive = `${path.replace(/\/cmake\/.*/, '')}/lib${name}.a`
+  return (
+    librariesOfStem(stack, `lib${name}`).length > 0 || pathExists(stack, archive) || whyPathAbsent(stack) !== 'absent'
+  )
 }
 
 function faultsOfConfig(stack: Stack, start: HeldCmake, config: string): CmakeFault[] {
@@ -141,18 +161,34 @@ function faultsOfConfig(stack: Stack, start: HeldCmake, config: string): CmakeFa
       if (step.does === 'link' && level > 0) links.push({ ...step, isSure: step.isSure && level === 2 })
       if (step.does === 'expect' && level === 2)
         links.push({ does: 'link', target: basename(file.path), to: step.target, isSure: true, isExpected: true })
+      if (step.does === 'stop' && (step.at.startsWith('@') ? level === 2 : file === start))
+        faults.push({
+          kind: step.at.startsWith('@') ? 'template' : 'command',
+          config,
+          item: step.at,
+          by: basename(file.path),
+        })
       if (step.does === 'include') include(file, step, level)
       if (step.does === 'find') find(file, step, level)
     }
   }
 
+  const [exported] = cmakeFilesIn(stack, dirname(start.path))
+    .filter(
+      ({ path }) =>
+        basename(path).toLowerCase().replace('-', '') === `${config}targets.cmake`.toLowerCase().replace('-', ''),
+    )
+    .flatMap(({ steps }) => steps.flatMap((step) => (step.does === 'define' ? step.target : [])))
+  if (exported && !defined.has(exported) && !outside.has('*'))
+    faults.push({ kind: 'unexported', config, item: exported, by: basename(start.path) })
+
   const mayBeDefined = globsMatcher([...defined].filter((name) => name.includes('*')))
   const searched = [...outside]
   for (const { target, to, isSure, isExpected } of links) {
-    const namespace = to.slice(0, to.indexOf('::')).toLowerCase()
+    const namespace = to.replace(/::.*/, '').toLowerCase()
     const isGiven = (name: string): boolean =>
       name.toLowerCase() === namespace || (namespace === 'threads' && LOADS_THREADS.test(name))
-    if (defined.has(to) || searched.some(isGiven)) continue
+    if (defined.has(to) || searched.some(isGiven) || isLibraryName(stack, start, to)) continue
     const [definer] = definersOf(stack, to).filter(fits)
     const isRocm = ROCM_NAMESPACE.test(to)
     const couldDefine = (name: string): boolean => name.includes('*') || !(isRocm || SELF_CONTAINED.test(name))

@@ -19,11 +19,11 @@ export function isPlugIn(stack: Stack, consumer: Consumer): boolean {
 /** Sanitizers and allocators lie among plug-ins, and are loaded at a program's start. */
 const PRELOADED = /san\b|san[-_.]|malloc|preload|memprof/
 
-const opening = lookup(consumersIn, ({ file }) => file.opens)
+export const openersOf = lookup(consumersIn, ({ file }) => file.opens)
 
 function isSurePlugIn(stack: Stack, plugIn: Consumer): boolean {
   return (
-    liesApart(plugIn) || !plugIn.name.startsWith('lib') || opening(stack, plugIn.name).some((host) => host !== plugIn)
+    liesApart(plugIn) || !plugIn.name.startsWith('lib') || openersOf(stack, plugIn.name).some((host) => host !== plugIn)
   )
 }
 

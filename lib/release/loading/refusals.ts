@@ -1,12 +1,13 @@
 // Why glibc refuses a file that it has found: elf/dl-load.c, elf/dl-version.c and elf/dl-reloc.c.
 import { basename } from 'node:path'
-import { groupBy, oncePer, sum } from '../../collections'
+import { groupBy, sum } from '../../collections'
 import type { Flaw } from '../../facts/demands'
 import { derived } from '../../memo'
 import { counted, listed } from '../../words'
 import { isMember, type Consumer } from '../binaries'
 import { locate, pathExists } from '../installing/file-system'
-import { isBuildPath } from '../installing/places'
+import { isBuildPath, isSystemPackage } from '../installing/places'
+import { hasGlibc } from '../installing/runtime-floors'
 import type { Stack } from '../stack'
 import { importsByName, exportsByName, provides } from '../symbols'
 import { needsOf, type Edge } from './edges'
@@ -49,6 +50,10 @@ const FLAWS: Record<Flaw, string> = {
   relr: 'has DT_RELR relocations and does not ask for GLIBC_ABI_DT_RELR',
 }
 
+const SYSTEM_LOADER = /^(\/usr)?\/lib\w*\//
+/** No other package manager fills these. */
+const STORE = /^\/(nix|gnu)\/store\//
+
 const KIB = 1024
 const SMALLEST_PAGE = 4 * KIB
 /** Where distros ship kernels with larger pages. */
@@ -83,18 +88,22 @@ const refusalsOfFile = derived((stack: Stack, at: Consumer): Refusal[] => {
   const { flaws = [], interpreter, hasTextRelocations } = at.file.demands ?? {}
   // A portable package carries a plug-in for each system, and opens the one that fits.
   const isSure = (flaw: Flaw): boolean => flaw !== 'os-abi' || !isPlugIn(stack, at)
-  const isLost = interpreter && isBuildPath(interpreter) && !pathExists(stack, locate(stack, interpreter, at.build))
+  const isBuilders = (path: string): boolean => isBuildPath(path) || (isSystemPackage(at.build) && STORE.test(path))
+  const isLost =
+    interpreter && !SYSTEM_LOADER.test(interpreter) && !pathExists(stack, locate(stack, interpreter, at.build))
   return [
     ...misalignment(at),
     ...flaws.map((flaw) => refusal(at, flaw === 'relr' ? flaw : 'bad-header', isSure(flaw), FLAWS[flaw], flaw)),
-    ...(isLost ? [refusal(at, 'interpreter', true, `asks for the build machine's loader, ${interpreter}`)] : []),
+    ...(isLost
+      ? [refusal(at, 'interpreter', isBuilders(interpreter), `asks for the build machine's loader, ${interpreter}`)]
+      : []),
     ...(hasTextRelocations
       ? [refusal(at, 'text-relocations', false, 'has text relocations, which SELinux can forbid')]
       : []),
   ]
 })
 
-const unmetVersions = oncePer(({ asker, name, library }: Edge): Refusal[] => {
+function unmetVersions(stack: Stack, { asker, name, library }: Edge): Refusal[] {
   const wanted = (asker.file.demands?.versions ?? []).filter(({ from }) => from === name)
   if (!library?.file.demands || !library.file.knows.symbolVersions || wanted.length === 0) return []
   const { symbolVersions, demands, exports } = library.file
@@ -103,17 +112,18 @@ const unmetVersions = oncePer(({ asker, name, library }: Edge): Refusal[] => {
     const clause = `needs ${listed(lacking)}, which ${name} does not define`
     return lacking.map((version) => refusal(asker, 'missing-version', true, clause, `${name}@${version}`))
   }
-  // Where the library has no table of versions at all, binding to it fails an assertion in `check_match`.
+  // Where the library has no table of versions at all, binding to it fails an assertion in `check_match`, which 2.41 lacks.
   const aborts =
     demands.versions.length === 0 &&
     [...importsByName(asker.file.imports).values()]
       .flat()
-      .some((symbol) => symbol.from === name && exportsByName(exports).has(symbol.name))
+      .some((symbol) => symbol.from === name && exportsByName(exports).has(symbol.name)) &&
+    !hasGlibc(stack, asker.build, '2.41')
   const outcome = aborts ? 'glibc 2.36, for one, aborts' : 'the loader warns at every start'
   return [
     refusal(asker, 'unversioned', aborts, `needs symbol versions of ${name}, which has none, so ${outcome}`, name),
   ]
-})
+}
 
 /** An RPATH or an earlier search can bring another copy of a library than the one that a binary gets by itself. */
 function lackingInCopy(stack: Stack, { asker, name, library }: Edge, loaded: Consumer[]): Refusal[] {
@@ -132,7 +142,7 @@ function refusalsOfEdge(stack: Stack, edge: Edge, loaded: Consumer[]): Refusal[]
   const { library, isFound, asker } = edge
   const isRocm = library !== undefined && isRocmLibrary(stack, library)
   const isOwed = isRocm || (isFound && !asker.isApplication)
-  return isOwed ? [...unmetVersions(edge), ...lackingInCopy(stack, edge, loaded)] : []
+  return isOwed ? [...unmetVersions(stack, edge), ...lackingInCopy(stack, edge, loaded)] : []
 }
 
 /** Those that `dlopen` adds, for the library and all that it brings. */

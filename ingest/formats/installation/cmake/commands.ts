@@ -24,6 +24,8 @@ export function* commandsIn(source: string): Generator<Command> {
     if (depth === 0) {
       if (bare === '(') depth = 1
       else name = text.toLowerCase()
+      // What `configure_file` did not fill in stands where a command should.
+      if (bare?.startsWith('@')) yield { name, words: [] }
       continue
     }
     depth += bare === '(' ? 1 : bare === ')' ? -1 : 0

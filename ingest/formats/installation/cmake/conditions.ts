@@ -28,6 +28,8 @@ export function truthOf(words: Word[], variables: ReadonlyMap<string, string>): 
   if (at >= 0) return texts[at] === 'AND' ? and(of(0, at), of(at + 1)) : not(and(not(of(0, at)), not(of(at + 1))))
   if (texts[0] === 'NOT') return not(of(1))
   if (texts[0] === 'TARGET') return 'loaded'
+  if (texts[0] === 'IS_SYMLINK' && words[1]?.text === variables.get('CMAKE_CURRENT_LIST_FILE')) return false
+  if (texts.join(' ') === 'COMMAND include_guard') return true
   const [first, , second] = words.map(({ text, isQuoted }) =>
     isQuoted || FALSE.test(text) || TRUE.test(text) ? text : (variables.get(text) ?? UNKNOWN),
   )

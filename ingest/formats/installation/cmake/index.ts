@@ -1,8 +1,10 @@
 // Reads what loading a CMake file does, without running it: nothing is known of the project that loads it.
 import { posix } from 'node:path'
 import type { CmakeStep } from '@/lib/facts'
+import { ROOT, type Named } from '../references'
 import { commandsIn, type Word } from './commands'
 import { and, not, truthOf, UNKNOWN, type Truth } from './conditions'
+import { isPackageFile, pathsOf, usualPrefix } from './paths'
 import { stepsOf } from './steps'
 
 const CMAKE_FILE = /(^|\/)cmake\/.*\.cmake$|(^|\/)(lib(32|64)?|share)\/(?!cmake-\d).*(config|targets)[^/]*\.cmake$/i
@@ -12,8 +14,19 @@ const MOST_STEPS = 20_000
 const PLATFORM = { WIN32: '', MSVC: '', APPLE: '', UNIX: '1', CMAKE_SYSTEM_NAME: 'Linux' }
 const ROCM = { HIP_PLATFORM: 'amd' }
 
+export interface CmakeReading {
+  steps: CmakeStep[]
+  paths: Named[]
+}
+
 /** A file that was not read may do anything. */
-export const UNREAD_STEPS: CmakeStep[] = [{ does: 'include', path: UNKNOWN, isSure: false, isRequired: false }]
+export const UNREAD: CmakeReading = {
+  steps: [{ does: 'include', path: UNKNOWN, isSure: false, isRequired: false }],
+  paths: [{ role: 'undecided', path: '?' }],
+}
+
+/** CMake has these only once a file has defined them, or included their module. */
+const HELPER_COMMANDS = ['find_dependency', 'check_required_components', 'set_and_check']
 
 export function isCmakeFile(path: string): boolean {
   return CMAKE_FILE.test(path)
@@ -54,6 +67,14 @@ function assignment(name: string, [first = '', ...rest]: string[]): [string, str
   return [first, part === 'ABSOLUTE' || part === 'REALPATH' ? posix.resolve('/', path) : UNKNOWN]
 }
 
+/** The helpers that may be there after a command. Any file that is loaded may bring them, but for one of exports. */
+function commandsGivenBy(name: string, [first = '']: string[]): string[] {
+  if (name === 'macro' || name === 'function') return [first.toLowerCase()]
+  if (name === 'include' && first === 'CMakeFindDependencyMacro') return ['find_dependency']
+  const loads = /^find_(package|dependency)$/.test(name) || (name === 'include' && !/targets\.cmake$/i.test(first))
+  return loads ? HELPER_COMMANDS : [name]
+}
+
 /** What `write_basic_package_version_file` writes. */
 function offerIn(source: string): CmakeStep[] {
   const version = /^set\(PACKAGE_VERSION "(\d[\d.]*)"\)/m.exec(source)?.[1]
@@ -62,10 +83,16 @@ function offerIn(source: string): CmakeStep[] {
   return [{ does: 'offer', version, sharedParts: source.includes('CVF_VERSION_NO_TWEAK') ? 3 : sharedParts }]
 }
 
-export function cmakeStepsIn(file: string, source: string): CmakeStep[] {
-  const here = { CMAKE_CURRENT_LIST_FILE: `/${file}`, CMAKE_CURRENT_LIST_DIR: posix.dirname(`/${file}`) }
+export function readCmake(file: string, source: string): CmakeReading {
+  const here = {
+    CMAKE_CURRENT_LIST_FILE: `${ROOT}/${file}`,
+    CMAKE_CURRENT_LIST_DIR: posix.dirname(`${ROOT}/${file}`),
+    _IMPORT_PREFIX: usualPrefix(file),
+  }
   const variables = new Map(Object.entries({ ...PLATFORM, ...ROCM, ...here }))
   const steps = offerIn(source)
+  const paths: Named[] = []
+  const lacking = new Set(HELPER_COMMANDS)
   const blocks: Block[] = []
   let goesOn: Truth = true
   let definitions = 0
@@ -75,6 +102,9 @@ export function cmakeStepsIn(file: string, source: string): CmakeStep[] {
     const block = blocks.at(-1)
     const inside: Truth = block ? and(block.outer, block.runs) : true
     const runs = and(inside, goesOn)
+    if (lacking.has(name) && runs === true) steps.push({ does: 'stop', at: name })
+    if (/^@\w+@$/.test(name)) steps.push({ does: 'stop', at: name.toUpperCase() })
+    for (const given of commandsGivenBy(name, texts)) lacking.delete(given)
     if (['if', 'foreach', 'while', 'macro', 'function'].includes(name)) {
       const isDefinition = name === 'macro' || name === 'function'
       // CMake's own find_dependency is understood where it is called, and so is a stand-in for it.
@@ -112,17 +142,26 @@ export function cmakeStepsIn(file: string, source: string): CmakeStep[] {
       )
         steps.push({ does: 'expect', target: block.lacked })
     } else if (runs !== false) {
+      if (isPackageFile(file)) paths.push(...pathsOf(name, texts, runs === true || runs === 'fresh'))
       const [variable, value] = assignment(name, texts) ?? []
       if (variable !== undefined && value !== undefined) {
         const isSettled = inside === true || inside === 'fresh' || variables.get(variable) === value
-        if (!(variable in ROCM)) variables.set(variable, isSettled && value.length <= LONGEST_VALUE ? value : UNKNOWN)
+        const known = isSettled && value.length <= LONGEST_VALUE ? value : UNKNOWN
+        const isInherited = variable === '_IMPORT_PREFIX' && known === UNKNOWN
+        if (!(variable in ROCM)) variables.set(variable, isInherited ? here._IMPORT_PREFIX : known)
         continue
       }
       // Any other command may write to a variable that it names, as `list` and `string` do.
       for (const text of texts) if (variables.has(text) && !(text in ROCM)) variables.set(text, UNKNOWN)
-      for (const step of stepsOf(name, texts, runs)) steps.push(step)
-      if (steps.length > MOST_STEPS) return UNREAD_STEPS
+      for (const step of stepsOf(
+        name,
+        texts.map((text) => text.replaceAll('/\0', '')),
+        runs,
+      ))
+        steps.push(step)
+      if (steps.length + paths.length > MOST_STEPS) return UNREAD
     }
   }
-  return steps
+  const sure = new Set(paths.flatMap(({ role, path }) => (role === 'cmake' ? path : [])))
+  return { steps, paths: paths.filter(({ role, path }) => role === 'cmake' || !sure.has(path)) }
 }

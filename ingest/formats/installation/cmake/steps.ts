@@ -5,6 +5,8 @@ import { UNKNOWN, type Truth } from './conditions'
 const LINK_PROPERTY = /^(INTERFACE_LINK_LIBRARIES|IMPORTED_LINK_INTERFACE_LIBRARIES\w*)$/
 /** CMake takes a name with `::` for a target, and any other that it does not know for a library to search. */
 const NAMESPACED = /^[\w.+-]+(::[\w.+-]+)+$/
+/** Some of ROCm's targets have no namespace. A failed search leaves a name that the linker cannot find either. */
+const BARE = /^(roc|hip|hsa|amd|rccl|miopen)[\w+-]*$|^\w+-NOTFOUND$/i
 /** CMake's own modules that define no target. */
 const HELPER = /^(CMake|Check|GNUInstallDirs|FindPackage(HandleStandardArgs|Message)|SelectLibrary|FeatureSummary)\w*$/
 
@@ -13,7 +15,7 @@ function links(target: string, lists: string[], isSure: boolean): CmakeStep[] {
     .flatMap((list) => list.split(';'))
     .flatMap((item): CmakeStep[] => {
       const plain = /^\\?\$<LINK_ONLY:([^<>]*)>$/.exec(item)?.[1] ?? item
-      if (NAMESPACED.test(plain)) return [{ does: 'link', target, to: plain, isSure }]
+      if (NAMESPACED.test(plain) || BARE.test(plain)) return [{ does: 'link', target, to: plain, isSure }]
       // Any other generator expression is a condition.
       const to = item.includes('TARGET_') ? undefined : /:([\w.+-]+::[\w.+-]+)>+$/.exec(item.slice(-300))?.[1]
       return to ? [{ does: 'link', target, to, isSure: false }] : []
@@ -45,7 +47,9 @@ export function stepsOf(name: string, words: string[], runs: Truth): CmakeStep[]
   switch (name) {
     case 'add_library':
     case 'add_executable':
-      return first.includes('::') || first.includes(UNKNOWN) ? [{ does: 'define', target: first }] : []
+      return first.includes('::') || BARE.test(first) || first.includes(UNKNOWN)
+        ? [{ does: 'define', target: first }]
+        : []
     case 'target_link_libraries':
       return links(first, rest, isSure)
     case 'set_target_properties': {
