@@ -20,6 +20,9 @@ export default function RootLayout({ children }: { children: ReactNode }): React
         <a href="#content" className="button fixed top-2 left-2 z-50 not-focus:sr-only">
           Skip to the content
         </a>
+        <a href="#grid" className="button fixed top-2 left-2 z-50 not-focus:sr-only not-[body:has(#grid)_*]:hidden">
+          Skip to the grid
+        </a>
         <TopBar />
         <main id="content" className="mx-auto max-w-[88rem] px-4 pt-6 pb-16 sm:px-6">
           {/* Pages read the query string, which only the browser knows. */}

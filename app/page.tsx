@@ -28,7 +28,7 @@ function Overview({ releases }: { releases: [Release, ...Release[]] }): ReactNod
   return (
     <Page title="Overview" heading="What changed, and who is hit">
       <SourceFaults />
-      {byDistro.size > 1 && <DistroTabs newest={[...byDistro.values()].map(([first]) => first)} chosen={distro} />}
+      {byDistro.size > 1 && <DistroTabs distros={[...byDistro.values()]} chosen={distro} />}
       {own ? (
         // On a narrow screen the two columns dissolve, and their cards take turns.
         <div key={distro} className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">

@@ -2,11 +2,12 @@ import { realpath } from 'node:fs/promises'
 import { listOverlays, NO_BASE, refuseCycle } from '@/lib/db/bases'
 import { underOwnId } from '@/lib/db/builds'
 import { keepingBuilds } from '@/lib/db/builds-in-use'
+import { currentSnapshotRow } from '@/lib/db/publishing'
 import { checkBase, checkName, findRelease } from '@/lib/db/releases'
 import { isSample } from '@/lib/db/sample'
 import { updateSearchIndex } from '@/lib/db/search-index'
 import { currentBuild } from '@/lib/db/snapshots'
-import type { Store } from '@/lib/db/store'
+import type { Db, Store } from '@/lib/db/store'
 import { followUp } from '@/lib/db/write'
 import { isNewer, slotOf } from '@/lib/ecosystems/version-order'
 import { InputError } from '@/lib/errors'
@@ -16,6 +17,7 @@ import { areRivals, onePerPackage, withoutStaleReports, type PassedOver } from '
 import type { Published } from '@/lib/use-cases/advance'
 import { MANUAL } from '@/lib/use-cases/next-snapshot'
 import { publish } from '@/lib/use-cases/publish'
+import { dateAfter, readSnapshotDate } from '@/lib/use-cases/snapshot-date'
 import { currentVerdict } from '@/lib/use-cases/verdict-log'
 import type { Verdict } from '@/lib/verdict/verdict'
 import type { Scan } from './candidate'
@@ -28,6 +30,8 @@ interface IngestTarget {
   release: string
   complete?: boolean
   base?: string | undefined
+  /** When the packages were current, as an ISO date or time. */
+  date?: string | undefined
   /** The library that export lists hold. */
   library?: string
   /** The paths that are read. What could not be read in them before is forgotten. */
@@ -56,6 +60,13 @@ function refuseRivals(kept: Build[], given: Build[]): void {
   )
 }
 
+/** The sample is no part of a release's own history. */
+async function dateFor(db: Db, { distro, release }: IngestTarget, text: string): Promise<Date> {
+  const date = readSnapshotDate(text)
+  const newest = await currentSnapshotRow(db, distro, release)
+  return dateAfter(newest && !newest.sample ? newest.createdAt : undefined, date)
+}
+
 const NOT_JUDGED = { verdict: 'unknown', summary: 'The snapshot is stored, and has not been judged yet.' } as const
 
 /** Everything is read before anything is stored, so bad input changes nothing. */
@@ -77,6 +88,7 @@ async function scanAndPublish(
     refuseCycle(await listOverlays(db, distro), { distro, release, base })
     await findRelease(db, distro, base)
   }
+  const at = target.date === undefined ? undefined : await dateFor(db, target, target.date)
   let known = 0
   const given = await scan({
     baseBuild: async (name) =>
@@ -112,6 +124,7 @@ async function scanAndPublish(
     complete,
     base,
     reread,
+    at,
     withTypes,
   })
   progress?.('Indexing symbols for search')

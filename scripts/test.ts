@@ -6,6 +6,9 @@ import { CONDA_TOOLS, toolPath, TOOLS_PREFIX } from '@/test/support/tools'
 /** The Debian package of each program or path that the tests use. Tests of sources and versions are skipped without. */
 const PACKAGES = {
   chromium: 'chromium',
+  'firefox-esr': 'firefox-esr',
+  '/usr/sbin/nginx': 'nginx',
+  openssl: 'openssl',
   xz: 'xz-utils',
   zstd: 'zstd',
   bzip2: 'bzip2',

@@ -47,6 +47,8 @@ export async function runServer(opened: Store, options: ServeOptions, signal: Ab
     compat: (binaries) => run('compatOfUpload', binaries),
   }
   const changes: Changes = {
+    traceFaults: (steps) => run('traceFaults', steps),
+    driftStates: (query) => run('driftStates', query),
     symbols: (query) => run('symbolChanges', query),
     kernels: (query) => run('kernelChanges', query),
     types: (query) => run('typeChanges', query),

@@ -32,6 +32,8 @@ export function taskRunner(databaseUrl: string, comparisonMiB: number, signal: A
   })
   const lanes: Record<TaskName, Lane> = {
     assess: assessments,
+    traceFaults: assessments,
+    driftStates: assessments,
     symbolChanges: changes,
     kernelChanges: changes,
     typeChanges: changes,

@@ -18,6 +18,8 @@ import { InputError, type Fault } from '@/lib/errors'
 import { mergedInputs, type Inputs } from '@/lib/release/inputs'
 import { computeAssessment } from '@/lib/use-cases/assess'
 import { compatIn, releasesToRunOn } from '@/lib/views/compat'
+import { traceFaults } from '@/lib/views/pictures/fault-states'
+import { tracerOf, type Tracer } from '@/lib/views/pictures/faults'
 import { typeTimeline } from '@/lib/views/type-timeline'
 
 const UNNAMED = 'upload'
@@ -45,6 +47,8 @@ export const TASKS = {
   kernelChanges: (store: Store, query: KernelChangesQuery) => kernelChangePage(store.db, query),
   typeChanges: (store: Store, query: TypeChangesQuery) => typeChangePage(store.db, query),
   typeTimeline: (store: Store, name: string) => typeTimeline(store.db, name),
+  traceFaults,
+  driftStates: (store: Store, query: Parameters<Tracer['driftStates']>[0]) => tracerOf(store).driftStates(query),
   migrations: listMigrations,
   loadSample: (store: Store, path: string) => loadBackup(store, path, { isOurs: true }),
   assessEach: async (store: Store, requests: AssessmentRequest[]) => {

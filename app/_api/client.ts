@@ -50,7 +50,7 @@ client.use({
 /** Its callers' signatures check the types, as the client's own cannot follow a path that is a type parameter. */
 const request = client.request as <T>(method: string, path: string, init: object) => Promise<{ data: T }>
 
-export async function read<T>({ path, params }: Route<T>, signal: AbortSignal): Promise<T> {
+export async function read<T>({ path, params }: Route<T>, signal?: AbortSignal): Promise<T> {
   return (await request<T>('get', path, { params, signal })).data
 }
 

@@ -60,6 +60,18 @@ export function usePagedList<T>(route: CountedRoute<T>): PagedQuery<T> {
   })
 }
 
+/** A history, newest first, which the reader lengthens a page at a time. */
+export function useHistory<T>(route: Route<Page<T>>, pageSize: number): UseInfiniteQueryResult<T[]> {
+  return useInfiniteQuery({
+    queryKey: [apiUrl(route), 'history'],
+    initialPageParam: null as string | null,
+    queryFn: ({ pageParam: cursor, signal }) => read(paged(route, pageSize, cursor), signal),
+    getNextPageParam: (page) => page.nextCursor,
+    select: ({ pages }) => pages.flatMap((page) => page.items),
+    refetchInterval: REFRESH_MS,
+  })
+}
+
 /** A write can change any verdict on screen, and one that is refused may have met a change, so all is fetched again. */
 export function useWrite<Input>(send: (input: Input) => Promise<unknown>): UseMutationResult<unknown, Error, Input> {
   const client = useQueryClient()

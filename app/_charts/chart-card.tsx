@@ -9,7 +9,7 @@ export interface Series {
 
 interface ChartCardProps {
   title: string
-  note?: string
+  note?: ReactNode
   series: readonly Series[]
   chart: ReactNode
   table: ReactNode

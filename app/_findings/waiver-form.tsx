@@ -30,6 +30,7 @@ export function FindingChoice({ offered, chosen }: FindingChoiceProps): ReactNod
     setTicked(new Set(isOn ? [...ticked, ...ids] : [...ticked].filter((id) => !ids.includes(id))))
   }
   const hasChanged = picked.some(({ id, extent }) => offered.find((each) => each.id === id)?.extent !== extent)
+  const blockers = seen.filter(({ severity }) => severity === 'blocker')
   const isAll = picked.length === seen.length
   return (
     <div className="space-y-2">
@@ -42,8 +43,17 @@ export function FindingChoice({ offered, chosen }: FindingChoiceProps): ReactNod
         <p className="wrap-anywhere">{seen[0]?.message}</p>
       ) : (
         <>
-          <div className="flex items-center justify-between gap-3">
+          <div className="flex flex-wrap items-center justify-between gap-x-3">
             <span className="caption">{`${figure(picked.length)} of ${counted(seen.length, 'finding')} selected`}</span>
+            {blockers.length > 0 && blockers.length < seen.length && (
+              <button
+                type="button"
+                className="link ml-auto text-xs"
+                onClick={() => setTicked(new Set(blockers.map(({ id }) => id)))}
+              >
+                Select only the {blockers.length > 1 ? `${figure(blockers.length)} blockers` : 'blocker'}
+              </button>
+            )}
             <button type="button" className="link text-xs" onClick={() => tick(seen, !isAll)}>
               {isAll ? 'Select none' : 'Select all'}
             </button>

@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react'
+import { useState, type KeyboardEvent, type ReactNode } from 'react'
 import type { Matrix } from '@/lib/resources'
 import { groupBy } from '@/lib/collections'
 import { Link } from '../_ui/link'
@@ -15,14 +15,13 @@ const STEPS: Record<string, [number, number]> = {
 const NEAREST = { block: 'nearest', inline: 'nearest' } as const
 const STICKY_NAME = 'sticky left-0 border-r bg-surface py-0.5 pr-3 pl-4 text-left'
 
-/** Tab stops once in a row, and the arrow keys reach the other cells. */
-function moveFocus(event: KeyboardEvent<HTMLTableSectionElement>): void {
+/** Tab stops at one cell, and the arrow keys reach the others and the headings. */
+function moveFocus(event: KeyboardEvent<HTMLTableElement>): void {
   const step = STEPS[event.key]
-  const cell = (event.target as HTMLElement).closest('td')
-  if (!step || !cell) return
+  const [row, column] = (event.target as HTMLElement).dataset.cell?.split(' ').map(Number) ?? []
+  if (!step || row === undefined || column === undefined || event.altKey || event.metaKey) return
   event.preventDefault()
-  const row = event.currentTarget.rows[(cell.parentElement as HTMLTableRowElement).sectionRowIndex + step[0]]
-  row?.cells[cell.cellIndex + step[1]]?.querySelector('button')?.focus()
+  event.currentTarget.querySelector<HTMLElement>(`[data-cell="${row + step[0]} ${column + step[1]}"]`)?.focus()
 }
 
 export interface GridRow {
@@ -51,10 +50,16 @@ export function GpuGrid({ label, corner, targets, rows }: GpuGridProps): ReactNo
       edge: `${index === 0 ? 'pl-1' : ''} ${index === own.length - 1 ? 'border-r pr-1 last:border-r-0' : ''}`,
     })),
   )
+  const [visited, setVisited] = useState<[number, number]>([0, 0])
+  const stop = visited[0] < rows.length && visited[1] < columns.length ? visited : [0, 0]
   return (
     // The scroll padding is the width of the sticky column, so that a focused cell is never brought under it.
     <div className="max-h-[80vh] scroll-pt-18 scroll-pl-[calc(var(--name)+2.25rem)] overflow-auto pb-1.5 [--name:9rem] sm:[--name:14rem]">
-      <table aria-label={label} className="w-full border-separate border-spacing-0 [&_:is(td,th)]:border-line">
+      <table
+        aria-label={label}
+        onKeyDown={moveFocus}
+        className="w-full border-separate border-spacing-0 [&_:is(td,th)]:border-line"
+      >
         <thead className="sticky top-0 z-10 bg-surface">
           <tr>
             <th rowSpan={2} scope="col" className={`caption w-px border-b ${STICKY_NAME}`}>
@@ -71,7 +76,7 @@ export function GpuGrid({ label, corner, targets, rows }: GpuGridProps): ReactNo
             ))}
           </tr>
           <tr>
-            {columns.map(({ processor, products, promised, edge }) => (
+            {columns.map(({ processor, products, promised, edge }, index) => (
               <th
                 key={processor}
                 scope="col"
@@ -79,6 +84,8 @@ export function GpuGrid({ label, corner, targets, rows }: GpuGridProps): ReactNo
               >
                 <Link
                   href={gpuUrl(processor)}
+                  data-cell={`-1 ${index}`}
+                  tabIndex={-1}
                   title={products.join(', ')}
                   className="block px-1 pt-1 pb-1.5 hover:underline"
                 >
@@ -96,11 +103,16 @@ export function GpuGrid({ label, corner, targets, rows }: GpuGridProps): ReactNo
             ))}
           </tr>
         </thead>
-        <tbody onKeyDown={moveFocus} onFocus={({ target }) => target.closest('td')?.scrollIntoView(NEAREST)}>
-          {rows.map((row) => (
+        <tbody onFocus={({ target }) => target.closest('td')?.scrollIntoView(NEAREST)}>
+          {rows.map((row, line) => (
             <tr key={row.key} className="hover:*:bg-canvas">
               <th scope="row" className={`font-normal ${STICKY_NAME}`}>
-                <Link href={row.href} className="block w-(--name) truncate hover:underline">
+                <Link
+                  href={row.href}
+                  data-cell={`${line} -1`}
+                  tabIndex={-1}
+                  className="block w-(--name) truncate hover:underline"
+                >
                   {row.name}
                   <span className="block truncate text-[11px] text-muted">{row.detail}</span>
                 </Link>
@@ -112,7 +124,10 @@ export function GpuGrid({ label, corner, targets, rows }: GpuGridProps): ReactNo
                   <td key={processor} className={`px-px ${edge}`}>
                     <button
                       type="button"
-                      tabIndex={index === 0 ? 0 : -1}
+                      id={line + index === 0 ? 'grid' : undefined}
+                      data-cell={`${line} ${index}`}
+                      tabIndex={line === stop[0] && index === stop[1] ? 0 : -1}
+                      onFocus={() => setVisited([line, index])}
                       aria-label={description}
                       title={description}
                       onClick={() => open({ row: row.key, column: processor })}

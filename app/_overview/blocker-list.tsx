@@ -46,7 +46,10 @@ export function BlockerList({ kind, blockers, count, hrefOf }: BlockerListProps)
                 <Link href={hrefOf(blocker)} className="flex gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-canvas">
                   <span className={`mt-1.5 size-2 shrink-0 rounded-full ${dot}`} />
                   <span className="min-w-0 wrap-anywhere">
-                    <span className={`line-clamp-3 sm:line-clamp-2 ${text}`}>{blocker.message}</span>
+                    <span className={`line-clamp-3 sm:line-clamp-2 ${text}`}>
+                      {kind === 'fixed' && 'Before: '}
+                      {blocker.message}
+                    </span>
                     <span className="mt-1 flex flex-wrap gap-1 empty:hidden">
                       {victimsOf(blocker).map((words) => (
                         <span key={words} className={`rounded px-1.5 py-0.5 text-xs font-medium ${chip}`}>

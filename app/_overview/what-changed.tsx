@@ -4,7 +4,7 @@ import type { Release, ReleaseChanges } from '@/lib/resources'
 import { processorOf } from '@/lib/rocm/targets'
 import { counted, listed } from '@/lib/words'
 import { withQuery } from '../_api/paths'
-import { shortVersion } from '../_pictures/component-mark'
+import { uploadInWords } from '../_pictures/component-mark'
 import { driftUrl } from '../_pictures/urls'
 import { DataMarks } from '../_release/data-marks'
 import { TONES, type Tone } from '../_ui/badge'
@@ -58,7 +58,7 @@ function Changes({ release, changes }: { release: Release; changes: ReleaseChang
   const { title, tone, icon } = headlineOf(release, changes)
 
   const history = driftUrl('faults', { distro: release.distro, within: isUpload(changes) ? release.name : null })
-  const uploaded = uploads.map(({ component, to }) => `${component} ${to === null ? 'removed' : shortVersion(to)}`)
+  const uploaded = uploads.map(uploadInWords)
   return (
     <>
       <div className="flex gap-3.5 p-4">

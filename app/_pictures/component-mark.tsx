@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { distinct } from '@/lib/collections'
 import { breaksIn, describeComponent, hitNames, isComparable, sonameStep } from '@/lib/output/picture-words'
 import type { ComponentCell, Step } from '@/lib/resources'
-import { figure } from '@/lib/words'
+import { figure, listed } from '@/lib/words'
 import { compareUrl, componentUrl } from '../_ui/urls'
 import { swatch } from './picture'
 import type { GridCell } from './time-grid'
@@ -51,6 +51,11 @@ export const FIGURE_LEGEND: [ReactNode, string][] = [
 /** An epoch and a repack's suffix say nothing here, and would crowd out the rest. */
 export function shortVersion(version: string): string {
   return version.replace(/^\d+:/, '').replace(/[+~](dfsg|ds)\d*/, '')
+}
+
+export function uploadInWords({ component, to, removed }: Step['uploads'][number]): string {
+  if (removed[0]) return `removal of ${listed(removed, 2)}`
+  return to === null ? `removal of ${component}` : `${component} ${shortVersion(to)}`
 }
 
 function WordyMark({ cell, kind, hasTypes }: { cell: ComponentCell; kind: Kind; hasTypes: boolean }): ReactNode {

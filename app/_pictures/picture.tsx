@@ -1,6 +1,9 @@
 import { useMutation } from '@tanstack/react-query'
 import { useRef, type ReactNode } from 'react'
+import { distinct } from '@/lib/collections'
+import type { Step } from '@/lib/resources'
 import { apiUrl, type Route } from '../_api/routes'
+import { day } from '../_ui/format'
 import { Failure } from '../_ui/states'
 import { useUrlState } from '../_ui/use-url-state'
 import { saveImage } from './save-image'
@@ -9,6 +12,8 @@ interface PictureProps {
   title: string
   note: ReactNode
   drawnFrom: Route
+  /** Its columns, whose origin a saved image states. */
+  steps: Step[]
   /** What it shows, in words and ahead of it. */
   answer?: ReactNode
   legend?: [mark: ReactNode, meaning: string][]
@@ -18,11 +23,25 @@ interface PictureProps {
 
 const SMALL_BUTTON = 'button h-7 px-2.5 text-xs'
 
+function originOf(distro: string, steps: Step[]): string {
+  const own = steps.map(({ snapshot }) => snapshot).filter((snapshot) => snapshot.distro === distro)
+  const newest =
+    own
+      .map(({ createdAt }) => createdAt)
+      .sort()
+      .at(-1) ?? ''
+  const samples = own.filter(({ sample }) => sample).length
+  return `${distro}, ${samples === own.length ? 'sample data' : samples > 0 ? 'partly sample data, as' : 'as'} of ${day(newest)}`
+}
+
 /** The frame of every picture: its table twin, its legend, its route and its image. */
-export function Picture({ title, note, drawnFrom, answer, legend, table, children }: PictureProps): ReactNode {
+export function Picture({ title, note, drawnFrom, steps, answer, legend, table, children }: PictureProps): ReactNode {
   const [{ as }, set] = useUrlState('as')
   const figure = useRef<HTMLDivElement>(null)
-  const saving = useMutation({ mutationFn: (element: HTMLElement) => saveImage(element, title) })
+  const distros = distinct(steps.map(({ snapshot }) => snapshot.distro))
+  const saving = useMutation({
+    mutationFn: (element: HTMLElement) => saveImage(element, `${title} (${distros.join(', ')})`),
+  })
   const isTable = as === 'table'
   return (
     <section aria-label={title} className="panel">
@@ -53,6 +72,9 @@ export function Picture({ title, note, drawnFrom, answer, legend, table, childre
         {answer && <div className="px-4 pb-3.5">{answer}</div>}
         <div className="border-t border-line">{isTable ? table : children}</div>
         {!isTable && legend?.[0] && <Legend entries={legend} />}
+        <p className="hidden border-t border-line px-4 py-2 text-xs text-muted in-data-saving:block">
+          rocm-health · {distros.map((distro) => originOf(distro, steps)).join(' · ')}
+        </p>
       </div>
     </section>
   )

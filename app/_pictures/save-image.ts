@@ -9,9 +9,13 @@ function fixColours(shapes: SVGElement[]): void {
 /** Downloads a PNG of the whole figure, with what a narrow screen has scrolled out of view. */
 export async function saveImage(figure: HTMLElement, name: string): Promise<void> {
   const { toPng } = await import('html-to-image')
-  const hidden = [...figure.querySelectorAll('.overflow-x-auto')].map((each) => each.scrollWidth - each.clientWidth)
+  const scrollers = [...figure.querySelectorAll<HTMLElement>('.overflow-x-auto')]
+  const hidden = scrollers.map((each) => each.scrollWidth - each.clientWidth)
   const shapes = [...figure.querySelectorAll<SVGElement>('svg *')]
   figure.style.width = `${figure.offsetWidth + Math.max(0, ...hidden)}px`
+  figure.dataset.saving = ''
+  // The copy can be a fraction of a pixel larger than its box, and would be drawn with scrollbars.
+  for (const { style } of scrollers) style.overflow = 'hidden'
   fixColours(shapes)
   try {
     const href = await toPng(figure, {
@@ -22,6 +26,8 @@ export async function saveImage(figure: HTMLElement, name: string): Promise<void
     Object.assign(document.createElement('a'), { href, download: `${name}.png` }).click()
   } finally {
     figure.style.width = ''
+    delete figure.dataset.saving
+    for (const { style } of scrollers) style.overflow = ''
     for (const shape of shapes) Object.assign(shape.style, { fill: '', stroke: '', strokeWidth: '' })
   }
 }

@@ -27,6 +27,8 @@ interface TimeGridProps {
   isDense: boolean
   /** The heading of a last column of words. */
   aside?: string
+  /** The row headers are sentences, so on a phone each takes a line of its own above its cells. */
+  hasSentences?: boolean
   nameOf?: (step: Step) => string
   /** The label of a step that the address points at. */
   marked?: string
@@ -36,6 +38,8 @@ const MOST_WORDY_COLUMNS = 10
 const DENSE_CELL_REM = 1.375
 const ROWS_IN_VIEW = 16
 const STICKY = 'sticky left-0 z-1 bg-surface pr-3 pl-4 text-left'
+/** For text in a cell that spans the table: it stays in view while the table scrolls. */
+const ACROSS = 'sticky left-0 w-[100cqw] px-4'
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -54,7 +58,16 @@ function showNewest(scroller: HTMLElement | null): void {
 }
 
 /** Rows against steps. Tab stops at one cell, and the arrow keys reach the others. */
-export function TimeGrid({ label, steps, rows, widths, isDense, aside, ...naming }: TimeGridProps): ReactNode {
+export function TimeGrid({
+  label,
+  steps,
+  rows,
+  widths,
+  isDense,
+  aside,
+  hasSentences,
+  ...naming
+}: TimeGridProps): ReactNode {
   const [visited, setVisited] = useState<[number, number]>([0, steps.length - 1])
   const isCell = (row: number, column: number): boolean => Boolean(rows[row]?.cells[column])
   const stop = isCell(...visited) ? visited : [0, rows[0]?.cells.findLastIndex(Boolean)]
@@ -71,7 +84,7 @@ export function TimeGrid({ label, steps, rows, widths, isDense, aside, ...naming
     table?.querySelector<HTMLElement>(`[data-cell="${next?.row} ${next?.column}"]`)?.focus()
   }
   const sizes = {
-    '--wide-header': `${isDense ? Math.min(widths.header, 14) : widths.header}rem`,
+    '--wide-header': `${isDense ? Math.min(widths.header, hasSentences ? 20 : 14) : widths.header}rem`,
     '--cells': `${steps.length * (isDense ? DENSE_CELL_REM : widths.cell) + (aside ? 13 : 1)}rem`,
   } as CSSProperties
   const headings = (isFoot: boolean): ReactNode => (
@@ -98,7 +111,7 @@ export function TimeGrid({ label, steps, rows, widths, isDense, aside, ...naming
       key={steps.at(-1)?.snapshot.id}
       ref={showNewest}
       style={sizes}
-      className="relative scroll-pl-(--header) overflow-x-auto pb-2.5 [--header:7.5rem] md:[--header:var(--wide-header)]"
+      className={`@container relative scroll-pl-(--header) overflow-x-auto pb-2.5 md:[--header:var(--wide-header)] ${hasSentences ? '[--header:1rem]' : '[--header:7.5rem]'}`}
     >
       <table aria-label={label} className="w-full min-w-[calc(var(--header)+var(--cells))] table-fixed">
         <colgroup>
@@ -116,15 +129,23 @@ export function TimeGrid({ label, steps, rows, widths, isDense, aside, ...naming
               <tr key={`group ${group}`}>
                 <th
                   scope="rowgroup"
-                  className={`${STICKY} pt-2.5 pb-0.5 text-[11px] font-semibold tracking-wide text-muted`}
+                  colSpan={steps.length + 2}
+                  className="pt-2.5 pb-0.5 text-left text-[11px] font-semibold tracking-wide text-muted"
                 >
-                  {group}
+                  <div className={ACROSS}>{group}</div>
                 </th>
+              </tr>
+            ),
+            hasSentences && (
+              <tr key={`sentence ${key}`} className="md:hidden">
+                <td colSpan={steps.length + 2} className="pt-2">
+                  <div className={ACROSS}>{header}</div>
+                </td>
               </tr>
             ),
             <tr key={key} className="hover:*:bg-canvas">
               <th scope="row" className={`${STICKY} font-normal`}>
-                {header}
+                <div className={hasSentences ? 'max-md:hidden' : undefined}>{header}</div>
               </th>
               {cells.map((cell, column) => (
                 <td key={column} className="h-px p-px">

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { LATER_BASELINE } from '@/lib/output/readiness'
 import type { Release, ReleaseReadiness, SourceFault } from '@/lib/resources'
 import { counted } from '@/lib/words'
 import { useList } from '../_api/queries'
@@ -10,13 +11,14 @@ import { Notice } from '../_ui/notice'
 
 const LISTED_FAULTS = 3
 
-function FaultNotice({ faults }: { faults: SourceFault[] }): ReactNode {
+function FaultNotice({ faults }: { faults: (SourceFault & { of?: string })[] }): ReactNode {
   if (faults.length === 0) return null
   return (
     <Notice label="Source faults" icon="warning">
-      {faults.slice(0, LISTED_FAULTS).map(({ source, message }) => (
+      {faults.slice(0, LISTED_FAULTS).map(({ source, of, message }) => (
         <p key={source} className="line-clamp-3">
-          Source <Link href="/sources">{source}</Link>: {message}
+          Source <Link href="/sources">{source}</Link>
+          {of && ` of ${of}`}: {message}
         </p>
       ))}
       {faults.length > LISTED_FAULTS && (
@@ -30,7 +32,12 @@ function FaultNotice({ faults }: { faults: SourceFault[] }): ReactNode {
 
 /** The faults of all sources, with those whose release has no snapshot to carry a mark. */
 export function SourceFaults(): ReactNode {
-  return <FaultNotice faults={useList(route('/sources')).data?.flatMap(({ fault }) => fault ?? []) ?? []} />
+  const sources = useList(route('/sources')).data ?? []
+  return (
+    <FaultNotice
+      faults={sources.flatMap(({ fault, distro, release }) => (fault ? { ...fault, of: `${distro} ${release}` } : []))}
+    />
+  )
 }
 
 interface ReleaseNoticesProps {
@@ -41,7 +48,7 @@ interface ReleaseNoticesProps {
 }
 
 export function ReleaseNotices({ readiness, present, presentUrl }: ReleaseNoticesProps): ReactNode {
-  const { past, isVerdict, snapshot, baseline, freshness, verdict, counts } = readiness
+  const { past, isVerdict, baselineIsLater, snapshot, baseline, freshness, verdict, counts } = readiness
   const today = present && <Link href={presentUrl}>Today, {verdictSentence(present.name, present.verdict)}</Link>
   const logged = past?.logged
   const differs = logged && (logged.verdict !== verdict || logged.blockers !== counts.blockers)
@@ -71,6 +78,7 @@ export function ReleaseNotices({ readiness, present, presentUrl }: ReleaseNotice
               : "This is a comparison with a baseline that you chose, and not the release's verdict."}{' '}
             {today}.
           </p>
+          {baselineIsLater && <p className="font-semibold">{LATER_BASELINE}</p>}
         </Notice>
       )}
     </>

@@ -4,6 +4,7 @@ import { keepPreviousData, QueryClient, QueryClientProvider } from '@tanstack/re
 import { NuqsAdapter } from 'nuqs/adapters/next/app'
 import type { ReactNode } from 'react'
 import { ApiError } from '../_api/client'
+import { Refusals } from '../_writing/refusals'
 import { SignedIn } from '../_writing/signed-in'
 
 const client = new QueryClient({
@@ -22,7 +23,9 @@ const client = new QueryClient({
 export function Providers({ children }: { children: ReactNode }): ReactNode {
   return (
     <QueryClientProvider client={client}>
-      <NuqsAdapter>{children}</NuqsAdapter>
+      <NuqsAdapter>
+        <Refusals>{children}</Refusals>
+      </NuqsAdapter>
       <SignedIn />
     </QueryClientProvider>
   )

@@ -23,3 +23,21 @@ export function useUrlState<Name extends string>(
   const [values, setValues] = useQueryStates(parsers)
   return [values as Record<Name, string>, (changed) => void setValues(changed, { history })]
 }
+
+interface NavigationHistory {
+  currentEntry: { index: number }
+  entries(): { url: string | null; sameDocument: boolean }[]
+}
+
+/** Closes a dialog that these parameters opened, so that Back does not open it again. */
+export function useClosing(...names: string[]): () => void {
+  const [, set] = useUrlState(...names)
+  return () => {
+    const { navigation } = window as { navigation?: NavigationHistory }
+    const previous = navigation?.entries()[navigation.currentEntry.index - 1]
+    const from = previous?.sameDocument ? URL.parse(previous.url ?? '') : null
+    const wasOpenedHere = from?.pathname === location.pathname && !names.some((name) => from.searchParams.has(name))
+    if (wasOpenedHere) window.history.back()
+    else inPlace(() => set(Object.fromEntries(names.map((name) => [name, '']))))
+  }
+}

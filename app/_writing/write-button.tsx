@@ -1,8 +1,10 @@
-import { useState, type ReactNode, type SubmitEvent } from 'react'
+import { use, useEffect, useEffectEvent, useState, type ReactNode, type SubmitEvent } from 'react'
 import { useWrite } from '../_api/queries'
 import { Dialog } from '../_ui/dialog'
 import { Failure } from '../_ui/states'
+import { ShowRefusal } from './refusals'
 import { TokenField } from './token-field'
+import { useOneAtATime } from './use-one-at-a-time'
 
 interface WriteButtonProps {
   label: string
@@ -17,7 +19,11 @@ interface WriteButtonProps {
 /** A button that opens a form, which is sent with the user's token. */
 export function WriteButton({ label, opener = label, title, send, children }: WriteButtonProps): ReactNode {
   const [isOpen, setOpen] = useState(false)
-  const { mutate, reset, error, isPending } = useWrite(send)
+  const { mutateAsync, reset, error, isPending } = useWrite(send)
+  const inTurn = useOneAtATime()
+  const showRefusal = use(ShowRefusal)
+  const onLeaving = useEffectEvent(() => error && showRefusal({ title, error }))
+  useEffect(() => () => void onLeaving(), [])
   const close = (): void => {
     setOpen(false)
     reset()
@@ -25,7 +31,7 @@ export function WriteButton({ label, opener = label, title, send, children }: Wr
   const submit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault()
     const filled = [...new FormData(event.currentTarget)].filter(([, value]) => value !== '')
-    mutate(Object.fromEntries(filled.map(([name, value]) => [name, String(value)])), { onSuccess: close })
+    inTurn(() => mutateAsync(Object.fromEntries(filled.map(([name, value]) => [name, String(value)]))).then(close))
   }
   return (
     <>

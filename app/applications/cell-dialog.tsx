@@ -12,12 +12,13 @@ import { Facts } from '../_ui/facts'
 import { Link } from '../_ui/link'
 import { chips } from '../_ui/text'
 import { gpuUrl, packageUrl, releaseUrl } from '../_ui/urls'
-import { useUrlState } from '../_ui/use-url-state'
+import { useClosing, useUrlState } from '../_ui/use-url-state'
 import { rowKey } from './application-grid'
 
 /** The cell that the address names, opened on the library that decides it. */
 export function CellDialog({ applications, scope }: { applications: Applications; scope: Scope }): ReactNode {
-  const [{ row: key, column: target }, set] = useUrlState('row', 'column')
+  const [{ row: key, column: target }] = useUrlState('row', 'column')
+  const close = useClosing('row', 'column')
   const row = applications.rows.find((each) => rowKey(each) === key)
   const cell = row?.cells.find((each) => each.target === target)
   const gpu = applications.targets.find(({ processor }) => processor === target)
@@ -25,7 +26,7 @@ export function CellDialog({ applications, scope }: { applications: Applications
   const isGap = ['no', 'partly', 'unknown'].includes(cell.answer) && cell.chain.length > 0
   const failure = row.findings.find(({ message }) => message === cell.summary)
   return (
-    <Dialog title={`${row.package} on ${target}`} onClose={() => set({ row: '', column: '' })}>
+    <Dialog title={`${row.package} on ${target}`} onClose={close}>
       <div className="space-y-2">
         <Badge {...ANSWER_LOOKS[cell.answer]} />
         <p className="font-medium">{cell.summary}</p>

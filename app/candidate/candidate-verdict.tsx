@@ -2,7 +2,9 @@ import type { ReactNode } from 'react'
 import { companionLines } from '@/lib/output/migrations'
 import type { CandidateReadiness, Finding } from '@/lib/resources'
 import { counted } from '@/lib/words'
+import { read } from '../_api/client'
 import type { Scope } from '../_api/paths'
+import { RELEASE, route } from '../_api/routes'
 import { FindingGroups } from '../_findings/finding-groups'
 import { NotCheckedCard } from '../_findings/not-checked'
 import { WaiveSeveralButton } from '../_findings/waiver-buttons'
@@ -30,6 +32,11 @@ export function CandidateVerdict({ candidate, scope }: { candidate: CandidateRea
   const own = findings.filter(({ status }) => status === 'new')
   const earlier = findings.filter(({ status }) => status === 'carried')
   const oldBlockers = openOnes(earlier, 'blocker')
+  const briefMarkdown = async (): Promise<string> => {
+    const path = { ...scope, id: candidate.id }
+    return (await read(route(`${RELEASE}/candidates/{id}`, { path, query: { brief: 'true', mangled: 'true' } })))
+      .markdown
+  }
   const isAgainstRelease = baseline?.id === snapshot.id
   return (
     <>
@@ -80,7 +87,7 @@ export function CandidateVerdict({ candidate, scope }: { candidate: CandidateRea
               findings={carried ? findings : own}
               judged={{ scope, snapshot, baseline, candidate, findings }}
             />
-            <CopyButton label="Copy as Markdown" text={() => candidate.markdown} />
+            <CopyButton label="Copy as Markdown" text={carried ? () => candidate.markdown : briefMarkdown} />
           </div>
         </div>
         {own.length === 0 && (

@@ -10,6 +10,7 @@ import { Field } from '../_ui/fields'
 import { Failure } from '../_ui/states'
 import { releaseUrl } from '../_ui/urls'
 import { TokenField } from '../_writing/token-field'
+import { useOneAtATime } from '../_writing/use-one-at-a-time'
 
 function send(scope: Scope, form: FormData): Promise<CandidateReadiness> {
   const files = (form.getAll('file') as File[]).filter(({ name }) => name)
@@ -22,15 +23,17 @@ export function UploadForm({ scope }: { scope: Scope }): ReactNode {
   const router = useRouter()
   const client = useQueryClient()
   const [without, setWithout] = useState('')
-  const { mutate, error, isPending } = useMutation({
+  const { mutateAsync, error, isPending, isSuccess } = useMutation({
     mutationFn: (form: FormData) => send(scope, form),
     onSuccess: () => void client.invalidateQueries(),
   })
+  const inTurn = useOneAtATime()
+  // The form stays until the verdict's page is ready.
+  const isBusy = isPending || isSuccess
   const submit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault()
-    mutate(new FormData(event.currentTarget), {
-      onSuccess: ({ id }) => router.push(releaseUrl('/candidate', scope, { id })),
-    })
+    const form = new FormData(event.currentTarget)
+    inTurn(() => mutateAsync(form, { onSuccess: ({ id }) => router.push(releaseUrl('/candidate', scope, { id })) }))
   }
   return (
     <>
@@ -58,8 +61,8 @@ export function UploadForm({ scope }: { scope: Scope }): ReactNode {
               />
             </Field>
             <TokenField />
-            <button className="button button-primary" disabled={isPending}>
-              {isPending ? 'Uploading and scanning…' : 'Judge it'}
+            <button className="button button-primary" disabled={isBusy}>
+              {isBusy ? 'Uploading and scanning…' : 'Judge it'}
             </button>
           </div>
         </form>

@@ -20,6 +20,7 @@ export function History({ name }: { name: string }): ReactNode {
             title={`${name} across distros`}
             note="Its versions, sonames and breaks, oldest first. A cell opens its comparison."
             drawnFrom={source}
+            steps={distros.flatMap(({ steps }) => steps)}
             legend={[...componentLegend(cells, false), ...FIGURE_LEGEND]}
             table={<ComponentHistoryTable pictures={distros} />}
           >

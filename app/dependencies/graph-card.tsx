@@ -11,13 +11,18 @@ import { useUrlState } from '../_ui/use-url-state'
 import { GraphDrawing } from './graph-drawing'
 
 const LEGEND = [
-  ['Causes a rebuild', 'size-3 rounded-xs border border-bad bg-bad-soft'],
+  ['Causes a rebuild, or cannot load', 'size-3 rounded-xs border border-bad bg-bad-soft'],
   ['Must be rebuilt', 'size-3 rounded-xs border border-warn bg-warn-soft'],
   ['Broken link', 'w-5 border-t-2 border-dashed border-bad'],
+  ['Forces a rebuild', 'w-5 border-t-2 border-dotted border-warn'],
 ]
 
-function isDrawn({ rebuildOrder, edges }: Graph, name: string): boolean {
-  return rebuildOrder.includes(name) || edges.some(({ from, to }) => from === name || to === name)
+function isDrawn({ rebuildOrder, nodes, edges, forcedRebuilds }: Graph, name: string): boolean {
+  return (
+    rebuildOrder.includes(name) ||
+    nodes.some((node) => node.package === name && node.cannotLoad.length > 0) ||
+    [...edges, ...forcedRebuilds].some(({ from, to }) => from === name || to === name)
+  )
 }
 
 export function GraphCard({ graph, scope }: { graph: Graph; scope: Scope }): ReactNode {
@@ -59,6 +64,9 @@ export function GraphCard({ graph, scope }: { graph: Graph; scope: Scope }): Rea
                   Selected: <Link href={packageUrl(scope, selected)}>{selected}</Link>,
                   Needs: linked(edges.flatMap(({ from, to }) => (from === selected ? to : []))),
                   'Needed by': linked(edges.flatMap(({ from, to }) => (to === selected ? from : []))),
+                  'Forces to rebuild': linked(
+                    graph.forcedRebuilds.flatMap(({ from, to }) => (to === selected ? from : [])),
+                  ),
                 }
               : {
                   'Without links': linked(

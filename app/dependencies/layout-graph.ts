@@ -10,7 +10,8 @@ interface Point {
   y: number
 }
 
-type Edge = Graph['edges'][number]
+/** A link, or with `isForced` a rebuild that will make one. */
+type Edge = Graph['edges'][number] & { isForced?: boolean }
 export type PlacedNode = Graph['nodes'][number] & Point
 
 export interface Drawing {
@@ -54,7 +55,7 @@ function gapsBetween(user: Point, needed: Point, centres: Point[]): Point[] {
  * Nearly everything links to the HIP runtime, so a sound link that a longer chain implies is left out of the layout.
  * It is drawn only on request, through the gaps that the layout leaves.
  */
-export function layoutGraph({ nodes, edges }: Pick<Graph, 'nodes' | 'edges'>): Drawing {
+export function layoutGraph({ nodes, edges }: { nodes: Graph['nodes']; edges: Edge[] }): Drawing {
   const graph = new graphlib.Graph().setGraph({ ...SPACING })
   for (const node of nodes) graph.setNode(node.package, { ...NODE })
   const links = edges.filter(({ from, to }) => graph.hasNode(from) && graph.hasNode(to))
@@ -62,7 +63,8 @@ export function layoutGraph({ nodes, edges }: Pick<Graph, 'nodes' | 'edges'>): D
   let kept = links
   for (const edge of links) {
     const others = kept.filter((other) => other !== edge)
-    if (!edge.broken && reachable(others, edge.from).has(edge.to)) kept = others
+    const real = others.filter(({ isForced }) => !isForced)
+    if (!edge.broken && !edge.isForced && reachable(real, edge.from).has(edge.to)) kept = others
   }
   for (const { from, to } of kept) graph.setEdge(from, to, {})
   layout(graph)

@@ -12,6 +12,7 @@ import { Link } from '../_ui/link'
 import { TARGET_CHANGE_LOOKS } from '../_ui/looks'
 import { Loaded } from '../_ui/states'
 import { compareUrl, packageUrl, releaseUrl } from '../_ui/urls'
+import { useClosing } from '../_ui/use-url-state'
 import type { DriftState } from './state'
 
 interface CellDialogProps {
@@ -30,6 +31,7 @@ function rank({ state }: Support['libraries'][number]): number {
 
 /** The libraries behind a cell. Each leads on to its kernels. */
 export function CellDialog({ gpu, step: { snapshot, baseline }, cell, state }: CellDialogProps): ReactNode {
+  const close = useClosing('cell')
   const target = gpu.processor
   const scope = pinnedScope(snapshot, baseline)
   const query = useResource(
@@ -40,7 +42,7 @@ export function CellDialog({ gpu, step: { snapshot, baseline }, cell, state }: C
   const kernelsUrl = (library: string): string =>
     compareUrl(baseline ?? snapshot, snapshot, { library, target, kernels: target })
   return (
-    <Dialog title={`${target} in ${snapshot.distro} ${snapshot.release}`} onClose={() => state.set({ cell: '' })}>
+    <Dialog title={`${target} in ${snapshot.distro} ${snapshot.release}`} onClose={close}>
       {gpu.products[0] && <p className="text-muted">{productsOf(gpu)}</p>}
       <ul aria-label="Changes" className="space-y-1.5 empty:hidden">
         {changes.map(({ key, library, change }) => (

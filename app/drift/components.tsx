@@ -38,6 +38,7 @@ export function Components({ state }: { state: DriftState }): ReactNode {
               </AxisNote>
             }
             drawnFrom={source}
+            steps={picture.steps}
             answer={picture.rows[0] && <p className="font-medium">{answerOf(picture)}</p>}
             legend={[...componentLegend(cells, isDense), ...(isDense ? [] : FIGURE_LEGEND)]}
             table={<ComponentHistoryTable pictures={[picture]} />}

@@ -25,6 +25,7 @@ export function Distros({ state }: { state: DriftState }): ReactNode {
               title="Which distro ships code for which GPU"
               note="A cell counts the distro’s own libraries, so a small stack can be full with few."
               drawnFrom={source}
+              steps={picture.steps}
               legend={[...COVERAGE_LEGEND, CUT_OFF_LEGEND]}
               table={<HeatMapTable {...map} />}
             >

@@ -5,9 +5,9 @@ import { counted, listed } from '@/lib/words'
 import { pinnedScope } from '../_api/paths'
 import { useResource } from '../_api/queries'
 import { route } from '../_api/routes'
-import { shortVersion } from '../_pictures/component-mark'
+import { uploadInWords } from '../_pictures/component-mark'
 import { Picture, swatch } from '../_pictures/picture'
-import { areDense, TimeGrid, type GridRow } from '../_pictures/time-grid'
+import { areDense, TimeGrid, type GridCell, type GridRow } from '../_pictures/time-grid'
 import { Link } from '../_ui/link'
 import { Empty, Loaded } from '../_ui/states'
 import { Table, type Column } from '../_ui/table'
@@ -23,71 +23,119 @@ const STATES: Record<FaultState, { look: string; glyph: string; meaning: string 
   fixed: { look: 'bg-good-soft text-good', glyph: '✓', meaning: 'Fixed' },
 }
 
-/** The fault's own component where that was uploaded, and else all that were. */
-function uploadOf({ component }: Fault, { uploads }: Step): string {
-  const own =
-    uploads.find((upload) => upload.component === component) ?? (uploads.length === 1 ? uploads[0] : undefined)
-  if (!own) return uploads[0] ? `one of ${counted(uploads.length, 'upload')}` : 'no upload'
-  return own.to === null ? `removal of ${own.component}` : `${own.component} ${shortVersion(own.to)}`
+type Sighting = NonNullable<Fault['sightings'][number]>
+
+function isEnd(state: FaultState | null | undefined): boolean {
+  return state === 'fixed' || state === 'gone'
 }
 
-function findingUrl({ id, cells }: Fault, steps: Step[]): string {
-  const { snapshot, baseline } = steps[cells.findIndex(Boolean)] as Step
-  return releaseUrl('/readiness', pinnedScope(snapshot, baseline), { finding: id })
+function uploadsOf(fault: Fault, steps: Step[], at: number): string {
+  const { uploads } = steps[at] as Step
+  const blamed = uploads.filter(({ component }) => fault.sightings[at]?.uploads.includes(component))
+  if (blamed[0]) return listed(blamed.map(uploadInWords), 3)
+  return uploads[0] ? `some of ${counted(uploads.length, 'upload')}` : 'no upload'
+}
+
+/** The finding as a step has it, or the last step before that had it. */
+function findingUrl({ id, cells, sightings }: Fault, steps: Step[], upTo: number = steps.length): string {
+  const at = cells.findLastIndex((state, index) => index <= upTo && (state === 'new' || state === 'open'))
+  const { snapshot } = steps[at] as Step
+  const { against } = sightings[at] as Sighting
+  return releaseUrl('/readiness', pinnedScope(snapshot, against === null ? null : { ...snapshot, id: against }), {
+    finding: id,
+  })
+}
+
+/** The message is in the present tense, so one that has ended says until when it held. */
+function wordingOf({ cells, message }: Fault, steps: Step[]): string {
+  const last = cells.findLastIndex(Boolean)
+  return isEnd(cells[last]) ? `Until ${steps[last]?.label}: ${message}` : message
+}
+
+/** For each step at which it came or ended: the step, and the uploads that did it. */
+function turnsOf(fault: Fault, steps: Step[], isWanted: (state: FaultState | null) => boolean): string[] {
+  return steps.flatMap(({ label }, at) =>
+    isWanted(fault.cells[at] ?? null) ? `${label}, by ${uploadsOf(fault, steps, at)}` : [],
+  )
+}
+
+function cellOf(fault: Fault, steps: Step[], at: number): GridCell | null {
+  const [state, sighting, step] = [fault.cells[at], fault.sightings[at], steps[at] as Step]
+  if (!state || !sighting) return null
+  const isDense = areDense(steps)
+  const { look, glyph, meaning } = STATES[state]
+  const upload = state === 'new' || isEnd(state) ? uploadsOf(fault, steps, at) : ''
+  const isPresent = state === 'new' || state === 'open'
+  return {
+    href:
+      state === 'fixed' && step.baseline
+        ? compareUrl(step.baseline, step.snapshot, { component: sighting.uploads[0] ?? fault.component })
+        : findingUrl(fault, steps, at),
+    description: `${meaning} in ${step.label}${upload && ` by ${upload}`}${isPresent ? '' : '. Before'}: ${sighting.message}`,
+    mark: (
+      <span
+        className={`self-center text-center font-medium wrap-anywhere ${state === 'open' ? 'h-2' : 'py-1.5'} ${isDense ? '' : 'px-1.5'} ${look}`}
+      >
+        {glyph} {!isDense && upload}
+      </span>
+    ),
+  }
 }
 
 function rowOf(fault: Fault, steps: Step[]): GridRow {
-  const isDense = areDense(steps)
   const hit = hitNames(fault)
-  const href = findingUrl(fault, steps)
+  const hasEnded = isEnd(fault.cells.findLast(Boolean))
+  const wording = wordingOf(fault, steps)
   return {
-    key: `${fault.id} ${fault.cells.findIndex(Boolean)}`,
-    group: fault.cells.some((state) => state === 'fixed' || state === 'gone') ? 'Ended' : 'Not known to be fixed',
+    key: fault.id,
+    group: hasEnded ? 'Ended' : 'Not known to be fixed',
     header: (
-      <Link href={href} title={fault.message} className="group block py-1 text-xs wrap-anywhere">
-        <span className="line-clamp-6 md:line-clamp-3 group-hover:underline">{fault.message}</span>
-        {hit[0] && <span className="line-clamp-1 font-medium text-bad">Hits {listed(hit, 2)}</span>}
+      <Link href={findingUrl(fault, steps)} title={wording} className="group block py-1 text-xs wrap-anywhere">
+        <span className={`line-clamp-3 group-hover:underline ${hasEnded ? 'text-muted' : ''}`}>{wording}</span>
+        {hit[0] && (
+          <span className={`line-clamp-1 font-medium ${hasEnded ? 'text-muted' : 'text-bad'}`}>
+            {hasEnded ? 'Hit' : 'Hits'} {listed(hit, 2)}
+          </span>
+        )}
       </Link>
     ),
-    cells: steps.map((step, at) => {
-      const state = fault.cells[at]
-      if (!state) return null
-      const { look, glyph, meaning } = STATES[state]
-      const upload = state === 'open' || state === 'unknown' ? '' : uploadOf(fault, step)
-      return {
-        href:
-          state === 'fixed' && step.baseline
-            ? compareUrl(step.baseline, step.snapshot, { component: fault.component })
-            : href,
-        description: `${meaning} in ${step.label}${upload && ` by ${upload}`}: ${fault.message}`,
-        mark: (
-          <span
-            className={`self-center truncate text-center font-medium ${state === 'open' ? 'h-2' : 'py-1.5'} ${isDense ? '' : 'px-1.5'} ${look}`}
-          >
-            {glyph} {!isDense && upload}
-          </span>
-        ),
-      }
-    }),
+    cells: steps.map((_, at) => cellOf(fault, steps, at)),
+    aside:
+      areDense(steps) &&
+      fault.cells.map(
+        (state, at) =>
+          state &&
+          (state === 'new' || isEnd(state)) && (
+            <span key={at} className={`block wrap-anywhere ${state === 'new' ? 'text-bad' : 'text-muted'}`}>
+              {STATES[state].glyph} {uploadsOf(fault, steps, at)}
+            </span>
+          ),
+      ),
   }
 }
 
 function columnsOf(steps: Step[]): Column<Fault>[] {
-  const when = (fault: Fault, state: FaultState): string | undefined => {
-    const step = steps[fault.cells.indexOf(state)]
-    return step && `${step.label}, by ${uploadOf(fault, step)}`
-  }
+  const stillThere = ({ cells }: Fault): string[] =>
+    isEnd(cells.findLast(Boolean)) ? [] : [cells.at(-1) === 'unknown' ? 'not known' : 'not yet']
   return [
     {
       name: 'Blocker',
       className: 'min-w-72',
-      cell: (fault) => <Link href={findingUrl(fault, steps)}>{fault.message}</Link>,
+      cell: (fault) => <Link href={findingUrl(fault, steps)}>{wordingOf(fault, steps)}</Link>,
     },
-    { name: 'Brought', cell: (fault) => when(fault, 'new') ?? `by ${steps[fault.cells.findIndex(Boolean)]?.label}` },
+    {
+      name: 'Brought',
+      className: 'min-w-48',
+      cell(fault) {
+        const first = fault.cells.findIndex(Boolean)
+        const earlier = fault.cells[first] === 'new' ? [] : [`by ${steps[first]?.label}`]
+        return [...earlier, ...turnsOf(fault, steps, (state) => state === 'new')].join('; then ')
+      },
+    },
     {
       name: 'Ended',
-      cell: (fault) =>
-        when(fault, 'fixed') ?? when(fault, 'gone') ?? (fault.cells.at(-1) === 'open' ? 'not yet' : 'not known'),
+      className: 'min-w-48',
+      cell: (fault) => [...turnsOf(fault, steps, isEnd), ...stillThere(fault)].join('; then '),
     },
     { name: 'Hits', className: 'min-w-40', cell: (fault) => listed([...hitNames(fault), ...fault.targets]) },
   ]
@@ -108,9 +156,13 @@ export function Faults({ state }: { state: DriftState }): ReactNode {
               </AxisNote>
             }
             drawnFrom={source}
+            steps={picture.steps}
             legend={Object.entries(STATES)
               .filter(([name]) => rows.some(({ cells }) => cells.includes(name as FaultState)))
-              .map(([, { look, glyph, meaning }]) => [swatch(look, glyph), meaning])}
+              .map(([name, { look, glyph, meaning }]) => [
+                swatch(look, glyph),
+                name === 'new' ? 'Brought or widened' : meaning,
+              ])}
             table={<Table label="Blockers" rows={rows} columns={columnsOf(steps)} />}
           >
             {rows[0] ? (
@@ -120,6 +172,8 @@ export function Faults({ state }: { state: DriftState }): ReactNode {
                 rows={rows.map((fault) => rowOf(fault, steps))}
                 widths={{ header: 22, cell: 7 }}
                 isDense={areDense(steps)}
+                aside={areDense(steps) ? 'Uploads' : undefined}
+                hasSentences
                 marked={state.release}
               />
             ) : (

@@ -69,6 +69,7 @@ function OverTime({ state, target }: { state: DriftState; target: string }): Rea
               </AxisNote>
             }
             drawnFrom={source}
+            steps={picture.steps}
             answer={<Newest picture={picture} />}
             legend={[
               [swatch('bg-sunken doubted', '?'), 'Not checked, or no library has code for it on both sides'],

@@ -66,6 +66,7 @@ export function Sizes({ state }: { state: DriftState }): ReactNode {
             </AxisNote>
           }
           drawnFrom={source}
+          steps={picture.steps}
           answer={<Newest picture={picture} state={state} />}
           legend={[
             [SHADES.map((look) => swatch(look)), 'From small to large'],

@@ -20,7 +20,16 @@ export function useDriftState(defaultDistro: string): DriftState {
   return {
     ...values,
     set,
-    urlOf: (view, changed) => driftUrl(view, { ...values, cell: '', ...changed }),
+    urlOf(view, changed) {
+      // These name things of one distro, and the picture of all distros neither shows nor heeds them.
+      const leavesDistro = [view, values.view].includes('distros') || (changed?.distro ?? distro) !== distro
+      return driftUrl(view, {
+        ...values,
+        cell: '',
+        ...(leavesDistro && { within: '', component: '', release: '' }),
+        ...changed,
+      })
+    },
     params: { path: { distro }, query: { release: within, last, component } },
   }
 }

@@ -32,6 +32,7 @@ export function Targets({ state }: { state: DriftState }): ReactNode {
                 </AxisNote>
               }
               drawnFrom={source}
+              steps={picture.steps}
               answer={<Losses picture={picture} most={5} />}
               legend={[...COVERAGE_LEGEND, LOSS_LEGEND, GAIN_LEGEND, CUT_OFF_LEGEND]}
               table={<HeatMapTable {...map} />}

@@ -17,19 +17,20 @@ import { Loaded } from '../_ui/states'
 import { Table } from '../_ui/table'
 import { chips } from '../_ui/text'
 import { compareUrl, gpuUrl, packageUrl } from '../_ui/urls'
-import { useUrlState } from '../_ui/use-url-state'
+import { useClosing, useUrlState } from '../_ui/use-url-state'
 
 /** The evidence and the history of the cell that the address names. */
 export function CellDialog({ matrix, scope }: { matrix: Matrix; scope: Scope }): ReactNode {
   const { rows, targets, snapshot, baseline } = matrix
-  const [{ row: key, column: target }, set] = useUrlState('row', 'column')
+  const [{ row: key, column: target }] = useUrlState('row', 'column')
+  const close = useClosing('row', 'column')
   const row = rows.find((each) => each.key === key)
   const cell = row?.cells.find((each) => each.target === target)
   const gpu = targets.find(({ processor }) => processor === target)
   if (!row || !cell || !gpu) return null
   const change = cell.change ?? cell.inheritedChange
   return (
-    <Dialog title={`${row.library} on ${target}`} onClose={() => set({ row: '', column: '' })}>
+    <Dialog title={`${row.library} on ${target}`} onClose={close}>
       <p className="flex flex-wrap items-center gap-2">
         <CoverageBadge state={cell.state} />
         {change && <Badge {...TARGET_CHANGE_LOOKS[change]} />}

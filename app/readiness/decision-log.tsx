@@ -30,13 +30,15 @@ function sentenceOf({ action, by, token }: Action, count: number): string {
 interface DecisionLogProps {
   entries: VerdictEntry[]
   urlOf: (entry: VerdictEntry) => string
+  /** Says that there are older entries. */
+  note: ReactNode
 }
 
-export function DecisionLog({ entries, urlOf }: DecisionLogProps): ReactNode {
+export function DecisionLog({ entries, urlOf, note }: DecisionLogProps): ReactNode {
   const eventful = entries.filter(({ actions, cause }) => actions.length > 0 || cause === 'shipped')
   if (eventful.length === 0) return null
   return (
-    <Card title="Decisions">
+    <Card title="Decisions" note={note}>
       <ol tabIndex={0} className="max-h-96 divide-y divide-line overflow-y-auto -outline-offset-2">
         {eventful.map((entry) => (
           <li key={entry.id} className="space-y-1.5 px-4 py-3 wrap-anywhere">

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { ReleaseReadiness } from '@/lib/resources'
+import type { Finding, ReleaseReadiness } from '@/lib/resources'
 import { sortedDistinct } from '@/lib/collections'
 import { readText } from '../_api/client'
 import type { Scope } from '../_api/paths'
@@ -16,6 +16,7 @@ const FILTERS = ['status', 'check', 'component'] as const
 
 export function FilteredFindings({ readiness, scope }: { readiness: ReleaseReadiness; scope: Scope }): ReactNode {
   const [filters, set] = useUrlState(...FILTERS)
+  const status = filters.status as Finding['status']
   const checks = useChecks()
   const present = (field: 'check' | 'component'): string[] =>
     sortedDistinct(readiness.findings.map((each) => each[field]))
@@ -51,7 +52,10 @@ export function FilteredFindings({ readiness, scope }: { readiness: ReleaseReadi
         />
         <div className="flex flex-wrap gap-2 sm:ml-auto">
           <WaiveSeveralButton findings={findings} judged={{ ...readiness, scope }} />
-          <CopyButton label="Copy as Markdown" text={() => readText(judgedRoute(scope, 'readiness.md'))} />
+          <CopyButton
+            label="Copy as Markdown"
+            text={() => readText(judgedRoute(scope, 'readiness.md', { ...filters, status, brief: 'true' }))}
+          />
         </div>
       </div>
       <FindingGroups findings={findings} judged={{ ...readiness, scope }} />

@@ -2,7 +2,7 @@ import dynamic from 'next/dynamic'
 import type { ReactNode } from 'react'
 import type { VerdictEntry } from '@/lib/resources'
 import type { Scope } from '../_api/paths'
-import { useResource } from '../_api/queries'
+import { useHistory } from '../_api/queries'
 import { releaseRoute } from '../_api/routes'
 import { ChartCard } from '../_charts/chart-card'
 import { Badge } from '../_ui/badge'
@@ -16,7 +16,7 @@ import { DecisionLog } from './decision-log'
 
 const VerdictChart = dynamic(() => import('./verdict-chart'), { ssr: false })
 
-const SHOWN_ENTRIES = 20
+const ENTRIES_AT_A_TIME = 20
 const SERIES = [
   { key: 'blockers', label: 'Blockers', colour: 'var(--color-bad-bar)' },
   { key: 'warnings', label: 'Warnings', colour: 'var(--color-warn-bar)' },
@@ -24,15 +24,24 @@ const SERIES = [
 ] as const
 
 export function VerdictHistory({ scope: { distro, release } }: { scope: Scope }): ReactNode {
-  const query = useResource(releaseRoute({ distro, release }, 'verdicts', { limit: SHOWN_ENTRIES }))
+  const query = useHistory(releaseRoute({ distro, release }, 'verdicts'), ENTRIES_AT_A_TIME)
   const urlOf = ({ id, snapshotId }: VerdictEntry): string =>
     releaseUrl('/readiness', { distro, release, snapshot: snapshotId?.toString(), entry: String(id) })
+  const older = (shown: VerdictEntry[]): ReactNode => (
+    <>
+      The last {shown.length} entries.{' '}
+      <button type="button" className="link" onClick={() => query.fetchNextPage({ cancelRefetch: false })}>
+        Show older
+      </button>
+    </>
+  )
   return (
     <Loaded query={query}>
-      {({ items }) => (
+      {(items) => (
         <>
           <ChartCard
             title="Verdict history"
+            note={query.hasNextPage && older(items)}
             series={SERIES}
             chart={
               <div className="h-40">
@@ -64,7 +73,7 @@ export function VerdictHistory({ scope: { distro, release } }: { scope: Scope })
               />
             }
           />
-          <DecisionLog entries={items} urlOf={urlOf} />
+          <DecisionLog entries={items} urlOf={urlOf} note={query.hasNextPage && older(items)} />
         </>
       )}
     </Loaded>

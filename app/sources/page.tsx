@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react'
 import type { Source } from '@/lib/resources'
-import { useList } from '../_api/queries'
+import { useList, useResource } from '../_api/queries'
 import { route } from '../_api/routes'
 import { RetentionCard } from '../_retention/retention-card'
 import { Card } from '../_ui/card'
@@ -44,9 +44,17 @@ export default function SourcesPage(): ReactNode {
           )
         }
       </Loaded>
-      <RetentionCard />
+      <ForAllDistros>
+        <RetentionCard />
+      </ForAllDistros>
     </Page>
   )
+}
+
+/** What spans all distros is closed to a token for one. */
+function ForAllDistros({ children }: { children: ReactNode }): ReactNode {
+  const session = useResource(route('/session')).data
+  return session && !session.token?.distro && children
 }
 
 function SourceList({ sources }: { sources: Source[] }): ReactNode {
@@ -64,7 +72,9 @@ function SourceList({ sources }: { sources: Source[] }): ReactNode {
           <SourceEntry key={source.name} source={source} />
         ))}
       </ul>
-      <Jobs />
+      <ForAllDistros>
+        <Jobs />
+      </ForAllDistros>
     </WithSidebar>
   )
 }

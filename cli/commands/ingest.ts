@@ -10,6 +10,7 @@ import { withStore } from '../with-store'
 interface Options extends ReleaseOptions {
   complete?: boolean
   base?: string
+  date?: string
   library?: string
   json?: boolean
 }
@@ -24,6 +25,7 @@ export function define(program: Command): void {
       '--base <release>',
       'make it an overlay, judged as installed on this release and against it; @none undoes that',
     )
+    .option('--date <date>', 'when the packages were current, such as 2024-04-07; by default now')
     .option('--library <soname>', 'the library that an export list holds; by default the one that matches it best')
     .option('--json', 'print the result as JSON')
     .action((paths: string[], options: Options) =>

@@ -95,6 +95,24 @@ describe.skipIf(!GITEA)('on a real Gitea', () => {
     expect(await server.verdict()).toBe('blocked')
   })
 
+  test("a release's Markdown renders with its heading, findings and a link that leads back", async () => {
+    const { url } = await blockedServer()
+    const release = `${url}/api/v1/distros/debian/releases/trixie`
+    const { snapshot, findings } = await (await fetch(`${release}/readiness`)).json()
+    const { check } = findings[0]
+    for (const brief of [true, false]) {
+      const Text = await (await fetch(`${release}/readiness.md?check=${check}&brief=${brief}`)).text()
+      const html = await gitea.api('POST', `${gitea.repo}/markup`, { Text, Mode: 'comment' })
+      expect(html).toMatch(/<h2[^>]*>Blocked: debian trixie/)
+      expect(html.match(/(?<=<strong>)[\w-]+/g)).toEqual([check])
+      const link = /href="([^"]*)"[^>]*>Open the evidence/.exec(html)[1].replaceAll('&amp;', '&')
+      const query = { distro: 'debian', release: 'trixie', check, snapshot: String(snapshot.id) }
+      expect(Object.fromEntries(new URL(link).searchParams)).toEqual(query)
+      expect(html.includes('<details')).toBe(!brief)
+      expect(html).not.toMatch(/\*\*|\\|&lt;details/)
+    }
+  })
+
   test('a token that cannot write changes neither the exit code nor the comment', async () => {
     const older = scratch.file('old.deb', fft('6.1-1', BOTH))
     const push = (path, env = {}) =>

@@ -15,7 +15,7 @@ import { assess } from '@/lib/verdict/assess'
 import { gateOf } from '@/lib/verdict/gate'
 import { releaseBadge } from '@/lib/views/badges'
 import { listSnapshots, listVerdicts } from '@/lib/views/history'
-import { releaseChanges } from '@/lib/views/pictures/faults'
+import { faultsPicture, releaseChanges } from '@/lib/views/pictures/faults'
 import { readinessOf } from '@/lib/views/readiness'
 import { releaseJson } from '@/lib/views/releases'
 import { listWaivers } from '@/lib/views/waivers'
@@ -280,6 +280,13 @@ test('wherever a verdict shows it is the same, and nothing is fixed that is stil
       expect(event.data).toMatchObject({ verdict })
       expect(ready?.id === release.current.id).toBe(verdict === 'ready')
       expect([...changes.new, ...changes.standing].map(({ id }) => id).sort()).toEqual(blockers)
+      const { rows } = await faultsPicture(store, { ...place, last: 40 })
+      const drawn = (...states) => rows.filter(({ cells }) => states.includes(cells.at(-1))).map(({ id }) => id)
+      expect(drawn('fixed', 'gone').filter((id) => blockers.includes(id))).toEqual([])
+      if (!older && !release.shipped) {
+        const all = readiness.findings.filter(({ severity }) => severity === 'blocker')
+        expect(drawn('new', 'open').sort()).toEqual(all.map(({ id }) => id).sort())
+      }
       if (step.waive) expect(blockers).toEqual([])
       if (foretold) expect(foretold.verdict === 'blocked').toBe(verdict === 'blocked')
 

@@ -1,17 +1,10 @@
-import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { writeFiles } from '@/test/fixtures/files'
-import { PROGRAM } from '../support/product'
 import { NARROWER_ROCBLAS } from './support/inputs'
+import { run } from './support/run'
 import { expect, expectAccessible, region, test } from './support/test'
-
-function run(command: string) {
-  const cwd = process.env.PAGES_FOLDER!
-  const env = { ...process.env, ROCM_HEALTH_DATA: join(cwd, 'data'), DATABASE_URL: '' }
-  return execFileSync(process.execPath, [PROGRAM, ...command.split(' ')], { cwd, env, encoding: 'utf8', stdio: 'pipe' })
-}
 
 // In `tip`, one upload of rocBLAS loses gfx1100 and the next brings it back. The partial `narrow` loses it again.
 test.beforeAll(() => {
@@ -129,7 +122,7 @@ test('a rolling release shows which upload brought a blocker and which fixed it'
   await page.goto('/drift?distro=pictured&view=faults')
   await page.getByLabel('Step through').selectOption('tip')
   await expect(
-    link(page, /^Fixed in .* by rocblas 1\.0: librocblas.so.0 no longer ships code for gfx1100/),
+    link(page, /^Fixed in .* by rocblas 1\.0\. Before: librocblas.so.0 no longer ships code for gfx1100/),
   ).toBeVisible()
   await link(page, /^Brought in .* by rocblas 1\.1/).click()
   await expect(region(page, 'Blockers')).toContainText('no longer ships code for gfx1100')

@@ -1,7 +1,6 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { createServer, type AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -9,6 +8,7 @@ import { promisify } from 'node:util'
 import { serviceUser } from '@/lib/db/postgres/programs'
 import { toolPath } from '@/test/support/tools'
 import { NO_CI } from './forge-jobs'
+import { freePort } from './free-port'
 
 export const GITEA = toolPath('gitea')
 
@@ -16,14 +16,6 @@ export const GITEA = toolPath('gitea')
 const START_MS = 90_000
 const OWNER = 'packager'
 const PASSWORD = 'only-on-loopback'
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** Nothing in it reaches beyond loopback: no update check, avatars or mail. */
 function settings(folder: string, port: number): string {

@@ -5,6 +5,7 @@ import { Migrations } from '../resources/migrations'
 import type { Sender } from '../use-cases/candidates'
 import type { Proposal } from '../use-cases/proposal'
 import type { MigrationsQuery } from '../views/migrations'
+import type { Tracer } from '../views/pictures/faults'
 import type {
   ChangePage,
   KernelChangesQuery,
@@ -20,7 +21,7 @@ export interface SavedFile {
 }
 
 export interface UploadedFile extends SavedFile {
-  target: ReleaseQuery & { complete?: boolean; base?: string; library?: string }
+  target: ReleaseQuery & { complete?: boolean; base?: string; date?: string; library?: string }
 }
 
 export interface UploadedCandidate {
@@ -46,7 +47,7 @@ export interface Uploads {
 }
 
 /** A library's list of changes can take hundreds of megabytes, so only its pages enter the web process. */
-export interface Changes {
+export interface Changes extends Tracer {
   symbols(query: SymbolChangesQuery): Promise<ChangePage<SymbolChange>>
   kernels(query: KernelChangesQuery): Promise<ChangePage<KernelChange>>
   types(query: TypeChangesQuery): Promise<TypeChangePage>

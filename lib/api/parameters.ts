@@ -15,6 +15,7 @@ export const id = z.coerce
   .min(1)
   .max(2 ** 31 - 1)
 export const flag = z.enum(['true', 'false']).transform((value) => value === 'true')
+export const brief = flag.optional().describe('Keep the Markdown to the worst and the new, without evidence')
 export const order = z.enum(['asc', 'desc']).default('asc').describe('`asc` lists the oldest first')
 
 /** An unescaped `+` in a query string arrives as a space. */

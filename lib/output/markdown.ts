@@ -1,7 +1,8 @@
+import { hitWithFollowers } from '../verdict/hit'
 import type { JudgedFinding } from '../verdict/verdict'
 import { counted, figure, listed } from '../words'
 import { fenced, markdown, markdownLink } from './escape'
-import { outlineOf, type Changes } from './outline'
+import { chosenFrom, outlineOf, type Changes } from './outline'
 import {
   adviceFor,
   evidenceOf,
@@ -78,13 +79,22 @@ function cutNote(cut: Block[]): string[] {
   return parts.length > 0 ? [`**Left out for length:** ${listed(parts, parts.length)}. The text report has all.`] : []
 }
 
-function blocksOf(finding: JudgedFinding, kind: Kind, evidence: string[]): Block[] {
+function hitInWords(finding: JudgedFinding, all: JudgedFinding[]): string {
+  const { applications, packages } = hitWithFollowers(finding, all)
+  const names = [...applications, ...packages].filter((name) => name !== finding.package)
+  return finding.severity !== 'info' && names.length > 0 ? ` Hits ${prose(listed(names, 6))}.` : ''
+}
+
+function blocksOf(finding: JudgedFinding, kind: Kind, evidence: string[], printout: Printout): Block[] {
   const { severity, check, waiver, message } = finding
-  const advice = adviceFor(finding)
+  const advice = printout.isBrief && (severity !== 'blocker' || finding.causes.length > 0) ? null : adviceFor(finding)
   const status = waiver ? `${severity}, ${statusInWords(finding)}` : severity
   const bug = waiver?.bugUrl ? ` ${markdownLink('Bug', waiver.bugUrl)}` : ''
   const remedy = advice ? `\n\n> ${proseWithCode(advice.remedy)} ${markdownLink('Reference', advice.reference)}` : ''
-  const entry: Block = { kind, text: `**${check}** (${prose(status)}): ${prose(message)}${bug}${remedy}` }
+  const entry: Block = {
+    kind,
+    text: `**${check}** (${prose(status)}): ${prose(message)}${hitInWords(finding, printout.findings)}${bug}${remedy}`,
+  }
   if (evidence.length === 0) return [entry]
   const text = folded('Evidence', fenced(evidence))
   return [entry, { kind: kind === 'new' ? 'newEvidence' : 'otherEvidence', text, under: entry }]
@@ -92,16 +102,19 @@ function blocksOf(finding: JudgedFinding, kind: Kind, evidence: string[]): Block
 
 /** The report takes at most `limit` bytes, and says what it left out. */
 export async function markdownPrintout(printout: Printout, limit: number = Infinity): Promise<string> {
-  const { link, waiverEntries = [] } = printout
-  const outline = outlineOf(printout)
-  const evidence = await evidenceOf(printout.findings)
+  const { link, isBrief, waiverEntries = [] } = printout
+  const whole = outlineOf(printout)
+  const { changes, note } = chosenFrom(whole, printout)
+  const outline = { ...whole, ...changes }
+  const evidence = await evidenceOf(isBrief ? [] : printout.findings)
   const head = [
     `## ${outline.answer}: ${prose(outline.headline)}`,
     prose(outline.remarks.join(' ')),
+    ...note.map(prose),
     ...(link ? [markdownLink('Open the evidence', link)] : []),
   ].join('\n\n')
   const findings = (kind: 'new' | 'carried' | 'waived'): Block[] =>
-    outline[kind].flatMap((finding) => blocksOf(finding, kind, evidence.get(finding) ?? []))
+    outline[kind].flatMap((finding) => blocksOf(finding, kind, evidence.get(finding) ?? [], printout))
   const parts = {
     new: findings('new'),
     fixed: outline.fixed.map(({ check, severity, message }): Block => ({
@@ -128,7 +141,7 @@ export async function markdownPrintout(printout: Printout, limit: number = Infin
     const isAside = outline.gate.failOn === 'new' && (kind === 'carried' || kind === 'waived')
     return isAside ? [folded(title, texts.join('\n\n'))] : [`### ${title}`, ...texts]
   }
-  const notChecked = shown(parts.notChecked)
+  const notChecked = isBrief ? [] : shown(parts.notChecked)
   return [
     head,
     ...(['new', 'fixed', 'carried', 'waived'] as const).flatMap(section),

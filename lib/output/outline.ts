@@ -1,5 +1,6 @@
 // What every format of a report leads with, and in which order it goes on.
 import { groupBy } from '../collections'
+import { SEVERITIES } from '../policy/severity'
 import type { FixedFinding } from '../verdict/fixed'
 import { gateOf, type Gate } from '../verdict/gate'
 import type { JudgedFinding, Readiness } from '../verdict/verdict'
@@ -23,6 +24,9 @@ export interface Outline extends Changes {
   remarks: string[]
   titles: Record<keyof Changes, string>
 }
+
+/** A filter that keeps no more findings than this has all of them listed, also in brief. */
+const MOST_BRIEF = 20
 
 const VERDICT_WORDS = { ready: 'Ready', blocked: 'Blocked', unknown: 'Unknown' }
 /** Under `new`, a change can pass although the whole cannot ship. */
@@ -70,5 +74,37 @@ export function outlineOf(printout: Printout): Outline {
     headline: baseline === null ? subject : `${subject} against ${baseline}`,
     remarks: remarks.filter((remark) => typeof remark === 'string'),
     titles: { new: baseline === null ? 'Findings' : 'New', fixed: 'Fixed', carried: 'Carried over', waived: 'Waived' },
+  }
+}
+
+/** What a filtered or brief report lists, and a note on the rest. */
+export function chosenFrom(
+  all: Outline,
+  { filter, isBrief, notChecked }: Printout,
+): { changes: Changes; note: string[] } {
+  const kinds = ['new', 'carried', 'waived'] as const
+  const matching = kinds.flatMap((kind) => all[kind]).filter((finding) => filter?.keeps(finding) ?? true)
+  // An upload answers for what it brings.
+  const isOwn = ({ status }: JudgedFinding): boolean => all.gate.failOn === 'any' || status === 'new'
+  const own = matching.filter(isOwn)
+  const worst = SEVERITIES.find((severity) => own.some((each) => each.severity === severity && !each.waiver))
+  const isNews = ({ severity, status }: JudgedFinding): boolean =>
+    severity === worst || (severity === 'warning' && status === 'new')
+  const kept =
+    isBrief && (!filter || matching.length > MOST_BRIEF) ? own.filter((each) => each.waiver || isNews(each)) : matching
+  const among = (findings: JudgedFinding[]): JudgedFinding[] => findings.filter((each) => kept.includes(each))
+  const fixed = filter ? [] : all.fixed.filter(({ severity }) => !isBrief || severity === 'blocker')
+  const omitted = [
+    matching.length > kept.length && counted(matching.length - kept.length, 'lesser or older finding'),
+    'the evidence',
+    notChecked.length > 0 && `${counted(notChecked.length, 'note')} on what was not checked`,
+  ].filter((part) => part !== false)
+  const total = kinds.flatMap((kind) => all[kind]).length
+  return {
+    changes: { new: among(all.new), carried: among(all.carried), waived: among(all.waived), fixed },
+    note: [
+      ...(filter ? [`Filtered by ${filter.words}: ${figure(matching.length)} of ${counted(total, 'finding')}.`] : []),
+      ...(isBrief ? [`Left out: ${listed(omitted)}.`] : []),
+    ],
   }
 }

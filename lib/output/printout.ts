@@ -20,6 +20,10 @@ export interface Printout extends Readiness {
   key?: string
   /** By default, any blocker fails. */
   failOn?: FailOn
+  /** The findings that a reader's filter keeps, and that filter in words. The verdict is still that of them all. */
+  filter?: { keeps(finding: JudgedFinding): boolean; words: string } | undefined
+  /** For a comment in a review: the faults, without evidence and information. */
+  isBrief?: boolean | undefined
   /** The lines of a waivers file that would let the gate pass. */
   waiverEntries?: string[]
 }

@@ -15,7 +15,10 @@ function remarksOn({ headline, candidates, migration }: CandidateResult): string
   ]
 }
 
-function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness): string[] {
+export const LATER_BASELINE =
+  'The baseline is the later of the two, so changes read backwards: what was added since shows as removed.'
+
+function remarksOnBaseline({ snapshot, baseline, isVerdict, baselineIsLater }: ReleaseReadiness): string[] {
   if (isVerdict)
     return baseline?.release === snapshot.release
       ? [`Snapshot ${baseline.id} is marked as shipped, so drift up to it is accepted.`]
@@ -23,6 +26,7 @@ function remarksOnBaseline({ snapshot, baseline, isVerdict }: ReleaseReadiness):
   return [
     "This is a comparison with the chosen baseline, and not the release's verdict.",
     ...(baseline?.id === snapshot.id ? ['The snapshot is its own baseline, so no drift can show.'] : []),
+    ...(baselineIsLater ? [LATER_BASELINE] : []),
   ]
 }
 

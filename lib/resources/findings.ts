@@ -113,6 +113,10 @@ export const ReleaseReadiness = z
     base: z.string().nullable().describe('For an overlay, the release that it is judged as installed on'),
     snapshot: SnapshotRef,
     baseline: orNull(SnapshotRef),
+    baselineIsLater: z
+      .boolean()
+      .default(false)
+      .describe('The baseline is a later snapshot of the release, or of a later release, so drift reads backwards'),
     isVerdict: z
       .boolean()
       .describe("False for a comparison with a baseline of the reader's choice, which is not the release's verdict"),

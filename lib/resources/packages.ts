@@ -153,10 +153,14 @@ export const Graph = z
         role: z.enum(ROLES),
         depth: Count.describe('0 if it needs no other package; else deeper than all that it needs'),
         causes: Names.describe('IDs of its findings that break or transition its users'),
+        cannotLoad: Names.describe('IDs of the findings by which a binary of it cannot load'),
         rebuildFor: Names.describe('IDs of the findings for which it must be rebuilt'),
       }),
     ),
     edges: z.array(z.object({ from: z.string(), to: z.string().describe('The needed package'), broken: z.boolean() })),
+    forcedRebuilds: z
+      .array(z.object({ from: z.string(), to: z.string() }))
+      .describe('`from` must be rebuilt because of `to`, which it need not link to yet'),
     rebuildOrder: Names.describe('Every package that must be rebuilt, each after those that it needs'),
     rebuildLevels: z
       .array(z.array(z.object({ source: z.string(), packages: Names })))

@@ -10,8 +10,17 @@ export const Step = z
     unreadable: Names.describe('Files that could not be read'),
     rocmVersions: Names.describe('The ROCm releases that its packages come from, the one of most packages first'),
     uploads: z
-      .array(z.object({ component: z.string(), from: Text, to: Text }))
-      .describe('The components whose builds came, changed or went since `baseline`, with their versions'),
+      .array(
+        z.object({
+          component: z.string(),
+          from: Text,
+          to: Text,
+          removed: Names.describe('Its packages that went, where none came and others stay'),
+        }),
+      )
+      .describe(
+        'The components whose builds came, changed or went since `baseline`, with the versions of those builds',
+      ),
   })
   .describe('A column of a picture')
   .openapi('Step')
@@ -170,10 +179,22 @@ export type Blocker = z.infer<typeof Blocker>
 
 const FaultState = z
   .enum(['new', 'open', 'fixed', 'gone', 'unknown'])
-  .describe('`gone` went with its library or component. `unknown` may have been fixed, which could not be checked')
+  .describe(
+    '`new` was brought, widened or brought back. `gone` went with its library or component. `unknown` may have been fixed, which could not be checked',
+  )
 export type FaultState = z.infer<typeof FaultState>
 
-const Fault = z.object({ ...Blocker.shape, cells: z.array(FaultState.nullable()) })
+const Sighting = z.object({
+  message: z.string().describe('As this step words it, or the last one that had it'),
+  against: z.number().int().nullable().describe('The ID of the snapshot that it shows against'),
+  uploads: Names.describe('The components whose upload brought or ended it here. Empty where none did so by itself'),
+})
+
+const Fault = z.object({
+  ...Blocker.shape,
+  cells: z.array(FaultState.nullable()),
+  sightings: z.array(Sighting.nullable()).describe('One for each cell'),
+})
 export type Fault = z.infer<typeof Fault>
 
 export const FaultsPicture = Axis.extend({

@@ -18,8 +18,8 @@ import { listed } from '../words'
 import { findingsFor, prepare } from './assess'
 import { waiversOf } from './stored-waivers'
 
-/** How far back the overview looks for a fault that the newest upload fixed. */
-export const RECENT_STEPS = 5
+/** How many of a release's last steps are assessed ahead of their first reader. */
+const RECENT_STEPS = 5
 
 /** What a verdict was computed from. `policy` also covers the version of the rules. */
 type Basis = Record<(typeof VERDICT_CAUSES)[number], string>

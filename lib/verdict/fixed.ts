@@ -1,5 +1,6 @@
 import { checkById, CHECKS } from '../checks'
-import { groupBy } from '../collections'
+import type { DriftCheck } from '../checks/check'
+import { distinct, groupBy } from '../collections'
 import { comparePackage } from '../drift/comparison'
 import type { Sides } from '../drift/pair'
 import { slotOf } from '../ecosystems/version-order'
@@ -10,7 +11,7 @@ import { buildsNamed, librariesOfStem, siblingOf, type ReleaseFacts, type Stack 
 import { sonameStem } from '../rocm/components'
 import { worstFirst, type Finding } from './findings'
 import { stateFindings } from './inspections'
-import { hiddenFindings } from './watch'
+import { blockersOf, doubtsUnder, hiddenFindings } from './watch'
 
 /** A finding of the baseline that is gone, as the baseline had it. */
 export type FixedFinding = Pick<
@@ -51,15 +52,35 @@ function without(findings: Finding[], others: Finding[]): Finding[] {
   return findings.filter(({ id }) => !ids.has(id))
 }
 
-/** Drift also leaves the findings when its whole library goes, or the release stops showing what it was seen in. */
-export function isOutOfSight({ id, component, library, architecture }: Finding, sides: Sides): boolean {
-  const isDeleted = librariesOfStem(sides.before, sonameStem(library ?? '')).some(
+function isDeleted({ library, architecture }: Finding, sides: Sides): boolean {
+  return librariesOfStem(sides.before, sonameStem(library ?? '')).some(
     (old) =>
       old.name === library &&
       old.file.architecture === architecture &&
       comparePackage(sides, old.build.name).removed.includes(old),
   )
-  return isDeleted || hiddenFindings(sides, component).some((hidden) => hidden.id === id)
+}
+
+/** Drift also leaves the findings when its whole library goes, or the release stops showing what it was seen in. */
+export function isOutOfSight(finding: Finding, sides: Sides): boolean {
+  return isDeleted(finding, sides) || hiddenFindings(sides, finding.component).some(({ id }) => id === finding.id)
+}
+
+/** What a later release makes of a blocker of drift from `sides.before`, by the comparison that its watch makes. */
+export function fateOfDrift(finding: Finding, sides: Sides): Finding | 'fixed' | 'gone' | 'unknown' {
+  const { before, after } = sides
+  // A watch is on packages, and one can hold another component's library.
+  const holders = librariesOfStem(before, sonameStem(finding.library ?? '')).map(({ build }) => build.component)
+  const components = distinct([finding.component, ...holders])
+  const standing = components.flatMap((each) => blockersOf(sides, each)).find(({ id }) => id === finding.id)
+  if (standing) return standing
+  const since = { id: 0, stack: before, inUse: [] }
+  const isDoubted = (component: string): boolean =>
+    hiddenFindings(sides, component).some(({ id }) => id === finding.id) ||
+    ((checkById(finding.check) as DriftCheck).aspect === 'types' &&
+      doubtsUnder({ since, component, blockers: [] }, after).length > 0)
+  if (components.some(isDoubted)) return 'unknown'
+  return finding.check !== 'library-removed' && isDeleted(finding, sides) ? 'gone' : 'fixed'
 }
 
 /** What a finding's check could not check in its package. A library from outside ROCm is no part of any finding. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections'
 import type { Selection } from '../db/selection'
 import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
@@ -16,13 +17,14 @@ export async function graphOf(store: Store, selection: Selection): Promise<Graph
     findingsFor(store, selection),
   ])
   const rebuilding = findings.filter(({ rebuild }) => rebuild.length > 0)
+  const failing = findings.filter(
+    ({ check, severity }) => check === 'dependency-unresolved' || (check === 'load-refused' && severity === 'blocker'),
+  )
   const breaks = (user: string, needed: string): boolean =>
     findings.some(
       (finding) =>
         finding.package === needed &&
-        (finding.check === 'dependency-unresolved' ||
-          (finding.check === 'load-refused' && finding.severity === 'blocker') ||
-          finding.importers.some((importer) => importer.package === user)),
+        (failing.includes(finding) || finding.importers.some((importer) => importer.package === user)),
     ) ||
     stack.consumers
       .filter(({ build }) => build.name === user)
@@ -31,6 +33,9 @@ export async function graphOf(store: Store, selection: Selection): Promise<Graph
         ({ status, providers }) => status === 'other-version' && providers.some(({ build }) => build.name === needed),
       )
   const dependencies = [...packageDependencies(stack)]
+  const forced = rebuilding.flatMap(({ package: to, rebuild }) =>
+    to === null || rebuild.includes(to) ? [] : rebuild.map((from) => ({ from, to })),
+  )
   const levels = rebuildLevels(
     stack,
     rebuilding.flatMap(({ rebuild }) => rebuild),
@@ -49,10 +54,12 @@ export async function graphOf(store: Store, selection: Selection): Promise<Graph
         causes: rebuilding
           .filter((finding) => finding.package === name && !finding.rebuild.includes(name))
           .map(({ id }) => id),
+        cannotLoad: failing.filter((finding) => finding.package === name).map(({ id }) => id),
         rebuildFor: rebuilding.filter(({ rebuild }) => rebuild.includes(name)).map(({ id }) => id),
       }),
     ),
     edges: dependencies.flatMap(([from, needed]) => [...needed].map((to) => ({ from, to, broken: breaks(from, to) }))),
+    forcedRebuilds: [...groupBy(forced, ({ from, to }) => `${from} ${to}`).values()].map(([first]) => first),
     rebuildOrder: levels.flat().flatMap(({ packages }) => packages),
     rebuildLevels: levels,
     leftovers: stack.builds.flatMap((build) => {

@@ -1,8 +1,9 @@
 import { groupBy } from '../collections'
 import type { Past } from '../db/past'
+import { findRelease, type StoredRelease, type StoredSnapshot } from '../db/releases'
 import { select, type Selection, type ReleaseQuery } from '../db/selection'
 import { loadStack } from '../db/stacks'
-import type { Store } from '../db/store'
+import type { Db, Store } from '../db/store'
 import { compareRocmVersions, rocmVersionOf } from '../release/rocm-version'
 import type { Stack } from '../release/stack'
 import { ReleaseReadiness } from '../resources/findings'
@@ -21,6 +22,19 @@ function pastJson({ at, entry }: Past): ReleaseReadiness['past'] {
   return ReleaseReadiness.shape.past.parse({ at: at.toISOString(), logged: entry })
 }
 
+/** An overlay has no place in the order of a distro's releases. */
+async function isLater(
+  db: Db,
+  baseline: StoredSnapshot | null,
+  snapshot: StoredSnapshot,
+  release: StoredRelease,
+): Promise<boolean> {
+  if (baseline?.distro !== snapshot.distro) return false
+  if (baseline.releaseId === snapshot.releaseId) return baseline.id > snapshot.id
+  const other = await findRelease(db, baseline.distro, baseline.release)
+  return other.base === null && release.base === null && other.position > release.position
+}
+
 export async function readinessJson(
   store: Store,
   { release, snapshot, baseline, past, isVerdict = false }: Selection,
@@ -36,6 +50,7 @@ export async function readinessJson(
     snapshot: snapshotJson(snapshot),
     baseline: baseline && snapshotJson(baseline),
     isVerdict,
+    baselineIsLater: !isVerdict && (await isLater(store.db, baseline, snapshot, release)),
     freshness: await freshnessOf(store.db, release),
     past: past ? pastJson(past) : null,
     counts: readiness.counts,

@@ -7,12 +7,17 @@ export const MARKUP = '<img src=x onerror=alert(1)>'
 const BOTH_TARGETS = ['gfx1030', 'gfx1100']
 const FIELDS = { Description: MARKUP, Homepage: 'javascript:alert(1)' }
 
-function libraryPackage(stem: string, version: string, options: Omit<LibraryOptions, 'soname'>): Files {
-  const soname = `${stem}.so.0`
+export function libraryPackage(
+  stem: string,
+  version: string,
+  options: Omit<LibraryOptions, 'soname'>,
+  major = 0,
+): Files {
+  const soname = `${stem}.so.${major}`
   const files = { [`usr/lib/${soname}`]: hipLibrary({ soname, ...options }) }
   const needed = options.needed?.map((name) => String(name).replace('.so.', ''))
   const fields = { ...FIELDS, ...(needed && { Depends: needed.join(', ') }) }
-  return { [`${stem}0_${version}_amd64.deb`]: debPackage({ name: `${stem}0`, version, files, fields }) }
+  return { [`${stem}${major}_${version}_amd64.deb`]: debPackage({ name: `${stem}${major}`, version, files, fields }) }
 }
 
 function stack(version: string, blasExports: string[]): Files {

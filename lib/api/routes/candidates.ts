@@ -14,7 +14,7 @@ import { checkProposal } from '../../use-cases/proposal'
 import { candidateJson } from '../../views/candidates'
 import { withReadableDetails } from '../../views/findings'
 import { pageByKey, pageNewestFirst, pageParameters } from '../paging'
-import { flag, name, ofRelease, RELEASE, selection } from '../parameters'
+import { flag, name, ofRelease, RELEASE, selection, brief } from '../parameters'
 import { publicUrl } from '../public-url'
 import { FILE_BODY, type Routes } from '../route'
 import { division, repeated, withFilesOnDisk } from '../upload-body'
@@ -28,12 +28,17 @@ export const candidateRoutes: Routes = (add, { store, uploads, changes, trustPro
   const originOf = (context: Context): string => publicUrl(context, trustProxy).origin
 
   async function answer(
-    query: ReleaseQuery & { id: string; mangled?: boolean },
+    query: ReleaseQuery & { id: string; mangled?: boolean; brief?: boolean },
     context: Context,
   ): Promise<CandidateReadiness> {
     const candidate = await findCandidate(db, await findRelease(db, query.distro, query.release), query.id)
     const result = await candidateJson(store, candidate, originOf(context))
-    const markdown = await PRINTERS.markdown({ ...printoutOf(result), link: result.url })
+    const markdown = await PRINTERS.markdown({
+      ...printoutOf(result),
+      link: result.url,
+      failOn: 'new',
+      isBrief: query.brief,
+    })
     if (query.mangled) return { ...result, demangled: {}, markdown }
     const demangled = Object.fromEntries(await demangle(result.findings.flatMap(({ symbols }) => symbols)))
     return { ...result, findings: await withReadableDetails(result.findings), demangled, markdown }
@@ -115,7 +120,7 @@ export const candidateRoutes: Routes = (add, { store, uploads, changes, trustPro
     operationId: 'getCandidate',
     summary: "A candidate's findings as they were judged, with today's waivers",
     params: ofCandidate,
-    query: { mangled },
+    query: { mangled, brief },
     result: CandidateReadiness,
     handle: answer,
   })

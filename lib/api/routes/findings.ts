@@ -15,7 +15,7 @@ import { textResult, type Routes } from '../route'
 import { countedPageOf, Severity } from '../../resources/common'
 import { Finding, FindingSymbol } from '../../resources/findings'
 
-const filters = {
+export const filters = {
   severity: Severity.optional(),
   check: name.refine(checkById, 'there is no such check').optional(),
   component: component.optional(),
@@ -25,7 +25,7 @@ const filters = {
   waived: flag.optional(),
 }
 
-function filterOf(query: z.output<z.ZodObject<typeof filters>>): (finding: JudgedFinding) => boolean {
+export function filterOf(query: z.output<z.ZodObject<typeof filters>>): (finding: JudgedFinding) => boolean {
   return (finding) =>
     (['severity', 'check', 'component', 'package', 'status'] as const).every(
       (field) => (query[field] ?? finding[field]) === finding[field],

@@ -21,7 +21,7 @@ const axis = {
   component: component.optional(),
 }
 
-export const pictureRoutes: Routes = (add, { store }) => {
+export const pictureRoutes: Routes = (add, { store, changes }) => {
   /** A picture of nothing would read as one in which nothing broke. */
   const known = async <Query extends PictureQuery>(query: Query): Promise<Query> => {
     const { distro, component } = query
@@ -72,7 +72,7 @@ export const pictureRoutes: Routes = (add, { store }) => {
     params: ofDistro,
     query: axis,
     result: FaultsPicture,
-    handle: async (query) => faultsPicture(store, await known(query)),
+    handle: async (query) => faultsPicture(store, await known(query), changes),
   })
   add({
     path: '/components/{name}/drift',
@@ -101,6 +101,6 @@ export const pictureRoutes: Routes = (add, { store }) => {
     summary: "The blockers that a release's newest snapshot brought and fixed, and whom they hit",
     params: ofRelease,
     result: ReleaseChanges,
-    handle: (query) => releaseChanges(store, query),
+    handle: (query) => releaseChanges(store, query, changes),
   })
 }

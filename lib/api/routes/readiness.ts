@@ -7,11 +7,16 @@ import { pageOf } from '../../resources/common'
 import { Check, ReleaseReadiness } from '../../resources/findings'
 import { abridged } from '../../views/findings'
 import { readinessOf } from '../../views/readiness'
+import { listed } from '../../words'
 import { pageByKey, pageParameters } from '../paging'
-import { ofRelease, RELEASE, selection } from '../parameters'
+import { brief, ofRelease, RELEASE, selection } from '../parameters'
+import { publicUrl } from '../public-url'
 import { textResult, type Routes } from '../route'
+import { filterOf, filters } from './findings'
 
-export const readinessRoutes: Routes = (add, { store }) => {
+const pageFilters = { status: filters.status, check: filters.check, component: filters.component }
+
+export const readinessRoutes: Routes = (add, { store, trustProxy }) => {
   add({
     path: `${RELEASE}/readiness`,
     operationId: 'getReadiness',
@@ -24,8 +29,27 @@ export const readinessRoutes: Routes = (add, { store }) => {
       return { ...readiness, findings: await abridged(readiness.findings) }
     },
   })
+  add({
+    path: `${RELEASE}/readiness.md`,
+    operationId: 'getReadinessAsMarkdown',
+    summary: 'The readiness report as Markdown, with a link to its page',
+    params: ofRelease,
+    query: { ...selection, ...pageFilters, brief },
+    result: textResult,
+    produces: 'text/markdown',
+    async handle({ brief: isBrief, ...query }, context) {
+      const readiness = await readinessOf(store, query)
+      const chosen = Object.entries(query).filter(([, value]) => value !== undefined)
+      const words = chosen.flatMap(([name, value]) => (name in pageFilters ? `${name} ${value}` : []))
+      const filter = words.length > 0 ? { keeps: filterOf(query), words: listed(words) } : undefined
+      // The comment outlives the snapshot that it is about.
+      const place = new URLSearchParams(chosen.map(([name, value]) => [name, String(value)]))
+      place.set('snapshot', String(readiness.snapshot.id))
+      const link = `${publicUrl(context, trustProxy).origin}/readiness?${place}`
+      return `${await PRINTERS.markdown({ ...printoutOf(readiness), filter, isBrief, link })}\n`
+    },
+  })
   for (const [extension, format, title, produces] of [
-    ['md', 'markdown', 'Markdown', 'text/markdown'],
     ['xml', 'junit', 'JUnit', 'application/xml'],
     ['sarif', 'sarif', 'SARIF', 'application/sarif+json'],
   ] as const) {

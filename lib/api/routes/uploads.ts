@@ -15,6 +15,7 @@ export const uploadRoutes: Routes = (add, { uploads }) => {
       name: fileName.optional().describe("The file's name, which tells some formats apart"),
       complete: flag.optional().describe('The file holds all of the ingested packages, so absent ones are dropped'),
       base: name.optional().describe('Make the release an overlay on this one. `@none` undoes that'),
+      date: name.optional().describe('When the packages were current, such as `2024-04-07`. By default now'),
       library: name.optional().describe('The library that an export list holds'),
     },
     body: FILE_BODY,

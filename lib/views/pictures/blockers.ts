@@ -1,23 +1,13 @@
 import { dependencyUnresolved } from '../../checks/loading/dependency-unresolved'
 import { loadRefused } from '../../checks/loading/load-refused'
-import { distinct } from '../../collections'
 import type { Blocker } from '../../resources'
 import type { Finding } from '../../verdict/findings'
-
-export function hitBy(findings: Finding[]): Pick<Blocker, 'applications' | 'packages'> {
-  const applications = distinct(findings.flatMap((finding) => finding.applications))
-  const users = findings.flatMap(({ importers, rebuild, package: own }) =>
-    [...rebuild, ...importers.map((importer) => importer.package)].filter((name) => name !== own),
-  )
-  return { applications, packages: distinct(users).filter((name) => !applications.includes(name)) }
-}
+import { hitWithFollowers } from '../../verdict/hit'
 
 /** `others` are the findings beside it, of which some may follow from it. */
 export function blockerOf(finding: Finding, others: Finding[]): Blocker {
   const { id, check, component, message, targets, causes } = finding
-  const victims = others.flatMap((other) => (other.causes.includes(id) && other.package) || [])
-  const hit = hitBy([{ ...finding, rebuild: [...finding.rebuild, ...victims] }])
-  return { id, check, component, message, targets, causes, ...hit }
+  return { id, check, component, message, targets, causes, ...hitWithFollowers(finding, others) }
 }
 
 /** A library that cannot load hurts its users, even where the release holds none of them. */

@@ -5,7 +5,7 @@ import { countBrokenTypes } from '../../drift/drift-extent'
 import type { ComponentCell, ComponentsPicture, LibraryDrift } from '../../resources'
 import { unhashedSoname } from '../../rocm/components'
 import type { Finding } from '../../verdict/findings'
-import { hitBy } from './blockers'
+import { hitBy } from '../../verdict/hit'
 import { axisOf, type JudgedStep } from './steps'
 import { isGoneForGood, ofComponent, type PictureQuery } from './targets'
 

@@ -1,96 +1,174 @@
+// Follows each blocker from step to step. It compares whole packages, so the server has another process do it.
+import { findSnapshot, type StoredSnapshot } from '../../db/releases'
+import { JUDGED_ROLES } from '../../db/snapshots'
 import { loadStack } from '../../db/stacks'
-import type { Store } from '../../db/store'
-import { contentHash } from '../../facts/fact-set'
-import { symbolKey } from '../../release/symbols'
-import type { FaultState, LibraryDrift } from '../../resources'
+import type { Db, Store } from '../../db/store'
+import { librariesOfStem, type Stack } from '../../release/stack'
+import type { Fault, FaultState, Step } from '../../resources'
 import { sonameStem } from '../../rocm/components'
-import { processorOf } from '../../rocm/targets'
+import { findingsFor } from '../../use-cases/assess'
+import { watchesOf } from '../../use-cases/open-drift'
+import { blameAmong, type Upload } from '../../verdict/blame'
 import type { Finding } from '../../verdict/findings'
+import { fateOfDrift } from '../../verdict/fixed'
 import { isOfDrift } from '../../verdict/inspections'
-import { keptPerSnapshot } from './kept'
-import type { JudgedStep, Sides } from './steps'
+import { blockersOf } from '../../verdict/watch'
+import { blockerOf } from './blockers'
+import type { Sides } from './steps'
 
-const exportsAgain = keptPerSnapshot(
-  async ({ db }, { snapshot, finding }: Sides & { finding: Finding }): Promise<boolean> => {
-    const { members } = await loadStack(db, snapshot)
-    const own = members.filter(
-      ({ name, file }) => name === finding.library && file.architecture === finding.architecture,
-    )
-    const exported = new Set(
-      own.flatMap(({ file }) => file.exports.items().flatMap((each) => [each.name, symbolKey(each)])),
-    )
-    return finding.symbols.every((symbol) => exported.has(symbol))
-  },
-  ({ finding }) => contentHash(JSON.stringify([finding.id, finding.symbols])),
-)
-
-function driftAbout({ library, architecture }: Finding, { drift }: JudgedStep): LibraryDrift[] {
-  const stem = sonameStem(library ?? '')
-  return drift.filter(
-    (each) => each.architecture === architecture && sonameStem((each.after ?? each.before)?.library ?? '') === stem,
-  )
+export interface TracedStep extends Sides {
+  uploads: (Upload & Step['uploads'][number])[]
+  /** Set where the step is an upload, which is judged by the release's watches. They start from this baseline. */
+  watchedFrom?: StoredSnapshot | null
 }
 
-/** What the last of `later`, the steps since a finding of drift, leaves of it. */
-async function driftState(store: Store, finding: Finding, later: JudgedStep[], step: JudgedStep): Promise<FaultState> {
-  const own = driftAbout(finding, step)
-  const isUploaded = step.json.uploads.some(({ component }) => component === finding.component)
-  if (finding.check === 'library-removed') {
-    const isNeeded = (name: string): boolean => step.findings.some(({ items }) => items.includes(name))
-    if (own.some(({ after }) => after)) return 'fixed'
-    if (finding.kind === 'dropped') return isUploaded ? 'unknown' : 'open'
-    return !step.outline.holdsAllPackages ? 'unknown' : isNeeded(finding.library ?? '') ? 'open' : 'fixed'
-  }
-  if (!step.outline.components.has(finding.component) && !step.outline.holdsAllPackages) return 'unknown'
-  if (own.length > 0 && own.every(({ status }) => status === 'removed')) return 'gone'
-  // Programs have no drift to follow.
-  if (own.length === 0) return isUploaded ? 'unknown' : 'open'
-  if (finding.check === 'runtime-dropped-gpu') {
-    // Either the runtime or each library that it hit can mend it, and drift does not show that all did.
-    const rows = step.drift.flatMap(({ targets }) => targets ?? [])
-    return isUploaded || rows.some(({ gained, target }) => gained && finding.targets.includes(target))
-      ? 'unknown'
-      : 'open'
-  }
-  if (finding.check === 'target-lost') {
-    const rows = later.flatMap((each) => driftAbout(finding, each)).flatMap(({ targets }) => targets ?? [])
-    const gained = rows.filter((row) => row.gained).map(({ target }) => target)
-    if (finding.targets.every((target) => gained.includes(processorOf(target)))) return 'fixed'
-    return own.some(({ after, targets }) => after && !targets) ? 'unknown' : 'open'
-  }
-  if (own.some(({ status }) => status === 'not-checked')) return 'unknown'
-  // A new soname is the remedy for a broken interface.
-  if (own.every(({ after }) => after?.library !== finding.library)) return 'fixed'
-  if (!isUploaded) return 'open'
-  if (finding.check === 'symbol-removed') return (await exportsAgain(store, { ...step, finding })) ? 'fixed' : 'open'
-  const isUntouched = own.every(({ types, exports }) =>
-    finding.check === 'object-size-changed' ? exports?.changed === 0 : types?.breaking === 0,
-  )
-  return isUntouched ? 'open' : 'unknown'
+/** A blocker, and for drift the snapshot that it is a change from. */
+export interface Sighting {
+  finding: Finding
+  against: number | null
+  /** The release's watches answer for it. If they let it go and it still shows, it was undone by a repair. */
+  isWatched?: boolean
 }
 
-/** A finding also leaves when its package is absent or unreadable, so only what the assessment proves is fixed. */
-function presentState({ id, component }: Finding, { findings, fixed, json }: JudgedStep): FaultState {
-  const now = findings.find((each) => each.id === id)
-  if (now) return now.severity === 'blocker' ? 'open' : 'fixed'
-  if (!fixed.includes(id)) return 'unknown'
-  return json.uploads.some((upload) => upload.component === component && upload.to === null) ? 'gone' : 'fixed'
+interface Seen extends Sighting {
+  state: FaultState
 }
 
-export function hasEnded(states: (FaultState | null)[]): boolean {
-  return states.includes('fixed') || states.includes('gone')
+interface Trace {
+  row: Fault
+  last: Seen
+  /** The sightings of drift that may still stand, oldest first. */
+  standing: Sighting[]
+  /** Those that ended. A soname that returns owes what it had. */
+  ended: Sighting[]
 }
 
-/** What each later step makes of a blocker, up to the one that fixes it. */
-export async function laterStates(store: Store, finding: Finding, later: JudgedStep[]): Promise<FaultState[]> {
+type Assessed = Pick<Awaited<ReturnType<typeof findingsFor>>, 'findings' | 'fixed'>
+
+export function isEnd(state: FaultState | null | undefined): boolean {
+  return state === 'fixed' || state === 'gone'
+}
+
+async function stackAt(db: Db, id: number): Promise<Stack> {
+  return loadStack(db, await findSnapshot(db, id), JUDGED_ROLES)
+}
+
+async function driftNow(db: Db, { finding, against, isWatched }: Sighting, after: Stack): Promise<Seen> {
+  const fate = against === null ? 'unknown' : fateOfDrift(finding, { before: await stackAt(db, against), after })
+  if (typeof fate === 'string') return { finding, against, state: fate }
+  return isWatched ? { finding, against, state: 'fixed' } : { finding: fate, against, state: 'open' }
+}
+
+/** What a snapshot makes of blockers of drift that an earlier one had. */
+export async function driftStates(db: Db, snapshotId: number, sightings: Sighting[]): Promise<FaultState[]> {
+  const after = await stackAt(db, snapshotId)
   const states: FaultState[] = []
-  for (const [at, step] of later.entries()) {
-    if (hasEnded(states)) break
-    const state = isOfDrift(finding)
-      ? await driftState(store, finding, later.slice(0, at + 1), step)
-      : presentState(finding, step)
-    // A step that leaves a library alone cannot settle a doubt about it.
-    states.push(isOfDrift(finding) && state === 'open' && states.at(-1) === 'unknown' ? 'unknown' : state)
-  }
+  for (const each of sightings) states.push((await driftNow(db, each, after)).state)
   return states
+}
+
+/** Of a blocker that is no drift, and no longer one. It also leaves when its package is absent or unreadable. */
+export function stateOfAbsent(
+  { id, component }: Finding,
+  { findings, fixed }: Assessed,
+  uploads: Step['uploads'],
+): FaultState {
+  if (findings.some((each) => each.id === id)) return 'fixed'
+  if (!fixed.some((each) => each.id === id)) return 'unknown'
+  return uploads.some((upload) => upload.component === component && upload.to === null) ? 'gone' : 'fixed'
+}
+
+/** The blockers that a step has. An upload's drift is that of the watches, which know a repair from a break. */
+async function seenAt(db: Db, step: TracedStep, { findings }: Assessed): Promise<Seen[]> {
+  const { snapshot, baseline, watchedFrom } = step
+  const own = findings
+    .filter((finding) => finding.severity === 'blocker' && (watchedFrom === undefined || !isOfDrift(finding)))
+    .map((finding): Seen => ({
+      finding,
+      against: baseline?.id ?? null,
+      state: baseline && finding.status === 'new' ? 'new' : 'open',
+    }))
+  if (watchedFrom === undefined) return own
+  const watches = await watchesOf(db, { snapshot, baseline: watchedFrom })
+  const after = await stackAt(db, snapshot.id)
+  const watched = watches.flatMap(({ since, component }) =>
+    blockersOf({ before: since.stack, after }, component).map((finding): Seen => ({
+      finding,
+      against: since.id,
+      isWatched: true,
+      state: since.id === baseline?.id ? 'new' : 'open',
+    })),
+  )
+  return [...watched, ...own]
+}
+
+/** For drift that the step itself does not list: it may be over, or older than the release before. */
+async function unlistedDrift(db: Db, trace: Trace, { snapshot, baseline }: TracedStep): Promise<Seen> {
+  const after = await stackAt(db, snapshot.id)
+  const before = baseline && (await stackAt(db, baseline.id))
+  const holds = (stack: Stack | null, { finding: { library } }: Sighting): boolean =>
+    Boolean(stack && librariesOfStem(stack, sonameStem(library ?? '')).some(({ name }) => name === library))
+  const returned = trace.ended.filter((each) => holds(after, each) && !holds(before, each))
+  let outcome = trace.last
+  let doubted: Seen | undefined
+  for (const each of [...trace.standing, ...returned]) {
+    outcome = await driftNow(db, each, after)
+    const without = (list: Sighting[]): Sighting[] => list.filter((other) => other !== each)
+    if (isEnd(outcome.state))
+      Object.assign(trace, { standing: without(trace.standing), ended: [...without(trace.ended), each] })
+    else if (returned.includes(each))
+      Object.assign(trace, { standing: [...trace.standing, each], ended: without(trace.ended) })
+    if (outcome.state === 'open') return outcome
+    if (outcome.state === 'unknown') doubted = outcome
+  }
+  return doubted ?? outcome
+}
+
+/** Gives the components whose upload brought or ended a blocker. */
+async function blameIn(db: Db, { snapshot, baseline, uploads }: TracedStep): Promise<(seen: Seen) => string[]> {
+  const all = uploads.map(({ component }) => component)
+  if (!baseline || all.length < 2) return () => all
+  const blame = blameAmong(uploads, { before: await stackAt(db, baseline.id), after: await stackAt(db, snapshot.id) })
+  return ({ finding, state }) =>
+    isOfDrift(finding) || state === 'gone'
+      ? all.filter((component) => component === finding.component)
+      : blame(finding, state === 'new' ? 'came' : 'went')
+}
+
+/** One row for each finding that was ever a blocker. */
+export async function traceFaults(store: Store, steps: TracedStep[]): Promise<Fault[]> {
+  const { db } = store
+  const traces = new Map<string, Trace>()
+  for (const [at, step] of steps.entries()) {
+    const assessed = await findingsFor(store, step)
+    const listed = await seenAt(db, step, assessed)
+    for (const last of listed) {
+      const none = (): null[] => steps.map(() => null)
+      const row = { ...blockerOf(last.finding, []), cells: none(), sightings: none() }
+      const trace = traces.get(row.id) ?? { row, last, standing: [], ended: [] }
+      if (isOfDrift(last.finding) && !trace.standing.some(({ against }) => against === last.against))
+        trace.standing.push(last)
+      traces.set(row.id, trace)
+    }
+    let blame: Awaited<ReturnType<typeof blameIn>> | undefined
+    for (const trace of traces.values()) {
+      const { row, last } = trace
+      const hadEnded = isEnd(last.state)
+      let now = listed.findLast(({ finding }) => finding.id === row.id)
+      if (!now && isOfDrift(last.finding)) now = await unlistedDrift(db, trace, step)
+      else if (!now && !hadEnded) now = { ...last, state: stateOfAbsent(last.finding, assessed, step.uploads) }
+      if (!now || (hadEnded && now.state !== 'open' && now.state !== 'new')) continue
+      // What returns is brought anew. What could not be checked for a while may have been there all along.
+      if (hadEnded) now = { ...now, state: 'new' }
+      else if (last.state === 'unknown' && now.state === 'new' && !isOfDrift(now.finding))
+        now = { ...now, state: 'open' }
+
+      const { finding, state, against } = (trace.last = now)
+      if (state === 'new' || state === 'open') Object.assign(row, blockerOf(finding, assessed.findings))
+      const uploads = state === 'new' || isEnd(state) ? (blame ??= await blameIn(db, step))(now) : []
+      row.cells[at] = state
+      row.sightings[at] = { message: finding.message, against, uploads }
+    }
+  }
+  return [...traces.values()].map(({ row }) => row)
 }

@@ -1,69 +1,127 @@
-import { findRelease } from '../../db/releases'
+import { distinct } from '../../collections'
+import { findRelease, type StoredRelease } from '../../db/releases'
 import { verdictBefore, verdictOf } from '../../db/selection'
-import type { Store } from '../../db/store'
-import type { Blocker, Fault, FaultsPicture, ReleaseChanges } from '../../resources'
+import type { AssessmentRequest, Store } from '../../db/store'
+import type { Blocker, Fault, FaultsPicture, FaultState, ReleaseChanges } from '../../resources'
 import { findingsFor } from '../../use-cases/assess'
-import { judgeSelection, RECENT_STEPS } from '../../use-cases/verdict-log'
+import { judgeSelection } from '../../use-cases/verdict-log'
 import { carriesOver } from '../../verdict/carried'
 import type { Finding } from '../../verdict/findings'
 import { isOfDrift } from '../../verdict/inspections'
 import { blockerOf, mostHurtFirst } from './blockers'
-import { hasEnded, laterStates } from './fault-states'
-import { axisOf, judged, releaseSpan, snapshotSpan, type JudgedStep } from './steps'
-import { ofComponent, type PictureQuery } from './targets'
+import { driftStates, isEnd, stateOfAbsent, traceFaults, type Sighting, type TracedStep } from './fault-states'
+import { keptPerSnapshot } from './kept'
+import { axisOf, described, releaseSpan, snapshotSpan, type DescribedStep, type Sides } from './steps'
+import type { PictureQuery } from './targets'
 
-async function faultsIn(store: Store, steps: JudgedStep[], component?: string): Promise<Fault[]> {
-  const faults: Fault[] = []
-  for (const [at, { findings, baseline }] of steps.entries()) {
-    for (const finding of ofComponent(findings, component).filter(({ severity }) => severity === 'blocker')) {
-      const followed = faults.find(({ id, cells }) => id === finding.id && cells[at] === 'open')
-      if (followed && !isOfDrift(finding)) {
-        Object.assign(followed, blockerOf(finding, findings))
-        continue
-      }
-      const first = baseline && finding.status === 'new' ? 'new' : 'open'
-      const states = [first, ...(await laterStates(store, finding, steps.slice(at + 1)))] as const
-      faults.push({ ...blockerOf(finding, findings), cells: steps.map((_, index) => states[index - at] ?? null) })
-    }
-  }
-  return faults
+/** The work that the server leaves to another process. */
+export interface Tracer {
+  traceFaults(steps: TracedStep[]): Promise<Fault[]>
+  driftStates(query: { snapshotId: number; sightings: Sighting[] }): Promise<FaultState[]>
 }
 
-export async function faultsPicture(store: Store, query: PictureQuery): Promise<FaultsPicture> {
+export function tracerOf(store: Store): Tracer {
+  return {
+    traceFaults: (steps) => traceFaults(store, steps),
+    driftStates: ({ snapshotId, sightings }) => driftStates(store.db, snapshotId, sightings),
+  }
+}
+
+function toTrace(
+  { label, snapshot, baseline, outline, before, json }: DescribedStep,
+  release?: StoredRelease,
+): TracedStep {
+  const buildsOf = (component: string): string[] =>
+    distinct([before, outline].flatMap((side) => side?.components.get(component)?.builds ?? []))
+  const uploads = json.uploads.map((upload) => ({ ...upload, builds: buildsOf(upload.component) }))
+  const step = { label, snapshot, baseline, uploads }
+  if (!release || baseline?.releaseId !== snapshot.releaseId || baseline.sample) return step
+  // What a shipped snapshot accepted was a blocker when it came, so the watches start as if none had been shipped.
+  return { ...step, watchedFrom: release.previous }
+}
+
+function concerns({ component: own, sightings }: Fault, component: string): boolean {
+  return own === component || sightings.some((each) => each?.uploads.includes(component))
+}
+
+export async function faultsPicture(
+  store: Store,
+  query: PictureQuery,
+  tracer: Tracer = tracerOf(store),
+): Promise<FaultsPicture> {
   const { axis, steps } = await axisOf(store, query)
-  const isOver = ({ cells }: Fault): number => Number(hasEnded(cells))
-  const birth = ({ cells }: Fault): number => cells.findIndex(Boolean)
-  const rows = await faultsIn(store, steps, query.component)
+  const release = axis.release === null ? undefined : await findRelease(store.db, axis.distro, axis.release)
+  const all = await tracer.traceFaults(steps.map((step) => toTrace(step, release)))
+  const rows = all.filter((row) => !query.component || concerns(row, query.component))
+  const isOver = ({ cells }: Fault): number => Number(isEnd(cells.findLast(Boolean)))
+  const birth = ({ cells }: Fault): number => Math.max(cells.lastIndexOf('new'), cells.findIndex(Boolean))
   return { ...axis, rows: rows.sort((a, b) => isOver(a) - isOver(b) || birth(b) - birth(a) || mostHurtFirst(a, b)) }
+}
+
+const keptDriftStates = keptPerSnapshot(
+  (_, { snapshot, sightings, tracer }: Sides & { sightings: Sighting[]; tracer: Tracer }) =>
+    tracer.driftStates({ snapshotId: snapshot.id, sightings }),
+  ({ sightings }) => sightings.map(({ finding, against, isWatched }) => `${finding.id} ${against} ${isWatched}`).join(),
+)
+
+/** Which of the blockers that have left since `earlier` are known to be fixed. */
+async function fixedAmong(
+  store: Store,
+  left: Finding[],
+  earlier: AssessmentRequest,
+  step: DescribedStep & { shippedId: number },
+  tracer: Tracer,
+): Promise<Finding[]> {
+  const { shippedId } = step
+  const drift = left.filter(isOfDrift)
+  const sightings = drift.map((finding) => ({
+    finding,
+    against: finding.since ?? earlier.baseline?.id ?? null,
+    isWatched: (finding.since ?? 0) > shippedId,
+  }))
+  const states = drift.length > 0 ? await keptDriftStates(store, { ...step, sightings, tracer }) : []
+  const assessed = await findingsFor(store, step)
+  const stateOf = (finding: Finding): FaultState | undefined =>
+    isOfDrift(finding) ? states[drift.indexOf(finding)] : stateOfAbsent(finding, assessed, step.json.uploads)
+  return left.filter((finding) => stateOf(finding) === 'fixed')
 }
 
 /** The news under a release's verdict: which of its blockers the newest step brought, and which that step fixed. */
 export async function releaseChanges(
   store: Store,
   query: { distro: string; release: string },
+  tracer: Tracer = tracerOf(store),
 ): Promise<ReleaseChanges> {
   const release = await findRelease(store.db, query.distro, query.release)
-  const within = await snapshotSpan(store.db, release, RECENT_STEPS)
-  const { sides } = within.total > 1 ? within : await releaseSpan(store.db, release.distro, RECENT_STEPS, release)
-  const steps = await judged(store, sides)
-  const newest = steps.at(-1) as JudgedStep
+  const within = await snapshotSpan(store.db, release, 1)
+  const { sides } = within.total > 1 ? within : await releaseSpan(store.db, release.distro, 2, release)
+  const newest = await described(store, sides.at(-1) as Sides)
   const { findings } = await judgeSelection(store, verdictOf(release))
   const blockers = findings.filter(({ severity }) => severity === 'blocker')
   const open = blockers.filter(({ waiver }) => !waiver)
   const previous = await verdictBefore(store.db, release.current)
-  const before = previous && (await findingsFor(store, previous)).findings
+  const earlier = previous ?? sides.at(-2)
+  const before = earlier ? (await findingsFor(store, earlier)).findings : []
   const isNew = (finding: Finding): boolean =>
-    before
+    previous
       ? !before.some((old) => old.id === finding.id && carriesOver(old, finding))
       : newest.baseline !== null && finding.status === 'new'
-  const listOf = (some: Finding[]): Blocker[] => some.map((finding) => blockerOf(finding, open)).sort(mostHurtFirst)
-  const fixed = (await faultsIn(store, steps)).filter(
-    ({ id, cells }) => cells.at(-1) === 'fixed' && !blockers.some((each) => each.id === id),
-  )
+  const listOf = (some: Finding[], others: Finding[]): Blocker[] =>
+    some.map((finding) => blockerOf(finding, others)).sort(mostHurtFirst)
+  const left = before.filter(({ id, severity }) => severity === 'blocker' && !blockers.some((each) => each.id === id))
   return {
     step: newest.json,
-    new: listOf(open.filter(isNew)),
-    fixed: fixed.map(({ cells, ...blocker }) => blocker).sort(mostHurtFirst),
-    standing: listOf(open.filter((finding) => !isNew(finding))),
+    new: listOf(open.filter(isNew), open),
+    fixed:
+      earlier && left[0]
+        ? listOf(
+            await fixedAmong(store, left, earlier, { ...newest, shippedId: release.shipped?.id ?? 0 }, tracer),
+            before,
+          )
+        : [],
+    standing: listOf(
+      open.filter((finding) => !isNew(finding)),
+      open,
+    ),
   }
 }

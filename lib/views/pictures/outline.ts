@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises'
-import { groupBy, sortedDistinct } from '../../collections'
+import { distinct, groupBy, sortedDistinct } from '../../collections'
 import type { StoredSnapshot } from '../../db/releases'
 import { loadStack } from '../../db/stacks'
 import type { Store } from '../../db/store'
@@ -26,10 +26,12 @@ export interface LibraryCoverage {
   bytes: number | null
 }
 
-interface HeldComponent {
+export interface HeldComponent {
   /** The highest among its packages. */
   version: string
   builds: string[]
+  /** Its own before those that only hold a library of it, and then the highest version first. */
+  packages: { id: string; name: string; version: string }[]
   isRocm: boolean
 }
 
@@ -52,10 +54,13 @@ function componentsOf({ builds, members }: Stack): Outline['components'] {
   const held = [...builds.map((build) => ({ build, component: build.component })), ...members]
   return new Map(
     [...groupBy(held, ({ component }) => component)].map(([component, own]) => {
-      const [highest] = own.map(({ build }) => build).sort(highestVersionFirst)
+      const sorted = distinct(own.map(({ build }) => build)).sort(highestVersionFirst)
+      const packages = sorted
+        .toSorted((a, b) => Number(b.component === component) - Number(a.component === component))
+        .map(({ id, name, version }) => ({ id, name, version }))
       const ids = sortedDistinct(own.map(({ build }) => build.id))
       const isRocm = own.some(({ build }) => build.role === 'rocm')
-      return [component, { version: highest?.version ?? '', builds: ids, isRocm }]
+      return [component, { version: sorted[0]?.version ?? '', builds: ids, packages, isRocm }]
     }),
   )
 }

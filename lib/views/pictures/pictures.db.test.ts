@@ -170,7 +170,7 @@ describe('faults', () => {
       'symbol-removed': [null, 'new', 'open', 'fixed'],
     })
     const { release, steps } = await faultsPicture(store, of('rolling'))
-    expect([release, steps[1].uploads]).toEqual(['tip', [{ component: 'rocblas', from: '1', to: '2' }]])
+    expect([release, steps[1].uploads]).toEqual(['tip', [{ component: 'rocblas', from: '1', to: '2', removed: [] }]])
   })
 
   test('a new soname ends a break, and a partial snapshot ends nothing', async () => {
@@ -199,6 +199,56 @@ describe('faults', () => {
     expect(rows.map(({ component, cells }) => [component, cells[1].applications])).toEqual([
       ['rocblas', ['blender']],
       ['rocfft', []],
+    ])
+  })
+
+  const history = async (distro, ...uploads) => {
+    for (const builds of uploads) await put(store, `${distro}/tip`, builds, complete)
+    return (await faultsPicture(store, of(distro))).rows
+  }
+  const blamed = ({ sightings }) => sightings.map((each) => each?.uploads.join() ?? null)
+
+  test("a new soname's victim is not blamed, and the filter finds the upload that is", async () => {
+    const user = (version, soname) => pack('rocsolver', version, 'librocsolver.so.0', { needed: [soname] })
+    const [row] = await history(
+      'blame',
+      [blas('1'), user('1', 'librocblas.so.0'), fft('1')],
+      [blas('2', {}, 'librocblas.so.1'), user('2', 'librocblas.so.0'), fft('2')],
+      [blas('3', {}, 'librocblas.so.1'), user('3', 'librocblas.so.1'), fft('3')],
+      [blas('4', {}, 'librocblas.so.1'), user('4', 'librocblas.so.2'), fft('4')],
+    )
+    expect(row.cells).toEqual([null, 'new', 'fixed', 'new'])
+    expect(blamed(row)).toEqual([null, 'rocblas', 'rocsolver', 'rocsolver'])
+    expect(row.sightings[1].message).toContain('needs librocblas.so.0')
+    expect(row.message).toContain('needs librocblas.so.2')
+    const found = async (component) => (await faultsPicture(store, of('blame', { component }))).rows.length
+    expect([await found('rocblas'), await found('rocsolver'), await found('rocfft')]).toEqual([1, 1, 0])
+  })
+
+  test.each(['snapshots', 'releases'])('a fault returns with its soname, over %s', async (axis) => {
+    const lesser = blas('2', { exports: ['sgemm'] })
+    for (const [at, each] of [blas('1'), lesser, blas('3', {}, 'librocblas.so.1'), lesser].entries())
+      await put(store, `${axis}/${axis === 'releases' ? `r${at}` : 'tip'}`, [each], complete)
+    expect((await statesIn(of(axis)))['symbol-removed']).toEqual([null, 'new', 'fixed', 'new'])
+  })
+
+  test('a revert fixes the breaks that it undoes, and is none itself', async () => {
+    const sized = (version, size) => [blas(version, { exports: [{ name: 'table', type: 'object', size }] })]
+    const rows = await history('revert', sized('1', 8), sized('2', 16), sized('3', 24), sized('4', 8))
+    expect(rows.map(({ cells }) => cells)).toEqual([[null, 'new', 'new', 'fixed']])
+    expect((await releaseChanges(store, { distro: 'revert', release: 'tip' })).fixed).toMatchObject([
+      { id: rows[0].id },
+    ])
+  })
+
+  test('an upload has the version of the package that changed', async () => {
+    const old = pack('librocblas0', '9', 'librocblas.so.0', {})
+    const next = (version) => pack('librocblas1', version, 'librocblas.so.1', {})
+    await history('named', [old, next('1')], [old, next('2')], [next('2')])
+    const { steps } = await faultsPicture(store, of('named'))
+    expect(steps.flatMap(({ uploads }) => uploads)).toMatchObject([
+      { from: '1', to: '2' },
+      { removed: ['librocblas0'] },
     ])
   })
 

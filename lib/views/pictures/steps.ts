@@ -10,7 +10,7 @@ import { driftFor, findingsFor } from '../../use-cases/assess'
 import type { Finding } from '../../verdict/findings'
 import { snapshotJson } from '../releases'
 import { keptPerSnapshot } from './kept'
-import { outlineOf, type Outline } from './outline'
+import { outlineOf, type HeldComponent, type Outline } from './outline'
 
 export const USUAL_STEPS = 40
 export const MOST_STEPS = 200
@@ -38,8 +38,6 @@ export interface DescribedStep extends Sides {
 export interface JudgedStep extends DescribedStep {
   drift: LibraryDrift[]
   findings: Finding[]
-  /** The IDs of the baseline's findings that are known to be gone. */
-  fixed: string[]
 }
 
 export interface Span {
@@ -67,13 +65,23 @@ export async function snapshotSpan(db: Db, release: StoredRelease, last: number)
   return { total, sides: steps.map((step) => ({ ...step, label: labelOf(step.snapshot) })) }
 }
 
+function onlyIn(side: HeldComponent | undefined, other: HeldComponent | undefined): HeldComponent['packages'] {
+  return side?.packages.filter(({ id }) => !other?.builds.includes(id)) ?? []
+}
+
 function uploadsBetween(before: Outline, after: Outline): Step['uploads'] {
   return sortedDistinct([...before.components.keys(), ...after.components.keys()]).flatMap((component) => {
     const from = before.components.get(component)
     const to = after.components.get(component)
     const isKnown = (from || before.holdsAllPackages) && (to || after.holdsAllPackages)
     const hasChanged = isKnown && from?.builds.join() !== to?.builds.join()
-    return hasChanged ? { component, from: from?.version ?? null, to: to?.version ?? null } : []
+    if (!hasChanged) return []
+    const [went, came] = [onlyIn(from, to), onlyIn(to, from)]
+    // A package that stayed as it was, such as a leftover, names no upload.
+    const versionOf = (side: HeldComponent | undefined, [changed]: HeldComponent['packages']): string | null =>
+      changed?.version ?? side?.version ?? null
+    const removed = to && came.length === 0 ? went.map(({ name }) => name) : []
+    return { component, from: versionOf(from, went), to: versionOf(to, came), removed }
   })
 }
 
@@ -93,10 +101,9 @@ export async function described(store: Store, sides: Sides): Promise<DescribedSt
 }
 
 const assessmentOf = keptPerSnapshot(async (store, sides: Sides) => {
-  const { findings, fixed } = await findingsFor(store, sides)
+  const { findings } = await findingsFor(store, sides)
   return {
     drift: await driftFor(store, sides),
-    fixed: fixed.map(({ id }) => id),
     // Other lists can hold megabytes of kernel names, and no picture reads them.
     findings: findings.map((finding) => ({
       ...finding,
@@ -107,7 +114,7 @@ const assessmentOf = keptPerSnapshot(async (store, sides: Sides) => {
 })
 
 /** Few steps are worked out at once, so that a long history does not fill the queues that other readers wait in. */
-export function judged(store: Store, sides: Sides[]): Promise<JudgedStep[]> {
+function judged(store: Store, sides: Sides[]): Promise<JudgedStep[]> {
   const inTurn = pLimit(2)
   const judge = async (each: Sides): Promise<JudgedStep> => ({
     ...(await described(store, each)),

@@ -1,0 +1,63 @@
+// Which of several uploads made a fault come or go. Each is taken back in turn, and the fault's check runs again.
+import { checkById } from '../checks'
+import type { Observation } from '../checks/check'
+import { distinct, oncePer } from '../collections'
+import { buildsNamed, buildsOfComponent, stackOf, type Stack } from '../release/stack'
+import type { Sides } from '../drift/pair'
+import { LISTS } from './extent'
+import { idOf, type Finding } from './findings'
+
+export interface Upload {
+  component: string
+  /** The IDs of its builds, on both sides. */
+  builds: string[]
+}
+
+function observationsOf({ check: id, component, package: name }: Finding, stack: Stack): Observation[] {
+  const check = checkById(id)
+  if (!check || 'compare' in check) return []
+  if ('inspectRelease' in check) return check.inspectRelease(stack)
+  const builds = distinct([...buildsNamed(stack, name ?? ''), ...buildsOfComponent(stack, component)])
+  return builds.flatMap((build) => check.inspect(stack, build))
+}
+
+/** What a release has of a fault: the things that it lists, each at its severity. */
+function partsIn(finding: Finding, stack: Stack): Set<string> {
+  const own = observationsOf(finding, stack).filter(({ subject }) => idOf(finding.check, subject) === finding.id)
+  return new Set(
+    own.flatMap((each) => {
+      const things = LISTS.flatMap((list) => each[list] ?? [])
+      return (things.length > 0 ? things : ['']).map((thing) => `${each.severity} ${thing}`)
+    }),
+  )
+}
+
+/** `stack`, with one upload's builds as `other` has them. */
+function swapping(stack: Stack, other: Stack): (upload: Upload) => Stack {
+  return oncePer(({ builds: ids }: Upload) => {
+    const kept = stack.facts.builds.filter(({ id }) => !ids.includes(id))
+    const builds = [...kept, ...other.facts.builds.filter(({ id }) => ids.includes(id))]
+    return stackOf({ ...stack.facts, builds }, stack)
+  })
+}
+
+/** For faults that a release shows by itself. It gives no component where no one upload makes the difference. */
+export function blameAmong(
+  uploads: Upload[],
+  { before, after }: Sides,
+): (finding: Finding, change: 'came' | 'went') => string[] {
+  const [undone, alone] = [swapping(after, before), swapping(before, after)]
+  return (finding, change) => {
+    const isThere = change === 'came'
+    const [had, has] = [partsIn(finding, before), partsIn(finding, after)]
+    const changed = isThere ? [...has].filter((part) => !had.has(part)) : [...had].filter((part) => !has.has(part))
+    const shows = (stack: Stack, present: boolean): boolean => {
+      const parts = partsIn(finding, stack)
+      return changed.some((part) => parts.has(part) === present)
+    }
+    const needed = uploads.filter((upload) => shows(undone(upload), !isThere))
+    // Where two uploads would each have done it, taking back either changes nothing.
+    const blamed = needed.length > 0 ? needed : uploads.filter((upload) => shows(alone(upload), isThere))
+    return blamed.map(({ component }) => component)
+  }
+}

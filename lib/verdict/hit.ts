@@ -1,0 +1,22 @@
+import { distinct } from '../collections'
+import type { Finding } from './findings'
+
+interface Hit {
+  applications: string[]
+  /** ROCm's other packages. */
+  packages: string[]
+}
+
+export function hitBy(findings: Finding[]): Hit {
+  const applications = distinct(findings.flatMap((finding) => finding.applications))
+  const users = findings.flatMap(({ importers, rebuild, package: own }) =>
+    [...rebuild, ...importers.map((importer) => importer.package)].filter((name) => name !== own),
+  )
+  return { applications, packages: distinct(users).filter((name) => !applications.includes(name)) }
+}
+
+/** `others` are the findings beside it, of which some may follow from it. */
+export function hitWithFollowers(finding: Finding, others: Finding[]): Hit {
+  const victims = others.flatMap((other) => (other.causes.includes(finding.id) && other.package) || [])
+  return hitBy([{ ...finding, rebuild: [...finding.rebuild, ...victims] }])
+}
