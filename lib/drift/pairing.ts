@@ -107,7 +107,8 @@ function changesOf(older: Side, newer: Side, code: Pair['code']): Pick<Pair, 'ex
 }
 
 const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
-  const baseline = librariesOfStem(sides.before, stem)
+  // Newest first, so that a new soname succeeds the last one and not a leftover.
+  const baseline = librariesOfStem(sides.before, stem).toReversed()
   const older = new Set(baseline)
   const newer = [...librariesOfStem(sides.after, stem)]
   const pairs: Pair[] = []
@@ -119,7 +120,7 @@ const pairsOfStem = derivedAgainst((sides, stem: string): Pair[] => {
   }
   for (const mayPair of [lieAlike, (a: Member, b: Member) => canSucceed(sides, a, b)])
     for (const isMatch of MATCHERS) for (const old of older) pairUp(old, (a, b) => mayPair(a, b) && isMatch(a, b))
-  for (const old of baseline.toReversed()) pairUp(old, (a, b) => lieAlike(a, b) && isAlsoSuccessor(a, b))
+  for (const old of baseline) pairUp(old, (a, b) => lieAlike(a, b) && isAlsoSuccessor(a, b))
   return pairs
 })
 

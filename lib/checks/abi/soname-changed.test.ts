@@ -20,6 +20,11 @@ test('lists the rebuilds in dependency order, also while the old soname is still
   }
 })
 
+test('takes the last soname as the predecessor, and not a leftover', () => {
+  const found = findings('soname-changed', [blas(5)], [blas(0), blas(4)])
+  expect(found.map(({ message }) => message)).toEqual([expect.stringContaining('librocblas.so.4')])
+})
+
 test('warns where the new package drives out an old one that others need', () => {
   const next = { ...blas(4), relations: declaredRelations({ conflicts: ['librocblas0'] }) }
   const found = (...users) => findings('soname-changed', [next, blas(0), ...users], [blas(0), ...users])
