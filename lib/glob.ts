@@ -4,7 +4,7 @@ import { once } from './collections'
 
 export type Matcher = (name: string) => boolean
 
-/** Most diffs have no glob, and are spared loading it. */
+/** Most diffs have no glob beyond one star, and are spared loading it. */
 const re2 = once((): typeof Re2 => createRequire(import.meta.url)('re2js'))
 
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w{1,9}:\]|[^\]]){0,200}\]|\{\w\.\.\w\}|\*+|./gsu
@@ -29,7 +29,11 @@ function expressionOf(glob: string, hasChoices: boolean): string {
 
 /** Globs come from users and packages, so they run on RE2, whose time is linear in the name whatever the glob. */
 export function globMatcher(glob: string): Matcher {
-  if (!/[*?[{(|\\]/.test(glob)) return (name) => name === glob
+  const [start = '', end, ...more] = glob.split('*')
+  if (more.length === 0 && !/[?[{(|\\]/.test(glob))
+    return end === undefined
+      ? (name) => name === glob
+      : (name) => name.startsWith(start) && name.slice(start.length).endsWith(end)
   const { RE2JS, RE2JSException } = re2()
   let expression: Re2.RE2JS
   try {

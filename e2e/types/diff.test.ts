@@ -70,10 +70,12 @@ test("HIP's change is reported once, for HIP, also where one package holds both"
   for (const pack of [
     files,
     (hip) => ({ 'sdk-1.0.tar': tar(files(hip)) }),
-    (hip) => ({ 'sdk.conda': condaPackage({ name: 'sdk', version: '1', files: files(hip) }) }),
-    (hip) => ({ 'sdk-1-py3-none-linux_x86_64.whl': wheelPackage({ name: 'sdk', version: '1', files: files(hip) }) }),
+    (hip, version) => ({ 'sdk.conda': condaPackage({ name: 'sdk', version, files: files(hip) }) }),
+    (hip, version) => ({
+      [`sdk-${version}-py3-none-linux_x86_64.whl`]: wheelPackage({ name: 'sdk', version, files: files(hip) }),
+    }),
   ]) {
-    expect(brief(await diff(pack(grown(HIP_HEADER)), pack(HIP_HEADER)))).toEqual(ONCE)
+    expect(brief(await diff(pack(grown(HIP_HEADER), '2'), pack(HIP_HEADER, '1')))).toEqual(ONCE)
   }
 })
 
@@ -198,9 +200,9 @@ test('headers are tied to a library by its name alone, and across a rebuild', as
   const lib = { 'usr/lib/libfoo.so.1': fftLibrary(['foo_get'], 'libfoo.so.1') }
   const header = 'typedef struct { int a; } foo_t; int foo_get(foo_t *);'
   const dev = (text) => ({ 'usr/include/foo.h': text })
-  const result = (pack) => diff(pack(grown(header)), pack(header))
+  const result = (pack) => diff(pack(grown(header), '1-2'), pack(header, '1-1'))
   for (const pack of [
-    (text) => ({ ...deb('libfoo1', '1-1+b1', lib), ...deb('libfoo-dev', '1-1', dev(text)) }),
+    (text, version) => ({ ...deb('libfoo1', `${version}+b1`, lib), ...deb('libfoo-dev', version, dev(text)) }),
     (text) => ({ 'kit-1.0.tar': tar(lib), 'kit-dev-1.0.tar': tar(dev(text)) }),
   ]) {
     expect((await result(pack)).findings).toMatchObject([{ severity: 'blocker', types: ['foo_t'] }])

@@ -110,7 +110,7 @@ describe.each(released)('data of %s', (version) => {
         const { id, manifest, binaries, sideCode, links, defects } = toStored(build)
         // An older scanner did not record these.
         const libraries = librariesOf({ binaries }).map(
-          ({ symbolVersions, opens, isRunpathInherited, ...rest }) => rest,
+          ({ symbolVersions, opens, isRunpathInherited, demands, ...rest }) => rest,
         )
         return { id, manifest, libraries, sideCode, links, defects }
       })
