@@ -98,3 +98,13 @@ test('says what to do', async () => {
     dangling: 'Point opt/rocm/bin/amdclang at a file that the release ships, by a relative path.',
   })
 })
+
+test('the link that a script makes for /opt/rocm must lead to a prefix', async () => {
+  const dangling = async (version) => {
+    const postinst = `update-alternatives --install /opt/rocm rocm /opt/rocm-${version} 1`
+    const files = { 'opt/rocm-6.4.1/.info/version': '6.4.1' }
+    return findings('dangling-link', [await packed('rocm-core', { files, postinst })])
+  }
+  expect(await dangling('6.4.0')).toMatchObject([{ items: ['opt/rocm'] }])
+  expect(await dangling('6.4.1')).toEqual([])
+})
