@@ -4,7 +4,7 @@ import { cellIn, releaseName } from '@/lib/output/compat'
 import type { Compat, CompatAnswer, CompatRelease } from '@/lib/resources'
 import { listed } from '@/lib/words'
 
-export interface Unmet {
+interface Unmet {
   answer: CompatAnswer
   message: string
 }

@@ -24,12 +24,13 @@ const LOADS: Record<CompatAnswer, Look> = {
 const LABELS: Record<Shown, string> = {
   yes: 'Code all the way down',
   partly: 'Code in part',
-  no: 'No code that runs',
+  no: 'Does not run',
   unknown: 'Unknown',
   'cannot-load': 'Cannot load',
 }
 const BASES = { policy: 'by the policy', package: 'by its package', index: "by the source's index", floor: 'or later' }
 
+const gpuLook = (answer: Shown): Look => ({ ...ANSWER_LOOKS[answer], label: LABELS[answer] })
 const keyOf = ({ distro, release }: CompatRelease): string => `${distro}/${release}`
 
 function shownFor(row: CompatRelease, processor: string): Shown {
@@ -113,7 +114,7 @@ export function Answers({ compat }: { compat: KeptCompat }): ReactNode {
                 className="flex flex-col items-start gap-x-4 gap-y-1 px-4 py-2.5 sm:flex-row"
               >
                 <span className="w-32 shrink-0">
-                  <Badge {...(reason.gpus[0] ? ANSWER_LOOKS : LOADS)[reason.answer]} />
+                  <Badge {...(reason.gpus[0] ? gpuLook(reason.answer) : LOADS[reason.answer])} />
                 </span>
                 <span className="min-w-0 wrap-anywhere">
                   <span className="block font-medium">{subjectOf(reason)}</span>
@@ -142,7 +143,7 @@ function CellDialog({ compat: { releases, targets } }: { compat: KeptCompat }): 
   return (
     <Dialog title={`${releaseName(row)} on ${column}`} onClose={() => set({ row: '', column: '' })}>
       <div className="space-y-2 wrap-anywhere">
-        <Badge {...ANSWER_LOOKS[answer]} label={LABELS[answer]} />
+        <Badge {...gpuLook(answer)} />
         {[cellIn(row, column)?.reason ?? [], row.reasons].flat().map((reason) => (
           <p key={reason}>{reason}</p>
         ))}

@@ -38,7 +38,7 @@ export function compatRows({ releases, targets }: Compat): { labels: string[]; a
   ]
 }
 
-export interface Reason {
+interface Reason {
   releases: string[]
   /** None where it is about loading. */
   gpus: string[]

@@ -10,7 +10,7 @@ import { linkedEdges, outsideFaults } from './outside'
 import type { Placed } from './placed'
 import type { SystemVersions } from './system'
 
-export interface Loads {
+interface Loads {
   loads: 'yes' | 'partly' | 'no' | 'unknown'
   /** One for each binary that fails or may, the sure ones first. */
   reasons: string[]

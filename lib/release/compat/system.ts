@@ -11,7 +11,7 @@ import { consumersIn, type Stack } from '../stack'
 
 export const SYSTEM_BASES = ['policy', 'package', 'index', 'floor'] as const
 
-export interface SystemVersion {
+interface SystemVersion {
   version: string
   /** A `floor` is only the least that the release's own packages need. */
   basis: (typeof SYSTEM_BASES)[number]
