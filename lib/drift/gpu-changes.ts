@@ -23,14 +23,25 @@ function runs({ state }: Coverage): boolean {
   return isShipped(state) || state === 'partial'
 }
 
-export function gpuChanges(sides: Sides, { before, after, code }: BinaryPair): GpuChanges {
+/** A generic target brings along processors that the baseline's runtime never ran it on, and those are no loss. */
+export function lostCode(sides: Sides, { before, code }: BinaryPair): string[] {
+  const named = new Set(targetsOf(code?.before ?? []).map(processorOf))
+  return (code?.lost ?? []).filter((target) => {
+    if (named.has(processorOf(target))) return true
+    const { state, runtime } = ownCoverage(sides.before, before, target)
+    return state !== 'unsupported' || !['unknown-gpu', 'generic-members'].includes(runtime?.rule ?? '')
+  })
+}
+
+export function gpuChanges(sides: Sides, pair: BinaryPair): GpuChanges {
+  const { before, after, code } = pair
   const gained = distinct(code?.gained.map(processorOf) ?? []).filter(
     (processor) =>
       ownCoverage(sides.after, after, processor).state !== 'unsupported' &&
       ownCoverage(sides.before, before, processor).state !== 'fallback',
   )
   if (!code || code.before.length === 0) return { lost: [], narrowed: [], gained, indirect: [] }
-  const gone = code.lost.filter(
+  const gone = lostCode(sides, pair).filter(
     (target) => !['fallback', 'run-time'].includes(ownCoverage(sides.after, after, target).state),
   )
   const indirect = distinct([...processorsIn(targetsOf(code.before)), ...FALLBACK_GPUS])

@@ -53,6 +53,14 @@ describe('drift', () => {
     expect(faults(debian({}), debian(marked))).toEqual([])
   })
 
+  it('loses no GPU that a generic target named and the runtime never ran it on', () => {
+    const before = [...plain, rand(['gfx11-generic'], HIP6)]
+    expect(faults([...plain, rand(['gfx1100', 'gfx1103'], HIP6)], before)).toEqual([])
+    expect(faults([...plain, rand(['gfx1100'], HIP6)], before)).toMatchObject([
+      { check: 'target-lost', severity: 'blocker', targets: ['gfx1103'] },
+    ])
+  })
+
   it('counts as gained only a GPU that had no code and now runs it', () => {
     const { drift } = assess(
       release([...plain, rand(['gfx1030', 'gfx1031', 'gfx1100', 'gfx1201'], HIP6)]),

@@ -1,6 +1,6 @@
 import { entryOf } from '../../collections'
 import type { Comparison } from '../../drift/comparison'
-import { gpuChanges } from '../../drift/gpu-changes'
+import { gpuChanges, lostCode } from '../../drift/gpu-changes'
 import type { Loss } from '../../drift/kernels/code-comparison'
 import type { Sides } from '../../drift/pair'
 import { isOfRocm, pairsWith } from '../../drift/pairing'
@@ -95,14 +95,15 @@ function lossesOfPairs(comparison: Comparison): Observation<Kinds>[] {
   const { pairs, programs, after: stack } = comparison
   return [...pairs, ...programs].flatMap((pair): Observation<Kinds> | [] => {
     const { before, after, code } = pair
-    if (!code || code.lost.length === 0) return []
+    const gone = lostCode(comparison, pair)
+    if (!code || gone.length === 0) return []
     const now = (target: string): Coverage => ownCoverage(stack, after, target)
-    const covered = code.lost.filter((target) => {
+    const covered = gone.filter((target) => {
       const { state, runtime } = now(target)
       return state === 'fallback' || (state === 'unknown' && runtime?.rule === 'fallback')
     })
-    const isCovered = covered.length === code.lost.length
-    const lost = isCovered ? code.lost : code.lost.filter((target) => !covered.includes(target))
+    const isCovered = covered.length === gone.length
+    const lost = isCovered ? gone : gone.filter((target) => !covered.includes(target))
     const losses = code.losses
       .map(({ part, targets }) => ({ part, targets: targets.filter((target) => lost.includes(target)) }))
       .filter(({ targets }) => targets.length > 0)

@@ -47,6 +47,16 @@ test("takes no compiler's own headers for the ones that are meant", async () => 
   expect(undeclared(await beside('usr/include'))).toHaveLength(1)
 })
 
+test('only warns of the headers that a Python module carries as its data', async () => {
+  const found = undeclared([
+    await packed('hip-dev', { files: { 'usr/include/hip/hip_runtime.h': '' } }),
+    await packed('python3-rocblas', {
+      files: { 'usr/lib/python3/dist-packages/rocblas/include/ck/ck.hpp': '#include <hip/hip_runtime.h>\n' },
+    }),
+  ])
+  expect(found).toMatchObject([{ severity: 'warning' }])
+})
+
 test("is not checked for another project's library, which an unseen dependency may bring", async () => {
   const depending = async (Depends) => [
     await packed('libgcc', { binaries: [library('libgcc_s.so.1')] }),

@@ -135,6 +135,9 @@ const SYSTEM_HEADER =
 /** Any other folder of headers is private to a tool, as a compiler's own is, or is named by whoever wants it. */
 const SHARED_ROOT = /^(usr\/(local\/)?|opt\/rocm[^/]*\/(core[^/]*\/)?)?include(\/|$)/
 
+/** A Python module compiles its headers itself, with folders and generated headers of its own choosing. */
+const PYTHON_DATA = /\/(site|dist)-packages\//
+
 /** An include counts if it is under no condition, or the compiler followed it. */
 function includeUses(stack: Stack, build: AttributedBuild): Use[] {
   const opened = new Set(build.api?.included.map(includeName))
@@ -158,7 +161,7 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
           how: 'include',
           taken: name,
           givers: isBeside ? [] : givers,
-          isOptional: false,
+          isOptional: PYTHON_DATA.test(path),
           isUndecided: !isSure(name),
         }
       })
@@ -191,7 +194,7 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
   title: 'Dependency not declared',
   severity: 'blocker',
   explanation:
-    'The package links to a library, includes a header, names a path in a CMake file or needs an ld.so.conf entry or a scripted link of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in uses it.',
+    'The package links to a library, includes a header, names a path in a CMake file or needs an ld.so.conf entry or a scripted link of a package that it does not depend on, directly or through others. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in or a Python module's header uses it.',
   kinds: {
     undeclared: {
       message: ({ name, items, user, verb, taken }) =>
