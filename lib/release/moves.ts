@@ -8,6 +8,7 @@ import type { SourceIndex } from '../facts/source-index'
 import { packageComponent, sonameStem } from '../rocm/components'
 import { whyAbsent, whyPackageAbsent } from './absence'
 import { mergedInputs, type Inputs } from './inputs'
+import { sourceOf } from './rebuild-order'
 import { siblingsListed } from './solving/indexes'
 import type { Stack } from './stack'
 
@@ -25,10 +26,6 @@ export interface Move extends Change {
   /** Its builds in the release that it comes from, and in the one that it goes into. */
   offered: Build[]
   held: Build[]
-}
-
-function sourceOf({ manifest, name }: Build): string {
-  return manifest.source ?? name
 }
 
 function stemsOf(build: Build): string[] {

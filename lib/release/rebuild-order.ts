@@ -1,6 +1,7 @@
 import { closure, compareText, distinct, groupBy, once, oncePer, oncePerText, sortedGroups } from '../collections'
 import { ecosystemOf } from '../ecosystems'
 import { isNewer } from '../ecosystems/version-order'
+import type { Build } from '../facts'
 import { derived } from '../memo'
 import { whyAbsent } from './absence'
 import type { AttributedBuild } from './attribution'
@@ -13,7 +14,7 @@ export interface SourceRebuild {
   packages: string[]
 }
 
-export function sourceOf(build: AttributedBuild): string {
+export function sourceOf(build: Build): string {
   return ecosystemOf(build).isSourcePackage?.(build) ? build.name : (build.manifest.source ?? build.name)
 }
 

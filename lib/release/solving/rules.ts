@@ -1,7 +1,7 @@
 // A package's relations as the solver's rules.
 import { distinct } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
-import { wantedTerms, type Relation, type Term } from '../../ecosystems/relation'
+import type { Relation, Term } from '../../ecosystems/relation'
 import { derivedPerText } from '../../memo'
 import type { Stack } from '../stack'
 import { TooHard, type Rule } from './solver'
@@ -80,17 +80,21 @@ export function essentialDemands(stack: Stack, by: Part, system: string): Demand
 
 export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demands => {
   const machine = systemIn(system)
-  const { parse } = ecosystemOf(machine).relations
+  const { parse, namesIn, covers } = ecosystemOf(machine).relations
   const demands: Demands = { rules: [], unread: [] }
   if (by.build && !isSolvable(by.build)) return demands
   const meet = (relation: Relation): Meeting => meeting(stack, relation, system)
 
-  function add(kind: Demand['kind'], texts: string[], rulesOf: (relation: Relation) => Rule<Part>[]): void {
+  function add(
+    kind: Demand['kind'],
+    texts: string[],
+    rulesOf: (relation: Relation, text: string) => Rule<Part>[],
+  ): void {
     for (const text of texts) {
       try {
         const relation = parse(text)
         if (!relation) throw new TooHard()
-        const rules = rulesOf(relation)
+        const rules = rulesOf(relation, text)
         // No package manager lets a package conflict with itself, and what would follow from that goes with it.
         const isOwn = ({ given }: Rule<Part>): boolean => given.length > 0 && given.every((each) => each === by)
         const hitsItself = kind !== 'depends' && rules.some((rule) => isOwn(rule) && rule.oneOf.length === 0)
@@ -107,13 +111,11 @@ export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demand
       meet(term).parts.flatMap((part) => (part.build ? { given: [part], oneOf: [partsOf(part.build)(extra)] } : [])),
     )
   /** Against the packages of that very name which a term accepts, or which it does not. */
-  const againstNamed = (isAccepted: boolean) => (relation: Relation) =>
-    wantedTerms(relation).flatMap((term) =>
-      supplyOf(stack, term.name, system).offers.flatMap(({ by: other }) => {
-        const own = { name: other.name, bound: { comparison: '=', version: other.version }, by: other }
-        const isHit = other.name === term.name && term.accepts(own) === isAccepted
-        return isHit ? { given: [partsOf(other)('')], oneOf: [] } : []
-      }),
+  const againstNamed = (isAccepted: boolean) => (_: Relation, text: string) =>
+    namesIn(text).flatMap((name) =>
+      supplyOf(stack, name, system).offers.flatMap(({ by: other }) =>
+        other.name === name && covers(text, other) === isAccepted ? { given: [partsOf(other)('')], oneOf: [] } : [],
+      ),
     )
 
   add('depends', by.dependencies, (relation) => {
