@@ -98,7 +98,8 @@ async function withIndex(depends, stanzas, isPart = false) {
   const parse = (wants) => parsePackages(Readable.from(Buffer.from(index)), wants)
   return pulled(parse, { format: 'deb', isPart }, await parse((name) => name === 'hipblas'))
 }
-const [LIBC, ZLIB] = ['libc6\nVersion: 2.41-1', 'zlib\nVersion: 1']
+const LIBC = 'libc6\nVersion: 2.41-1'
+const ZLIB = 'zlib\nVersion: 1'
 
 test.each([
   ['a distro lacks it', 'zlib', [LIBC], false, 1],
@@ -128,7 +129,8 @@ test('a source migrates with those of its packages that only the index lists', a
     return stackOf({ ...facts, builds: [{ ...facts.builds[0], id: `hipblas ${version}`, version }] })
   }
   const migrated = async (needed) => {
-    const [into, from] = [await suite('1', needed), await suite('2', needed)]
+    const into = await suite('1', needed)
+    const from = await suite('2', needed)
     const change = combined(movesBetween(from, into))
     const { assessment } = await judgeChange(
       { release: into, baseline: null },
