@@ -4,7 +4,14 @@ import { releaseRoute } from '../_api/routes'
 import { releaseUrl } from '../_ui/urls'
 
 export function useChanges({ snapshot }: Release): Query<ReleaseChanges> {
-  return useResource(releaseRoute(snapshot, 'changes'))
+  return useResource(releaseRoute(snapshot, 'changes', { quick: 'true' }))
+}
+
+/** To prove a break fixed can take seconds, so the rest shows first. */
+export function useChangesWithFixes(release: Release): Query<ReleaseChanges> {
+  const quick = useChanges(release)
+  const whole = useResource(quick.data ? releaseRoute(release.snapshot, 'changes') : null)
+  return whole.error || (whole.data && !whole.isPlaceholderData) ? whole : quick
 }
 
 /** Whether the changes are those of an upload to the release, and not of the release against the one before. */

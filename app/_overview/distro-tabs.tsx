@@ -7,7 +7,7 @@ import { useList } from '../_api/queries'
 import { route } from '../_api/routes'
 import { Badge } from '../_ui/badge'
 import { Link } from '../_ui/link'
-import { useChanges } from './changes'
+import { useChangesWithFixes } from './changes'
 
 /** Takes each distro's releases, newest first. */
 export function DistroTabs({ distros, chosen }: { distros: [Release, ...Release[]][]; chosen: string }): ReactNode {
@@ -53,7 +53,7 @@ function SourceMark({ releases }: { releases: [Release, ...Release[]] }): ReactN
 }
 
 function Tally({ release }: { release: Release }): ReactNode {
-  const { data, error } = useChanges(release)
+  const { data, error } = useChangesWithFixes(release)
   if (!data) return error && 'Could not be loaded'
   const parts = [
     [data.new.length, 'new', 'font-semibold text-bad'],

@@ -14,7 +14,7 @@ import { Link } from '../_ui/link'
 import { Loaded } from '../_ui/states'
 import { compareUrl, releaseUrl } from '../_ui/urls'
 import { BlockerList } from './blocker-list'
-import { isUpload, useChanges } from './changes'
+import { isUpload, useChangesWithFixes } from './changes'
 
 function headlineOf(release: Release, changes: ReleaseChanges): { title: string; tone: Tone; icon: IconName } {
   const { name, verdict } = release
@@ -48,7 +48,9 @@ function harmOf({ summary }: Release, changes: ReleaseChanges): string {
 export function WhatChanged({ release }: { release: Release }): ReactNode {
   return (
     <section aria-label="What changed" className="panel">
-      <Loaded query={useChanges(release)}>{(changes) => <Changes release={release} changes={changes} />}</Loaded>
+      <Loaded query={useChangesWithFixes(release)}>
+        {(changes) => <Changes release={release} changes={changes} />}
+      </Loaded>
     </section>
   )
 }

@@ -21,13 +21,13 @@ function observationsOf({ check: id, component, package: name }: Finding, stack:
   return builds.flatMap((build) => check.inspect(stack, build))
 }
 
-/** What a release has of a fault: the things that it lists, each at its severity. */
+/** What a release has of a fault: the things that it lists, each at its severity, and as its own or inherited. */
 function partsIn(finding: Finding, stack: Stack): Set<string> {
   const own = observationsOf(finding, stack).filter(({ subject }) => idOf(finding.check, subject) === finding.id)
   return new Set(
     own.flatMap((each) => {
       const things = LISTS.flatMap((list) => each[list] ?? [])
-      return (things.length > 0 ? things : ['']).map((thing) => `${each.severity} ${thing}`)
+      return (things.length > 0 ? things : ['']).map((thing) => `${each.severity} ${Boolean(each.causes)} ${thing}`)
     }),
   )
 }
@@ -55,9 +55,12 @@ export function blameAmong(
       const parts = partsIn(finding, stack)
       return changed.some((part) => parts.has(part) === present)
     }
+    const suffices = (upload: Upload): boolean => shows(alone(upload), isThere)
     const needed = uploads.filter((upload) => shows(undone(upload), !isThere))
     // Where two uploads would each have done it, taking back either changes nothing.
-    const blamed = needed.length > 0 ? needed : uploads.filter((upload) => shows(alone(upload), isThere))
-    return blamed.map(({ component }) => component)
+    const decisive = (needed.length > 0 ? needed : uploads).filter(suffices)
+    // A fault that takes several uploads, such as a new package's on new libraries, is its own package's first.
+    const own = needed.filter(({ component }) => component === finding.component)
+    return ([decisive, own].find(({ length }) => length > 0) ?? needed).map(({ component }) => component)
   }
 }

@@ -10,7 +10,7 @@ import { sizesPicture } from '../../views/pictures/sizes'
 import { MOST_STEPS, USUAL_STEPS } from '../../views/pictures/steps'
 import { targetPicture } from '../../views/pictures/target'
 import { sideBySide, targetsPicture, type PictureQuery } from '../../views/pictures/targets'
-import { component, name, ofDistro, ofRelease, RELEASE, target } from '../parameters'
+import { component, name, ofDistro, ofRelease, RELEASE, target, flag } from '../parameters'
 import type { Routes } from '../route'
 
 const stepCount = z.coerce.number().int().min(1).max(MOST_STEPS)
@@ -100,6 +100,7 @@ export const pictureRoutes: Routes = (add, { store, changes }) => {
     operationId: 'getReleaseChanges',
     summary: "The blockers that a release's newest snapshot brought and fixed, and whom they hit",
     params: ofRelease,
+    query: { quick: flag.optional().describe('Leave drift out of `fixed`, since it takes a new comparison to prove') },
     result: ReleaseChanges,
     handle: (query) => releaseChanges(store, query, changes),
   })

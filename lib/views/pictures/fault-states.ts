@@ -3,7 +3,7 @@ import { findSnapshot, type StoredSnapshot } from '../../db/releases'
 import { JUDGED_ROLES } from '../../db/snapshots'
 import { loadStack } from '../../db/stacks'
 import type { Db, Store } from '../../db/store'
-import { librariesOfStem, type Stack } from '../../release/stack'
+import { buildsNamed, librariesOfStem, type Stack } from '../../release/stack'
 import type { Fault, FaultState, Step } from '../../resources'
 import { sonameStem } from '../../rocm/components'
 import { findingsFor } from '../../use-cases/assess'
@@ -124,6 +124,13 @@ async function unlistedDrift(db: Db, trace: Trace, { snapshot, baseline }: Trace
   return doubted ?? outcome
 }
 
+/** Whether the step before lacked its package, or knew it by a report alone. */
+async function wasUnseen(db: Db, finding: Finding, { baseline }: TracedStep): Promise<boolean> {
+  if (!baseline || isOfDrift(finding)) return false
+  const held = buildsNamed(await stackAt(db, baseline.id), finding.package ?? '')
+  return !held.some(({ evidence }) => evidence === finding.evidence)
+}
+
 /** Gives the components whose upload brought or ended a blocker. */
 async function blameIn(db: Db, { snapshot, baseline, uploads }: TracedStep): Promise<(seen: Seen) => string[]> {
   const all = uploads.map(({ component }) => component)
@@ -160,7 +167,7 @@ export async function traceFaults(store: Store, steps: TracedStep[]): Promise<Fa
       if (!now || (hadEnded && now.state !== 'open' && now.state !== 'new')) continue
       // What returns is brought anew. What could not be checked for a while may have been there all along.
       if (hadEnded) now = { ...now, state: 'new' }
-      else if (last.state === 'unknown' && now.state === 'new' && !isOfDrift(now.finding))
+      else if (last.state === 'unknown' && now.state === 'new' && (await wasUnseen(db, now.finding, step)))
         now = { ...now, state: 'open' }
 
       const { finding, state, against } = (trace.last = now)

@@ -89,7 +89,7 @@ async function fixedAmong(
 /** The news under a release's verdict: which of its blockers the newest step brought, and which that step fixed. */
 export async function releaseChanges(
   store: Store,
-  query: { distro: string; release: string },
+  query: { distro: string; release: string; quick?: boolean | undefined },
   tracer: Tracer = tracerOf(store),
 ): Promise<ReleaseChanges> {
   const release = await findRelease(store.db, query.distro, query.release)
@@ -108,7 +108,9 @@ export async function releaseChanges(
       : newest.baseline !== null && finding.status === 'new'
   const listOf = (some: Finding[], others: Finding[]): Blocker[] =>
     some.map((finding) => blockerOf(finding, others)).sort(mostHurtFirst)
-  const left = before.filter(({ id, severity }) => severity === 'blocker' && !blockers.some((each) => each.id === id))
+  const left = before
+    .filter(({ id, severity }) => severity === 'blocker' && !blockers.some((each) => each.id === id))
+    .filter((finding) => !query.quick || !isOfDrift(finding))
   return {
     step: newest.json,
     new: listOf(open.filter(isNew), open),

@@ -225,6 +225,16 @@ describe('faults', () => {
     expect([await found('rocblas'), await found('rocsolver'), await found('rocfft')]).toEqual([1, 1, 0])
   })
 
+  test('each of several new sonames is blamed, also where their libraries need each other', async () => {
+    const user = pack('magma', '1', 'libmagma.so.0', { needed: ['librocblas.so.0', 'librocsolver.so.0'] })
+    const both = (major) => [
+      blas(`${major}`, {}, `librocblas.so.${major}`),
+      pack('rocsolver', `${major}`, `librocsolver.so.${major}`, { needed: [`librocblas.so.${major}`] }),
+    ]
+    const rows = await history('several', [...both(0), user, fft('1')], [...both(1), user, fft('2')])
+    expect(rows.map(blamed)).toEqual([[null, 'rocblas,rocsolver']])
+  })
+
   test.each(['snapshots', 'releases'])('a fault returns with its soname, over %s', async (axis) => {
     const lesser = blas('2', { exports: ['sgemm'] })
     for (const [at, each] of [blas('1'), lesser, blas('3', {}, 'librocblas.so.1'), lesser].entries())
