@@ -41,6 +41,23 @@ test('a blocker names the upload that caused it, and one that a revert brings ba
   await expect(region(page, 'Blockers')).toContainText('no longer exports')
 })
 
+test('a struct that a revert puts back is fixed, in the picture and on the overview', async ({ page }) => {
+  for (const folder of ['one', 'two', 'one']) run(`ingest ${folder} --distro undone --release tip --complete`)
+  try {
+    await page.goto('/drift?distro=undone&view=faults')
+    const row = page
+      .getByRole('row')
+      .filter({ hasText: /^Until .* changed .*smi_/ })
+      .first()
+    await expect(row.locator('[data-cell]')).toHaveText(['× smi 2.0-1', '✓ smi 1.0-1'])
+    await page.goto('/?distro=undone')
+    await expect(page.getByRole('list', { name: 'Fixed blockers' })).toContainText('Before: libsmi.so.1 changed')
+  } finally {
+    await page.close()
+    run('remove --distro undone')
+  }
+})
+
 test('a date that cannot be is refused', () => {
   const ingest = (date: string) => () => run(`ingest 2024-01-01 --distro dated --release tip --date ${date}`)
   expect(ingest('2023-12-31')).toThrow('Ingest the oldest first')

@@ -8,7 +8,8 @@ const PLACE = 'distro=reviewed&release=second'
 const headers = { Authorization: `Bearer ${TOKEN}` }
 
 test.beforeAll(() => {
-  for (const name of ['first', 'second']) run(`ingest ${name} --distro reviewed --release ${name} --complete`)
+  run('ingest first --distro reviewed --release first --complete')
+  run('ingest second rebuild.diff --distro reviewed --release second --complete')
 })
 test.afterAll(() => run('remove --distro reviewed'))
 
