@@ -44,8 +44,11 @@ function remove(world: World, path: string, isTree = false): null {
 export function write(world: World, file: string, text: string, appends: boolean): null {
   if (file.startsWith('/dev/')) return null
   const path = resolved(world, file, true)
-  spend(world, (nodeAt(world, path).text?.length ?? 0) / 100)
-  return make(world, path, { kind: 'file', text: (appends ? (nodeAt(world, path).text ?? '') : '') + text })
+  const { kind, text: held = '' } = nodeAt(world, path)
+  spend(world, held.length / 100)
+  // A link that may be there would pass the text on to its target.
+  if (kind === 'link') blur(world, resolved(world, posix.resolve(posix.dirname(path), held), true), false)
+  return make(world, path, { kind: 'file', text: (appends ? held : '') + text })
 }
 
 /** Something ran that may have done anything. */

@@ -85,7 +85,7 @@ export const rpm: Manager = {
       ...Object.entries(tags).map(([tag, value]) => `${tag}: ${value}`),
       '%description\n%install\ncp -a %{getenv:PWD}/tree/. %{buildroot}\n%files',
       ...Object.keys(files).map((path) => `${AREA}/${path}`),
-      ...Object.entries(scripts).map(([hook, text]) => `${hook}\nP="\${RPM_INSTALL_PREFIX:?}"\n${text}`),
+      ...Object.entries(scripts).map(([hook, text]) => `${hook} -p /bin/bash\nP="\${RPM_INSTALL_PREFIX:?}"\n${text}`),
     ]
     const folder = scratch.folder({ 'a.spec': `${spec.join('\n')}\n`, ...inArea(files, 'tree') })
     const macros = [

@@ -55,6 +55,12 @@ test("a script cannot run its package's program before that is unpacked", async 
   expect(await found({ postinst: '/opt/rocm/bin/setup' }, files)).toEqual([])
 })
 
+test('a write through a link that may be there can bring a file back', async () => {
+  const preinst = 'if grep -q a /etc/b; then ln -sfn a.txt /opt/rocm/link; fi'
+  const postrm = 'rm -f /opt/rocm/a.txt; echo a > /opt/rocm/link'
+  expect(await found({ preinst, postrm }, { 'opt/rocm/a.txt': 'text' })).toEqual([])
+})
+
 test('a removal is seen after cd, and through find', async () => {
   const files = { 'opt/rocm/lib/a.txt': 'text' }
   for (const postrm of ['cd /opt/rocm/lib\nrm -f a.txt', 'find /opt/rocm -name "*.txt" -delete'])
