@@ -5,8 +5,9 @@ import { scanFile, scanPaths } from '@/ingest/scan'
 import { policyFor } from '@/lib/policy'
 import { compressed, tar, tarHeader, zip } from '@/test/fixtures/archives'
 import { text, type Files } from '@/test/fixtures/files'
+import { hipLibrary } from '@/test/fixtures/hip'
 import { blobPath, digestOf, dockerLayout, ociLayout, type ImageOptions } from '@/test/fixtures/images'
-import { ask, checksOf, scratch } from './doctor/support'
+import { ask, checksOf, rpmDatabase, scratch } from './doctor/support'
 import { lacks, run } from './sources/tools'
 import { app, BASE, deleting, hip, LIB, numa, oldNuma, ROCM, TENSILE, tensileFiles } from './support/rocm-image'
 
@@ -94,6 +95,14 @@ describe('bad input', () => {
       for (const input of [archive(damaged), scratch.folder(damaged)])
         await expect(namesIn(input)).rejects.toThrow(new RegExp(`${path.slice(-64)}\\)?: wrong digest`))
     }
+  })
+
+  test.each(['none', 'gzip', 'zstd'] as const)('a layer is held to its diff_id: %s', async (compression) => {
+    const files = ociLayout({ ...SOUND, compressions: [compression], diffIds: [digestOf(BASE), digestOf(BASE)] })
+    for (const input of [archive(files), scratch.folder(files)])
+      await expect(namesIn(input)).rejects.toThrow(
+        `states ${digestOf(BASE)}, and unpacked its bytes have ${digestOf(ROCM)}`,
+      )
   })
 
   test.each<[string, () => string, string]>([
@@ -274,6 +283,23 @@ describe('as a whole system', () => {
     )
   })
 
+  test('so does rpm, whose database is judged as the last layer left it', async () => {
+    const rocrand = {
+      [`${LIB}/librocrand.so.1.1`]: hipLibrary({ soname: 'librocrand.so.1', needed: ['libamdhip64.so.6'] }),
+    }
+    const database = rpmDatabase()
+    const layer = tar({ ...rocrand, 'usr/lib/sysimage/rpm/rpmdb.sqlite': database })
+    expect(await namesIn(imageWith([layer]))).toContain('rocrand 6.4.1-2')
+    const { libraries } = await ask({ roots: [imageWith([layer])] })
+    expect(libraries).toContainEqual(expect.objectContaining({ package: 'rocrand', manager: 'rpm' }))
+    const cut = tar({ 'usr/lib/sysimage/rpm/rpmdb.sqlite': database.subarray(0, 5000) })
+    const { builds } = await scanPaths([imageWith([layer, cut])])
+    expect(builds.at(-1)).toMatchObject({
+      binaries: [{ soname: 'librocrand.so.1' }],
+      unchecked: expect.arrayContaining([expect.stringMatching(/^Which files rpm installed.*cut short/)]),
+    })
+  })
+
   test('the doctor takes the variables of the image, and not those of this machine', async () => {
     const doctor = (layers: Buffer[], Env: string[] = [], more = {}) =>
       ask({ roots: [imageWith(layers, { Env })], gpus: ['gfx1031'], ...more })
@@ -299,4 +325,13 @@ test("an application's zip is read as its tarball is", async () => {
     .builds
   expect(zipped).toMatchObject({ name: 'app', version: '1.2', format: 'zip' })
   expect(JSON.stringify(zipped?.binaries)).toEqual(JSON.stringify(tarred?.binaries))
+})
+
+test.each([
+  [8, 1, 'app/run is encrypted'],
+  [10, 9, 'app/run is compressed with Deflate64'],
+])('a sound zip that cannot be read is not called corrupt: %i', async (field, value, cause) => {
+  const bytes = zip({ 'app/run': app })
+  bytes[bytes.lastIndexOf('PK\x01\x02') + field] = value
+  await expect(scanPaths([scratch.file('app.zip', bytes)])).rejects.toThrow(cause)
 })

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest'
 import type { Diagnosis } from '@/lib/output/doctor'
 import { text } from '@/test/fixtures/files'
-import { toolOutput } from '@/test/fixtures/tool-output'
-import { askOf, LIB, rocrand } from './support'
+import { askOf, LIB, rocrand, rpmDatabase } from './support'
 
 function ownerIn({ libraries: [library] }: Diagnosis): string {
   return `${library?.manager} ${library?.package} ${library?.version}`
@@ -34,11 +33,7 @@ test('pacman', async () => {
 })
 
 test('rpm, from a database that rpm wrote, and a damaged one', async () => {
-  const spec = `Name: rocrand\nVersion: 6.4.1\nRelease: 2\nSummary: Test\nLicense: MIT\nAutoReqProv: no\n%description\n%install
-mkdir -p %{buildroot}/${LIB} && cd %{buildroot}/${LIB} && touch librocrand.so.1.1 $(seq 200)\n%files\n/${LIB}/*\n`
-  const script = `rpmbuild -bb --define "_topdir $PWD/top" --define "_rpmdir $PWD" --define "_rpmfilename p.rpm" --define "_buildhost test" p.spec &&
-rpm --dbpath $PWD/db --justdb --nodeps -i p.rpm && cp db/rpmdb.sqlite out`
-  const database = toolOutput({ 'p.spec': spec }, [['sh', '-c', script]], ['rpm-database', 'rocrand'])
+  const database = rpmDatabase()
   const withDatabase = (bytes: Buffer): Promise<Diagnosis> => askOf({ ...system, 'var/lib/rpm/rpmdb.sqlite': bytes })
   expect(ownerIn(await withDatabase(database))).toBe('rpm rocrand 6.4.1-2')
   expect((await withDatabase(database.subarray(0, 5000))).notChecked.at(-1)).toMatch(

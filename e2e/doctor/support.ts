@@ -3,6 +3,7 @@ import { diagnose, type Question } from '@/doctor'
 import type { Diagnosis } from '@/lib/output/doctor'
 import { scratchSpace, type Files } from '@/test/fixtures/files'
 import { hipLibrary } from '@/test/fixtures/hip'
+import { toolOutput } from '@/test/fixtures/tool-output'
 
 export const scratch = scratchSpace()
 afterAll(scratch.remove)
@@ -61,4 +62,13 @@ export function askOf(files: Files, question: Partial<Question> = {}): Promise<D
 
 export function checksOf({ problems }: Diagnosis): string[] {
   return problems.map(({ severity, check }) => `${severity} ${check}`)
+}
+
+/** As rpm wrote it, with rocrand 6.4.1-2 installed. */
+export function rpmDatabase(): Buffer {
+  const spec = `Name: rocrand\nVersion: 6.4.1\nRelease: 2\nSummary: Test\nLicense: MIT\nAutoReqProv: no\n%description\n%install
+mkdir -p %{buildroot}/${LIB} && cd %{buildroot}/${LIB} && touch librocrand.so.1.1 $(seq 200)\n%files\n/${LIB}/*\n`
+  const script = `rpmbuild -bb --define "_topdir $PWD/top" --define "_rpmdir $PWD" --define "_rpmfilename p.rpm" --define "_buildhost test" p.spec &&
+rpm --dbpath $PWD/db --justdb --nodeps -i p.rpm && cp db/rpmdb.sqlite out`
+  return toolOutput({ 'p.spec': spec }, [['sh', '-c', script]], ['rpm-database', 'rocrand'])
 }

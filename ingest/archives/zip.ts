@@ -7,6 +7,9 @@ import { type Entry, entryPath, symbolicLink, textOf } from './entry'
 
 const FILE_TYPE_BITS = 0o170000
 const SYMBOLIC_LINK = 0o120000
+/** Stored and deflated, and the others that packers offer (APPNOTE.TXT, 4.4.5). */
+const READ_METHODS = [0, 8]
+const OTHER_METHODS: Record<number, string> = { 9: 'Deflate64', 12: 'bzip2', 14: 'LZMA', 93: 'zstd', 95: 'xz' }
 
 export function isZip(head: Buffer): boolean {
   return hasMagic(head, 'PK\x03\x04')
@@ -45,6 +48,13 @@ export async function* zipEntries(file: string): AsyncGenerator<Entry> {
 
 /** yauzl checks sizes, and leaves the checksum to its caller. */
 async function* contentOf(zip: ZipFile, entry: ZipEntry): AsyncGenerator<Buffer> {
+  if (entry.isEncrypted()) throw new InputError(`${entry.fileName} is encrypted. Pack it again without a password`)
+  if (!READ_METHODS.includes(entry.compressionMethod)) {
+    const method = OTHER_METHODS[entry.compressionMethod] ?? `method ${entry.compressionMethod}`
+    throw new InputError(
+      `${entry.fileName} is compressed with ${method}, which is not read. Pack it again with deflate`,
+    )
+  }
   let checksum = 0
   try {
     for await (const chunk of await zip.openReadStreamPromise(entry)) {

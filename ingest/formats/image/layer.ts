@@ -1,4 +1,4 @@
-import { createHash, type Hash } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { sum } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
 import { ByteStream } from '../../archives/byte-stream'
@@ -6,7 +6,7 @@ import { compressionOf, unpacked } from '../../archives/decompress'
 import type { Entry, FileEntry } from '../../archives/entry'
 import { tarEntries } from '../../archives/tar'
 import { withWorkspace } from '../../binary/workspace'
-import { checkLimit } from '../../limits'
+import { checkLimit, LimitError } from '../../limits'
 import { Sampler } from '../sizes/samples'
 import { isWhiteout, type Change } from './file-tree'
 import type { ImageFile } from './file-facts'
@@ -17,9 +17,10 @@ export type Layer = Change<ImageFile>[]
 /** A fault counts only once it is known that the image uses this layer, and a wrong digest explains any other. */
 export interface ReadLayer {
   changes: Layer
-  isCompressed: boolean
-  /** Of the bytes as they are stored, or else of what they unpack to. Null where that failed. */
+  /** Of the bytes as they are stored. Null where no digest names them, or they could not be read. */
   digest: string | null
+  /** Of what they unpack to. Null where that failed. */
+  diffId: string | null
   fault: InputError | null
 }
 
@@ -29,13 +30,34 @@ interface LayerReading {
   progress(message: string): void
 }
 
+interface Hashing {
+  chunks: AsyncIterable<Buffer>
+  /** Null if the source has failed. */
+  digest(): Promise<string | null>
+}
+
 const PROGRESS_BYTES = 512 * 2 ** 20
 
-/** Whoever stops reading this leaves `source` open, so that the rest can still be hashed. */
-async function* hashed(source: AsyncIterator<Buffer>, hash: Hash): AsyncGenerator<Buffer> {
-  for (let next = await source.next(); !next.done; next = await source.next()) {
-    hash.update(next.value)
-    yield next.value
+/** Hashes what goes by. Whoever stops reading `chunks` leaves the source open, so that `digest` can read on. */
+function hashing(source: AsyncGenerator<Buffer>, algorithm: string): Hashing {
+  const hash = createHash(algorithm)
+  let isBroken = false
+  let digest: string | undefined
+  async function next(): Promise<IteratorResult<Buffer>> {
+    const result = await source.next().catch((error: unknown) => {
+      isBroken = true
+      throw error
+    })
+    if (!result.done) hash.update(result.value)
+    return result
+  }
+  return {
+    chunks: { [Symbol.asyncIterator]: () => ({ next }) },
+    async digest() {
+      if (isBroken) return null
+      while (!(await next()).done);
+      return (digest ??= `${algorithm}:${hash.digest('hex')}`)
+    },
   }
 }
 
@@ -49,21 +71,24 @@ export async function readLayer(chunks: AsyncIterable<Buffer>, reading: LayerRea
   }
   const stream = new ByteStream(counted())
   const isCompressed = compressionOf(await stream.peek(6)) !== null
-  const source = reading.algorithm === null && isCompressed ? unpacked(stream.rest()) : stream.rest()
-  const algorithm = reading.algorithm ?? 'sha256'
-  const hash = createHash(algorithm)
-  const layer: ReadLayer = { changes: [], isCompressed, digest: null, fault: null }
-  const noteFault = (error: unknown): void => {
+  const source = stream.rest()
+  const stored = reading.algorithm === null ? null : hashing(source, reading.algorithm)
+  const archive = unpacked(stored?.chunks ?? source)
+  const plain = stored && !isCompressed ? stored : hashing(archive, 'sha256')
+  const layer: ReadLayer = { changes: [], digest: null, diffId: null, fault: null }
+  const noteFault = (error: unknown): null => {
     if (!(error instanceof InputError)) throw error
     layer.fault ??= error
+    return null
   }
   try {
-    await addChanges(layer.changes, hashed(source, hash), isCompressed, reading.progress).catch(noteFault)
-    for await (const chunk of source) hash.update(chunk)
-    if (!layer.fault || reading.algorithm !== null || !isCompressed) layer.digest = `${algorithm}:${hash.digest('hex')}`
-  } catch (error) {
-    noteFault(error)
+    await addChanges(layer.changes, plain.chunks, isCompressed, reading.progress).catch(noteFault)
+    // A layer that is too large would be unpacked to its end only to be refused.
+    if (!(layer.fault instanceof LimitError)) layer.diffId = await plain.digest().catch(noteFault)
+    await archive.return(undefined)
+    layer.digest = (await stored?.digest().catch(noteFault)) ?? null
   } finally {
+    await archive.return(undefined)
     await source.return(undefined)
   }
   const files = filesIn(layer.changes)
@@ -116,8 +141,14 @@ export function checkDigest(found: string | null, expected: string): void {
   if (found !== null && found !== expected) throw new InputError(`wrong digest: its bytes have ${found}`)
 }
 
-export function verified({ changes, digest, fault }: ReadLayer, expected: string): Layer {
-  checkDigest(digest, expected)
+/** Docker and containerd refuse a layer that is not what its blob's name or the configuration's `diff_ids` say. */
+export function verified(layer: ReadLayer, blob: string | undefined, stated: string | undefined): Layer {
+  const { changes, digest, diffId, fault } = layer
+  if (blob) checkDigest(digest, blob)
+  if (diffId && stated && stated !== diffId && stated.split(':')[0] === diffId.split(':')[0])
+    throw new InputError(
+      `wrong digest: ${blob ? `the configuration states ${stated}, and unpacked ` : ''}its bytes have ${diffId}`,
+    )
   if (fault) throw fault
   return changes
 }

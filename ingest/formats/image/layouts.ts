@@ -50,14 +50,10 @@ export async function applied(
   return { ...image, tree, hasSystem, downloadBytes }
 }
 
-/** A blob is held to its name. Any other file is held to the digest of what it unpacks to. */
 function checked(layer: ReadLayer | undefined, { file, diffId }: Image['layers'][number]): Layer {
   if (!layer) throw new InputError(`${file} is missing`)
   const [, algorithm, hex] = BLOB.exec(entryPath(file)) ?? []
-  const changes = verified(layer, algorithm ? `${algorithm}:${hex}` : (diffId ?? layer.digest ?? ''))
-  if (!layer.isCompressed && diffId?.startsWith(`${algorithm}:`) && diffId !== layer.digest)
-    throw new InputError(`wrong digest: the configuration states ${diffId}`)
-  return changes
+  return verified(layer, algorithm && `${algorithm}:${hex}`, diffId)
 }
 
 function readNamed(file: string, chunks: AsyncIterable<Buffer>, progress: Progress): Promise<ReadLayer> {

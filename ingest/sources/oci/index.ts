@@ -7,12 +7,12 @@ import { listed } from '@/lib/words'
 import { buildsOf, IMAGE } from '../../formats/image/builds'
 import { readLayer, verified, type Layer } from '../../formats/image/layer'
 import { applied, withChunks } from '../../formats/image/layouts'
-import { imageAt, type Choice, type Descriptor } from '../../formats/image/manifest'
+import { imageAt, type Image } from '../../formats/image/manifest'
 import { openTemporaryFile } from '../../temporary-file'
 import { count, remote, text, texts, unsigned } from '../settings'
 import type { Connector, Item, Listing } from '../source'
 import { sourceType } from '../source-type'
-import { dropUnusedLayers, storedLayer, storeLayer, touchLayer } from './layer-store'
+import { dropUnusedLayers, storedLayer, storeLayer, touchLayer, type LayerKey } from './layer-store'
 import { Registry } from './registry'
 
 const shape = {
@@ -29,8 +29,8 @@ interface Tagged extends Item {
   digest: string
 }
 
-function blobsOf({ layers }: Choice): Descriptor[] {
-  return layers.flatMap(({ blob }) => blob ?? [])
+function keyOf({ blob, diffId }: Image['layers'][number]): LayerKey {
+  return { digest: blob?.digest ?? '', diffId }
 }
 
 export const oci = sourceType('oci', shape, (settings): Connector<Tagged> => {
@@ -65,24 +65,24 @@ export const oci = sourceType('oci', shape, (settings): Connector<Tagged> => {
       const registry = new Registry(settings, context)
       const image = await located(file, () => imageAt({ digest, mediaType: '' }, registry.document, file))
       const downloads = new Map<string, number>()
-      const layerOf = async (blob: string, progress: (message: string) => void): Promise<Layer> => {
-        if (await touchLayer(blob)) return storedLayer(blob)
+      const layerOf = async (key: LayerKey, progress: (message: string) => void): Promise<Layer> => {
+        if (await touchLayer(key)) return storedLayer(key)
+        const { digest: blob, diffId } = key
         const reading = { algorithm: blob.split(':')[0] ?? null, progress }
         const read = await withChunks(`/dev/fd/${downloads.get(blob)}`, (chunks) => readLayer(chunks, reading))
-        const layer = verified(read, blob)
-        await storeLayer(blob, layer)
+        const layer = verified(read, blob, diffId)
+        await storeLayer(key, layer)
         return layer
       }
       try {
-        for (const blob of blobsOf(image)) {
-          if (downloads.has(blob.digest) || (await touchLayer(blob.digest))) continue
+        for (const layer of image.layers) {
+          const { blob } = layer
+          if (!blob || downloads.has(blob.digest) || (await touchLayer(keyOf(layer)))) continue
           downloads.set(blob.digest, openTemporaryFile())
           await registry.download(blob, `/dev/fd/${downloads.get(blob.digest)}`)
         }
         await context.keep(item, ({ progress }) =>
-          located(file, async () =>
-            buildsOf(await applied(image, ({ blob }) => layerOf(blob?.digest ?? '', progress)), file),
-          ),
+          located(file, async () => buildsOf(await applied(image, (layer) => layerOf(keyOf(layer), progress)), file)),
         )
       } finally {
         for (const descriptor of downloads.values()) closeSync(descriptor)

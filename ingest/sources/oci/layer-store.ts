@@ -1,5 +1,5 @@
 // What was read of each layer, by its digest. Images share their lower layers, also across sources.
-import { randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { createReadStream, createWriteStream } from 'node:fs'
 import { mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -19,8 +19,14 @@ function folder(): string {
   return join(dataFolder(), 'layers')
 }
 
-function pathOf(digest: string): string {
-  return join(folder(), `${digest.replace(':', '-')}.${SCANNER_VERSION}.jsonl.gz`)
+/** A layer is kept once it matched both, so an image that states another `diffId` for it does not find it. */
+export interface LayerKey {
+  digest: string
+  diffId: string | undefined
+}
+
+function pathOf({ digest, diffId }: LayerKey): string {
+  return join(folder(), `${hash('sha256', `${digest} ${diffId}`)}.${SCANNER_VERSION}.jsonl.gz`)
 }
 
 function packing(_: string, value: unknown): unknown {
@@ -39,28 +45,28 @@ function unpacker(): (field: string, value: unknown) => unknown {
 }
 
 /** Marks a layer as in use, and tells whether it is there. */
-export function touchLayer(digest: string): Promise<boolean> {
-  return utimes(pathOf(digest), new Date(), new Date()).then(
+export function touchLayer(key: LayerKey): Promise<boolean> {
+  return utimes(pathOf(key), new Date(), new Date()).then(
     () => true,
     () => false,
   )
 }
 
-export async function storedLayer(digest: string): Promise<Layer> {
+export async function storedLayer(key: LayerKey): Promise<Layer> {
   const layer: Layer = []
   const unpacking = unpacker()
   try {
-    const input = Readable.from(decompress('gzip', createReadStream(pathOf(digest))))
+    const input = Readable.from(decompress('gzip', createReadStream(pathOf(key))))
     for await (const line of createInterface({ input })) layer.push(JSON.parse(line, unpacking) as Layer[number])
     return layer
   } catch (cause) {
     // A damaged copy is a fault of this machine, and none of the image.
-    await rm(pathOf(digest), { force: true })
-    throw new Error(`What was kept of the layer ${digest} is damaged. The next pull reads it again.`, { cause })
+    await rm(pathOf(key), { force: true })
+    throw new Error(`What was kept of the layer ${key.digest} is damaged. The next pull reads it again.`, { cause })
   }
 }
 
-export async function storeLayer(digest: string, layer: Layer): Promise<void> {
+export async function storeLayer(key: LayerKey, layer: Layer): Promise<void> {
   await mkdir(folder(), { recursive: true })
   const unfinished = join(folder(), `${randomUUID()}.part`)
   function* lines(): Generator<string> {
@@ -72,7 +78,7 @@ export async function storeLayer(digest: string, layer: Layer): Promise<void> {
       createGzip({ level: 1 }),
       createWriteStream(unfinished),
     )
-    await rename(unfinished, pathOf(digest))
+    await rename(unfinished, pathOf(key))
   } finally {
     await rm(unfinished, { force: true })
   }
