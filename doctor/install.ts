@@ -4,8 +4,10 @@ import { InputError } from '@/lib/errors'
 import type { Build } from '@/lib/facts'
 import type { LibraryFile } from '@/lib/output/doctor'
 import type { Consumer } from '@/lib/release/binaries'
+import { loadOf } from '@/lib/release/loading/graph'
 import { stackOf, type Stack } from '@/lib/release/stack'
-import { isRocmPackage } from '@/lib/rocm/components'
+import { isRocmPackage, sonameStem } from '@/lib/rocm/components'
+import { listed } from '@/lib/words'
 import { appOn, hostedLibraries } from './app'
 import { firstCopies, surveyOf, type Copy } from './copies'
 import type { Item } from '@/ingest/formats/system/disk'
@@ -69,7 +71,7 @@ export async function installOn(
   )
   const stack = stackOf(facts)
   const app = stack.consumers.find(({ file }) => file.path === appFile?.path)
-  const direct = new Set(found.direct.map(({ path }) => path))
+  const direct = new Set([...found.direct, ...found.openers].map(({ path }) => path))
   const users = stack.consumers.filter(
     (each) => each === app || (direct.has(each.file.path) && !isRocmLibrary(each.name)),
   )
@@ -100,9 +102,15 @@ export async function installOn(
     damaged,
     misses: misses.filter((miss) => !unseen.includes(miss)),
     detours,
-    unfollowed,
+    unfollowed: app && loaded.length === 0 ? [...unfollowed, ...unopenedBy(stack, app)] : unfollowed,
     notChecked: [
       ...found.notChecked,
+      ...users.flatMap((user) => {
+        const names = unopenedBy(stack, user)
+        return names.length > 0
+          ? `Whether ${user.name} needs ${listed(names)}, which it may open at run time, and the loader does not find.`
+          : []
+      }),
       ...(unseen.length > 0 ? ['Libraries from outside ROCm, since the folders hold no whole system.'] : []),
       ...[...machine.disk.refused].map(([path, cause]) => `/${path}: ${cause}.`),
       ...distinct(builds.flatMap(({ unchecked }) => unchecked)),
@@ -122,16 +130,22 @@ export async function installOn(
   }
 }
 
+/** The libraries of ROCm's that a binary names for `dlopen`, and finds under none of their names. */
+function unopenedBy(stack: Stack, binary: Consumer): string[] {
+  const found = new Set(loadOf(stack, binary).steps.flatMap(({ library }) => library?.stem ?? []))
+  return binary.file.opens.filter((name) => isRocmLibrary(name) && !found.has(sonameStem(name)))
+}
+
 /** A binary is loaded by what loads it, whose RPATH it inherits, and by itself only where nothing reaches it. */
-async function gatherAll(gatherer: Gatherer, { direct, tops }: Users, copies: Copy[]): Promise<Gathered> {
+async function gatherAll(gatherer: Gatherer, { direct, openers, tops }: Users, copies: Copy[]): Promise<Gathered> {
   const starts = [...copies.map(({ item }) => item), ...tops]
   const first = await gatherer.gather(starts)
   const read = new Set(first.builds.flatMap(({ binaries }) => binaries.map(({ path }) => path)))
-  const unreached = direct.filter(({ path }) => !read.has(path))
+  const unreached = [...direct, ...openers].filter(({ path }) => !read.has(path))
   const all = unreached.length > 0 ? await gatherer.gather([...starts, ...unreached]) : first
   // What else a program lacks is no matter of ROCm's.
   const paths = new Set(direct.map(({ path }) => path))
-  const indirect = new Set(tops.flatMap(({ path }) => (paths.has(path) ? [] : path)))
+  const indirect = new Set([...tops, ...openers].flatMap(({ path }) => (paths.has(path) ? [] : path)))
   const bearsOnRocm = ({ name, chain }: Miss): boolean =>
     !indirect.has(chain[0]?.file.path ?? '') ||
     isRocmLibrary(name) ||
@@ -169,9 +183,13 @@ function versionOfFile(name: string): string {
   return major ? `${major}.${Number(minor)}` : (ROCM_OF_ROCR[own] ?? version)
 }
 
-/** The runtime's version decides which GPU code it reads. A wheel that bundles it has a version of its own. */
+/**
+ * The runtime's version decides which GPU code it reads. A wheel that bundles it has a version of its own, which may end
+ * in ROCm's, as PyTorch's `2.8.0+rocm6.4` does.
+ */
 function withOwner(build: Build, owner: Owner | undefined): Build {
+  const bundled = (isRocmLibrary(build.name) && /\+rocm(\d+\.\d+)/.exec(owner?.version ?? '')?.[1]) || ''
   const { name, version } =
-    owner && isRocmPackage(owner.name) ? owner : { name: build.name, version: versionOfFile(build.name) }
+    owner && isRocmPackage(owner.name) ? owner : { name: build.name, version: versionOfFile(build.name) || bundled }
   return { ...build, name, version }
 }

@@ -2,6 +2,7 @@
 import { basename } from 'node:path'
 import { sectionNamed } from '@/ingest/binary/elf'
 import { openLinkedFile } from '@/ingest/binary/host-file'
+import { openedNames } from '@/ingest/binary/opened-names'
 import { withWorkspace } from '@/ingest/binary/workspace'
 import { withFileReader } from '@/ingest/bytes/reader'
 import { binaryKindOf } from '@/ingest/formats/binary-files'
@@ -30,6 +31,8 @@ interface Glance {
   name: string
   needed: string[]
   usesRocm: boolean
+  /** It calls `dlopen`, and names a library of ROCm's. */
+  mayOpenRocm?: boolean
 }
 
 export interface Users {
@@ -37,6 +40,8 @@ export interface Users {
   machine: Machine
   /** They hold GPU code, or call ROCm themselves. */
   direct: Item[]
+  /** They only name ROCm for `dlopen`, and may well run without it. */
+  openers: Item[]
   /** They load those, and nothing loads them. Their run paths may be what finds ROCm. */
   tops: Item[]
   notChecked: string[]
@@ -70,14 +75,16 @@ export async function usersOn(given: Machine, gpus: string[], progress: (message
     glances.filter(({ usesRocm }) => usesRocm),
     gpus,
   )
+  const openers = glances.filter(({ usesRocm, mayOpenRocm }) => mayOpenRocm && !usesRocm)
   const askers = groupBy(
     glances.flatMap((glance) => glance.needed.map((name) => ({ name, glance }))),
     ({ name }) => name,
   )
   const askersOf = ({ name, item }: Glance): Glance[] =>
     distinct([name, basename(item.path)]).flatMap((each) => askers.get(each)?.map(({ glance }) => glance) ?? [])
-  const tops = [...closure(direct, askersOf)].filter((glance) => askersOf(glance).length === 0)
-  return { machine, direct: direct.map(({ item }) => item), tops: tops.map(({ item }) => item), notChecked }
+  const tops = [...closure([...direct, ...openers], askersOf)].filter((glance) => askersOf(glance).length === 0)
+  const items = (some: Glance[]): Item[] => some.map(({ item }) => item)
+  return { machine, direct: items(direct), openers: items(openers), tops: items(tops), notChecked }
 }
 
 /** A link to a folder is followed only within `top`. Conda's first environment holds the others, and a cache. */
@@ -99,9 +106,15 @@ async function glanceAt(item: Item): Promise<Glance[]> {
   if (stats.inImage) {
     if (stats.inImage.damage) throw new InputError(stats.inImage.damage)
     return (withOutline(path, stats.inImage).reading?.binaries ?? []).map((binary) => {
-      const { needed, targets, kpack, imports } = binary
+      const { needed, targets, kpack, imports, opens } = binary
       const usesRocm = targets.length > 0 || kpack !== null || needed.some(isRocmLibrary)
-      return { item, name: binaryName(binary), needed, usesRocm: usesRocm || imports.names().some(isGivenByHost) }
+      return {
+        item,
+        name: binaryName(binary),
+        needed,
+        usesRocm: usesRocm || imports.names().some(isGivenByHost),
+        mayOpenRocm: opens.some(isRocmLibrary),
+      }
     })
   }
   return withFileReader(host, async (file) => {
@@ -110,12 +123,15 @@ async function glanceAt(item: Item): Promise<Glance[]> {
       (await withWorkspace(async (workspace) => openLinkedFile(path, file, workspace)))
     if (!linked) return []
     const { elf, dynamic } = linked
-    const names = sectionNamed(elf, '.dynstr')
+    const strings = sectionNamed(elf, '.dynstr')
+    const names = strings?.peek(0, strings.size).toString('latin1').split('\0') ?? []
     const usesRocm =
       dynamic.needed.some(isRocmLibrary) ||
       elf.sections.some(({ name }) => GPU_SECTIONS.includes(name)) ||
-      (names?.peek(0, names.size).toString('latin1').split('\0').some(isGivenByHost) ?? false)
-    return [{ item, name: dynamic.soname ?? basename(path), needed: dynamic.needed, usesRocm }]
+      names.some(isGivenByHost)
+    const mayOpenRocm =
+      !usesRocm && names.some((name) => /dlm?open$/.test(name)) && openedNames(elf).some(isRocmLibrary)
+    return [{ item, name: dynamic.soname ?? basename(path), needed: dynamic.needed, usesRocm, mayOpenRocm }]
   })
 }
 

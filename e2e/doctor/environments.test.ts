@@ -42,6 +42,54 @@ test('each of two extensions of one name counts', async () => {
   }
 })
 
+test('a binary that only opens ROCm is followed there, and may do without it', async () => {
+  const opener = (name: string, runpath: string) =>
+    hipLibrary({
+      soname: 'driver.so',
+      hostSource: `extern "C" { extern const char name[] = "\\0${name}"; }`,
+      imports: ['dlopen'],
+      needed: ['libcuda.so.1'],
+      runpath,
+    })
+  const own = { [`${SITE}/x/driver.so`]: opener('librocrand.so.1', '$ORIGIN/own'), ...rocmIn(`${SITE}/x/own`) }
+  const found = await askOf({ ...venv, ...own }, { gpus: ['gfx1100'] })
+  expect(found).toMatchObject({ status: 'ok', binaries: [{}, { name: 'driver.so' }] })
+  expect(found.libraries.map(({ path }) => path)).toContainEqual(expect.stringContaining('x/own/librocrand.so.1'))
+
+  const folder = scratch.folder({ ...venv, [`${SITE}/x/driver.so`]: opener('libamdhip64.so.5', '$ORIGIN') })
+  expect(await ask({ roots: [folder], gpus: ['gfx1100'] })).toMatchObject({
+    status: 'ok',
+    notChecked: expect.arrayContaining([expect.stringContaining('Whether driver.so needs libamdhip64.so.5')]),
+  })
+  expect((await ask({ roots: [folder], app: `${folder}/${SITE}/x/driver.so` })).headline).toContain('libamdhip64.so.5')
+})
+
+test("a wheel's local version tells the release of the HIP that it bundles", async () => {
+  const hip = runtimeIn('')['/libamdhip64.so.6.4.1']!
+  const checksWith = async (version: string) =>
+    checksOf(
+      await askOf(
+        {
+          ...rocmIn(`${SITE}/torch/lib`, {
+            'librocrand.so.1': null,
+            'libhiprand.so.1': null,
+            'libamdhip64.so.6.4.1': null,
+          }),
+          [`${SITE}/torch/lib/libamdhip64.so.6`]: hip,
+          [`${SITE}/torch/lib/libtorch_hip.so`]: plugIn('libtorch_hip.so', 'gfx11-generic', {
+            runpath: '$ORIGIN',
+            codeObjectVersion: 6,
+          }),
+          [`${SITE}/torch-2.dist-info/RECORD`]: 'torch/lib/libamdhip64.so.6,sha256=abc,12\r\n',
+          [`${SITE}/torch-2.dist-info/METADATA`]: `Name: torch\nVersion: ${version}\n`,
+        },
+        { gpus: ['gfx1100'] },
+      ),
+    )
+  expect(await checksWith('2.5.1+rocm6.2')).toContain('fault code-object-unsupported')
+  expect(await checksWith('2.8.0+rocm6.4')).toEqual([])
+})
+
 test('a cut library fails if its name speaks of ROCm, and is listed otherwise', async () => {
   const cut = (name: string) => askOf({ ...venv, [`${SITE}/x/${name}`]: torch.subarray(0, 900) }, { gpus: ['gfx1100'] })
   expect(checksOf(await cut('libc10_hip.so'))).toEqual(['fault file-damaged'])

@@ -4,7 +4,7 @@ import type { Consumer, Member } from '../binaries'
 import { directDependencies } from '../loading/graph'
 import { compareRocmVersions, rocmVersionOf } from '../rocm-version'
 import { membersLike, type Stack } from '../stack'
-import { runtimeOf } from './runtime'
+import { gpusKnownTo, runtimeOf } from './runtime'
 
 /** A form of GPU code that not every runtime reads. Between its two ROCm versions, the sources do not settle it. */
 export interface CodeForm {
@@ -91,16 +91,27 @@ export type Support = { state: 'read' | 'unknown' | 'unsettled' } | { state: 're
 export function supportFor(stack: Stack, consumer: Consumer, form: CodeForm): Support {
   const runtimes = runtimesOf(stack, consumer, form)
   const versions = runtimes.map(({ build }) => rocmVersionOf(build))
-  const version = versions
-    .filter((each) => each !== null)
-    .sort(compareRocmVersions)
-    .at(-1)
-  if (!version) return { state: 'unknown' }
-  if (form.readFrom && compareRocmVersions(version, form.readFrom) >= 0) return { state: 'read' }
-  if (versions.includes(null)) return { state: 'unknown' }
+  const newest = (some: (string | null)[]): string | undefined =>
+    some
+      .filter((each) => each !== null)
+      .sort(compareRocmVersions)
+      .at(-1)
+  const stated = newest(versions)
+  if (stated && form.readFrom && compareRocmVersions(stated, form.readFrom) >= 0) return { state: 'read' }
+  const bounds = runtimes.map((runtime, at) => versions[at] ?? newestPossible(runtime))
+  const version = newest(bounds)
+  if (!version || bounds.includes(null)) return { state: 'unknown' }
   const hasNewComgr = runtimes.some((runtime) => llvmOfComgr(stack, runtime) >= (form.llvm ?? Infinity))
-  const isRefused = compareRocmVersions(version, form.refusedBefore) < 0 && !hasNewComgr
-  return isRefused ? { state: 'refused', version } : { state: 'unsettled' }
+  if (compareRocmVersions(version, form.refusedBefore) < 0 && !hasNewComgr)
+    return { state: 'refused', version: version === stated ? version : `${version} or older` }
+  return { state: versions.includes(null) ? 'unknown' : 'unsettled' }
+}
+
+/** A bundled HIP often has no version, but its soname tells ROCm 5, and from 6.4 its strings name the generic targets. */
+function newestPossible(runtime: Member): string | null {
+  const { value: gpus, basis } = gpusKnownTo(runtime)
+  if (runtime.stem !== 'libamdhip64' || basis !== 'bytes') return null
+  return runtime.name.endsWith('.so.5') ? '5.7' : gpus?.some(isGeneric) ? null : '6.3'
 }
 
 function runtimesOf(stack: Stack, consumer: Consumer, { runtime }: CodeForm): Member[] {

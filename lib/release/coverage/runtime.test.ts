@@ -103,3 +103,14 @@ it('says that a library cannot load without its runtime only where the release i
   expect(chain(false)).toMatchObject([{ state: 'native' }])
   expect(chain(true, { provided: [HIP5] })).toMatchObject([{ state: 'native' }])
 })
+
+it('a HIP without a version reads no generic code if its bytes name no generic target', () => {
+  const on = (soname: string, targets: string[]) => [
+    hip(soname, bytes([], targets), ''),
+    rocr(bytes([])),
+    rand(['gfx11-generic'], soname),
+  ]
+  expect(gets(on(HIP6, ['gfx1100']), 'gfx1100').state).toBe('unsupported')
+  expect(findings('code-object-unsupported', on(HIP5, ['gfx1100']))[0]?.message).toContain('at 5.7 or older')
+  expect(gets(on(HIP6, ['gfx1100', 'gfx11-generic']), 'gfx1100').state).toBe('generic')
+})
