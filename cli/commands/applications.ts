@@ -1,20 +1,12 @@
 import type { Command } from 'commander'
 import { namedTarget } from '@/doctor/gpus/named'
 import { select } from '@/lib/db/selection'
+import { overview } from '@/lib/output/applications'
 import type { Application, Applications } from '@/lib/resources'
 import { applicationsOf } from '@/lib/views/applications'
-import { listed } from '@/lib/words'
 import { architectureOption, forRelease, type ReleaseOptions } from '../arguments'
 import { print, printJson, table } from '@/lib/output/terminal'
 import { withStore } from '../with-store'
-
-function overview({ loads, cells }: Application): string {
-  if (!loads) return cells[0]?.summary ?? 'It cannot load.'
-  const served = cells.flatMap(({ answer, target }) => (answer === 'yes' ? target : []))
-  if (served.length > 0) return `Ships code for ${listed(served, Infinity)}.`
-  const isAlike = cells.every(({ summary }) => summary === cells[0]?.summary)
-  return isAlike ? (cells[0]?.summary ?? 'The release holds no GPU code.') : 'No GPU has code on its whole chain.'
-}
 
 function lines({ rows, notChecked }: Applications, hasTarget: boolean): string[] {
   const answers = (row: Application): string[] =>

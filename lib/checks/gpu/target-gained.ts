@@ -1,3 +1,4 @@
+import { gpuChanges } from '../../drift/gpu-changes'
 import { targetsOf } from '../../release/gpu-code'
 import { bestCode } from '../../rocm/runs-on'
 import { processorOf } from '../../rocm/targets'
@@ -20,12 +21,16 @@ export const targetGained: DriftCheck<{ gained: Named }> = {
   },
   reference: 'https://llvm.org/docs/AMDGPUUsage.html#target-id',
   onApplications: 'info',
-  compare: ({ pairs, programs }) =>
-    [...pairs, ...programs].flatMap(({ after, code }) => {
+  compare: (comparison) =>
+    [...comparison.pairs, ...comparison.programs].flatMap((pair) => {
+      const { after, code } = pair
       if (!code || code.gained.length === 0) return []
+      const served = gpuChanges(comparison, pair).gained
+      const gained = code.gained.filter((target) => served.includes(processorOf(target)))
+      if (gained.length === 0) return []
       const earlier = targetsOf(code.before)
-      const processors = code.gained.filter((target) => !bestCode(earlier, processorOf(target)))
-      const modes = code.gained.filter((target) => !processors.includes(target))
+      const processors = gained.filter((target) => !bestCode(earlier, processorOf(target)))
+      const modes = gained.filter((target) => !processors.includes(target))
       const targets = processors.length > 0 ? processors : modes
       return {
         subject: subjectOf(after),
