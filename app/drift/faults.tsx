@@ -60,7 +60,9 @@ function turnsOf(fault: Fault, steps: Step[], isWanted: (state: FaultState | nul
 }
 
 function cellOf(fault: Fault, steps: Step[], at: number): GridCell | null {
-  const [state, sighting, step] = [fault.cells[at], fault.sightings[at], steps[at] as Step]
+  const state = fault.cells[at]
+  const sighting = fault.sightings[at]
+  const step = steps[at] as Step
   if (!state || !sighting) return null
   const isDense = areDense(steps)
   const { look, glyph, meaning } = STATES[state]

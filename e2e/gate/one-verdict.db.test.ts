@@ -280,9 +280,9 @@ test('wherever a verdict shows it is the same, and nothing is fixed that is stil
       expect(event.data).toMatchObject({ verdict })
       expect(ready?.id === release.current.id).toBe(verdict === 'ready')
       expect([...changes.new, ...changes.standing].map(({ id }) => id).sort()).toEqual(blockers)
-      const { rows } = await faultsPicture(store, { ...place, last: 40 })
+      const { rows } = await faultsPicture(store, { ...place, last: 2 })
       const drawn = (...states) => rows.filter(({ cells }) => states.includes(cells.at(-1))).map(({ id }) => id)
-      expect(drawn('fixed', 'gone').filter((id) => blockers.includes(id))).toEqual([])
+      expect(drawn('new', 'open')).toEqual(expect.arrayContaining(blockers))
       if (!older && !release.shipped) {
         const all = readiness.findings.filter(({ severity }) => severity === 'blocker')
         expect(drawn('new', 'open').sort()).toEqual(all.map(({ id }) => id).sort())

@@ -46,10 +46,12 @@ export function blameAmong(
   uploads: Upload[],
   { before, after }: Sides,
 ): (finding: Finding, change: 'came' | 'went') => string[] {
-  const [undone, alone] = [swapping(after, before), swapping(before, after)]
+  const undone = swapping(after, before)
+  const alone = swapping(before, after)
   return (finding, change) => {
     const isThere = change === 'came'
-    const [had, has] = [partsIn(finding, before), partsIn(finding, after)]
+    const had = partsIn(finding, before)
+    const has = partsIn(finding, after)
     const changed = isThere ? [...has].filter((part) => !had.has(part)) : [...had].filter((part) => !has.has(part))
     const shows = (stack: Stack, present: boolean): boolean => {
       const parts = partsIn(finding, stack)

@@ -1,8 +1,9 @@
 // Follows each blocker from step to step. It compares whole packages, so the server has another process do it.
-import { findSnapshot, type StoredSnapshot } from '../../db/releases'
+import { baseOf, findSnapshot, type StoredSnapshot } from '../../db/releases'
 import { JUDGED_ROLES } from '../../db/snapshots'
 import { loadStack } from '../../db/stacks'
 import type { Db, Store } from '../../db/store'
+import { packageNames } from '../../drift/comparison'
 import { buildsNamed, librariesOfStem, type Stack } from '../../release/stack'
 import type { Fault, FaultState, Step } from '../../resources'
 import { sonameStem } from '../../rocm/components'
@@ -11,7 +12,7 @@ import { watchesOf } from '../../use-cases/open-drift'
 import { blameAmong, type Upload } from '../../verdict/blame'
 import type { Finding } from '../../verdict/findings'
 import { fateOfDrift } from '../../verdict/fixed'
-import { isOfDrift } from '../../verdict/inspections'
+import { driftFindings, isOfDrift } from '../../verdict/inspections'
 import { blockersOf } from '../../verdict/watch'
 import { blockerOf } from './blockers'
 import type { Sides } from './steps'
@@ -20,6 +21,8 @@ export interface TracedStep extends Sides {
   uploads: (Upload & Step['uploads'][number])[]
   /** Set where the step is an upload, which is judged by the release's watches. They start from this baseline. */
   watchedFrom?: StoredSnapshot | null
+  /** The ID of an earlier snapshot that is marked as shipped. */
+  shipped?: number | undefined
 }
 
 /** A blocker, and for drift the snapshot that it is a change from. */
@@ -78,7 +81,7 @@ export function stateOfAbsent(
   return uploads.some((upload) => upload.component === component && upload.to === null) ? 'gone' : 'fixed'
 }
 
-/** The blockers that a step has. An upload's drift is that of the watches, which know a repair from a break. */
+/** The blockers that a step has. An upload's drift is the verdict's: against its baseline, and under the watches. */
 async function seenAt(db: Db, step: TracedStep, { findings }: Assessed): Promise<Seen[]> {
   const { snapshot, baseline, watchedFrom } = step
   const own = findings
@@ -99,7 +102,14 @@ async function seenAt(db: Db, step: TracedStep, { findings }: Assessed): Promise
       state: since.id === baseline?.id ? 'new' : 'open',
     })),
   )
-  return [...watched, ...own]
+  const whole: Seen[] = []
+  for (const against of [((await baseOf(db, snapshot)) ?? watchedFrom)?.id, step.shipped]) {
+    if (against === undefined) continue
+    const before = await stackAt(db, against)
+    for (const finding of driftFindings(after, { before, names: packageNames({ before, after }) }))
+      if (finding.severity === 'blocker') whole.push({ finding, against, state: 'open' })
+  }
+  return [...whole, ...watched, ...own]
 }
 
 /** For drift that the step itself does not list: it may be over, or older than the release before. */
@@ -166,7 +176,7 @@ export async function traceFaults(store: Store, steps: TracedStep[]): Promise<Fa
       else if (!now && !hadEnded) now = { ...last, state: stateOfAbsent(last.finding, assessed, step.uploads) }
       if (!now || (hadEnded && now.state !== 'open' && now.state !== 'new')) continue
       // What returns is brought anew. What could not be checked for a while may have been there all along.
-      if (hadEnded) now = { ...now, state: 'new' }
+      if (hadEnded || (at > 0 && isOfDrift(now.finding) && !row.cells.some(Boolean))) now = { ...now, state: 'new' }
       else if (last.state === 'unknown' && now.state === 'new' && (await wasUnseen(db, now.finding, step)))
         now = { ...now, state: 'open' }
 

@@ -37,7 +37,8 @@ function toTrace(
   const step = { label, snapshot, baseline, uploads }
   if (!release || baseline?.releaseId !== snapshot.releaseId || baseline.sample) return step
   // What a shipped snapshot accepted was a blocker when it came, so the watches start as if none had been shipped.
-  return { ...step, watchedFrom: release.previous }
+  const shipped = release.shipped && release.shipped.id < snapshot.id ? release.shipped.id : undefined
+  return { ...step, watchedFrom: release.previous, shipped }
 }
 
 function concerns({ component: own, sightings }: Fault, component: string): boolean {

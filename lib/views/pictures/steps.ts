@@ -76,7 +76,8 @@ function uploadsBetween(before: Outline, after: Outline): Step['uploads'] {
     const isKnown = (from || before.holdsAllPackages) && (to || after.holdsAllPackages)
     const hasChanged = isKnown && from?.builds.join() !== to?.builds.join()
     if (!hasChanged) return []
-    const [went, came] = [onlyIn(from, to), onlyIn(to, from)]
+    const went = onlyIn(from, to)
+    const came = onlyIn(to, from)
     // A package that stayed as it was, such as a leftover, names no upload.
     const versionOf = (side: HeldComponent | undefined, [changed]: HeldComponent['packages']): string | null =>
       changed?.version ?? side?.version ?? null
