@@ -22,7 +22,11 @@ describe('answers', () => {
       summary: expect.stringContaining('gfx803 in 1 of 3 libraries'),
       gaps: [{ library: 'librocfft.so.0', affects: ['libhipfft.so.0'] }],
     })
-    expect((await get('R/targets/gfx1151')).answer).toBe('yes')
+    expect(await get('R/targets/gfx1151')).toMatchObject({
+      answer: 'partly',
+      summary: expect.stringContaining('libhipfft.so.0 cannot load'),
+    })
+    expect((await get('/distros/d/releases/old/targets/gfx803')).answer).toBe('yes')
     expect((await get('R/targets/gfx90a:xnack+')).answer).toBe('no')
     expect((await get('R/targets/gfx90a:xnack-')).answer).toBe('partly')
   })
@@ -48,11 +52,12 @@ describe('answers', () => {
   })
 
   test('the matrix marks changes, and a host-only library inherits', async () => {
-    const row = async (target, name) =>
-      (await get(`R/matrix?target=${target}`)).rows.find((each) => each.library === name).cells[0]
+    const row = async (target, name, release = 'R') =>
+      (await get(`${release}/matrix?target=${target}`)).rows.find((each) => each.library === name).cells[0]
     expect(await row('gfx803', 'librocfft.so.0')).toMatchObject({ state: 'missing', change: 'lost', before: 'native' })
     expect(await row('gfx1100', 'librocfft.so.0')).toMatchObject({ state: 'generic', change: 'gained' })
-    expect(await row('gfx803', 'libhipfft.so.0')).toMatchObject({
+    expect(await row('gfx803', 'libhipfft.so.0')).toMatchObject({ state: 'cannot-load', change: null })
+    expect(await row('gfx1100', 'libhipfft.so.0', '/distros/d/releases/old')).toMatchObject({
       state: 'missing',
       via: 'librocfft.so.0',
       change: null,

@@ -173,7 +173,7 @@ test('a lost target fails until it is waived; the candidate survives an export, 
   const { id, ...first } = await post('d/old', `candidates?${query}`, Buffer.concat(files))
   expect(first).toMatchObject({
     outcome: 'fail',
-    headline: 'Brings 1 new blocker',
+    headline: 'Brings 2 new blockers',
     candidates: [{ downgrade: true }, { downgrade: false }],
   })
   expect(first.markdown).toContain('is a downgrade from 1')
@@ -181,7 +181,11 @@ test('a lost target fails until it is waived; the candidate survives an export, 
   const waiver = JSON.stringify({ findingId: FINDING, reason: 'dropped upstream', expiresAt: '2099-01-01' })
   expect((await post('d/old', 'waivers', waiver, 'application/json')).status).toBe(404)
   await post('d/old', `waivers?candidate=${id}`, waiver, 'application/json')
-  const waived = { outcome: 'pass', outdated: false, findings: [{ waiver: { reason: 'dropped upstream' } }] }
+  expect((await get('d/old', `candidates/${id}`)).outcome).toBe('fail')
+  const older = first.findings.find(({ check }) => check === 'version-not-newer').id
+  await post('d/old', `waivers?candidate=${id}`, waiver.replace(FINDING, older), 'application/json')
+  const covered = { waiver: { reason: 'dropped upstream' } }
+  const waived = { outcome: 'pass', outdated: false, findings: [covered, covered] }
   expect(await get('d/old', `candidates/${id}`)).toMatchObject(waived)
 
   const backup = scratch.file('d.rhx', '')

@@ -119,7 +119,9 @@ test('every required parameter has an example, and every read works with them', 
   // The examples are taken from this release.
   const request = { method: 'POST', headers: server.authorization, body: UPLOAD }
   expect((await fetch(`${server.api}/distros/itself/releases/two/candidates`, request)).ok).toBe(true)
+  const table = await (await fetch(`${server.api}/compat`, request)).json()
   const { paths } = await get('/openapi.json')
+  expect(JSON.stringify(paths)).not.toContain(table.id)
   const failures = []
   for (const [path, operations] of Object.entries(paths)) {
     for (const [method, { parameters = [] }] of Object.entries(operations)) {
@@ -127,6 +129,7 @@ test('every required parameter has an example, and every read works with them', 
       failures.push(...required.filter(({ example }) => !example).map(({ name }) => `${path} has no ${name}`))
       if (method !== 'get') continue
       const values = Object.fromEntries(required.map(({ name, example }) => [name, example]))
+      if (path === '/compat/{id}') values.id = table.id
       const filled = path.replaceAll(/{(\w+)}/g, (_, name) => encodeURIComponent(values[name]))
       const response = await fetch(
         `${server.api}${filled}?${new URLSearchParams(required.filter((each) => each.in === 'query').map(({ name, example }) => [name, example]))}`,

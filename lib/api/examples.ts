@@ -27,6 +27,7 @@ const ITEMS: Record<string, keyof Examples> = {
   components: 'component',
   findings: 'finding',
   candidates: 'candidate',
+  compat: 'table',
   sources: 'source',
   waivers: 'waiver',
   symbols: 'symbol',

@@ -25,6 +25,8 @@ const STAND_INS = {
   target: 'gfx1100',
   finding: 'target-lost:rocblas:x86_64:librocblas',
   candidate: 'id-of-an-upload',
+  // Only who has a table's link may read it, so no stored one is given away.
+  table: 'id-of-a-table',
   symbol: 'hipMalloc',
   type: 'hipDeviceProp_t',
   source: 'debian-sid',

@@ -68,7 +68,8 @@ describe('targets', () => {
     expect(one).toMatchObject({ libraries: 3, shipped: 3, lost: [], gained: [] })
     expect(two).toMatchObject({ libraries: 3, shipped: 1, lacking: 2, cutOff: 1 })
     expect([two.lost, three.gained].map(libraries)).toEqual([['librocblas.so.0'], ['librocblas.so.1']])
-    expect(cellsOf(picture, 'gfx1030')[1]).toMatchObject({ shipped: 3, lost: [] })
+    // rocSOLVER has the code, and imports a symbol that is gone.
+    expect(cellsOf(picture, 'gfx1030')[1]).toMatchObject({ shipped: 2, lost: [] })
   })
 
   test('a library that is gone takes its targets with it, and only those', async () => {
