@@ -12,7 +12,10 @@ afterAll(() => store.close().finally(scratch.remove))
 
 function ingest(side: Side) {
   const files = { [`usr/lib/${SONAME}`]: libraryWithDwarf(side) }
-  const path = scratch.file('smi.deb', debPackage({ name: 'librocm-smi64-1', version: side, files }))
+  const path = scratch.file(
+    'smi.deb',
+    debPackage({ name: 'librocm-smi64-1', version: side === 'old' ? '1' : '2', files }),
+  )
   return ingestInto(store, { distro: 'd', release: side }, (lookups) => scanPaths([path], lookups))
 }
 

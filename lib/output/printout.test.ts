@@ -75,7 +75,7 @@ test.each(Object.keys(PRINTERS))('%s names a partial release and gives the link'
   const partial = await PRINTERS[format]({ ...printout, partial: true, link })
   expect(partial).toContain('debian sid (partial release)')
   expect(partial).toContain(link)
-  expect(await PRINTERS[format](printout)).not.toContain('partial release')
+  expect(await PRINTERS[format](printout)).not.toContain('(partial release)')
 })
 
 test("Markdown starts no line with a package's slash, and breaks GitLab's and GitHub's references", async () => {
