@@ -1,7 +1,6 @@
-// What was not checked is emitted as data. This catalogue holds all its words, for a packager and for the doctor.
-import { compareText, groupBy, sortedDistinct } from '../collections'
-import { FACT_KIND_NAMES, FACT_TITLES, type FactKind } from '../facts/versions'
-import { counted, listed, mebibytes } from '../words'
+// All the words for what was not checked, for a packager and for the doctor.
+import { FACT_KIND_NAMES, FACT_TITLES, type FactKind } from '../../facts/versions'
+import { counted, listed, mebibytes } from '../../words'
 
 /** The values of `what`, each of which stands for one or more kinds. */
 export const TOPICS = [
@@ -38,11 +37,11 @@ export type Topic = (typeof TOPICS)[number]
 
 export type Side = 'release' | 'baseline'
 
-type Fields = Record<string, string | number>
-type NoFields = Record<string, never>
+export type Fields = Record<string, string | number>
+export type NoFields = Record<string, never>
 type Sentence<F> = (items: string[], fields: F) => string
 
-interface Wording<F> {
+export interface Wording<F> {
   what: Topic | ((fields: F) => Topic)
   packager: Sentence<F>
   /** For the owner of a machine. Without it, the doctor leaves the entry out. */
@@ -83,7 +82,7 @@ function noTypes<F extends Fields = { side: Side }>(why: Sentence<F>): Wording<F
 }
 
 /** Entries are listed in this order. */
-const CATALOGUE = {
+export const CATALOGUE = {
   'troubled-source': wording<{ cause: string }>(
     'source',
     (items, { cause }) => `The latest packages of ${some(items, 'source')} were not checked: the source ${cause}`,
@@ -409,62 +408,4 @@ const CATALOGUE = {
     ({ what }) => what,
     (_, { message }) => message,
   ),
-}
-
-export type SkippedKind = keyof typeof CATALOGUE
-export const SKIPPED_KINDS = Object.keys(CATALOGUE) as SkippedKind[]
-
-type FieldsOf<K extends SkippedKind> = Parameters<(typeof CATALOGUE)[K]['packager']>[1]
-
-/** Something that was not checked. Its fields count and list nothing, so that entries of several packages merge. */
-export interface Skipped {
-  kind: SkippedKind
-  fields: Fields
-  /** The packages, libraries or files that it applies to. */
-  items: string[]
-}
-
-/** A merged entry, with its words for a packager. */
-export interface NotChecked extends Skipped {
-  what: Topic
-  message: string
-}
-
-/** One entry, or none if it applies to nothing. */
-export function skipped<K extends SkippedKind>(
-  kind: K,
-  items: string[],
-  ...[fields]: FieldsOf<K> extends NoFields ? [] : [FieldsOf<K>]
-): Skipped[] {
-  return items.length > 0 ? [{ kind, fields: fields ?? {}, items: sortedDistinct(items) }] : []
-}
-
-/** `skipped` has checked an entry's fields against its kind. */
-function wordingOf({ kind }: Skipped): Wording<Fields> {
-  return CATALOGUE[kind] as Wording<Fields>
-}
-
-/** Merges the entries of one kind and the same fields, and words them. The order of `entries` does not matter. */
-export function notCheckedFrom(entries: Skipped[]): NotChecked[] {
-  const keyOf = ({ kind, fields }: Skipped): string => JSON.stringify([kind, Object.entries(fields).sort()])
-  const position = ({ kind }: Skipped): number => SKIPPED_KINDS.indexOf(kind)
-  return [...groupBy(entries, keyOf)]
-    .sort(([a, [first]], [b, [second]]) => position(first) - position(second) || compareText(a, b))
-    .map(([, same]) => {
-      const [{ kind, fields, items: own }] = same
-      const items = same.length > 1 ? sortedDistinct(same.flatMap((each) => each.items)) : own
-      const { what, packager } = wordingOf(same[0])
-      return {
-        what: typeof what === 'string' ? what : what(fields),
-        kind,
-        fields,
-        message: packager(items, fields),
-        items,
-      }
-    })
-}
-
-/** The entries that the owner of a machine can meet, each as a sentence. */
-export function notCheckedForOwner(entries: Skipped[]): string[] {
-  return entries.flatMap((entry) => wordingOf(entry).owner?.(entry.items, entry.fields) ?? [])
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { notCheckedForOwner, notCheckedFrom, skipped } from './not-checked'
+import { notCheckedForOwner, notCheckedFrom, skipped } from '.'
 
 const headers = (error, ...items) => skipped('failed-headers', items, { side: 'release', error })
 
