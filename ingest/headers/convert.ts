@@ -69,8 +69,10 @@ export class Conversion {
       const words = new Set(WRAPPER.test(record.name) ? record.name.match(/[\w:]+/g) : [])
       const held = words.size > 0 ? [...converted].filter(([, { own, name }]) => own && words.has(name)) : []
       for (const [each] of held) this.byValue.add(each)
-      if (held.length === 0 && (!record.own || record.size === null)) continue
-      const answer = record.own && this.classes.isPlain(node) ? '1' : probes.ask('trivial', record.name)
+      // A template's instance is laid out only once it is asked about, and there is one round of questions.
+      const isLaidOut = record.size !== null
+      if (held.length === 0 && !(record.own && (isLaidOut || record.name.endsWith('>')))) continue
+      const answer = record.own && isLaidOut && this.classes.isPlain(node) ? '1' : probes.ask('trivial', record.name)
       if (answer !== undefined) record.trivial = answer === '1'
     }
     return [...declarations, ...converted.values()]
@@ -146,6 +148,7 @@ export class Conversion {
       ...this.signature(method),
       ...flag('pure', method.attributes.pure_virtual),
       ...flag('inline', method.attributes.inline),
+      ...flag('onConst', method.attributes.const),
       ...flag('again', method.attributes.overrides),
     }))
     const hasVirtualBase = common.own && node.children.some(({ attributes }) => attributes.virtual === '1')

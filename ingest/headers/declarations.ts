@@ -4,7 +4,9 @@ import { contentHash } from '@/lib/facts/fact-set'
 import { namedInComments } from './comments'
 import { Conversion } from './convert'
 import { isOpaque, keyOf } from './surroundings'
+import { arityOf } from './heads'
 import { InlineCode } from './inline-code'
+import { tokensOf } from './tokens'
 import type { Parser } from './parser'
 import { Probes } from './probes'
 import type { HeaderText } from './sources'
@@ -18,6 +20,8 @@ type Probing = (probes: string[]) => Promise<{ xml: string; refused: Set<number>
 const SIMPLE = /^(\w{1,200}|"[^"]{0,200}"|\(?-?\d*\.[\w+-]{0,40}\)?)$/
 /** A type that more things name is of general use, and these few show that it is public. */
 const MOST_NAMERS = 6
+
+const ARRAY = ['array', 'Array']
 
 const lastPart = (name: string): string => name.slice(name.lastIndexOf(':') + 1)
 
@@ -40,9 +44,10 @@ export class Declarations {
       declarations = new Conversion(nodes, around).declarations()
     }
     const integers = new Set(declarations.flatMap(({ kind, name }) => (kind === 'macro' ? name : [])))
-    const macros = [...unit.macros].flatMap(([name, { path, line, text }]) => {
+    const macros = [...unit.macros].flatMap(([name, { path, line, text, parameters }]) => {
       const value = SIMPLE.test(text) ? { text } : text !== '' && { code: contentHash(text).slice(0, 5) }
-      return integers.has(name) ? [] : { name, form: 'macro' as const, path, line, ...value }
+      const overloads = parameters && { overloads: [arityOf(parameters.map((each) => tokensOf(each)))] }
+      return integers.has(name) ? [] : { name, form: 'macro' as const, path, line, ...value, ...overloads }
     })
     const sources = [...code.sources(), ...macros].map(({ path, ...source }): SourceDeclaration => ({
       kind: 'source',
@@ -81,8 +86,15 @@ export class Declarations {
       if (each.kind === 'function') functions.add(lastPart(each.name))
     }
     const names = new Set(records.keys())
+    const sought = new Set([...names, ...ARRAY])
+    const commented = headers.flatMap(({ text }) => [...namedInComments(text, sought)])
+    const indexed = new Set([
+      ...commented.flatMap(([word, subject]) => (ARRAY.includes(word) ? subject : [])),
+      ...this.codes.flatMap((code) => [...code.indexedCalls]),
+    ])
+    for (const each of all) if (each.kind === 'function' && indexed.has(lastPart(each.name))) each.indexed = true
     const pairs = [
-      ...headers.flatMap(({ text }) => [...namedInComments(text, names)]),
+      ...commented,
       ...this.codes.flatMap((code) => [...code.handovers((name) => functions.has(name))]),
     ].filter(([name, subject]) => names.has(name) && subjects.has(subject))
     for (const [record, same] of groupBy(pairs, ([name]) => records.get(name) as RecordDeclaration))

@@ -1,4 +1,5 @@
 // The part of a C++ declaration before its body or its semicolon.
+import type { Overload } from '@/lib/facts/declarations'
 import { afterGroup, isWord, splitList, undecorated } from './tokens'
 
 export interface Head {
@@ -81,6 +82,34 @@ export function callableIn({ rest }: Head): Callable | null {
     }
   }
   return null
+}
+
+/** How many arguments the parameters of a function, a template or a macro take. */
+export function arityOf(parameters: string[][]): Overload {
+  const fixed = parameters.filter((tokens) => !tokens.includes('...'))
+  const defaults = fixed.flatMap((tokens) =>
+    tokens.includes('=')
+      ? tokens
+          .slice(tokens.indexOf('=') + 1)
+          .join('')
+          .slice(0, 80)
+      : [],
+  )
+  return {
+    takes: fixed.length,
+    ...(defaults.length > 0 && { defaults }),
+    ...(fixed.length < parameters.length && { variadic: true }),
+  }
+}
+
+/** The fields or variables that a head declares, where it declares no function. */
+export function variablesIn({ rest }: Head): string[] {
+  if (NO_FUNCTION.test(rest[0] ?? '') || /^(friend|class|struct|union|enum|concept)$/.test(rest[0] ?? '')) return []
+  return splitList(rest).flatMap((tokens, at) => {
+    const end = tokens.findIndex((token) => /^[={[:(]$/.test(token))
+    const [before, name] = ['', ...(end < 0 ? tokens : tokens.slice(0, end))].slice(-2)
+    return isWord(name) && tokens[end] !== '(' && before !== '::' && (before || at > 0) ? name : []
+  })
 }
 
 export function parameterName(tokens: string[]): string | undefined {

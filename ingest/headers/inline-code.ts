@@ -2,9 +2,9 @@ import { groupBy } from '@/lib/collections'
 import { contentHash } from '@/lib/facts/fact-set'
 import type { Overload, SourceDeclaration } from '@/lib/facts/declarations'
 import { LEFT_TO_LIBRARY, PARTLY_LEFT, EXTERN_TEMPLATE } from '@/lib/facts/mentions'
-import { type Callable, classIn } from './heads'
+import { arityOf, type Callable, classIn, parameterName, variablesIn } from './heads'
 import { qualified, type Statement } from './statements'
-import { isWord } from './tokens'
+import { afterGroup, isWord } from './tokens'
 
 type Routine = Statement & { callable: Callable; name: string }
 type Source = Omit<SourceDeclaration, 'header' | 'own' | 'kind'> & { path: string }
@@ -33,6 +33,9 @@ export class InlineCode {
   /** The words after a `.` or an `->` in any body. */
   private readonly selected = new Set<string>()
 
+  /** The functions whose result some body indexes. */
+  readonly indexedCalls = new Set<string>()
+
   constructor(private readonly statements: Statement[]) {
     const routines = statements.flatMap((each): Routine[] =>
       each.callable && !each.isInstantiation
@@ -60,13 +63,20 @@ export class InlineCode {
     const isPrivate = this.declared(name).every(({ access }) => access === 'private')
     const last = callable.path.at(-1) as string
     if (isPrivate && !last.startsWith('operator') && !this.uses(ownerOf(name), last)) return false
-    const words = (body ?? []).filter(isWord)
+    // A parameter hides a field of its name, except among a constructor's initializers.
+    const hidden = new Set(body?.[0] === ':' ? [] : callable.parameters.map(parameterName))
+    const words = (body ?? []).filter(
+      (token, at) => isWord(token) && (!hidden.has(token) || /^(\.|->|::)$/.test(body?.[at - 1] ?? '')),
+    )
     for (let owner = ownerOf(name); this.isClass(owner); owner = ownerOf(owner)) {
       const known = this.words.get(owner) ?? new Set()
       this.words.set(owner, known)
       for (const word of words) known.add(word)
     }
-    body?.forEach((token, at) => (token === '.' || token === '->') && this.selected.add(body[at + 1] ?? ''))
+    body?.forEach((token, at) => {
+      if (token === '.' || token === '->') this.selected.add(body[at + 1] ?? '')
+      if (token === '(' && /^[[+]$/.test(body[afterGroup(body, at)] ?? '')) this.indexedCalls.add(body[at - 1] ?? '')
+    })
     return true
   }
 
@@ -216,36 +226,47 @@ export class InlineCode {
       const code = bodies.length > 0 && { code: contentHash(bodies.join(' ')).slice(0, 5) }
       return [{ name, form: 'function', ...placed(declared[0] as Routine), overloads, ...code }]
     })
+    // A template's default arguments may stand in any one of its declarations.
+    const templateHeads = groupBy(
+      this.statements.filter((each) => each.templates.length === 1 && classIn(each)?.isSpecialized === false),
+      (each) => qualified(each, classIn(each)?.path ?? []),
+    )
     const others = this.statements.flatMap((each): Source[] => {
       const { rest, templates, defines, access, callable } = each
       if (callable) return []
       const isAlias = rest[0] === 'using' && rest[2] === '='
       const isUsing = rest[0] === 'using' && !isAlias && rest[1] !== 'namespace'
+      const namespace = rest[0] === 'namespace' && rest[2] === '=' ? rest[1] : undefined
       const typedef = rest[0] === 'typedef' && isWord(rest.at(-1)) ? rest.at(-1) : undefined
       const template = isAlias || rest[0] === 'concept' ? rest[1] : (defines ?? typedef)
-      const name = isUsing ? rest.at(-1) : isTemplated(each) || templates.length > 0 ? template : undefined
-      if (!isWord(name)) return []
-      const form = isUsing ? 'using' : 'template'
-      return [{ name: qualified(each, [name]), form, ...placed(each), ...(access !== 'public' && { access }) }]
+      const name = isUsing ? rest.at(-1) : isTemplated(each) || templates.length > 0 ? template : namespace
+      if (!isWord(name)) {
+        const variables = isTemplated(each) && access === 'public' ? variablesIn(each) : []
+        return variables.map((one) => ({ name: qualified(each, [one]), form: 'constant', ...placed(each) }))
+      }
+      const heads = templateHeads.get(qualified(each, [name]))
+      const overloads = heads && { overloads: heads.map((head) => arityOf(head.templates[0] ?? [])) }
+      const form = isUsing || namespace ? 'using' : 'template'
+      return [
+        { name: qualified(each, [name]), form, ...placed(each), ...overloads, ...(access !== 'public' && { access }) },
+      ]
     })
     return [...functions, ...others]
   }
 }
 
-function overloadOf({ callable: { parameters, before, after }, access, rest, scope }: Routine): Overload {
-  const fixed = parameters.filter((tokens) => !tokens.includes('...'))
-  const defaults = fixed.flatMap((tokens) =>
-    tokens.includes('=')
-      ? tokens
-          .slice(tokens.indexOf('=') + 1)
-          .join('')
-          .slice(0, 80)
-      : [],
-  )
+function overloadOf(routine: Routine): Overload {
+  const { callable, access, rest, scope, body } = routine
+  const { parameters, before, after } = callable
+  const types = parameters.map((tokens) => {
+    const declared = tokens.includes('=') ? tokens.slice(0, tokens.indexOf('=')) : tokens
+    return (parameterName(declared) && declared.length > 1 ? declared.slice(0, -1) : declared).join(' ')
+  })
   return {
-    takes: fixed.length,
-    ...(defaults.length > 0 && { defaults }),
-    ...(fixed.length < parameters.length && { variadic: true }),
+    ...arityOf(parameters),
+    ...(routine.templates.length === 0 && { types: types.join(', ').slice(0, 160), ...(body && { inline: true }) }),
+    ...(before.includes('constexpr') && { constexpr: true }),
+    ...(after.includes('final') && { final: true }),
     ...(before.includes('explicit') && { explicit: true }),
     ...((after[0] === 'const' || (before.includes('static') && scope.at(-1)?.is.endsWith('namespace') === false)) && {
       const: true,

@@ -4,7 +4,7 @@ import type { CodeLine } from './tokens'
 export interface Preprocessed {
   paths: Set<string>
   /** The package's macros that stand at the end. The `text` of one with parameters starts with those. */
-  macros: Map<string, CodeLine & { mayBeInteger: boolean }>
+  macros: Map<string, CodeLine & { mayBeInteger: boolean; parameters?: string[] }>
   /** The package's own lines. */
   code: CodeLine[]
   /** The symbols that `asm` labels give to functions. */
@@ -42,8 +42,10 @@ export function readPreprocessed(output: string, isOwn: (path: string) => boolea
       const body = rest.startsWith(' ') ? rest.trim() : ''
       found.macros.delete(name)
       bodies.set(name, body)
-      if (own && directive === 'define')
-        found.macros.set(name, { path, line: row, text: rest.trim(), mayBeInteger: body !== '' })
+      if (own && directive === 'define') {
+        const parameters = /^\(([^)]*)\)/.exec(rest)?.[1]?.split(',').filter(Boolean)
+        found.macros.set(name, { path, line: row, text: rest.trim(), mayBeInteger: body !== '', parameters })
+      }
     } else if (own && line !== '') {
       found.code.push({ path, line: row, text: line })
       const statements = `${statement} ${line}`.split(';')

@@ -5,7 +5,7 @@ import { Declarations } from './declarations'
 import { type Diagnostic, needsGpuCompiler, needsNewerCompiler } from './diagnostics'
 import { COMMENT_OR_STRING } from './directives'
 import { type Language, Parser } from './parser'
-import { includeName, isPlainPath } from '@/lib/facts/header-paths'
+import { includeName, isForTools, isPlainPath } from '@/lib/facts/header-paths'
 import { type HeaderFile, type HeaderText, Sources } from './sources'
 import { findToolchain } from './toolchain'
 import { parseUnit, parseWithProbes, type Rejection, type Unit } from './unit'
@@ -108,6 +108,8 @@ class Reading {
   private async tryAfterTheOthers(): Promise<void> {
     const { largestBatch } = this
     let files = largestBatch.length > 0 && this.cacheable ? [...this.failed().keys()] : []
+    // A table for tools names the types of all the others.
+    files.sort((a, b) => Number(isForTools(a.path)) - Number(isForTools(b.path)))
     for (let tries = 0; files.length > 0 && tries < SECOND_TRIES; tries++) {
       const result = await parseUnit(this, [...largestBatch, ...files], 'c++')
       if ('xml' in result) return this.keep(files, result)

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { distinct, oncePer } from '@/lib/collections'
 import { outline } from './directives'
-import { includeName, isFragment } from '@/lib/facts/header-paths'
+import { includeName, isForTools, isFragment } from '@/lib/facts/header-paths'
 import { type HeaderLink, HeaderTree } from './tree'
 
 export interface HeaderText {
@@ -61,7 +61,7 @@ export class Sources {
   entries(): HeaderText[] {
     return this.own.filter((file) => {
       const name = includeName(file.path)
-      if (isFragment(name) || OTHER_PLATFORM.test(name) || INNER_FOLDER.test(name)) return false
+      if (isFragment(name) || OTHER_PLATFORM.test(name) || (INNER_FOLDER.test(name) && !isForTools(name))) return false
       if (file.text.length < 8192 && WRAPPER.test(file.text)) return false
       return ![...this.sureReach(file)].some(
         (other) => this.tree.places.get(other.path)?.own && this.outline(other).deviceOnly,

@@ -13,7 +13,7 @@ export interface Place {
   name: string
 }
 
-/** What castxml leaves out of function types: the calling convention, and the names of a callback's parameters. */
+/** What castxml leaves out of function types: the calling convention, and the names and lengths of a callback's parameters. */
 export class Spellings {
   private readonly byLine: Map<string, { statement: Statement }[]>
 
@@ -53,10 +53,15 @@ export class Spellings {
     let open = tokens.indexOf('(', start)
     if (start < 0 || open < 0) return signature
     if (tokens[open + 1] === '*') open = afterGroup(tokens, open)
-    const names = splitList(tokens.slice(open + 1, afterGroup(tokens, open) - 1)).map(parameterName)
+    const written = splitList(tokens.slice(open + 1, afterGroup(tokens, open) - 1)).map((each) => {
+      const bracket = each.indexOf('[')
+      const name = parameterName(bracket < 0 ? each : each.slice(0, bracket))
+      const length = bracket < 0 || each[bracket + 2] !== ']' ? 0 : Number(each[bracket + 1])
+      return { ...(name && { name }), ...(Number.isSafeInteger(length) && length > 0 && { length }) }
+    })
     return {
       ...signature,
-      parameters: signature.parameters.map((each, at) => ({ ...(names[at] && { name: names[at] }), ...each })),
+      parameters: signature.parameters.map((each, at) => ({ ...written[at], ...each })),
     }
   }
 }

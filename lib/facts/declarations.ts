@@ -82,6 +82,8 @@ const virtualSchema = z.object({
   ...signature,
   pure: flag,
   inline: flag,
+  /** It can be called on a constant object. */
+  onConst: flag,
   /** It overrides a method of a base other than the first, and so takes a slot of its own too. */
   again: flag,
 })
@@ -131,6 +133,8 @@ const functionSchema = z.object({
   receiver: z.string().optional(),
   /** It is private, and code in the headers calls it. */
   inlined: flag,
+  /** Its comment speaks of an array, or code in the headers indexes its result. */
+  indexed: flag,
   ...signature,
 })
 
@@ -151,6 +155,11 @@ const overloadSchema = z.object({
   defaults: z.array(z.string()).optional(),
   variadic: flag,
   explicit: flag,
+  /** Its parameters' types, which tell an inline overload from others. A template has none. */
+  types: z.string().optional(),
+  inline: flag,
+  constexpr: flag,
+  final: flag,
   /** It can be called on a constant object. */
   const: flag,
   access: common.access,
@@ -163,6 +172,7 @@ const sourceSchema = z.object({
   form: z.enum(['macro', 'constant', 'function', 'template', 'using']),
   /** What a macro or a constant stands for, if that is one name or literal. */
   text: z.string().optional(),
+  /** Also the parameters of a macro or a class template. */
   overloads: z.array(overloadSchema).optional(),
   /** A digest of the inline code. */
   code: z.string().optional(),

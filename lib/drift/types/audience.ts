@@ -1,5 +1,5 @@
 import type { Declaration } from '../../facts/declarations'
-import { isInternal } from '../../facts/header-paths'
+import { isForTools, isInternal } from '../../facts/header-paths'
 import type { Scope } from '../../release/headers/scope'
 
 /** What the release around them says of two versions of a library's headers. */
@@ -22,7 +22,7 @@ const KERNEL_HEADER = /(^|\/)(linux|uapi|drm|libdrm)\/|(_ioctl|_drm|(^|\/)(kfd_\
 const KERNEL_NAME = /^(kfd|drm|amdkfd)_|_ioctl_/i
 const HIDDEN_NAME = /^_[_a-z]|(^|::)(\w+_)?(details?|internal|impl|priv|private)::|<|@/
 const HIDDEN_FILE = /(^|[/_-])(details?|internal|impl|priv|private)\.\w+$/
-const TRACING = /prof|trace/
+const isTracing = (header: string): boolean => /prof|trace/.test(header) || isForTools(header)
 
 /** Tells which of the old declarations that no export reaches are meant for this library's users. */
 export class Audience {
@@ -54,15 +54,19 @@ export class Audience {
       (isInternal(header) || HIDDEN_FILE.test(header)) &&
       !this.ours.has(header) &&
       !this.reached.has(header) &&
-      !TRACING.test(header)
+      !isTracing(header)
     )
       return false
     const outer = this.scope.tags.get(name.slice(0, Math.max(0, name.lastIndexOf('::'))))
     return !outer || this.isPublic(outer)
   }
 
+  declaresExports(header: string): boolean {
+    return this.ours.has(header)
+  }
+
   /** Whether a header speaks to the library, as opposed to holding code that programs compile for themselves. */
   isInterface(header: string): boolean {
-    return this.ours.has(header) || this.reached.has(header) || !this.withCode.has(header) || TRACING.test(header)
+    return this.ours.has(header) || this.reached.has(header) || !this.withCode.has(header) || isTracing(header)
   }
 }

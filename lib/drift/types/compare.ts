@@ -48,7 +48,8 @@ export function compareTypes(
   for (const node of graph.nodes) {
     const judged = node.judge(uses.get(node) ?? [])
     if (!judged || judged.reasons.length + judged.doubts.length + judged.notes.length === 0) continue
-    const version = !typed.has(node) && node.record && raisedMajorVersion(sides, node.record.before)
+    const keepsAll = !typed.has(node) && node.record?.fates.every(({ mark }) => mark === 'same' || mark === 'moved')
+    const version = keepsAll && node.record && raisedMajorVersion(sides, node.record.before)
     if (version && judged.reasons.length > 0)
       judged.doubts.unshift(
         ...judged.reasons.splice(0),

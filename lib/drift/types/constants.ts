@@ -1,10 +1,12 @@
 // Numbers that programs compile in, outside the enums that are compared as types.
-import { groupBy } from '../../collections'
+import { groupBy, once } from '../../collections'
 import type { Declaration } from '../../facts/declarations'
 import { type Scope, type Sides, scopeOfName } from '../../release/headers/scope'
 import type { Audience } from './audience'
 import { changeOf, sentences, type TypeChange } from './change'
-import { isReserved, isVersion, wordsOf } from './names'
+import { type Standing, standingsIn } from './constant-lists'
+import { isReserved, isVersion, isWiderUnion, wordsOf } from './names'
+import { OUTCOME, QUERY } from './sentinels'
 
 interface Constant {
   name: string
@@ -16,6 +18,9 @@ interface Constant {
 const SELECTS =
   /^(info|attr|attribute|prop|property|param|query|opt|option|flags?|status|err|error|cmd|op|mode|kind|type)$/
 const UPPER = /^(max[a-z]*|limit|count|cnt|num|number|last|end|total|capacity|all)$/
+const LIMIT = /^(max[a-z]*|min|minimum|count|cnt|num|number|last|total|capacity)$/
+const ALL = /^all$/
+const TEXT = /^(string|str|msg|message|text|log)$/
 const LOWER = /^(min|minimum|first)$/
 const LENGTH = /^(size|len|length|bytes)$/
 const BUILT_WITH = /^(have|has|use|uses|with|enable|enabled|disable|disabled|supports?|supported|available|config)$/
@@ -27,27 +32,46 @@ const OF_BUILD = /(^|[/_-])(config|version|export|build_?info)\.\w+$/
 
 type Verdict = 'breaks' | 'doubt' | 'harmless'
 
-/**
- * `isTakenOver` says that a constant of its family now has its old value, as happens when a list is renumbered, and
- * `isSwapped` that the two traded values.
- */
-function verdictOn(name: string, before: bigint, after: bigint, isTakenOver: boolean, isSwapped: boolean): Verdict {
-  // `ResizeToMax` names an action and no bound.
-  const words = wordsOf(name.slice(name.lastIndexOf(':') + 1)).filter((_, at, all) => all[at - 1] !== 'to')
+interface Move {
+  name: string
+  before: bigint
+  after: bigint
+  /** A constant of its family now has its old value, as happens when a list is renumbered. */
+  isTakenOver: boolean
+  /** The two traded values. */
+  isSwapped: boolean
+  was: Standing
+  is: Standing
+}
+
+function verdictOn({ name, before, after, isTakenOver, isSwapped, was, is }: Move): Verdict {
+  // `ResizeToMax` and `NO_LIMIT` name an action and no bound.
+  const words = wordsOf(name.slice(name.lastIndexOf(':') + 1)).filter(
+    (_, at, all) => !/^(to|no)$/.test(all[at - 1] ?? ''),
+  )
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word))
   const selector = words.findIndex((word) => SELECTS.test(word))
   const subjects = words.slice(selector + 1).filter((word) => !UPPER.test(word) && !LOWER.test(word))
   const isBoundFirst = words.slice(0, selector).some((word) => UPPER.test(word))
-  const isMeasure =
-    (has(LENGTH) || has(UPPER) || isVersion(name)) && !/^(status|err|error|flags?)$/.test(words[selector] ?? '')
-  if (isReserved(name)) return 'harmless'
+  const last = words.at(-1) ?? ''
+  const isCode = /^(status|err|error|flags?)$/.test(words[selector] ?? '') && !has(TEXT) && last !== 'max'
+  const isMeasure = (has(LENGTH) || has(UPPER) || isVersion(name)) && !isCode
+  const followsEnd = was.isEnd && is.isEnd && was.others !== is.others
+  if (isReserved(name) || isWiderUnion(name, before, after)) return 'harmless'
+  if (last === 'mask' && (after & before) === before) return 'doubt'
+  if (last === 'invalid' && followsEnd && !has(OUTCOME)) return 'harmless'
   if (isSwapped && !words.slice(0, 2).some((word) => UPPER.test(word)) && !isVersion(name)) return 'breaks'
   if (selector >= 0 && subjects.length > 0 && !isBoundFirst && (isTakenOver || !isMeasure)) return 'breaks'
+  // Whatever its name, one of a list is a code. A limit or a version may lie among small numbers by chance.
+  const mayBeChance = has(LIMIT) || last === 'limit' || isVersion(name)
+  const isQuery = selector >= 0 && subjects.length > 0 && !isBoundFirst && was.others > 0 && (was.isListed || was.isEnd)
+  if (!(followsEnd && has(UPPER)) && (mayBeChance ? isQuery && has(QUERY) : was.isListed)) return 'breaks'
+  if (has(ALL) && !has(LIMIT) && !followsEnd && (after & before) !== before) return 'breaks'
+  if (/^(max|min)$/.test(last) && was.isOperation) return 'breaks'
   if (isVersion(name) || (has(BUILT_WITH) && before + after === 1n && !isTakenOver)) return 'harmless'
   if (has(LENGTH)) return isTakenOver && !has(UPPER) ? 'breaks' : 'doubt'
   if (has(UPPER)) return after > before ? 'harmless' : 'doubt'
   if (has(LOWER)) return after < before ? 'harmless' : 'doubt'
-  if (words.at(-1) === 'mask' && (after & before) === before) return 'doubt'
   const isTuning = (has(TUNING) && !has(SPECIAL)) || words.slice(0, -1).includes('default')
   return isTuning && !isTakenOver ? 'doubt' : 'breaks'
 }
@@ -78,6 +102,7 @@ export function changedConstants(
   const holders = groupBy(later, (each) => `${familyOf(each)} ${each.value}`)
   const earlier = constantsOf(before, (at) => audience !== null && !isCompared(at))
   const oldValues = new Map(earlier.map(({ name, value }) => [name, value]))
+  const standings = once(() => [standingsIn(earlier), standingsIn(later)] as const)
   return earlier.flatMap((constant): TypeChange[] => {
     const { name, value, at } = constant
     const now = values.get(name) ?? value
@@ -88,14 +113,16 @@ export function changedConstants(
     )
     const isShared = audience?.isPublic(at) && audience.isInterface(at.header)
     const verdict =
-      isShared && !OF_BUILD.test(at.header)
-        ? verdictOn(
+      isShared && (!OF_BUILD.test(at.header) || audience?.declaresExports(at.header))
+        ? verdictOn({
             name,
-            BigInt(value),
-            BigInt(now),
-            takers.length > 0,
-            takers.some((other) => oldValues.get(other.name) === now),
-          )
+            before: BigInt(value),
+            after: BigInt(now),
+            isTakenOver: takers.length > 0,
+            isSwapped: takers.some((other) => oldValues.get(other.name) === now),
+            was: standings()[0](constant),
+            is: standings()[1]({ name, value: now }),
+          })
         : 'harmless'
     if (verdict === 'harmless' && (isVersion(name) || !at.own)) return []
     const out = sentences()

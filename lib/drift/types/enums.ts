@@ -3,7 +3,7 @@ import type { EnumDeclaration } from '../../facts/declarations'
 import { counted, listed } from '../../words'
 import { type EnumeratorView, type Judgement, sentences } from './change'
 import { sharesValues } from './fit'
-import { isReserved, isVersion, wordsOf } from './names'
+import { isReserved, isVersion, isWiderUnion, wordsOf } from './names'
 import { type Sides, scopeOfName } from '../../release/headers/scope'
 import { Bounds, isSentinel, QUERY } from './sentinels'
 
@@ -61,6 +61,7 @@ export function judgeEnum(
       const isBound =
         !isSwapped &&
         (isReserved(name) ||
+          isWiderUnion(name, BigInt(value), BigInt(now)) ||
           (isVersion(name) &&
             /major|minor|patch|current|latest|version$/i.test(name) &&
             !isTaken(value) &&

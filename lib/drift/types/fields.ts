@@ -47,6 +47,19 @@ export function fieldsOf(scope: Scope, { fields }: Pick<RecordDeclaration, 'fiel
 /** The field and those within it that lie over `place`. */
 function nestedAt(scope: Scope, field: Field, place: Field, depth = 0): Field[] {
   if (!overlap(field, place)) return []
+  const shape = scope.shape(field.type)
+  if (shape.is === 'array' && shape.length && field.bits > place.bits && depth < DEEPEST) {
+    const bits = field.bits / shape.length
+    const at = Math.floor((place.bitOffset - field.bitOffset) / bits)
+    const element = {
+      ...field,
+      name: `${field.name}[${at}]`,
+      type: shape.of,
+      bits,
+      bitOffset: field.bitOffset + at * bits,
+    }
+    return [field, ...nestedAt(scope, element, place, depth + 1)]
+  }
   const members = (depth < DEEPEST && membersOf(scope, field)) || []
   const named = members.map((member) => ({ ...member, name: [field.name, member.name].filter(Boolean).join('.') }))
   return [field, ...named.flatMap((member) => nestedAt(scope, member, place, depth + 1))]

@@ -101,7 +101,10 @@ function argumentsFit(sides: Sides, a: Tag, b: Tag, steps: Step[]): Fit | null {
       : fit(sides, type, now, [...steps, 'array'])
   })
   const { fits, uses } = all(parts)
-  return { fits, uses: a.own && a.size !== null ? [...uses, { before: a, after: b, steps }] : uses }
+  return {
+    fits: fits && (a.own || was.types.length === is.types.length),
+    uses: a.own && a.size !== null ? [...uses, { before: a, after: b, steps }] : uses,
+  }
 }
 
 /** Adds what the names around a pointer tell of how much it leads to. */
@@ -116,6 +119,17 @@ export function resultFit(sides: Sides, before: CType, after: CType, steps: Step
   return isIgnored && !steps.includes('parameter') ? FITS : fit(sides, before, after, [...steps, 'result'])
 }
 
+/** The parameters that traded places, which only their names show where their types agree. */
+export function reordered(before: Signature, after: Signature): string[] {
+  const moved = before.parameters.flatMap(({ name }, at) => {
+    const now = name ? after.parameters.findIndex((other) => other.name === name) : -1
+    return now >= 0 && now !== at && before.parameters.some((other) => other.name === after.parameters[at]?.name)
+      ? `${name}`
+      : []
+  })
+  return moved.length > 1 ? moved : []
+}
+
 export function signatureFit(sides: Sides, before: Signature, after: Signature, steps: Step[] = [], name = ''): Fit {
   const { parameters, returns } = before
   return all([
@@ -124,11 +138,13 @@ export function signatureFit(sides: Sides, before: Signature, after: Signature, 
       extentOf(sides.before, { name, type: returns }, parameters, true),
     ),
     parameters.length === after.parameters.length && before.convention === after.convention ? FITS : MISFITS,
+    reordered(before, after).length > 0 ? MISFITS : FITS,
     ...parameters.map((parameter, at) => {
       const other = after.parameters[at]
       if (!other) return MISFITS
       const extent = (parameter.length ?? 0) > 1 ? 'array' : extentOf(sides.before, parameter, parameters)
-      return withExtent(fit(sides, parameter.type, other.type, [...steps, 'parameter']), extent)
+      const { fits, uses } = withExtent(fit(sides, parameter.type, other.type, [...steps, 'parameter']), extent)
+      return { fits: fits && (other.length ?? 0) <= (parameter.length ?? Infinity), uses }
     }),
   ])
 }
@@ -154,6 +170,9 @@ function isInterchangeable(sides: Sides, a: Tag, b: Tag, steps: Step[]): boolean
   if (a.kind === 'enum' && b.kind === 'enum') return sharesValues(a, b)
   // The fields of libc's types are not recorded.
   if (a.kind === 'enum' || b.kind === 'enum' || a.fields.length === 0 || b.fields.length === 0) return true
+  const hasMoved = ({ name, bitOffset }: Field): boolean =>
+    !isReservedField(name, true) && b.fields.some((other) => other.name === name && other.bitOffset !== bitOffset)
+  if (a.fields.some(hasMoved)) return false
   const later = runsOf(sides.after, b.fields)
   return runsOf(sides.before, a.fields).every((run) => {
     // What the fields point to is left alone, since it can lead back here.
@@ -209,6 +228,8 @@ export function isOpaque(shape: Shape): boolean {
 function contentOf(shape: Shape): CType | undefined {
   if (shape.is === 'array') return shape.length === 1 ? shape.of : undefined
   if (shape.is !== 'record' || shape.tag.trivial === false) return undefined
-  const { fields, size, union } = shape.tag
+  const { fields, size, union, name } = shape.tag
+  const [held, count] = (/^std::(array|atomic)</.test(name) && instanceNamed(name)?.types) || []
+  if (held) return typeof count === 'object' && 'array' in count ? { array: held, length: count.length } : held
   return union || fields.length === 1 ? fields.find(({ bits }) => bits === (size ?? 0) * 8)?.type : undefined
 }

@@ -5,7 +5,7 @@ import { type Judgement, type TypeChange } from './change'
 import { judgeEnum } from './enums'
 import type { Fate } from './fields'
 import { fit, isOpaque, signatureFit, type Step, type Use, withExtent } from './fit'
-import { extentOf } from './indexing'
+import { extentOf, handsOutArray } from './indexing'
 import { RecordPair } from './records'
 import { type Channel, channelsIn } from './channels'
 import type { SizeUse } from './uses'
@@ -119,7 +119,8 @@ export class Graph {
     if (!at) return
     const constructs = /(^|::)(\w+)::\2$/.test(name)
     // Nothing gives the signature of a template's instance, so whatever its declaration names may pass.
-    const channels: Channel[] = template && !oldClass ? [{ steps: ['parameter', 'pointer'], isLikely: false }] : []
+    const channels: Channel[] =
+      template && !oldClass ? [{ steps: ['parameter', 'pointer'], isLikely: false, name }] : []
     this.add({ name, kind: 'function', ...placeOf(at), symbol, channels, judge: () => null }, () =>
       classes.flatMap((pair): Link[] => [
         { ...pair, steps: ['parameter', 'pointer'], constructs, isThis: true },
@@ -146,8 +147,12 @@ export class Graph {
         : `std::add_pointer_t<${spell(before)}> used = ${before.name};`
       const channels = channelsIn(sides.before, before, before.name)
       const isThis = ({ before: tag, steps }: Use): boolean => tag.name === before.receiver && steps[0] === 'parameter'
+      const extent = !before.receiver && handsOutArray(sides.before, before) ? 'array' : null
       const node = this.add({ ...common, channels, judge: () => judgeSignature(sides, a, b, witness) }, () =>
-        signatureFit(sides, a, b, [], before.name).uses.map((use) => ({ ...use, isThis: isThis(use) })),
+        withExtent(signatureFit(sides, a, b, [], before.name), extent).uses.map((use) => ({
+          ...use,
+          isThis: isThis(use),
+        })),
       )
       this.declared.set(before, node)
     } else {

@@ -6,6 +6,10 @@ import { isBuffer, isContext, isSizeOrVersion, wordsOf } from './names'
 const DEEPEST = 4
 /** What may stand before the size in a struct's header. */
 const TAG = /^(s_?)?(kind|type|tag|magic|id|version)$/i
+const HEADER = /head|hdr|base|common|prefix/i
+const LENGTH = /^(len|length|bytes|total_?size)$/i
+/** Such a struct has no size but its own, whereas `queue_size` measures a queue. */
+const SETTINGS = /^(config|params|options|settings|args|info|desc|props|table)$/
 
 /** Whether a leading `size` has something other than the struct to measure. */
 function holdsBuffer(scope: Scope, fields: Field[]): boolean {
@@ -27,34 +31,44 @@ export function isSelfDescribing(scope: Scope, record: RecordDeclaration): boole
   return shape?.is === 'record' && shape.tag.fields.some(({ name }) => /format_?rev|content/i.test(name))
 }
 
-/** The constant that was raised to tell tools that a table with a version field has another layout. */
+/**
+ * The constant that was raised for a table that hands tools its major version, as HSA's do. A tool is bound to compare
+ * the two, and there is no such promise for a bare `version`.
+ */
 export function raisedMajorVersion({ before, after }: Sides, table: RecordDeclaration): string | undefined {
-  if (!/version/i.test(table.fields[0]?.name ?? '')) return undefined
-  const title = wordsOf(before.knownAs(table))
+  const [first] = table.fields
+  const shape = first && before.shape(first.type)
+  if (shape?.is !== 'record' || !shape.tag.fields.some(({ name }) => /major/i.test(name))) return undefined
+  const title = wordsOf(before.knownAs(table)).filter((word) => !/^(api|t|s)$/.test(word))
   return [...before.macros].find(([name, value]) => {
-    const words = /major/i.test(name) ? wordsOf(name) : []
-    return title.every((word) => words.includes(word)) && BigInt(after.macros.get(name) ?? value) > BigInt(value)
+    const words = /major/i.test(name) ? wordsOf(name).filter((word) => !/^(api|major|version)$/.test(word)) : []
+    const isOwn = [words, words.slice(1)].some((some) => some.join() === title.join())
+    return isOwn && BigInt(after.macros.get(name) ?? value) > BigInt(value)
   })?.[0]
 }
 
 /** The field that tells the library how much of a struct the caller knows. It may lie in a header that comes first. */
-export function guardOf(scope: Scope, record: RecordDeclaration, depth = 0): string | undefined {
+export function guardOf(scope: Scope, record: RecordDeclaration, depth = 0, isInHeader = false): string | undefined {
   if (record.union) return undefined
   const fields = fieldsOf(scope, record)
   const [first] = fields
-  const own = fields.find(
-    ({ name, bitOffset, type }, at) =>
-      isSizeOrVersion(name, bitOffset === 0 || (at === 1 && TAG.test(first?.name ?? ''))) &&
-      !(/^_*size_*$/i.test(name) && holdsBuffer(scope, fields)) &&
-      /integer|enum|record/.test(scope.shape(type).is),
-  )
+  const title = wordsOf(scope.knownAs(record))
+  const own = fields.find(({ name, type }, at) => {
+    const leads = fields.slice(0, at).every((each) => TAG.test(each.name) || (isInHeader && /flags/i.test(each.name)))
+    const [subject = '', unit] = wordsOf(name)
+    const isOfWhole =
+      unit === 'size' ? SETTINGS.test(subject) && title.includes(subject) : isInHeader && LENGTH.test(name)
+    return (
+      (isSizeOrVersion(name, leads) || (leads && isOfWhole)) &&
+      !((/^_*size_*$/i.test(name) || isOfWhole) && holdsBuffer(scope, fields)) &&
+      /integer|enum|record/.test(scope.shape(type).is)
+    )
+  })
   const shape = first && scope.shape(first.type)
   if (own || shape?.is !== 'record' || depth >= DEEPEST) return own?.name
   // A whole struct that comes first states its own size, and not that of what holds it.
-  const isHeader =
-    first?.base ||
-    /head|hdr|base|common|prefix/i.test(`${first?.name} ${shape.tag.name}`) ||
-    shape.tag.fields.length <= 2
-  const inner = isHeader ? guardOf(scope, shape.tag, depth + 1) : undefined
+  const isHeader = HEADER.test(`${first?.name} ${shape.tag.name}`)
+  const inner =
+    isHeader || first?.base || shape.tag.fields.length <= 2 ? guardOf(scope, shape.tag, depth + 1, isHeader) : undefined
   return inner && `${first?.name}.${inner}`
 }

@@ -1,6 +1,6 @@
 // A pointer's type does not say whether it leads to one thing or to many. The names around it usually do.
-import type { CType } from '../../facts/declarations'
-import type { Scope } from '../../release/headers/scope'
+import type { CType, FunctionDeclaration, RecordDeclaration } from '../../facts/declarations'
+import type { Scope, Shape } from '../../release/headers/scope'
 import { wordsOf } from './names'
 
 interface Named {
@@ -15,13 +15,47 @@ const MANY = /^(list|array|arr|all|enumerate|begin)$/
 const singular = (word: string): string => word.replace(/ies$/, 'y').replace(/s$/, '')
 const isPlural = (word: string): boolean => /[^sui]s$/.test(word)
 
+function targetOf(scope: Scope, type: CType): Shape | null {
+  const shape = scope.shape(type)
+  return shape.is === 'pointer' ? scope.shape(shape.to) : null
+}
+
+function isLinked(scope: Scope, record: RecordDeclaration): boolean {
+  return record.fields.some(({ name, type }) => {
+    const target = /next/i.test(name) ? targetOf(scope, type) : null
+    return target?.is === 'record' && target.tag === record
+  })
+}
+
+/** Whether the array that a function's comment speaks of can only be made of the structs that it hands out. */
+export function handsOutArray(scope: Scope, { indexed, returns, parameters }: FunctionDeclaration): boolean {
+  if (!indexed) return false
+  const isOther = ({ name = '', type }: Named): boolean =>
+    /^(i|n)$|index|idx|pos|id$/i.test(name) || /void|float|record/.test(targetOf(scope, type)?.is ?? '')
+  const outputs = parameters.flatMap(({ type }) => {
+    const target = targetOf(scope, type)
+    return target?.is === 'pointer' ? scope.shape(target.to) : []
+  })
+  const [only, ...more] = [targetOf(scope, returns) ?? [], outputs].flat()
+  if (only?.is !== 'record' || more.length > 0 || only.tag.hasMethods || isLinked(scope, only.tag)) return false
+  const holdsMany = ({ type }: Named): boolean => {
+    const shape = scope.shape(type)
+    const inner = shape.is === 'array' ? scope.shape(shape.of) : targetOf(scope, type)
+    return inner !== null && !(inner.is === 'integer' && inner.size === 1)
+  }
+  return !parameters.some(isOther) && !only.tag.fields.some(holdsMany)
+}
+
 /** Whether a pointer leads to an `array`, or comes with the `size` of the one struct that it leads to. */
 export function extentOf(scope: Scope, pointer: Named, siblings: Named[], isResult = false): 'array' | 'sized' | null {
   let depth = 0
   let shape = scope.shape(pointer.type)
   for (; shape.is === 'pointer' && depth < 3; depth++) shape = scope.shape(shape.to)
   if (shape.is !== 'record' || depth === 0 || depth > 2 || shape.tag.hasMethods || shape.tag.virtuals) return null
+  // A result that leads to pointers, like a list with links, hands out each struct by its own address.
+  if ((isResult && depth === 2) || isLinked(scope, shape.tag)) return null
   const words = wordsOf(pointer.name ?? '').filter((word) => !FILLER.test(word))
+  if (isResult && pointer.name?.endsWith('::data')) return 'array'
   const title = wordsOf(scope.knownAs(shape.tag))
   const last = words.at(-1) ?? ''
   // `props` may be one `props_t`.

@@ -47,11 +47,6 @@ const ROWS: [what: string, answer: Answer, header: string, file?: string][] = [
   ['a slot that changed', 'breaks', 'struct $ops { int (*a)(«int|double»); int (*b)(); };'],
   ['a slot that went', 'breaks', 'struct $table { int (*a)(); «int (*b)()|void *reserved»; int (*c)(); };'],
   ['a slot under another name', 'doubt', 'struct $table { int (*a)(); int (*«b|z»)(); };'],
-  [
-    'a table that says that it changed',
-    'doubt',
-    '#define $TABLE_MAJOR «1|2»\nstruct $table { int version; int «(*a)(), (*b)()|(*b)(), (*a)()»; };',
-  ],
   ["a tracer's record that moved", 'breaks', 'struct $record { long «|b,» a; }; void $f(void (*)(int, const void *));'],
   ["a tracer's record that grew", 'quiet', 'struct $record { long a «|, b»; }; void $f(void (*)(int, const void *));'],
   ['an answer that grew', 'breaks', 'struct $limits { long a «|, b»; }; int $get(int what, void *value);'],
@@ -208,10 +203,246 @@ const ROWS: [what: string, answer: Answer, header: string, file?: string][] = [
     'quiet',
     'struct $«a|b» { int x; }; «|using $a = $b;» extern "C" void $f($«a|b» *);',
   ],
+  [
+    'a size among launch parameters',
+    'breaks',
+    '#define $LAUNCH_PARAM_BUFFER_POINTER ((void*)0x01)\n#define $LAUNCH_PARAM_BUFFER_SIZE ((void*)«0x02|0x04»)\n#define $LAUNCH_PARAM_END ((void*)0x03)\nextern "C" int $f(void **extra);',
+  ],
+  [
+    'the end of launch parameters',
+    'breaks',
+    '#define $LAUNCH_PARAM_BUFFER_POINTER ((void*)0x01)\n#define $LAUNCH_PARAM_BUFFER_SIZE ((void*)0x02)\n#define $LAUNCH_PARAM_END ((void*)«0x03|0x04»)\nextern "C" int $f(void **extra);',
+  ],
+  [
+    'a timeout among statuses',
+    'breaks',
+    '#define $E_OK 0\n#define $E_BUSY -1\n#define $E_TIMEOUT «-2|-7»\nextern "C" int $f();',
+  ],
+  [
+    'a limit to ask for',
+    'breaks',
+    '#define $LimitStackSize 0\n#define $LimitMallocHeapSize «2|3»\n#define $LimitPrintfFifoSize 1\nextern "C" int $f(int limit);',
+  ],
+  [
+    'a version to ask for',
+    'breaks',
+    '#define $INFO_NAME 1\n#define $INFO_DRIVER_VERSION «2|12»\nextern "C" int $f(int attr);',
+  ],
+  [
+    'a maximum beside a sum',
+    'breaks',
+    '#define $REDUCE_SUM 0\n#define $REDUCE_MIN 1\n#define $REDUCE_MAX «2|5»\nextern "C" int $f(int op);',
+  ],
+  ['a wait for all', 'breaks', '#define $WAIT_ANY 0\n#define $WAIT_ALL «1|2»\nextern "C" int $f(int op);'],
+  [
+    'a flag beside the functions of a config.h',
+    'breaks',
+    '#define $FLAG_SYNC «1|2»\nextern "C" int $f(int flags);',
+    'config.h',
+  ],
+  [
+    'a flag that sounds like a bound',
+    'breaks',
+    '#define $MAP_READ 0x1\n#define $MAP_WRITE 0x2\n#define $MAP_FIRST_TOUCH «0x8|0x4»\nextern "C" int $f(int t);',
+  ],
+  [
+    'the parts of a version',
+    'quiet',
+    '#define $MAJOR 1\n#define $MINOR «1|2»\n#define $PATCH «1|0»\n#define $BUILD «77|78»\n#define $MICRO «1|2»\nextern "C" int $f();',
+  ],
+  [
+    "a raised limit on an error's text",
+    'quiet',
+    '#define $INFO_MAX_ENTRIES «64|128»\n#define $CMD_MAX_ARGS «8|16»\n#define $ERROR_STRING_MAX «64|128»\nextern "C" int $f();',
+  ],
+  [
+    'the union of more flags',
+    'quiet',
+    '#define $FLAG_A 1\n#define $FLAG_B 2\n«|#define $FLAG_C 4»\n#define $FLAG_ALL «3|7»\n#define $SUPPORTED_FLAGS «3|7»\nextern "C" int $f(int);',
+  ],
+  [
+    'an invalid macro at the end',
+    'quiet',
+    '#define $FMT_A 0\n#define $FMT_B 1\n«|#define $FMT_C 2»\n#define $FMT_INVALID «2|3»\nextern "C" int $f(int);',
+  ],
+  [
+    'the union of more enumerators',
+    'quiet',
+    'enum $e { $F_A = 1, $F_B = 2, «|$F_C = 4,» $F_ALL = «3|7» }; extern "C" int $f($e);',
+  ],
+  [
+    'a table with a bare version',
+    'breaks',
+    '#define $TABLE_MAJOR_VERSION «1|2»\nstruct $Table { uint32_t version; int (*a)(); «|int (*n)();» int (*b)(); }; extern "C" void $reg(void (*)(void *table));',
+  ],
+  [
+    'a table of void pointers',
+    'breaks',
+    'struct $ApiTable { size_t size; void *open_fn; «|void *flush_fn;» void *close_fn; }; extern "C" void $f();',
+  ],
+  [
+    'a few callbacks among other fields',
+    'breaks',
+    'struct $callbacks_t { int id, kind, flags; void (*«on_a|on_b»)(); void (*«on_b|on_a»)(); }; extern "C" void $f();',
+  ],
+  [
+    'a table that grew inside another',
+    'breaks',
+    'struct $In { int (*a)(); «|int (*n)();» }; struct $In2 { int (*c)(); }; struct $ApiTable { $In core; $In2 ext; }; extern "C" void $f();',
+  ],
+  [
+    "a slot's parameters swapped",
+    'breaks',
+    'struct $ApiTable { size_t size; int (*a)(«int width, int height|int height, int width»); }; extern "C" void $f();',
+  ],
+  [
+    'a table in an inner folder',
+    'breaks',
+    'struct $DispatchTable { size_t size; int (*«a|b»)(); int (*«b|a»)(); };',
+    'amd_detail/api_trace.h',
+  ],
+  [
+    'an integer that is called after a struct',
+    'breaks',
+    'typedef struct { int «x, y|y, x»; } $launch_t; extern "C" int $submit(uint64_t launch);',
+  ],
+  [
+    'a struct among variable arguments',
+    'breaks',
+    'typedef struct { int «x, y|y, x»; } $opt_t; extern "C" int $set_option(int option, ...);',
+  ],
+  [
+    'a query about memory',
+    'breaks',
+    'typedef struct { int «x, y|y, x»; } $pool_info_t; extern "C" int $amd_memory_pool_get_info(int what, void *value);',
+  ],
+  [
+    'a void pointer under a typedef',
+    'breaks',
+    'typedef struct { long «a, b|b, a»; } $stats_t; typedef void *$blob_t; extern "C" int $get_stats($blob_t out);',
+  ],
+  [
+    'a struct that is handed out and asked for',
+    'breaks',
+    'struct $s { int a «|, b»; }; extern "C" const $s *$current();\n/** value is a ::$s */ extern "C" int $get_info(int what, void *value);',
+  ],
+  [
+    'an answer with a constructor',
+    'breaks',
+    'struct $s { int «a, b|b, a»; $s() : a(0), b(0) {} }; extern "C" int $get_info(int what, void *value);',
+  ],
+  [
+    'an array that a comment tells of',
+    'breaks',
+    'struct $node { int a «|, b»; };\n/** Returns an array that ends with an entry whose a is 0. */ extern "C" const $node *$topology();',
+  ],
+  [
+    'a result that inline code indexes',
+    'breaks',
+    'struct $node { int a «|, b»; }; extern "C" const $node *$base(); static inline const $node *$at(int i) { return $base() + i; }',
+  ],
+  [
+    "a container's data",
+    'breaks',
+    'struct $node { int a «|, b»; }; struct $c { const $node *data() const; size_t size() const; }; $c *$f();',
+  ],
+  [
+    'an array of pointers',
+    'quiet',
+    'struct $node { int a «|, b»; }; extern "C" const $node *const *$get_nodes(int *count);',
+  ],
+  [
+    'a linked list',
+    'quiet',
+    'struct $node { $node *next; int a «|, b, c»; }; extern "C" const $node *$list_nodes(int *count);',
+  ],
+  [
+    "a slot's array parameter",
+    'breaks',
+    'struct $ApiTable { size_t size; void (*get)(char uuid[«8|16»]); }; extern "C" void $f();',
+  ],
+  [
+    "a destructor in a template's instance",
+    'breaks',
+    'template <class T> struct $h { T a; «|~$h() {}» }; void $f($h<long>);',
+  ],
+  [
+    'virtual overloads swapped',
+    'breaks',
+    'struct $i { virtual void «a(int)|a(unsigned)» = 0; virtual void «a(unsigned)|a(int)» = 0; }; $i *$f();',
+  ],
+  [
+    'const and other virtual overloads swapped',
+    'breaks',
+    'struct $i { virtual int a() «const|» = 0; virtual int a() «|const» = 0; }; $i *$f();',
+  ],
+  [
+    'a parameter that hides a private field',
+    'quiet',
+    'class $q { int «a, b|b, a»; public: void set(int a, int b); void one(int a) { set(a, 1); } };',
+  ],
+  ['a longer tuple', 'breaks', '«std::tuple<int, int>|std::tuple<int, int, int>» $f();'],
+  ['a field made atomic', 'quiet', 'struct $s { «int|std::atomic<int>» z; }; $s *$f();'],
+  ['an array made a std::array', 'quiet', 'struct $s { «int z[4]|std::array<int, 4> z»; }; $s *$f();'],
+  ['fields made an array', 'source', 'struct $s { «int x, y|int xy[2]»; }; $s *$f();'],
+  [
+    'another struct with the fields swapped',
+    'breaks',
+    'struct $a { int width, height; }; struct $b { int height, width; }; extern "C" void $f(«$a|$b» *);',
+  ],
+  ['a size spelled out', 'quiet', 'struct $s { uint32_t size_of_struct; int a «|, b»; }; extern "C" void $f($s *);'],
+  [
+    'a size that is called after its struct',
+    'quiet',
+    'struct $config { size_t config_size; int a «|, b, c»; }; extern "C" void $f($config *);',
+  ],
+  ['a tag renamed under its typedef', 'source', 'typedef struct «$a|$b» { int x; } $t; extern "C" void $f($t *);'],
+  ["a template's default argument", 'source', 'template <class T «= int|»> struct $c { T a; }; void $f();'],
+  ["a template's field", 'source', 'template <class T> struct $c { T «a|b»; }; void $f();'],
+  ['a typedef made private', 'source', 'struct $c { «|private:» typedef int T; public: void m(); };'],
+  ['a base made private', 'source', 'struct $b { void m(); }; struct $d : «public|private» $b { void n(); };'],
+  ['a method made final', 'source', 'struct $c { virtual void m() «|final»; };'],
+  ["a namespace's alias", 'source', 'namespace $a { void g(); } «namespace $old = $a;|»'],
+  [
+    'an inline overload',
+    'source',
+    'inline int $f(int) { return 1; } «inline int $f(const char *) { return 2; }|» void $g();',
+  ],
+  ['a function that is no longer constexpr', 'source', '«constexpr|inline» int $f() { return 1; } void $g();'],
+  ["a macro's parameters", 'source', '#define $M(«a|a, b») a\nvoid $g();'],
+  ['a variable template', 'source', '«template <class T> constexpr T $pi = T(3);|» void $g();'],
+  [
+    'a size after the tags of a header',
+    'quiet',
+    'struct $header { int magic, flags, size; }; struct $s { $header h; int a «|, b»; }; void $f($s *);',
+  ],
+  ['an overload that is still exported', 'source', 'void $f(int); «void $f(const char *);|»'],
+  [
+    'an inline overload that a template took over',
+    'quiet',
+    'inline void $f(int) {} «inline void $f(long) {}|template <class T> void $f(T) {}»',
+  ],
+  [
+    'a table that says that it changed',
+    'doubt',
+    '#define $TABLE_MAJOR «1|2»\nstruct $v { int major_id; }; struct $table { $v version; int «(*a)(), (*b)()|(*b)(), (*a)()»; };',
+  ],
+  [
+    'a slot that changed in such a table',
+    'breaks',
+    '#define $TABLE_MAJOR «1|2»\nstruct $v { int major_id; }; struct $table { $v version; int (*a)(«int|double»); };',
+  ],
+  [
+    "a table beside another's major version",
+    'breaks',
+    '#define $EXT_TABLE_MAJOR «1|2»\nstruct $v { int major_id; }; struct $table { $v version; int «(*a)(), (*b)()|(*b)(), (*a)()»; };',
+  ],
 ]
 
 const prefixOf = (row: number) => `q${String.fromCharCode(97 + Math.floor(row / 26), 97 + (row % 26))}_`
-const INCLUDES = ['functional', 'map', 'memory', 'string', 'vector'].map((name) => `#include <${name}>\n`).join('')
+const INCLUDES = ['array', 'atomic', 'functional', 'map', 'memory', 'string', 'vector']
+  .map((name) => `#include <${name}>\n`)
+  .join('')
 
 async function declared(side: '$1' | '$2') {
   const headers = ROWS.map(([, , text, file = 'api.h'], row) => ({
@@ -270,7 +501,18 @@ test('equal headers have no changes', () => {
 })
 
 test("an older reader's facts show no change that only a newer one could see", () => {
-  const LATER = ['line', 'convention', 'pure', 'virtual', 'trivial', 'inlined', 'length', 'ownSize', 'scoped']
+  const LATER = [
+    'line',
+    'convention',
+    'pure',
+    'virtual',
+    'trivial',
+    'inlined',
+    'length',
+    'ownSize',
+    'scoped',
+    'onConst',
+  ]
   const older = JSON.parse(JSON.stringify(sides[0].filter(({ kind }) => kind !== 'source')), function (key, value) {
     if (key === 'virtuals') return value.filter(({ again }) => !again)
     if (/vector_size|_Complex|_BitInt|pointer to/.test(value?.builtin))

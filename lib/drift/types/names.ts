@@ -35,7 +35,10 @@ export function isSizeOrVersion(name: string, isFirst: boolean): boolean {
     .filter((word) => !/^(major|minor)$/.test(word))
     .join(' ')
   return (
-    /^(struct|structure|abi|api) (size|version)$/.test(words) || (isFirst && /^(cb |st )?(size|version)$/.test(words))
+    /^((struct|structure|abi|api) (size|version)|struct (len|length|bytes)|(size of|sizeof) (struct|structure|this))$/.test(
+      words,
+    ) ||
+    (isFirst && /^(cb |st )?(size|version)$/.test(words))
   )
 }
 
@@ -58,10 +61,18 @@ export function isVersion(name: string): boolean {
 }
 
 const VERSION =
-  /version\b|\b(ver|revision|git|githash)\b|\b(major|minor|patchlevel|tweak|year|(api|abi|feature) level)$/
+  /version\b|\b(ver|vernum|revision|git|githash)\b|\b(major|minor|micro|patchlevel|tweak|year|(api|abi|feature) level)$/
 /** These words have other meanings too, as in `MEM_COMMIT` and `ORDER_RELEASE`. */
 const VERSION_PART =
-  /^(\w+ )?((lib|api|abi|sdk) )?(patch|rev|build|release|commit|timestamp|abi|date)$|\b(build|release|commit|source) (id|number|num|name|date|time|timestamp|hash)$/
+  /^(\w+ )?((lib|api|abi|sdk|interface) )?(patch|rev|build|release|commit|timestamp|abi|date)$|\b(build|release|commit|source) (id|number|num|name|date|time|timestamp|hash)$/
+
+/** Whether a constant stands for several flags together, and has only gained some. The old value still means what it did. */
+export function isWiderUnion(name: string, before: bigint, after: bigint): boolean {
+  const isSeveral = before > 0n && (before & (before - 1n)) !== 0n
+  return (
+    isSeveral && (after & before) === before && wordsOf(name).some((word) => /^(all|supported|valid|known)$/.test(word))
+  )
+}
 
 /** Whether a class's name says that its users write the subclasses. */
 export function isHook(name: string): boolean {

@@ -204,8 +204,10 @@ export class RecordPair {
           `${name} (${width(before)} → ${width(after)})`,
         ]
       }
-      case 'retyped':
-        return [true, 'Retyped', types]
+      case 'retyped': {
+        const isAlike = spell(before.type) === spell(after.type) && this.sides.before.isSlot(before.type)
+        return [true, 'Retyped', isAlike ? `${name} (its convention, or its parameters' order or lengths)` : types]
+      }
       case 'renamed':
         return [false, 'Renamed', `${name} to ${after.name}`]
       default:

@@ -16,12 +16,12 @@ const UPPER = /^(invalid|range|last|end|count|cnt|max|maximum|maxid|num|number|n
 /** What a bound may call the enumerators. */
 const GENERIC = /^(.{1,2}|(type|kind|value|val|enum|id|op|item|element|mode|option)s?|index|entry|entries|valid|known)$/
 /** Beside one of these, `Max` is an operation. */
-const OPERATION = /^(sum|add|prod|mul|avg|average|mean)$/
+export const OPERATION = /^(sum|add|prod|mul|avg|average|mean)$/
 /** Among things to ask for, `SIZE` is one of them. */
 export const QUERY = /^(info|attr|attribute|prop|property|param|parameter|query)$/
 
 /** Elsewhere, an `INVALID` that comes last stands for whatever is no member. */
-const OUTCOME = /^(status|error|err|errno|result|ret|return|code)$/
+export const OUTCOME = /^(status|error|err|errno|result|ret|return|code)$/
 
 const isBoundWord = (word: string): boolean => LOWER.test(word) || UPPER.test(word)
 const singular = (word: string): string => word.replace(/s$/, '')

@@ -1,7 +1,7 @@
 import type { CType, Signature } from '../../facts/declarations'
 import { counted, listed } from '../../words'
 import { type Judgement, type Mark, type ParameterView, sentences, type SignatureView } from './change'
-import { fit, resultFit } from './fit'
+import { fit, reordered, resultFit } from './fit'
 import { type Sides, spell } from '../../release/headers/scope'
 import { machineType } from './machine-type'
 
@@ -59,13 +59,8 @@ export function judgeSignature(sides: Sides, before: Signature, after: Signature
     }
     for (const parameter of [a, b]) marks.set(parameter, mark === 'same' && after.parameters[at] !== b ? 'moved' : mark)
   }
-  const moved = before.parameters.flatMap(({ name }, at) => {
-    const now = name ? after.parameters.findIndex((other) => other.name === name) : -1
-    return now >= 0 && now !== at && before.parameters.some((other) => other.name === after.parameters[at]?.name)
-      ? `${name}`
-      : []
-  })
-  if (reasons.length === 0 && moved.length > 1) {
+  const moved = reordered(before, after)
+  if (reasons.length === 0 && moved.length > 0) {
     reasons.push(`Parameters changed their order: ${listed(moved)}.`)
     breakage.push(['order', after.parameters.map(({ name }) => name)])
     out.witness.push(

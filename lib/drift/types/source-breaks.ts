@@ -1,8 +1,9 @@
 // Changes that stop a rebuild, whether or not old binaries notice them.
-import type { Declaration, FunctionDeclaration, Overload } from '../../facts/declarations'
+import { once } from '../../collections'
+import type { Declaration, FunctionDeclaration, Overload, SourceDeclaration } from '../../facts/declarations'
 import { type Scope, type Sides, scopeOfName, spell } from '../../release/headers/scope'
 import type { Audience, Setting } from './audience'
-import { isInterchangeable, lostCalls, unfitCall } from './source-fit'
+import { isInterchangeable, lostCalls, lostOverloads, opennessOf, unfitCall } from './source-fit'
 import { GONE, type SourceBreak, SourceTypes } from './source-types'
 
 /** What a library's own headers need to declare things, and programs do not. */
@@ -22,6 +23,14 @@ function overloadsOf(scope: Scope, name: string): Overload[] {
 
 export class SourceBreaks {
   private readonly types: SourceTypes
+  private readonly hiddenNow = once(
+    () =>
+      new Map(
+        this.sides.after.declarations.flatMap(({ kind, name, access }) =>
+          access ? [[`${kind} ${name}`, access]] : [],
+        ),
+      ),
+  )
 
   constructor(
     private readonly sides: Sides,
@@ -41,8 +50,24 @@ export class SourceBreaks {
       const outer = scopeOfName(at.name).slice(0, -2)
       if ((before.tags.has(outer) || before.sources.has(outer)) && !after.declares(outer)) return []
       const found = this.judge(at)
+      found?.stops.push(...this.hidden(at))
       return found && found.stops.length > 0 ? { at, name: at.name, ...found } : []
     })
+  }
+
+  /** Records and functions tell of their own access. */
+  private hidden({ kind, name, access }: Declaration): string[] {
+    if (!name.includes('::') || !/^(enum|typedef|macro|variable)$/.test(kind)) return []
+    const now = this.hiddenNow().get(`${kind} ${name}`)
+    return opennessOf(now) > opennessOf(access) ? [`It became ${now}.`] : []
+  }
+
+  /** The calls of a macro, or the instances of a template, that no longer compile. */
+  private lostUses({ name, form, overloads = [] }: SourceDeclaration): string[] {
+    const now = this.sides.after.sources.get(name)
+    const later = now?.form === form && now.overloads
+    const lost = later ? overloads.flatMap((each) => lostCalls(each, later) ?? []) : []
+    return lost.slice(0, 1).map((stop) => (form === 'macro' ? stop : stop.replace('called', 'instantiated')))
   }
 
   private judge(at: Declaration): (Omit<SourceBreak, 'at' | 'name'> & { name?: string }) | null {
@@ -74,6 +99,13 @@ export class SourceBreaks {
       default: {
         const form = at.kind === 'source' ? at.form : at.constant ? 'constant' : 'macro'
         if (form === 'function') return this.sides.before.functions.has(name) ? null : this.calls(name)
+        const lost = at.kind === 'source' && !PLUMBING.test(name) ? this.lostUses(at) : []
+        if (lost.length > 0)
+          return {
+            kind: form === 'macro' ? form : 'struct',
+            stops: lost,
+            witness: `// A use of ${name} that compiled before does not now.`,
+          }
         if (form === 'constant') return { kind: form, stops: gone(), witness: `auto used = ${name};` }
         if (form !== 'macro') return { kind: 'typedef', stops: gone(), witness: `using ${name};` }
         const isEmpty = at.kind === 'source' && !at.text && !at.code
@@ -107,7 +139,9 @@ export class SourceBreaks {
       }
     const isKnown =
       after.sources.get(heir)?.form === 'function' || (after.functions.has(heir) && !after.sources.has(heir))
-    const stops = isKnown ? old.flatMap((each) => lostCalls(each, overloadsOf(after, heir)) ?? []) : []
+    const now = overloadsOf(after, heir)
+    const stops = isKnown ? old.flatMap((each) => lostCalls(each, now) ?? []) : []
+    if (isKnown && stops.length === 0) stops.push(...lostOverloads(old, now))
     return { kind: 'function', stops: [...new Set(stops)], witness }
   }
 
@@ -116,6 +150,15 @@ export class SourceBreaks {
     const found = this.calls(at.name)
     const now = this.sides.after.declarationOf(at.symbol ?? at.name)
     const unfit = now?.kind === 'function' && now.name === at.name ? unfitCall(this.sides, at, now) : []
+    // The library still exports an overload whose declaration went, and no other came in its place.
+    const others = this.sides.after.functions.get(at.name) ?? []
+    const isDropped =
+      !now &&
+      this.shared.has(at.symbol ?? '') &&
+      !this.sides.after.sources.get(at.name)?.code &&
+      others.every(({ symbol = at.name }) => this.sides.before.declarationOf(symbol))
+    if (isDropped && others.length > 0 && found.stops.length === 0)
+      found.stops.push(`Its overload ${spell(at)} is no longer declared.`)
     if (unfit.length === 0 || at.receiver) return { ...found, stops: [...found.stops, ...unfit] }
     return {
       kind: 'function',

@@ -61,6 +61,16 @@ export function unfitCall(sides: Sides, before: Signature, after: Signature): st
 const least = ({ takes, defaults = [] }: Overload): number => takes - defaults.length
 export const opennessOf = (access: Overload['access']): number => [undefined, 'protected', 'private'].indexOf(access)
 
+/** The inline overloads that are gone, where neither a template nor a new one may take their calls. */
+export function lostOverloads(before: Overload[], after: Overload[]): string[] {
+  const isNew = ({ types }: Overload): boolean => types === undefined || !before.some((each) => each.types === types)
+  return before.flatMap(({ inline, types, takes }) => {
+    const rivals = after.filter((each) => each.takes >= takes || each.variadic)
+    const isLost = inline && rivals.length > 0 && !rivals.some((each) => each.types === types || isNew(each))
+    return isLost ? `Its overload for (${types}) is no longer declared.` : []
+  })
+}
+
 /** What no longer compiles of the calls that an overload allowed. Only the number of arguments tells overloads apart. */
 export function lostCalls(old: Overload, overloads: Overload[]): string | null {
   if (old.access === 'private') return null
@@ -75,6 +85,8 @@ export function lostCalls(old: Overload, overloads: Overload[]): string | null {
     if (!old.explicit && count <= 1 && open.every(({ explicit }) => explicit) && (count === 1 || old.takes === 0))
       return 'It became explicit.'
     if (old.const && open.every((each) => !each.const)) return 'It is no longer const.'
+    if (old.constexpr && open.every((each) => !each.constexpr)) return 'It is no longer constexpr.'
+    if (!old.final && open.every((each) => each.final)) return 'It became final.'
   }
   const same = overloads.filter(
     ({ takes, defaults }) => takes === old.takes && defaults?.length === old.defaults?.length,

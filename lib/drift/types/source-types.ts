@@ -16,6 +16,8 @@ export interface SourceBreak extends Pick<TypeChange, 'name' | 'kind'> {
 
 export const GONE = 'It is no longer declared.'
 
+const isOpenBase = (field: Field): boolean => Boolean(field.base && !field.private && !field.protected)
+
 function lineageOf(scope: Scope, record: RecordDeclaration): RecordDeclaration[] {
   const basesOf = ({ fields }: RecordDeclaration): RecordDeclaration[] =>
     fields.flatMap(({ base, type }) => {
@@ -134,6 +136,18 @@ export class SourceTypes {
       lostCalls({ takes: 0, explicit: true }, constructors(after, now) ?? [{ takes: 0 }])
     )
       found.push(['It lost its default constructor.', `${name} used = ${name}();`])
+    if (at.name !== name && !/^_|[.@{]/.test(at.name) && this.isGone(at.name))
+      found.push([`Its tag ${at.name} is no longer declared.`, `using used = ${at.name};`])
+    const bases = new Set(
+      lineageOf(after, now).flatMap((each) => each.fields.filter(isOpenBase).map((base) => base.name)),
+    )
+    for (const base of at.fields.filter(isOpenBase)) {
+      if (bases.has(base.name) || !after.tags.has(base.name) || /detail|impl|internal/.test(base.name)) continue
+      found.push([
+        `${base.name} is no longer a public base.`,
+        `static_assert(std::is_convertible_v<${name}*, ${base.name}*>);`,
+      ])
+    }
     if (now.uncopyable && !at.uncopyable)
       found.push(['It can no longer be copied.', `static_assert(std::is_copy_constructible_v<${name}>);`])
     if (now.final && !at.final) found.push(['It became final.', `struct Mine : ${name} {};`])

@@ -3,23 +3,52 @@ import { closure, groupBy } from '../../collections'
 import type { CType, RecordDeclaration } from '../../facts/declarations'
 import { type Linked, type Scope, type Sides, type Tag } from '../../release/headers/scope'
 import type { Audience } from './audience'
+import type { Channel } from './channels'
 import type { Graph, Node } from './graph'
 import { isHook, wordsOf } from './names'
 
 /** What the library writes and callers only read. */
 const REPORTED = /record|trace|prof|callback|event|activity|api_data/i
 
-/** Whether a struct is mostly pointers to functions, or holds such structs. */
-function isTable(scope: Scope, record: RecordDeclaration, depth = 0): boolean {
-  const slots = record.fields.filter(({ type }) => {
-    const outer = scope.shape(type)
-    const inner = outer.is === 'pointer' ? scope.shape(outer.to) : outer
+const QUERY = /info|query|attribute|property/i
+const isOpen = ({ fields, virtuals }: RecordDeclaration): boolean => !virtuals && fields.every((each) => !each.private)
+const TABLE = /^(table|dispatch|vtable|vtbl|ops|api|pfn|callbacks|funcs|functions|hooks)$/
+
+/** Whether a struct is mostly pointers to functions, or holds such structs. One is enough where its name says so. */
+function isTable(scope: Scope, record: RecordDeclaration, outer?: { isNamed: boolean }): boolean {
+  const isNamed = outer?.isNamed || wordsOf(scope.knownAs(record)).some((word) => TABLE.test(word))
+  const slots = record.fields.filter(({ name, type }) => {
+    const shape = scope.shape(type)
+    const inner = shape.is === 'pointer' ? scope.shape(shape.to) : shape
+    if (inner.is === 'void') return isNamed && wordsOf(name).some((word) => /^(p?fn|func)$/.test(word))
     return (
-      scope.isSlot(type) || (depth === 0 && !record.hasMethods && inner.is === 'record' && isTable(scope, inner.tag, 1))
+      scope.isSlot(type) ||
+      (!outer && !record.hasMethods && inner.is === 'record' && isTable(scope, inner.tag, { isNamed }))
     )
   })
-  const isNamed = wordsOf(scope.knownAs(record)).some((word) => /^(table|dispatch|vtable|vtbl|ops|api|pfn)$/.test(word))
   return slots.length >= (isNamed ? 1 : Math.max(2, record.fields.length / 2))
+}
+
+/** Whether a callback's one `void*` is the state that its caller registers with it, as with `hsa_iterate_agents`. */
+function passesOwnState(node: Node): boolean {
+  const direct = ({ channels }: Node, depth: number): Channel[] =>
+    channels.filter(({ steps, isLikely }) => isLikely && steps.length === depth && steps.at(-1) === 'pointer')
+  const callbacks = [node, ...node.edges.map(({ to }) => to)].filter(({ kind }) => kind === 'callback')
+  const given = (node.kind === 'callback' ? [...node.users] : [node]).flatMap((each) =>
+    each.kind === 'function' ? direct(each, 2) : [],
+  )
+  const returned = [...callbacks.flatMap((each) => direct(each, 3)), ...direct(node, 4)]
+  const isBoth = ({ name }: Channel): boolean =>
+    [given, returned].every((some) => some.some((one) => one.name === name))
+  return node.channels.every((channel) => !channel.isLikely || isBoth(channel))
+}
+
+/** Whether a place is called after a struct, as `uint64_t launch` is after `rr_launch_t`. */
+function isCalledAfter(title: string, { name, steps }: Channel, { name: owner }: Node): boolean {
+  const words = wordsOf(title).filter((word) => !/^[ts]$/.test(word))
+  const [called, asked] = [wordsOf(name), wordsOf(owner).filter((word) => !/^(get|query|read)$/.test(word))]
+  const isOutput = /^(out|output|value|result|buf|buffer)$/.test(name) && steps[0] === 'parameter'
+  return words.length > 1 && (called.join() === words.slice(1).join() || (isOutput && asked.join() === words.join()))
 }
 
 function tagsIn(scope: Scope, type: CType, depth = 0): Tag[] {
@@ -68,7 +97,7 @@ export function addUntyped(
   const held = new Set(loose.flatMap((tag) => [...closure(inFields(tag), inFields)].filter((other) => other !== tag)))
   const carriers = graph.nodes.filter(({ channels }) => channels.length > 0)
   const byName = groupBy(graph.nodes, ({ name }) => name.slice(name.lastIndexOf(':') + 1))
-  const likely = carriers.filter(({ channels }) => channels.some(({ isLikely }) => isLikely))
+  const likely = carriers.filter((node) => node.channels.some(({ isLikely }) => isLikely) && !passesOwnState(node))
   const carriersFor = (subject: string): Node[] => {
     const selector = scope.enumOf.get(subject)
     const nodes = selector ? [...(graph.nodeOf(selector)?.users ?? [])] : (byName.get(subject) ?? [])
@@ -77,6 +106,20 @@ export function addUntyped(
         ? node
         : node.edges.map(({ to }) => to).filter((to) => to.kind === 'callback' && likely.includes(to)),
     )
+  }
+
+  const carry = (node: Node, before: Tag, after: Tag): void => {
+    const best = node.channels.filter(({ isLikely }) => isLikely)
+    const ways = (best.length > 0 ? best : node.channels).map(({ steps }) => steps)
+    graph.carry(node, ways, before, after)
+  }
+  // One that the library hands out by type is the caller's where a query writes it through a `void*`.
+  for (const before of scope.tags.values()) {
+    const known = before.kind === 'record' && before.namedBy && graph.nodeOf(before)
+    const after = known && namesake(sides, before)
+    if (!after) continue
+    for (const node of (before.namedBy ?? []).flatMap(carriersFor))
+      if (QUERY.test(node.name) && likely.includes(node) && !known.users.has(node)) carry(node, before, after)
   }
 
   const unsure: Node[] = []
@@ -90,24 +133,23 @@ export function addUntyped(
     } else if (before.abstract && isInterface && likely.length > 0) {
       graph.addRoot(before, after, isHook(before.name) ? 'caller' : 'library')
     } else if (named.length > 0) {
-      for (const node of named) {
-        const best = node.channels.filter(({ isLikely }) => isLikely)
-        graph.carry(
-          node,
-          (best.length > 0 ? best : node.channels).map(({ steps }) => steps),
-          before,
-          after,
-        )
-      }
-    } else if (isInterface && !before.hasMethods && !held.has(before)) {
+      for (const node of named) carry(node, before, after)
+    } else if (isInterface && !held.has(before)) {
       const isReported = REPORTED.test(`${before.header.replace(/.*\//, '')} ${scope.knownAs(before)}`)
-      const near = likely.filter(({ header }) => header === before.header)
-      const ways = near.length > 0 ? near : before.namedBy || isReported ? carriers : likely
+      const beside = carriers.filter(({ header }) => header === before.header)
+      const near = beside.filter(
+        (node) =>
+          (likely.includes(node) && (!before.hasMethods || (QUERY.test(node.name) && isOpen(before)))) ||
+          (!before.hasMethods && node.channels.some((channel) => isCalledAfter(scope.knownAs(before), channel, node))),
+      )
+      const far = before.hasMethods ? [] : before.namedBy || isReported ? carriers : [...likely, ...beside]
+      const ways = near.length > 0 ? near : far
       if (ways.length === 0) continue
       const fromCaller = ({ kind, channels }: Node): boolean =>
         kind === 'function' &&
         channels.some(
-          ({ steps, isLikely }) => steps.length === 2 && steps[0] === 'parameter' && (isLikely || near.length === 0),
+          ({ steps, isLikely }) =>
+            steps.length === 2 && steps[0] === 'parameter' && (isLikely || !near.some((node) => likely.includes(node))),
         )
       const fromLibrary = (node: Node): boolean =>
         !fromCaller(node) || node.channels.some(({ steps }) => steps.length > 2)

@@ -1,5 +1,5 @@
 import type { RecordDeclaration, Virtual } from '../../facts/declarations'
-import { DEEPEST, type Scope, type Sides } from '../../release/headers/scope'
+import { DEEPEST, type Scope, type Sides, spell } from '../../release/headers/scope'
 import { listed } from '../../words'
 import type { Sentences } from './change'
 import { signatureFit } from './fit'
@@ -9,6 +9,8 @@ import type { SizeUse } from './uses'
 
 const names = (methods: Virtual[]): string =>
   listed(methods.map(({ name }) => (name === '~' ? 'the destructor' : name)))
+
+const overloadOf = (method: Virtual): string => `${method.name} ${spell(method)} ${method.onConst}`
 
 function basesOf(scope: Scope, { fields }: RecordDeclaration, isVirtual: boolean): RecordDeclaration[] {
   return fields.flatMap(({ base, virtual, type }) => {
@@ -59,7 +61,10 @@ export function judgeVirtuals(
   const broken = before.filter((method, slot) => {
     const now = after[slot]
     const isOther =
-      now && now.name !== method.name && (oldNames.has(now.name) || after.some(({ name }) => name === method.name))
+      now &&
+      (now.name === method.name
+        ? overloadOf(now) !== overloadOf(method) && after.some((each) => overloadOf(each) === overloadOf(method))
+        : oldNames.has(now.name) || after.some(({ name }) => name === method.name))
     return !now || isOther || isShifted || !signatureFit(sides, method, now).fits
   })
   for (const method of broken) {
