@@ -25,6 +25,7 @@ const NT_GNU_PROPERTY_TYPE_0 = 5
 const GNU_PROPERTY_X86_ISA_1_NEEDED = 0xc0008002
 /** One more than the entries of glibc's `libc-abis`, on the architectures that have the most. */
 const LIBC_ABI_MAX = 4
+const SMALLEST_PAGE = 2 ** 12
 const LARGEST_PAGE = 2 ** 16
 const LONGEST_PATH = 4096
 const RELA_BYTES = 24
@@ -46,6 +47,12 @@ function identityFlaws(elf: Elf): (Flaw | false)[] {
     (header[6] !== 1 || new Fields(header, 'the ELF header', elf).seek(20).u32('version') !== 1) && 'elf-version',
     header.subarray(9, 16).some(Boolean) && 'padding',
   ]
+}
+
+/** glibc reserves from the first segment's page to the last one's end, and sorts nothing. */
+function spansNothing(loaded: Elf['segments']): boolean {
+  const [first, last] = [loaded[0], loaded.at(-1)]
+  return !!first && !!last && last.address + last.memorySize <= first.address - (first.address % SMALLEST_PAGE)
 }
 
 function lacksRelrVersion({ values, needed }: Dynamic, versions: Demands['versions']): boolean {
@@ -92,6 +99,7 @@ export function demandsOf(kind: Binary['kind'], elf: Elf, dynamic: Dynamic, vers
   const flaws: (Flaw | false)[] = [
     ...(isLibrary ? identityFlaws(elf) : []),
     elf.segmentTable.entrySize !== (elf.wide ? 56 : 32) && 'header-size',
+    isLibrary && spansNothing(loaded) && 'segment-order',
     lacksRelrVersion(dynamic, versions) && 'relr',
   ]
   return {

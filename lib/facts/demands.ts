@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { count, maybeText, text } from './fields'
 
 /** A fault in the file's headers for which glibc always refuses it. */
-const Flaw = z.enum(['os-abi', 'abi-version', 'elf-version', 'padding', 'header-size', 'relr'])
+const Flaw = z.enum(['os-abi', 'abi-version', 'elf-version', 'padding', 'header-size', 'segment-order', 'relr'])
 export type Flaw = z.infer<typeof Flaw>
 
 export const Demands = z.object({

@@ -4,7 +4,7 @@ import { emptyManifest } from '@/lib/facts'
 import { scratchSpace } from '@/test/fixtures/files'
 import { gcc, misaligned } from '@/test/fixtures/linked'
 import { at, BLAS } from '@/test/support/checks'
-import { build, findings, library, program } from '@/test/support/facts'
+import { build, findings, library, program, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
 
 const scratch = scratchSpace()
@@ -102,9 +102,26 @@ test('binding to a library with no table of versions blocks only where glibc may
     ])
   expect(asking('2.34')).toMatchObject([{ kind: 'unversioned', severity: 'blocker' }])
   expect(asking('2.41')).toMatchObject([{ kind: 'unversioned', severity: 'warning' }])
+  const beside = (other, more = {}) =>
+    findings('load-refused', release([build('rocblas', [user, bare]), ...other], more))
+  const newer = library(
+    'librocfft.so.0',
+    demands({ versions: [{ from: 'libm.so.6', name: 'GLIBC_2.41', weak: false }] }),
+  )
+  expect(beside([build('rocfft', [newer])])).toMatchObject([{ severity: 'warning' }])
+  expect(beside([], { system: { glibc: '2.41' } })).toMatchObject([{ severity: 'warning' }])
+  expect(beside([], { system: { glibc: '2.36' } })).toMatchObject([{ severity: 'blocker' }])
+})
+
+test("GLIBC_PRIVATE is a warning, since only the system's glibc can tell", () => {
+  const versions = [{ from: 'libc.so.6', name: 'GLIBC_PRIVATE', weak: false }]
+  expect(outcomes(library(BLAS, { needed: ['libc.so.6'], ...demands({ versions }) }))).toEqual([
+    'warning private-version',
+  ])
 })
 
 test.each([
+  ['/lib/ld-musl-x86_64.so.1', ['warning interpreter']],
   ['/lib64/ld-linux-x86-64.so.2', []],
   ['/nix/store/abc-glibc/lib/ld-linux-x86-64.so.2', ['blocker interpreter']],
   ['/opt/glibc/lib/ld-linux-x86-64.so.2', ['warning interpreter']],

@@ -55,6 +55,7 @@ export const loadRefused: StateCheck<Record<RefusalKind, Fields>> = {
       (name) => `Rebuild ${name} against the libraries of this release.`,
     ),
     unversioned: wording('For a library without versions', () => 'Link the needed library with its version script.'),
+    'private-version': wording('For GLIBC_PRIVATE', () => "Use only glibc's public functions."),
     'other-copy': wording(
       'For another copy of a library',
       () => 'Remove that copy, or take its folder off the run path.',

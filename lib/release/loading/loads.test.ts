@@ -5,7 +5,7 @@ import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
 import { assessStack } from '@/lib/verdict/assess'
 import { scratchSpace } from '@/test/fixtures/files'
-import { gcc, misaligned, withWeakVersion } from '@/test/fixtures/linked'
+import { gcc, misaligned, segmentHeaders, withWeakVersion } from '@/test/fixtures/linked'
 import { partial } from '@/test/support/checks'
 import { build, library, release } from '@/test/support/facts'
 import { seeded } from '@/test/support/random-packages'
@@ -46,6 +46,15 @@ const withoutRelrVersion = (elf) => {
 const ODDITIES: Record<string, { source?: string; flags?: string[]; change?: (elf: Buffer) => Buffer | string }> = {
   misaligned: { change: misaligned },
   moved: { change: (elf) => misaligned(elf, 0) },
+  unsorted: {
+    change(elf) {
+      const [first, last] = [0, -1].map((at) => segmentHeaders(elf, 1).at(at)!)
+      const copy = Buffer.from(elf)
+      copy.copy(elf, first, last, last + 56)
+      copy.copy(elf, last, first, first + 56)
+      return elf
+    },
+  },
   freebsd: { change: patched({ 7: 9 }) },
   gnu: { change: patched({ 7: 3, 8: 3 }) },
   gnuTooNew: { change: patched({ 7: 3, 8: 4 }) },

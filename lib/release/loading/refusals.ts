@@ -5,6 +5,7 @@ import type { Flaw } from '../../facts/demands'
 import { derived } from '../../memo'
 import { counted, listed } from '../../words'
 import { isMember, type Consumer } from '../binaries'
+import { isAtLeast, systemVersionsOf } from '../compat/system'
 import { locate, pathExists } from '../installing/file-system'
 import { isBuildPath, isSystemPackage } from '../installing/places'
 import { hasGlibc } from '../installing/runtime-floors'
@@ -24,6 +25,7 @@ export type RefusalKind =
   | 'not-a-library'
   | 'missing-version'
   | 'unversioned'
+  | 'private-version'
   | 'other-copy'
   | 'no-dlopen'
   | 'static-tls'
@@ -47,6 +49,7 @@ const FLAWS: Record<Flaw, string> = {
   'elf-version': 'has an ELF version other than 1',
   padding: 'has stray bytes in the padding of its ELF header',
   'header-size': 'has program headers of the wrong size',
+  'segment-order': 'has its segments out of order',
   relr: 'has DT_RELR relocations and does not ask for GLIBC_ABI_DT_RELR',
 }
 
@@ -89,8 +92,9 @@ const refusalsOfFile = derived((stack: Stack, at: Consumer): Refusal[] => {
   // A portable package carries a plug-in for each system, and opens the one that fits.
   const isSure = (flaw: Flaw): boolean => flaw !== 'os-abi' || !isPlugIn(stack, at)
   const isBuilders = (path: string): boolean => isBuildPath(path) || (isSystemPackage(at.build) && STORE.test(path))
-  const isLost =
-    interpreter && !SYSTEM_LOADER.test(interpreter) && !pathExists(stack, locate(stack, interpreter, at.build))
+  const lacksMusl = isSystemPackage(at.build) && !at.build.manifest.dependencies.some((each) => each.includes('musl'))
+  const isSystems = (path: string): boolean => SYSTEM_LOADER.test(path) && !(lacksMusl && path.includes('/ld-musl-'))
+  const isLost = interpreter && !isSystems(interpreter) && !pathExists(stack, locate(stack, interpreter, at.build))
   return [
     ...misalignment(at),
     ...flaws.map((flaw) => refusal(at, flaw === 'relr' ? flaw : 'bad-header', isSure(flaw), FLAWS[flaw], flaw)),
@@ -118,7 +122,8 @@ function unmetVersions(stack: Stack, { asker, name, library }: Edge): Refusal[] 
     [...importsByName(asker.file.imports).values()]
       .flat()
       .some((symbol) => symbol.from === name && exportsByName(exports).has(symbol.name)) &&
-    !hasGlibc(stack, asker.build, '2.41')
+    !hasGlibc(stack, asker.build, '2.41') &&
+    !isAtLeast(systemVersionsOf(stack).glibc.version, '2.41')
   const outcome = aborts ? 'glibc 2.36, for one, aborts' : 'the loader warns at every start'
   return [
     refusal(asker, 'unversioned', aborts, `needs symbol versions of ${name}, which has none, so ${outcome}`, name),
@@ -140,6 +145,8 @@ function lackingInCopy(stack: Stack, { asker, name, library }: Edge, loaded: Con
 /** The system may have its own copy of a library that the release holds out of reach. */
 function refusalsOfEdge(stack: Stack, edge: Edge, loaded: Consumer[]): Refusal[] {
   const { library, isFound, asker } = edge
+  if (!library && asker.file.demands?.versions.some(({ from, name }) => from === edge.name && name === 'GLIBC_PRIVATE'))
+    return [refusal(asker, 'private-version', false, 'needs GLIBC_PRIVATE, which any update of glibc may change')]
   const isRocm = library !== undefined && isRocmLibrary(stack, library)
   const isOwed = isRocm || (isFound && !asker.isApplication)
   return isOwed ? [...unmetVersions(stack, edge), ...lackingInCopy(stack, edge, loaded)] : []
