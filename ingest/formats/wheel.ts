@@ -34,8 +34,10 @@ export const wheel: PackageFormat = {
     const [metadata, format, rows] = ['METADATA', 'WHEEL', 'RECORD'].map((name) => texts.get(name))
     if (metadata === undefined) throw new InputError('not a wheel: it has no .dist-info/METADATA')
     const fields = format === undefined ? null : headerFields(format)
+    const [requiresPython] = headerFields(metadata).get('requires-python') ?? []
     const facts = {
       fileName,
+      ...(requiresPython && { requiresPython }),
       infoFolders: [...infoFolders].sort(),
       format: fields && { version: fields.get('wheel-version')?.[0] ?? null, tags: fields.get('tag') ?? [] },
       record: rows === undefined ? null : record.against(rows),

@@ -6,6 +6,7 @@ import { count, maybeNumber, maybeText, text, texts } from './fields'
 const WheelFacts = z.object({
   fileName: text,
   infoFolders: texts,
+  requiresPython: text.optional(),
   /** From `WHEEL`. Null without that file. */
   format: z.object({ version: maybeText, tags: texts }).nullable(),
   /** Null without a `RECORD`. */

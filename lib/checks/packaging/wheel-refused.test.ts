@@ -170,3 +170,18 @@ print(json.dumps([tag in map(str, get_supported(version, ['linux_x86_64'], 'cp',
       `${tag} ${version}`,
     ).toBe(!supported[at])
 })
+
+test.each([
+  ['cp310-cp310', '>=3.11', 1],
+  ['cp310-cp310', '>=3.8, !=3.10.*', 1],
+  ['cp310-cp310', '>3.10', 0],
+  ['cp313-cp313t', '<3.13', 1],
+  ['cp310-abi3', '>=3.11', 0],
+  ['cp310-abi3', '<3.10', 1],
+  ['py3-none', '>=3.12', 0],
+  ['cp310-cp310', '3.11', 0],
+])('the tags %s and Requires-Python %s exclude each other %i times', async (tag, required, count) => {
+  const metadata = `Name: kit\nVersion: 1\nRequires-Python: ${required}\n`
+  const path = scratch.file(`kit-1-${tag}-linux_x86_64.whl`, zip({ 'kit-1.dist-info/METADATA': metadata }))
+  expect(findings('wheel-tags', await scanned(path))).toHaveLength(count)
+})

@@ -2,12 +2,13 @@ import { basename } from 'node:path'
 import { groupBy, sortedDistinct } from '../../collections'
 import { packageArchitecture } from '../../ecosystems/architectures'
 import { hasSameTags, parseWheelName, type WheelName } from '../../ecosystems/wheel/file-name'
+import { specifierOf } from '../../ecosystems/wheel/specifiers'
 import type { Binary } from '../../facts'
 import { listed } from '../../words'
 import { packageSubject, type Cause, type Observed, type StateCheck } from '../check'
 import type { Named } from '../wording'
 
-type Kinds = Record<'architecture' | 'python' | 'glibc' | 'stated', Named & { tag: string }>
+type Kinds = Record<'architecture' | 'python' | 'requires' | 'glibc' | 'stated', Named & { tag: string }>
 type Fault = Cause<Kinds> & Pick<Observed, 'severity' | 'items'>
 
 const LINUX = /^(?:linux|manylinux(?:1|2010|2014)|(?:many|musl)linux_\d+_\d+)_(.+)$/
@@ -63,6 +64,19 @@ function pythonFaults(name: string, named: WheelName, binaries: Binary[]): Fault
   return [{ kind: 'python', fields: { name, tag }, items: faulty.flat().map((path) => basename(path)), severity }]
 }
 
+/** Enough for the minor and the patch number of any Python 3. */
+const NUMBERS = [...Array(40).keys()]
+
+/** pip ignores a `Requires-Python` that it cannot parse. */
+function requiresFaults(name: string, named: WheelName, required: string): Fault[] {
+  const tests = required.split(',').map(specifierOf)
+  const minors = NUMBERS.filter((minor) => ['', 't'].some((build) => isInstalledFor(`3${minor}${build}`, named)))
+  const isMet = (minor: number): boolean =>
+    NUMBERS.some((patch) => tests.every((allows) => allows?.(`3.${minor}.${patch}`)))
+  if (tests.includes(null) || minors.length === 0 || minors.some(isMet)) return []
+  return [{ kind: 'requires', fields: { name, tag: named.pythons.join('.') }, items: [required], severity: 'blocker' }]
+}
+
 function glibcFaults(name: string, { platforms }: WheelName, binaries: Binary[]): Fault[] {
   const promises = platforms.flatMap((tag) => {
     if (tag.startsWith('musllinux')) return { tag, minor: -1 }
@@ -97,6 +111,12 @@ export const wheelTags: StateCheck<Kinds> = {
         `${name} is tagged ${tag}, so pip installs it for a Python that cannot import ${listed(items, 2)}.`,
       remedy: () => 'Build the wheel with the Python that its tags name.',
     },
+    requires: {
+      when: 'For `Requires-Python`',
+      message: ({ name, tag, items }) =>
+        `${name} is tagged ${tag} and requires Python ${listed(items)}, so pip installs it nowhere.`,
+      remedy: () => 'Make `requires-python` admit the Python that the wheel is built for.',
+    },
     glibc: {
       when: 'For a manylinux tag',
       message: ({ name, tag, items }) => `${name} is tagged ${tag}, and its binaries need ${listed(items, 3)}.`,
@@ -116,6 +136,7 @@ export const wheelTags: StateCheck<Kinds> = {
     const named = wheel && parseWheelName(wheel.fileName)
     if (!wheel || !named) return []
     const faults = [architectureFaults, pythonFaults, glibcFaults].flatMap((find) => find(name, named, binaries))
+    if (wheel.requiresPython) faults.push(...requiresFaults(name, named, wheel.requiresPython))
     if (wheel.format && !hasSameTags(named, wheel.format.tags)) {
       const tag = [named.pythons, named.abis, named.platforms].map((each) => each.join('.')).join('-')
       faults.push({ kind: 'stated', fields: { name, tag }, items: wheel.format.tags, severity: 'warning' })
