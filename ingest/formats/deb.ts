@@ -32,7 +32,7 @@ const SCRIPTS = ['preinst', 'postinst', 'prerm', 'postrm']
 async function controlFiles(archive: Reader): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
   for await (const entry of tarEntries(archive.chunks())) {
-    if (entry.kind === 'file' && ['control', 'shlibs', 'symbols', ...SCRIPTS].includes(entry.path))
+    if (entry.kind === 'file' && ['control', 'shlibs', 'symbols', 'triggers', ...SCRIPTS].includes(entry.path))
       texts.set(entry.path, await textOf(entry))
   }
   return texts
@@ -52,6 +52,7 @@ export function parseControl(texts: Map<string, string>): PackageInfo {
     relations: {
       ...relations,
       sonames: sonamesIn(texts.get('shlibs') ?? ''),
+      triggers: (texts.get('triggers') ?? '').match(/(?<=^[ \t]{0,99}activate[\w-]{0,9}[ \t]{1,99})[!-~]+/gm) ?? [],
       recommends: relationsIn(field('recommends'), field('suggests')),
       minimums: minimumsIn(texts.get('symbols'), texts.get('shlibs')),
       hooks: SCRIPTS.filter((script) => texts.has(script)).map((script) =>

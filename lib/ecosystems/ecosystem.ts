@@ -102,7 +102,7 @@ export interface ScriptCall {
   args: (string | null)[]
   /** The package manager only warns if it fails. */
   mayFail?: true
-  isConditional?: true
+  isConditional?: boolean
   /** What is tried if it fails. */
   fallback?: ScriptCall
 }

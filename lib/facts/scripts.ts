@@ -23,6 +23,8 @@ const Opening = z.object({
   isGlobal: z.boolean(),
   /** `import`: whenever the file is imported. `later`: in a function or under a condition. `maybe`: it is only named. */
   when: z.enum(['import', 'later', 'maybe']),
+  /** The package's own libraries that Python has to load before it gets here. */
+  after: texts.optional(),
 })
 export type Opening = z.infer<typeof Opening>
 
@@ -33,6 +35,8 @@ export const Scripts = z.object({
   isFollowed: z.boolean(),
   /** The symbolic links that a first install makes, or may. */
   links: z.array(z.object({ path: text, target: text, isSure: z.boolean() })),
+  /** The triggers of dpkg that it activates. */
+  triggers: texts.optional(),
   /** The paths at which it moves other packages' files aside. */
   diversions: texts,
   /** What `#!/usr/bin/env` looks up, or a first line names with no plain path. A relative one starts with `./`. */

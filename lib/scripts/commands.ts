@@ -232,6 +232,17 @@ const ADJUSTS = /^(ch(mod|own|grp|con)|ldconfig|restorecon|setcap)$/
 /** These run a program of their own, or take their paths from elsewhere than their arguments. */
 const RUNS_ANYTHING = /^((ba|da)?sh|eval|exec|env|sudo|su|xargs|(python|perl)[\d.]*)$/
 
+export function isModelled(name: string): boolean {
+  return Object.hasOwn(PROGRAMS, name) || READS.test(name) || ADJUSTS.test(name)
+}
+
+/** Notes that a command needs a path, and tells whether it is supposed absent. */
+function lacks(world: World, path: string): boolean {
+  const { exists, kind, isLacking = false } = nodeAt(world, path)
+  if (exists === null && !kind && isKnown(path)) world.machine.expected.add(path)
+  return exists === false && isLacking
+}
+
 export function runProgram(world: World, command: string, words: string[]): boolean | null {
   const name = posix.basename(command)
   const flags = words.filter((word) => /^-./.test(word))
@@ -244,9 +255,12 @@ export function runProgram(world: World, command: string, words: string[]): bool
   const program = entryOf(PROGRAMS, name)
   if (program) return program(world, call)
   if (READS.test(name)) return prints(world, UNKNOWN) && null
+  const needed = /^ch(mod|own|grp)$/.test(name) ? pathsAmong(world, words) : []
+  if (needed.filter((path) => lacks(world, path)).length > 0) return false
   if (ADJUSTS.test(name)) return adjusts(world, call)
   if (command.startsWith('/') && nodeAt(world, resolved(world, command, true)).exists === false) return false
   const isOwn = command.includes('/') && !/^(\/usr)?\/s?bin\//.test(command)
+  if (isOwn && lacks(world, resolved(world, command, true))) return false
   const isShipped = [command, `/usr/bin/${name}`].some((path) => world.machine.files.get(path)?.kind)
   if (!isKnown(command) || isOwn || isShipped || RUNS_ANYTHING.test(name)) loseTrack(world)
   return unmodelled(world, call)

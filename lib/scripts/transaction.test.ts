@@ -2,6 +2,7 @@ import { lstatSync, readlinkSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
+import { factSet } from '@/lib/facts/fact-set'
 import { scratchSpace } from '@/test/fixtures/files'
 import { AREA, dpkg, rpm } from '@/test/support/package-managers'
 import { seeded } from '@/test/support/random-packages'
@@ -132,3 +133,16 @@ for (const { name, manager, runs, hooks, script } of MANAGERS)
       expect(decided).toBeGreaterThan(runs)
     },
   )
+
+test('a script that may fail leaves in doubt what its fallback would undo', () => {
+  const scripted = (postrm) => ({
+    format: 'deb',
+    name: 'rocm-a',
+    version: '1',
+    installation: { files: factSet([]), symlinks: [] },
+    hooks: [{ name: 'postrm', interpreter: '/bin/sh', text: postrm, environment: {} }],
+  })
+  const after = (postrm) => upgrade(scripted(postrm), scripted('rm -f /a')).files.get('/a').exists
+  expect(after('ln -s b /a')).toBeNull()
+  expect(after('ln -sf b /a; exit 0')).toBe(true)
+})

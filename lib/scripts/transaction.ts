@@ -12,7 +12,10 @@ export interface Scripted extends Pick<Build, 'format' | 'name' | 'version'> {
   hooks: Hook[]
 }
 
-export interface Outcome extends Pick<Machine, 'files' | 'touched' | 'diverted' | 'commands' | 'isFollowed'> {
+export interface Outcome extends Pick<
+  Machine,
+  'files' | 'touched' | 'expected' | 'diverted' | 'commands' | 'isFollowed'
+> {
   /** The scripts that are sure to fail. After one that is fatal, nothing more is done. */
   failures: (ScriptCall & { isFatal: boolean })[]
 }
@@ -45,11 +48,19 @@ function waysThrough({ interpreter, text, environment }: Hook, world: World, ent
   return [{ ...world, succeeded: loseTrack(world) }]
 }
 
-/** Whether it can succeed. If so it is taken to, since a script may rightly refuse a machine that it does not suit. */
-function call(machine: Machine, build: Scripted, { hook, args, entry, isConditional }: ScriptCall): boolean {
-  return build.hooks
+/**
+ * Null if it may fail. It is then taken to succeed, since a script may rightly refuse a machine that it does not suit,
+ * unless it `hasFallback`, after which the transaction goes on either way.
+ */
+function call(
+  machine: Machine,
+  build: Scripted,
+  { hook, args, entry, isConditional }: ScriptCall,
+  hasFallback: boolean,
+): boolean | null {
+  const results = build.hooks
     .filter(({ name }) => name === hook)
-    .every((script) => {
+    .map((script) => {
       const shell = SHELL.exec(script.interpreter)?.[1]
       machine.isDash = shell === 'dash' || (shell === 'sh' && ecosystemOf(build).scripts?.shIsDash === true)
       const variables = new Map([['@', args.map((each) => each ?? UNKNOWN)]])
@@ -58,18 +69,20 @@ function call(machine: Machine, build: Scripted, { hook, args, entry, isConditio
       const ways = [...(isConditional ? [fork(world)] : []), ...waysThrough(script, world, entry)]
       const good = ways.filter(({ succeeded }) => succeeded !== false)
       machine.budget = Infinity
-      for (const [path, node] of (good.length > 0 ? good : ways).reduce(either).changes) machine.files.set(path, node)
+      for (const [path, node] of (good.length > 0 && !hasFallback ? good : ways).reduce(either).changes)
+        machine.files.set(path, node)
       machine.budget = BUDGET
-      return good.length > 0
+      return good.length > 0 && (ways.every(({ succeeded }) => succeeded) || null)
     })
+  return !results.includes(false) && (results.includes(null) ? null : true)
 }
 
 function perform(machine: Machine, steps: Step[], next: Scripted, old = next): Outcome {
   const failures: Outcome['failures'] = []
   const shipped = filesOf(next)
-  const succeeds = (step: ScriptCall): boolean => {
+  const succeeds = (step: ScriptCall, hasFallback = false): boolean | null => {
     machine.script = `${step.of} ${step.entry ?? step.hook}`
-    return call(machine, step.of === 'old' ? old : next, step)
+    return call(machine, step.of === 'old' ? old : next, step, hasFallback)
   }
   for (const step of steps) {
     if (step === 'unpack') for (const [path, node] of shipped) machine.files.set(path, node)
@@ -77,9 +90,12 @@ function perform(machine: Machine, steps: Step[], next: Scripted, old = next): O
       // Other packages may keep a folder.
       for (const [path, { kind }] of old === next ? [] : filesOf(old))
         if (!shipped.has(path)) machine.files.set(path, { exists: kind === 'folder' && null })
-    } else if (!succeeds(step)) {
-      const { fallback } = step
-      if (fallback && next.hooks.some(({ name }) => name === fallback.hook) && succeeds(fallback)) continue
+    } else {
+      const fallback = next.hooks.some(({ name }) => name === step.fallback?.hook) ? step.fallback : undefined
+      const result = succeeds(step, fallback !== undefined)
+      if (result) continue
+      const last = fallback ? succeeds({ ...fallback, isConditional: result === null }) : result
+      if (last !== false) continue
       failures.push({ ...step, isFatal: !step.mayFail })
       if (!step.mayFail) break
     }
@@ -89,12 +105,18 @@ function perform(machine: Machine, steps: Step[], next: Scripted, old = next): O
 
 function cleanMachine(build: Scripted): Machine {
   const compareVersions = ecosystemOf(build).versions.compare
-  const traces = { touched: new Set<string>(), diverted: new Set<string>(), commands: new Set<string>() }
+  const traces = {
+    touched: new Set<string>(),
+    expected: new Set<string>(),
+    diverted: new Set<string>(),
+    commands: new Set<string>(),
+  }
   return { ...traces, files: new Map(), script: '', isDash: false, compareVersions, isFollowed: true, budget: BUDGET }
 }
 
-export function install(build: Scripted): Outcome {
+export function install(build: Scripted, lacking?: string): Outcome {
   const machine = cleanMachine(build)
+  if (lacking) machine.files.set(lacking, { exists: false, isLacking: true })
   // Other packages may have made its folders, and a link may stand for one.
   for (const [path, { kind }] of filesOf(build)) if (kind === 'file') machine.files.set(path, { exists: false })
   return perform(machine, ecosystemOf(build).scripts?.install(build.version) ?? ['unpack'], build)

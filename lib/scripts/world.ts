@@ -16,6 +16,8 @@ export interface Node {
   text?: string
   /** The script that made or removed it. */
   by?: string
+  /** Supposed absent, to see whether a script can do without it. */
+  isLacking?: boolean
   /** For a link of update-alternatives: its group, and the choices that keep it there. */
   group?: { name: string; choices: string[] }
 }
@@ -30,6 +32,8 @@ export interface Machine {
   compareVersions(a: string, b: string): number
   /** The paths that were given to commands whose effect is not modelled. */
   touched: Set<string>
+  /** The paths that were run or given a mode or an owner, and that the package neither ships nor makes. */
+  expected: Set<string>
   diverted: Set<string>
   commands: Set<string>
   /** False once something ran that may have done anything. */

@@ -3,14 +3,13 @@ import { byPath, compareText, distinct, groupBy, sortedDistinct } from '@/lib/co
 import type {
   Build,
   CmakeFile,
-  Hook,
-  Metadata,
-  Opening,
-  Scripts,
   DeclaredRelations,
   File,
+  Hook,
   Installation,
+  Metadata,
   Reference,
+  Scripts,
 } from '@/lib/facts'
 import { factSet } from '@/lib/facts/fact-set'
 import { textOf, type Entry, type FileEntry } from '../../archives/entry'
@@ -19,7 +18,7 @@ import { hasMagic } from '../../bytes/reader'
 import { accountsMadeBy, UnusualAccess } from './access'
 import { isCmakeFile, readCmake, UNREAD, type CmakeReading } from './cmake'
 import { KernelDataFiles } from './kernel-data'
-import { openingsIn } from './python'
+import { PythonFiles } from './python-order'
 import { interpreterIn, isReferring, lookedUpIn, referencesIn } from './references'
 import { effectsOf, foldersInLoaderConfig, hookNamedBy, hookOf, isLoaderConfig } from './scripts'
 
@@ -29,6 +28,7 @@ export interface Relations extends Partial<
 > {
   /** The scripts that run when it is installed. */
   hooks?: Hook[]
+  triggers?: string[]
   /** By path. */
   digests?: Map<string, string>
 }
@@ -62,7 +62,7 @@ export class InstalledFiles {
   private readonly libraryFolders: string[] = []
   private readonly hooks: Hook[] = []
   private readonly interpreters: Scripts['interpreters'] = []
-  private readonly openings: Opening[] = []
+  private readonly python = new PythonFiles()
 
   note(entry: Entry): void {
     const { path } = entry
@@ -90,7 +90,8 @@ export class InstalledFiles {
       if (!isPython || entry.size > LARGEST_PYTHON) return false
       const source = await textOf(entry)
       this.kernelData.addScript(source)
-      this.openings.push(...(await openingsIn(file, source)))
+      // An image keeps only the text of the files that open something.
+      if (!entry.trueSize) await this.python.add(file, source)
       return true
     }
     const text = await textOf(entry)
@@ -109,7 +110,16 @@ export class InstalledFiles {
 
   facts(
     { format, name, version }: Pick<Build, 'format' | 'name' | 'version'>,
-    { hooks = [], recommends = [], wheel = null, sonames = [], accounts = [], minimums = [], digests }: Relations = {},
+    {
+      hooks = [],
+      recommends = [],
+      wheel = null,
+      sonames = [],
+      accounts = [],
+      minimums = [],
+      digests,
+      triggers,
+    }: Relations = {},
   ): Installation {
     const isInstalled = (path: string): boolean => !METADATA[format]?.test(path)
     const parents = new Set([...this.files.keys(), ...this.symlinks.keys()].map((path) => posix.dirname(path)))
@@ -147,7 +157,12 @@ export class InstalledFiles {
       ].map(([first]) => first),
       libraryFolders: sortedDistinct([...this.libraryFolders, ...libraryFolders]),
       scriptedPaths,
-      scripts: { ...effects, interpreters: inOrder(this.interpreters), openings: inOrder(this.openings) },
+      scripts: {
+        ...effects,
+        interpreters: inOrder(this.interpreters),
+        openings: inOrder(this.python.openings([...this.files.keys()])),
+        ...(triggers && { triggers }),
+      },
       minimums,
       recommends: distinct(recommends),
       metadata: {

@@ -1,11 +1,15 @@
 // The libraries that a Python file opens.
 import { posix } from 'node:path'
+import { groupBy } from '@/lib/collections'
 import type { Opening } from '@/lib/facts'
 import { ANY, Module, SEARCHED, type Node } from './python-module'
 
 export const MAY_OPEN = /CDLL|LoadLibrary|dlopen|load_library|preload_shortnames/
 const OPENS = /^(CDLL|PyDLL|LoadLibrary|dlopen|load_library)$/
 const LIBRARY = /(^|\/)lib[\w+.-]+\.so[.\d*]*$/
+
+/** `at` is the earliest place in the file at which it may run. */
+export type Placed = Opening & { at: number }
 
 function isUnconditional(node: Node): boolean {
   for (let above = node.parent; above; above = above.parent)
@@ -36,7 +40,7 @@ function openingsOf(module: Module, call: Node): Omit<Opening, 'file'>[] {
   }))
 }
 
-export async function openingsIn(file: string, source: string): Promise<Opening[]> {
+export async function openingsIn(file: string, source: string): Promise<Placed[]> {
   if (!MAY_OPEN.test(source)) return []
   const { parser } = await import('@lezer/python')
   const module = new Module(file, source, parser.parse(source).topNode)
@@ -44,22 +48,23 @@ export async function openingsIn(file: string, source: string): Promise<Opening[
     .map((call) => ({ call, openings: openingsOf(module, call) }))
     .flatMap(({ call, openings }) => (openings.length > 0 ? { openings, at: module.runsAt(call) } : []))
     .sort((a, b) => a.at - b.at)
-    .flatMap(({ openings }) => openings)
+    .flatMap(({ openings, at }) => openings.map((each) => ({ ...each, at })))
     .filter(({ path, isSearched }) => isSearched || /\.so[.\d*]*$|\*$/.test(path))
   // Where a name is computed, any that the file holds may be the one.
   const named = opened.some(({ path }) => posix.basename(path).includes(ANY))
     ? module.strings.map((each) => module.text(each).slice(1, -1)).filter((text) => LIBRARY.test(text))
     : []
-  const all: Omit<Opening, 'file'>[] = [
+  const all: Omit<Placed, 'file'>[] = [
     ...opened,
     ...named.map((path) => ({
       path: `${ANY}/${posix.basename(path)}`,
       isSearched: false,
       isGlobal: true,
       when: 'maybe' as const,
+      at: 0,
     })),
   ]
-  return [...new Map(all.map((each) => [JSON.stringify(each), { file, ...each }])).values()].filter(
-    ({ path }) => !path.includes('\0'),
-  )
+  return [...groupBy(all, (each) => JSON.stringify({ ...each, at: 0 })).values()]
+    .map(([first]) => ({ file, ...first }))
+    .filter(({ path }) => !path.includes('\0'))
 }

@@ -60,6 +60,24 @@ test.each([
   expect(findings('library-unreachable', await withApplication(lines, { needed: [HIP] }))).toHaveLength(count)
 })
 
+test.each([
+  [{ __init__: `${PRELOAD})\nfrom ._C import *` }, 0],
+  [{ __init__: `from ._C import *\n${PRELOAD})` }, 1],
+  [{ __init__: `import app._C as c\n${PRELOAD})` }, 1],
+  [{ __init__: `'''\nimport app._C\n'''\n${PRELOAD})` }, 0],
+  [{ __init__: 'from . import _C', start: `${PRELOAD})` }, 1],
+  [{ __init__: 'CDLL(dirname(__file__) + "/_C.abi3.so")', start: `${PRELOAD})` }, 1],
+  [{ __init__: 'from . import (\n  start,\n)\nfrom . import _C', start: `${PRELOAD})` }, 0],
+  [{ __init__: 'from . import a, _C', a: 'from .start import x', start: `${PRELOAD})` }, 0],
+  [{ __init__: 'import_module(name)\nfrom . import _C', start: `${PRELOAD})` }, 0],
+])('with the modules %j, an extension misses its preload %i times', async (modules, count) => {
+  const files = Object.fromEntries(Object.entries(modules).map(([name, text]) => [`app/${name}.py`, text]))
+  const app = await wheel('app', [at('app', '_C.abi3.so', { needed: [HIP], runpath: ['$ORIGIN'] })], files, {
+    Depends: 'rocm-sdk-core',
+  })
+  expect(findings('library-unreachable', [await wheel('rocm-sdk-core', [hip('sdk/lib')], {}), app])).toHaveLength(count)
+})
+
 test('a preload whose name is computed is not checked', async () => {
   const facts = await withApplication(['CDLL(choose())', OWN], { needed: [HIP] })
   expect(findings('library-unreachable', facts)).toEqual([])

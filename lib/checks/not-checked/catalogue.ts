@@ -348,6 +348,11 @@ export const CATALOGUE = {
     (items) =>
       `The install scripts of ${some(items, 'package')} were followed only in part: they run a program whose effects are not known.`,
   ),
+  'script-needs': wording(
+    'scripts',
+    (items) =>
+      `${were(items, 'path')} not found in the release. An install script fails unless something else gives ${them(items)}.`,
+  ),
   'bitcode-reader': wording(
     'bitcode',
     (items) =>

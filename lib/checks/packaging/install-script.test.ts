@@ -7,7 +7,7 @@ const CONF = '/etc/ld.so.conf.d/rocm.conf'
 const found = async (control, files = {}) => findings('install-script', [await packed('rocm-core', { control, files })])
 
 test('warns where a reinstall removes a file for good', async () => {
-  const preinst = `echo /opt/rocm/lib > ${CONF}`
+  const preinst = `echo /opt/rocm/lib > ${CONF}; ldconfig`
   expect(await found({ preinst, postrm: `rm -f ${CONF}` })).toMatchObject([
     { kind: 'removes', severity: 'warning', items: [CONF] },
   ])
@@ -53,6 +53,32 @@ test("a script cannot run its package's program before that is unpacked", async 
   expect(await found({ preinst: '/opt/rocm/bin/setup' }, files)).toMatchObject([{ kind: 'fails' }])
   expect(await found({ preinst: 'set -e; [ ! -x /opt/rocm/bin/setup ] || /opt/rocm/bin/setup' }, files)).toEqual([])
   expect(await found({ postinst: '/opt/rocm/bin/setup' }, files)).toEqual([])
+})
+
+test.each([
+  ['/opt/rocm/bin/setup; ldconfig', ['blocker']],
+  ['chmod 755 /opt/rocm/lib/gone', ['blocker']],
+  ['cd /opt/rocm/lib; wget "$URL"; chmod 755 /opt/rocm/lib/gone', ['warning']],
+  ['chmod 755 /opt/rocm/lib/gone || true', []],
+  ['if [ -x /opt/rocm/bin/setup ]; then /opt/rocm/bin/setup; fi', []],
+  ['mkdir -p /opt/rocm/a/b; chown root /opt/rocm/a', []],
+  ['tar -xf a.tar -C /opt/rocm; chmod 755 /opt/rocm/lib/gone', []],
+  ['chmod 644 /opt/rocm/lib/other', []],
+])('where no package ships its path, %j gives %j', async (line, expected) => {
+  const other = await packed('rocblas', { files: { 'opt/rocm/lib/other': 'text' } })
+  const builds = [await packed('rocm-core', { postinst: `set -e; ${line}` }), other]
+  expect(findings('install-script', builds).map(({ severity }) => severity)).toEqual(expected)
+})
+
+test('names a path that a script needs from the rest of the system', async () => {
+  const build = await packed('rocm-core', { postinst: 'chmod 666 /dev/kfd' })
+  expect(unchecked(release([build]), 'scripts')).toEqual(['/dev/kfd'])
+})
+
+test('an entry in ld.so.conf needs ldconfig, or its trigger', async () => {
+  const postinst = `echo /opt/rocm/lib > ${CONF}`
+  expect(await found({ postinst })).toMatchObject([{ kind: 'no-ldconfig', severity: 'warning' }])
+  expect(await found({ postinst, triggers: '# A comment\nactivate-noawait ldconfig\n' })).toEqual([])
 })
 
 test('a write through a link that may be there can bring a file back', async () => {

@@ -21,10 +21,11 @@ const scripting = buildsDerivedBy((stack, build) =>
 )
 
 /** Whether an install script names a path, or a folder above it that no package holds, and that it may so make as a link. */
-export function isScripted(stack: Stack, path: string): boolean {
-  if (scripting(stack, path)[0]) return true
+export function isScripted(stack: Stack, path: string, except?: AttributedBuild): boolean {
+  const isNamed = (each: string): boolean => scripting(stack, each).some((build) => build !== except)
+  if (isNamed(path)) return true
   for (let folder = parentOf(path); folder !== '' && !pathExists(stack, folder); folder = parentOf(folder))
-    if (scripting(stack, folder)[0]) return true
+    if (isNamed(folder)) return true
   return false
 }
 
@@ -40,8 +41,17 @@ function isMadeBySystem(stack: Stack, path: string): boolean {
 /** Fedora keeps ROCm's compiler here. */
 const ROCM_FOLDER = /^usr\/lib(64)?\/rocm\//
 
-/** Whether a path that a package names is there. `isOwn` says that it was written as one of the package's own tree. */
-export function presenceOf(stack: Stack, build: AttributedBuild, path: string, isOwn: boolean): Presence {
+/**
+ * Whether a path that a package names is there. `isOwn` says that it was written as one of the package's own tree.
+ * The scripts of `except` are known not to make it.
+ */
+export function presenceOf(
+  stack: Stack,
+  build: AttributedBuild,
+  path: string,
+  isOwn: boolean,
+  except?: AttributedBuild,
+): Presence {
   const { componentNames } = stack
   if (pathExists(stack, path)) return 'present'
   const followed = followLinks(stack, path)
@@ -59,7 +69,7 @@ export function presenceOf(stack: Stack, build: AttributedBuild, path: string, i
       (ROCM_FOLDER.test(end) && !closureOf(stack, build).isOpen) ||
       isRocmName(name, componentNames) ||
       componentOfFolder(end, componentNames) !== null
-  if (!isOurs || isScripted(stack, end) || isMadeBySystem(stack, end) || isProvidedElsewhere(stack, name))
+  if (!isOurs || isScripted(stack, end, except) || isMadeBySystem(stack, end) || isProvidedElsewhere(stack, name))
     return 'outside'
   return whyPathAbsent(stack) === 'absent' ? 'absent' : 'unknown'
 }

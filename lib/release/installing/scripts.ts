@@ -1,6 +1,8 @@
 // What a package's install scripts leave behind, on a clean machine and after an upgrade.
+import { basename } from 'node:path'
 import { oncePer } from '../../collections'
 import type { Build } from '../../facts'
+import { isModelled } from '../../scripts/commands'
 import { install, upgrade, type Outcome, type Scripted } from '../../scripts/transaction'
 
 const scripted = oncePer((build: Build): Scripted | null => {
@@ -17,6 +19,8 @@ export interface Mishaps {
   failures: Outcome['failures']
   /** The commands that a first install may run. */
   commands: string[]
+  /** The files of ld.so.conf that it may write. */
+  configured: string[]
   isFollowed: boolean
 }
 
@@ -49,9 +53,30 @@ export function mishapsOfUpgrade(oldBuild: Build, build: Build): Mishaps | null 
     }),
     failures,
     commands: [...fresh.commands],
+    configured: wanted.flatMap(([path, { by, kind }]) =>
+      by && kind !== 'folder' && path.startsWith('/etc/ld.so.conf') ? path : [],
+    ),
     isFollowed: fresh.isFollowed && upgraded.isFollowed,
   }
 }
 
 /** The next upgrade, if that changes neither the scripts nor the files. */
 export const mishapsOf = oncePer((build: Build) => mishapsOfUpgrade(build, build))
+
+const MOST_EXPECTED = 20
+
+/** The paths that a first install fails without, and that others must give. It is not sure where an unknown program ran. */
+export const expectedBy = oncePer((build: Build): { path: string; isSure: boolean }[] => {
+  const next = scripted(build)
+  if (!next || next.hooks.length === 0) return []
+  const { expected, files, touched, failures } = install(next)
+  if (expected.size === 0 || failures.length > 0) return []
+  // A folder is made along with what lies in it.
+  const named = [...files.keys(), ...touched]
+  return [...expected].slice(0, MOST_EXPECTED).flatMap((path) => {
+    if (named.some((each) => each.startsWith(`${path}/`))) return []
+    const without = install(next, path)
+    const isSure = [...without.commands].every((name) => isModelled(name) || name === basename(path))
+    return without.failures.some(({ isFatal }) => isFatal) ? { path, isSure } : []
+  })
+})

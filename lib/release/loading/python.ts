@@ -83,13 +83,15 @@ export function isLoadedByPython(stack: Stack, root: Consumer): boolean {
   return preloadsFor(stack, root.build).some(({ library }) => library === root)
 }
 
-/** Without those that the file which opens a library as it is imported gets to only afterwards. */
+/** Without those that Python gets to only once it has loaded the library. */
 export function preloadsBefore(stack: Stack, root: Consumer): Preload[] {
   if (root.file.kind === 'program') return []
   const all = preloadsFor(stack, root.build)
   const at = all.findIndex(({ library, opening }) => library === root && opening?.when === 'import')
   const isLate = ({ opening }: Preload, index: number): boolean =>
-    index > at && opening !== null && opening.when !== 'maybe' && opening.file === all[at]?.opening?.file
+    opening !== null &&
+    (opening.after?.includes(root.file.path) === true ||
+      (index > at && opening.when !== 'maybe' && opening.file === all[at]?.opening?.file))
   return all.filter((each, index) => each.library !== root && !isLate(each, index))
 }
 
