@@ -2,6 +2,7 @@ import { checkById } from '@/lib/checks'
 import { dependencyUnresolved } from '@/lib/checks/loading/dependency-unresolved'
 import { notCheckedForOwner } from '@/lib/checks/not-checked'
 import type { Problem } from '@/lib/output/doctor'
+import { hasOneIsa } from '@/lib/release/coverage/refusals'
 import { processorsIn } from '@/lib/rocm/runs-on'
 import { processorOf } from '@/lib/rocm/targets'
 import { assessStack } from '@/lib/verdict/assess'
@@ -16,7 +17,7 @@ export function findingsIn(
   const { findings, notChecked } = assessStack(install.stack, null)
   const bearsOnGpus = (finding: Finding): boolean =>
     targets.length === 0 ||
-    processorsIn(finding.targets).length === 0 ||
+    (processorsIn(finding.targets).length === 0 && !(finding.kind === 'no-gpu' && targets.every(hasOneIsa))) ||
     targets.some((target) => processorsIn(finding.targets).includes(processorOf(target)))
   const relevant = findings.filter(
     (finding) =>

@@ -7,11 +7,11 @@ import { stackOf, type ReleaseFacts, type SearchPath, type Stack } from '@/lib/r
 import { identityOf, type Copy } from './copies'
 import { thisMachine, type Item } from '@/ingest/formats/system/disk'
 import { detourOf, type Detour } from './detours'
+import { Leaves } from './leaves'
 import { isLeaf, POLICY } from './names'
 import type { Environment, Machine } from './places'
 import { kpacksOf, linksOf, readBinary, readKpack } from './read'
 import { requestsOf, type Request } from './steps'
-import { SystemVersions } from './system-versions'
 
 /** A name that a binary needs, and that the loader does not find or cannot use. */
 export interface Miss extends Request {
@@ -39,7 +39,9 @@ export class Gatherer {
   private readonly damaged = new Map<string, string>()
   private readonly architectures = new Map<string, string | null | undefined>()
   private detours: Detour[] = []
-  private readonly versions: SystemVersions
+  private readonly leaves: Leaves
+  /** An unpacked package or a prefix counts on a system that is not there, as the lack of a C library shows. */
+  readonly isWhole: boolean
 
   constructor(
     private readonly machine: Machine,
@@ -48,7 +50,8 @@ export class Gatherer {
     private readonly env: Environment,
     private readonly progress: (message: string) => void,
   ) {
-    this.versions = new SystemVersions(machine.disk)
+    this.leaves = new Leaves(machine.disk)
+    this.isWhole = searchPath.systemFolders.some((folder) => machine.disk.file(`${folder}/libc.so.6`))
   }
 
   async gather(starts: Item[]): Promise<Gathered> {
@@ -71,15 +74,20 @@ export class Gatherer {
   private async load(stack: Stack, root: Consumer, roots: Set<string>): Promise<Miss[]> {
     const loaded = new Map([[root.name, this.machine.disk.file(root.file.path)]])
     const misses: Miss[] = []
-    for (const request of requestsOf(stack, root)) {
+    const requests = requestsOf(stack, root)
+    const asked = new Set(requests.map(({ name }) => name))
+    for (const request of requests) {
       const item = loaded.get(request.name) ?? (await this.lookUp(stack, request))
       loaded.set(request.name, item)
       if (item && !isLeaf(request.name)) await this.read(item)
       if (item && request.kind !== 'linked') roots.add(item.path)
       const damaged = item && this.damaged.has(item.path) ? item.path : null
       if (damaged || (!item && request.kind !== 'optional')) misses.push({ ...request, damaged })
-      const lacking = item ? await this.versions.lacking(request, item) : []
-      if (item && lacking.length > 0) misses.push({ ...request, damaged, outdated: { path: item.path, lacking } })
+      if (!item || !isLeaf(request.name)) continue
+      const lacking = await this.leaves.lacking(request, item)
+      if (lacking.length > 0) misses.push({ ...request, damaged, outdated: { path: item.path, lacking } })
+      const unmet = await this.leaves.unmet(item, (name) => this.lookUp(stack, { ...request, name }), asked)
+      misses.push(...unmet.map((name) => ({ ...request, name, damaged })))
     }
     return misses
   }
@@ -103,8 +111,10 @@ export class Gatherer {
   private async lookUp(stack: Stack, request: Request): Promise<Item | null> {
     const { name, chain } = request
     const { disk } = this.machine
+    // Python loads a wheel's libraries by path, and installing a package runs ldconfig. On a system, that is over.
+    const isInstalled = ({ place }: Copy): boolean => this.isWhole && ['default', 'ld.so.conf'].includes(place.by)
     const unlinked = this.copies.filter(
-      (copy) => copy.name === name && systemFolders(stack).includes(copy.place.folder),
+      (copy) => copy.name === name && systemFolders(stack).includes(copy.place.folder) && !isInstalled(copy),
     )
     const paths = [...pathsTried(stack, name, chain), ...unlinked.map(({ item }) => item.path)]
     this.showOwnFolders(chain.flatMap((each) => (this.isOutside(each) ? runpathOf(stack, each) : [])))

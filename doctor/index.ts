@@ -6,10 +6,12 @@ import { InputError } from '@/lib/errors'
 import type { Diagnosis, Problem } from '@/lib/output/doctor'
 import type { Consumer, Member } from '@/lib/release/binaries'
 import { compilesAtRunTime, isLackingCode, ownCoverage } from '@/lib/release/coverage/coverage'
+import { gpuRefusal } from '@/lib/release/coverage/refusals'
 import { gpusKnownTo, runtimeOf } from '@/lib/release/coverage/runtime'
 import { allCode, targetsOf } from '@/lib/release/gpu-code'
 import { loadOf } from '@/lib/release/loading/graph'
 import { processorOfVersion } from '@/lib/rocm/gpus/override'
+import { RUNTIME_STEMS } from '@/lib/rocm/runtimes'
 import { processorOf } from '@/lib/rocm/targets'
 import { supportIn } from '@/lib/views/support'
 import { listed } from '@/lib/words'
@@ -24,7 +26,7 @@ import { namedDevices } from './gpus/named'
 import { runtimeOn } from './gpus/runtime'
 import type { Chain } from './gpus/state'
 import { installOn, type Install } from './install'
-import { cacheProblems, loadingProblems } from './loading'
+import { cacheProblems, loadingProblems, redirectProblems } from './loading'
 import { isRocmLibrary } from './names'
 import { liveMachine, machineAt, type Environment } from './places'
 import { verdictOf } from './verdict'
@@ -69,6 +71,7 @@ export async function diagnose({
   const loading = [
     ...loadingProblems(install),
     ...install.users.flatMap((user) => hostProblems(install.stack, user)),
+    ...redirectProblems(install, env),
     ...detourProblems(install.detours),
   ]
   const hasRocm =
@@ -166,6 +169,10 @@ function chainOf({ stack, sourceOf }: Install): Chain {
     return lacking.length > 0 ? lacking : same
   }
   return {
+    strangerTo(processor) {
+      const refusals = hipsIn(stack).map((hip) => gpuRefusal(stack, hip, processor))
+      return (refusals.every((each) => each?.runtime.rule === 'unknown-gpu') && refusals[0]) || null
+    },
     supportFor: (target) => supportIn(whole, target),
     targetsOf: (name, target) => targetsOf(named(name, target).flatMap(allCode)),
     sourceOf: (name, target) => sourceOf(named(name, target)[0]?.file.path ?? name),
@@ -192,9 +199,14 @@ function gpuDoubts({ stack, app }: Install, { devices, notChecked, wsl }: Device
   ]
 }
 
-/** A GPU is held against the runtime only on behalf of a binary with GPU code. */
+function hipsIn({ members }: Install['stack']): Member[] {
+  return members.filter(({ stem }) => stem === RUNTIME_STEMS.hip)
+}
+
+/** A GPU is held against the runtimes of the binaries with GPU code, or against all where there are none. */
 function knowsItsGpus(stack: Install['stack']): boolean {
-  const runtimes = stack.consumers.flatMap((each) => (allCode(each).length > 0 ? runtimeOf(stack, each) : []))
+  const holders = stack.consumers.filter((each) => allCode(each).length > 0)
+  const runtimes = (holders.length > 0 ? holders : hipsIn(stack)).map((each) => runtimeOf(stack, each))
   const parts = runtimes.flatMap(({ hip, rocr }) => [hip, rocr])
   return parts.length > 0 && parts.every((part) => part && gpusKnownTo(part).value)
 }

@@ -76,9 +76,7 @@ export async function installOn(
     (each) => each === app || (direct.has(each.file.path) && !isRocmLibrary(each.name)),
   )
   const loaded = stack.consumers.filter(({ name }) => isRocmLibrary(name))
-  // An unpacked package or a prefix counts on a system that is not there, as the lack of a C library shows.
-  const hasSystem = searchPath.systemFolders.some((folder) => machine.disk.file(`${folder}/libc.so.6`))
-  const unseen = hasSystem
+  const unseen = gatherer.isWhole
     ? []
     : misses.filter(({ name, damaged, outdated }) => !damaged && !outdated && !isRocmLibrary(name))
   const unfollowed = distinct(

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path'
+import { basename, dirname, posix } from 'node:path'
 import { sonameStem } from '@/lib/rocm/components'
 import { parentOf } from '@/lib/release/installing/file-system'
 import { isPlugIn } from '@/lib/release/loading/plug-ins'
@@ -9,6 +9,8 @@ import { listed } from '@/lib/words'
 import type { Miss } from './gather'
 import type { Install } from './install'
 import { isRocmLibrary } from './names'
+import type { Environment } from './places'
+import { dataBelow } from './read'
 
 /** What keeps libraries from loading, the one that stops the most first. What is absent from outside ROCm comes last. */
 export function loadingProblems(install: Install): Problem[] {
@@ -135,20 +137,39 @@ function absence(install: Install, misses: [Miss, ...Miss[]]): Problem {
   )
 }
 
+/** A library that reads such a variable looks nowhere else. Beside named folders, the one that it names may be unseen. */
+export function redirectProblems({ machine, loaded }: Install, env: Environment): Problem[] {
+  if (machine.roots.length > 0 && !machine.imageEnv) return []
+  return loaded.flatMap(({ name, build }) =>
+    (build.installation?.kernelData?.variables ?? []).flatMap((variable) => {
+      const folder = env[variable]
+      if (!folder || dataBelow(machine.disk, posix.resolve(folder)).length > 0) return []
+      return fault('kernel-data-missing', `${variable} sends ${name} to ${folder}, which holds no kernel data.`, {
+        remedy: `Unset ${variable}, or set it to the folder that holds the Tensile files of ${name}.`,
+      })
+    }),
+  )
+}
+
 /** The loader knows the folders of ld.so.conf only through the cache that ldconfig writes. */
 export function cacheProblems({ machine, copies, loaded }: Install): Problem[] {
-  const cache = machine.disk.bytes('etc/ld.so.cache')
-  const unknown = copies.filter(
-    ({ place, name, item }) =>
-      place.by === 'ld.so.conf' &&
-      loaded.some(({ file }) => file.path === item.path) &&
-      !machine.places.some(({ by, folder }) => by === 'default' && folder === place.folder) &&
-      cache?.includes(`${name}\0`) === false,
+  const { disk, places } = machine
+  const cache = disk.bytes('etc/ld.so.cache')
+  const foldersBy = (way: string): string[] => places.flatMap(({ by, folder }) => (by === way ? folder : []))
+  const configured = foldersBy('ld.so.conf').filter((folder) => !foldersBy('default').includes(folder))
+  const own = copies.filter(
+    ({ place, item }) => configured.includes(place.folder) && loaded.some(({ file }) => file.path === item.path),
+  )
+  const outside = loaded
+    .flatMap(({ file }) => file.needed)
+    .filter((name) => {
+      const holders = isRocmLibrary(name) ? [] : places.filter(({ folder }) => disk.file(`${folder}/${name}`))
+      return holders.length > 0 && holders.every(({ by, folder }) => by === 'ld.so.conf' && configured.includes(folder))
+    })
+  const unknown = distinct([...own.map(({ name }) => name), ...outside]).filter(
+    (name) => cache?.includes(`${name}\0`) === false,
   )
   if (unknown.length === 0) return []
-  const message = `/etc/ld.so.cache lacks ${listed(
-    unknown.map(({ name }) => name),
-    3,
-  )}, so only a program with its own run path finds ${unknown.length > 1 ? 'them' : 'it'}.`
+  const message = `/etc/ld.so.cache lacks ${listed(unknown, 3)}, so only a program with its own run path finds ${unknown.length > 1 ? 'them' : 'it'}.`
   return [{ check: 'loader-cache', severity: 'warning', message, details: [], remedy: 'Run sudo ldconfig.' }]
 }

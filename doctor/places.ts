@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { configuredFolders } from '@/ingest/formats/system/loader-config'
 import { imageAtPath } from '@/ingest/formats/image'
 import type { AppliedImage } from '@/ingest/formats/image/layouts'
-import { absoluteIn, diskOf, environmentOf } from '@/ingest/formats/image/surroundings'
+import { absoluteIn, diskOf, environmentOf, maySetLibraryPath } from '@/ingest/formats/image/surroundings'
 import { located } from '@/ingest/located'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
@@ -34,6 +34,8 @@ export interface Machine {
   roots: { path: string; isSystem: boolean }[]
   /** For an image: the variables that it sets, which stand in for this machine's. */
   imageEnv?: Environment
+  /** For an image whose command is not seen to set LD_LIBRARY_PATH. */
+  lacksLauncher?: boolean
 }
 
 const TRIPLET = /^\w+-linux-\w+$/
@@ -103,7 +105,8 @@ function machineIn(image: AppliedImage, path: string): Machine {
   const prefixes = (imageEnv.PATH ?? '').split(':').map((folder) => dirname(folder))
   const python = [...prefixes, '/usr/local'].find((prefix) => disk.list(`${prefix}/lib`, /^python/).length > 0)
   const machine = liveMachine({ VIRTUAL_ENV: python, ...imageEnv }, disk, (each) => absoluteIn(image, each))
-  return { ...machine, roots: [{ path, isSystem: true }], imageEnv }
+  const lacksLauncher = !maySetLibraryPath(image)
+  return { ...machine, applications: [''], roots: [{ path, isSystem: true }], imageEnv, lacksLauncher }
 }
 
 async function realFolder(path: string): Promise<string> {
@@ -117,13 +120,16 @@ function isSystem(root: string): boolean {
 }
 
 /** Wheels load their libraries by path before anything asks for them by name, which helps only what Python loads. */
-export function searchPathOf({ places }: Machine, app: string | undefined): SearchPath {
+export function searchPathOf({ places, lacksLauncher }: Machine, app: string | undefined): SearchPath {
   const foldersBy = (...ways: Place['by'][]): string[] =>
     distinct(places.flatMap(({ folder, by }) => (ways.includes(by) ? folder : [])))
   const isInPython = app === undefined || isInSitePackages(app)
   return {
     libraryPath: foldersBy('root', 'LD_LIBRARY_PATH'),
-    systemFolders: foldersBy(...(isInPython ? (['python'] as const) : []), 'ld.so.conf', 'default', 'bundled'),
+    systemFolders: distinct([
+      ...foldersBy(...(isInPython ? (['python'] as const) : []), 'ld.so.conf', 'default'),
+      ...foldersBy('bundled').filter((folder) => !lacksLauncher || isInSitePackages(folder)),
+    ]),
   }
 }
 

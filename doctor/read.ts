@@ -46,7 +46,7 @@ export async function readBinary(disk: Disk, item: Item, env: Environment): Prom
   const names = isRocmLibrary(item.path) ? await tensileNamesOf(item) : []
   const variable = names.find((name) => name.endsWith('_TENSILE_LIBPATH') && env[name])
   const folders = variable ? [posix.resolve(env[variable] ?? '')] : dataFoldersOf(disk, item.path, names)
-  const data = new Map(folders.flatMap((folder) => dataBelow(disk, folder, 0)).map((each) => [each.path, each]))
+  const data = new Map(folders.flatMap((folder) => dataBelow(disk, folder)).map((each) => [each.path, each]))
   const read = await sampled([...data.values()])
   const build = await buildOf(basename(item.path), async (visit) => {
     for (const each of [item, ...read]) await visitFile(each, visit)
@@ -88,7 +88,7 @@ function dataFoldersOf(disk: Disk, path: string, names: string[]): string[] {
   return names.length > 0 ? [...own, ...usual, ...stated] : own
 }
 
-function dataBelow(disk: Disk, folder: string, depth: number): Item[] {
+export function dataBelow(disk: Disk, folder: string, depth = 0): Item[] {
   return disk.list(folder).flatMap((path) => {
     const item = disk.find(path)
     if (item?.stats.isDirectory()) return depth < DEEPEST_DATA ? dataBelow(disk, item.path, depth + 1) : []

@@ -7,6 +7,7 @@ import { withWorkspace } from '@/ingest/binary/workspace'
 import { withFileReader } from '@/ingest/bytes/reader'
 import { binaryKindOf } from '@/ingest/formats/binary-files'
 import { withOutline } from '@/ingest/formats/image/image-file'
+import { CACHE } from '@/ingest/formats/image/packages'
 import { sideFileTarget } from '@/ingest/formats/side-file-names'
 import { isBelow, type Disk, type Item } from '@/ingest/formats/system/disk'
 import { inputFault } from '@/ingest/located'
@@ -93,7 +94,7 @@ function* filesBelow(disk: Disk, folder: string, top: string, seen: Set<string>)
   for (const path of disk.list(folder)) {
     const name = basename(path)
     const item = NO_BINARY.test(name) || (isConda && ['envs', 'pkgs'].includes(name)) ? null : disk.find(path)
-    if (!item || seen.has(item.path)) continue
+    if (!item || seen.has(item.path) || (top === '' && CACHE.test(`${item.path}/`))) continue
     if (item.stats.isDirectory() && !isBelow(item.path, top)) continue
     seen.add(item.path)
     if (item.stats.isDirectory()) yield* filesBelow(disk, item.path, top, seen)

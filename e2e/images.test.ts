@@ -142,6 +142,7 @@ describe('bad input', () => {
 })
 
 describe('as a whole system', () => {
+  const doctorsChecks = async (image: string) => checksOf(await ask({ roots: [image], gpus: ['gfx1030', 'gfx1100'] }))
   const moved = [
     deleting(`${LIB}/libamdhip64.so.6`, `${LIB}/libamdhip64.so.6.4`),
     tar({ 'srv/lib/libamdhip64.so.6': hip }),
@@ -169,7 +170,10 @@ describe('as a whole system', () => {
       { Entrypoint: ['/start'] },
     ],
     ["Tensile's variable", movedData, { Env: ['ROCBLAS_TENSILE_LIBPATH=/srv/kernels'] }],
-  ])('no fault: %s', async (_, layers, config) => expect(await faultsOf(imageWith(layers, config))).toEqual([]))
+  ])('no fault: %s', async (_, layers, config) => {
+    expect(await faultsOf(imageWith(layers, config))).toEqual([])
+    expect((await doctorsChecks(imageWith(layers, config))).filter((each) => !each.startsWith('warning'))).toEqual([])
+  })
 
   test.each<[string, Buffer[], RegExp, ImageOptions['config']?]>([
     [
@@ -210,6 +214,7 @@ describe('as a whole system', () => {
   ])('blocked: %s', async (_, layers, message, config) => {
     const blockers = (await faultsOf(imageWith(layers, config))).filter((each) => each.startsWith('blocker'))
     expect(blockers.join('\n')).toMatch(message)
+    expect(await doctorsChecks(imageWith(layers, config))).not.toEqual([])
   })
 
   test("one GPU's code is missed also where one index serves all", async () => {

@@ -10,9 +10,10 @@ export function refusalOf({ target, runsAs, support }: Judged, chain: Chain): Pr
   const refused = support.gaps.filter(
     ({ runtime }) => runtime?.rule === 'unknown-gpu' || runtime?.rule === 'generic-members',
   )
-  const runtime = refused[0]?.runtime
-  if (!runtime) return null
   const processor = processorOf(runsAs ?? target)
+  const bare = support.libraries.length === 0 ? chain.strangerTo(processor) : null
+  const runtime = (refused[0] ?? bare)?.runtime
+  if (!runtime) return null
   const names = listed(refused.map(({ library }) => library))
   const override = overrideFor(target, (other) => chain.supportFor(other).answer === 'yes')
   const update = `Update ${chain.sourceOf(runtime.library)} to a release of ROCm that supports ${processor}.`
@@ -21,7 +22,7 @@ export function refusalOf({ target, runsAs, support }: Judged, chain: Chain): Pr
     severity: 'fault',
     message:
       runtime.rule === 'unknown-gpu'
-        ? `${runtime.library} does not know ${processor}, so it runs no code of ${names} there.`
+        ? `${runtime.library} does not know ${processor}${bare ? '' : `, so it runs no code of ${names} there`}.`
         : `${runtime.library} does not run the generic code of ${names} on ${processor}.`,
     details: distinct(refused.flatMap(({ note }) => note ?? [])),
     remedy: override ? `${update} ${overrideAdvice(target, override)}` : update,

@@ -1,3 +1,4 @@
+import type { Explained } from '@/lib/release/coverage/refusals'
 import { gpuOf } from '@/lib/rocm/gpus'
 import { overrideFor, processorOfVersion, versionOf } from '@/lib/rocm/gpus/override'
 import { processorOf } from '@/lib/rocm/targets'
@@ -10,6 +11,8 @@ const OVERRIDE = 'HSA_OVERRIDE_GFX_VERSION'
 type Support = ReturnType<typeof supportIn>
 
 export interface Chain {
+  /** Why no HIP here knows a processor. */
+  strangerTo(processor: string): Explained | null
   supportFor(target: string): Support
   /** The targets that a library or program on it holds code for. */
   targetsOf(name: string, lacked: string): string[]

@@ -143,3 +143,26 @@ test.each([
     isUnknown ? [expect.stringContaining('no ROCr of a known ROCm release')] : [],
   )
 })
+
+test('a HIP that takes one ISA is a fault only for a GPU for which ROCr reports two', async () => {
+  const strings = ['can only support a single ISA', 'gfx90a', 'gfx1100']
+  const hip = holding('libamdhip64.so.5', strings, ['libhsa-runtime64.so.1'])
+  const rocr = holding('libhsa-runtime64.so.1', ['gfx90a', 'gfx1100', 'gfx12-generic'])
+  const files = { [`${LIB}/libamdhip64.so.5`]: hip, [`${LIB}/libhsa-runtime64.so.1`]: rocr }
+  expect(checksOf(await askOf(files, { gpus: ['gfx1100'] }))).toEqual(['fault runtime-lacks-gpu'])
+  expect(checksOf(await askOf(files, { gpus: ['gfx90a'] }))).toEqual([])
+})
+
+test('a runtime must know the GPU even where nothing holds code, since kernels can be compiled at run time', async () => {
+  const files = {
+    [`${LIB}/libamdhip64.so.5`]: holding('libamdhip64.so.5', ['gfx1100'], ['libhsa-runtime64.so.1']),
+    [`${LIB}/libhsa-runtime64.so.1`]: holding('libhsa-runtime64.so.1', ['gfx1100']),
+  }
+  expect(await askOf(files, { gpus: ['gfx1201'] })).toMatchObject({
+    status: 'problems',
+    headline: 'libamdhip64.so.5 does not know gfx1201.',
+  })
+  const known = await askOf(files, { gpus: ['gfx1100'] })
+  expect(known.status).toBe('ok')
+  expect(known.notChecked.join()).not.toContain('knows the GPU')
+})

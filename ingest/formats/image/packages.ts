@@ -35,7 +35,7 @@ export interface Division {
 }
 
 /** Caches hold unpacked copies that nothing runs. */
-const CACHE = /^(tmp|var\/(tmp|cache))\/|(^|\/)\.cache\/|(conda|mamba|forge)\w*\/pkgs\//
+export const CACHE = /^(tmp|var\/(tmp|cache))\/|(^|\/)\.cache\/|(conda|mamba|forge)\w*\/pkgs\//
 /** rpm's databases before version 4.16, and SUSE's. */
 const OLDER_RPM_RECORDS = ['var/lib/rpm/Packages', 'var/lib/rpm/Packages.db', 'usr/lib/sysimage/rpm/Packages.db']
 

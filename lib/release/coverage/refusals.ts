@@ -27,7 +27,7 @@ export function explained(rule: RuntimeReason['rule'], known: Omit<Known<unknown
 }
 
 /** ROCr's `isa.cpp` gives it no generic target. */
-function hasOneIsa(processor: string): boolean {
+export function hasOneIsa(processor: string): boolean {
   return /^gfx(7|8|908|90a)/.test(processor)
 }
 
