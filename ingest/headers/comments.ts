@@ -5,10 +5,17 @@ const SUBJECT =
   /^\s*(?:#\s*define\s+(\w+)|(\w+)\s*(?:[=,}]|\/[*/]|$)|[^;{}()]{0,256}\(\s*\*\s*(\w+)\s*\)|[^;{}]{0,256}?\b(?![A-Z_]+\()(\w{1,256})\s*\()/
 const NEAR = 400
 
+const GIVES_ARRAY =
+  /(\b(returns?|points? to|pointer to|receives?|set to|hands out)|[@\\]param\S{0,16} \w{1,64}|^\W{1,16}) ?((an?|the) )?((static|internal|\w+-terminated) )?array\b/i
+
+/** What stands among the names for a comment that says that its subject gives an array. */
+export const ARRAY = '[]'
+
 /** Each of `names` in a header's comments, with what the comment is about. Documentation tells what a `void*` holds. */
 export function* namedInComments(text: string, names: ReadonlySet<string>): Iterable<[name: string, subject: string]> {
   for (const { 0: comment, index } of text.matchAll(COMMENT_OR_STRING)) {
     const named = comment.startsWith('/') ? (comment.match(/\w+/g) ?? []).filter((word) => names.has(word)) : []
+    if (comment.startsWith('/') && /array/i.test(comment) && GIVES_ARRAY.test(comment)) named.push(ARRAY)
     if (named.length === 0) continue
     const before =
       text

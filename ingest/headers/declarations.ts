@@ -1,7 +1,7 @@
 import { compareText, groupBy, sortedDistinct } from '@/lib/collections'
 import type { Declaration, RecordDeclaration, SourceDeclaration } from '@/lib/facts/declarations'
 import { contentHash } from '@/lib/facts/fact-set'
-import { namedInComments } from './comments'
+import { ARRAY, namedInComments } from './comments'
 import { Conversion } from './convert'
 import { isOpaque, keyOf } from './surroundings'
 import { arityOf } from './heads'
@@ -20,8 +20,6 @@ type Probing = (probes: string[]) => Promise<{ xml: string; refused: Set<number>
 const SIMPLE = /^(\w{1,200}|"[^"]{0,200}"|\(?-?\d*\.[\w+-]{0,40}\)?)$/
 /** A type that more things name is of general use, and these few show that it is public. */
 const MOST_NAMERS = 6
-
-const ARRAY = ['array', 'Array']
 
 const lastPart = (name: string): string => name.slice(name.lastIndexOf(':') + 1)
 
@@ -86,10 +84,9 @@ export class Declarations {
       if (each.kind === 'function') functions.add(lastPart(each.name))
     }
     const names = new Set(records.keys())
-    const sought = new Set([...names, ...ARRAY])
-    const commented = headers.flatMap(({ text }) => [...namedInComments(text, sought)])
+    const commented = headers.flatMap(({ text }) => [...namedInComments(text, names)])
     const indexed = new Set([
-      ...commented.flatMap(([word, subject]) => (ARRAY.includes(word) ? subject : [])),
+      ...commented.flatMap(([word, subject]) => (word === ARRAY ? subject : [])),
       ...this.codes.flatMap((code) => [...code.indexedCalls]),
     ])
     for (const each of all) if (each.kind === 'function' && indexed.has(lastPart(each.name))) each.indexed = true

@@ -133,7 +133,7 @@ const functionSchema = z.object({
   receiver: z.string().optional(),
   /** It is private, and code in the headers calls it. */
   inlined: flag,
-  /** Its comment speaks of an array, or code in the headers indexes its result. */
+  /** Its comment says that it gives an array, or code in the headers indexes its result. */
   indexed: flag,
   ...signature,
 })

@@ -1,7 +1,7 @@
 // Macros have no enum around them, so only names and values show which of them form one list of codes or flags.
 import { groupBy } from '../../collections'
 import { isVersion, wordsOf } from './names'
-import { OPERATION } from './sentinels'
+import { Bounds, isSentinel, OPERATION } from './sentinels'
 
 interface Entry {
   name: string
@@ -12,11 +12,12 @@ interface Entry {
 export interface Standing {
   /** It is one of a run of codes or of bits. */
   isListed: boolean
-  /** It follows the last of a run of codes, repeats that, or counts them. */
+  /** It comes last in a run of codes. */
   isEnd: boolean
   /** `MAX` beside `SUM` is an operation. */
   isOperation: boolean
-  others: number
+  /** It and the others, as if they were an enum. */
+  family: Entry[]
 }
 
 function prefixOf(name: string): string {
@@ -27,7 +28,8 @@ function prefixOf(name: string): string {
 export function standingsIn(constants: Entry[]): (constant: Entry) => Standing {
   const families = groupBy(constants, ({ name }) => prefixOf(name))
   return ({ name, value: text }) => {
-    const peers = (families.get(prefixOf(name)) ?? []).filter((each) => each.name !== name && !isVersion(each.name))
+    const family = families.get(prefixOf(name)) ?? []
+    const peers = family.filter((each) => each.name !== name && !isVersion(each.name))
     const values = new Set(peers.map(({ value }) => Number(value)))
     const value = Number(text)
     const isBit = (each: number): boolean => Number.isInteger(Math.log2(each))
@@ -38,7 +40,13 @@ export function standingsIn(constants: Entry[]): (constant: Entry) => Standing {
       isListed: !values.has(value) && Math.max(codes, bits) >= 2,
       isEnd: values.has(value - 1) && !values.has(value + 1),
       isOperation: peers.some((each) => OPERATION.test(wordsOf(each.name).at(-1) ?? '')),
-      others: values.size,
+      family,
     }
   }
+}
+
+/** Whether a constant only follows the end of its list, by the rule for an enum's sentinels. */
+export function followsBound(name: string, was: Standing, is: Standing): boolean {
+  const boundsOf = ({ family }: Standing): Bounds => new Bounds({ name: '', enumerators: family })
+  return was.family.length !== is.family.length && isSentinel(name, boundsOf(was), boundsOf(is), true)
 }

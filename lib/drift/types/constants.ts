@@ -4,7 +4,7 @@ import type { Declaration } from '../../facts/declarations'
 import { type Scope, type Sides, scopeOfName } from '../../release/headers/scope'
 import type { Audience } from './audience'
 import { changeOf, sentences, type TypeChange } from './change'
-import { type Standing, standingsIn } from './constant-lists'
+import { followsBound, type Standing, standingsIn } from './constant-lists'
 import { isReserved, isVersion, isWiderUnion, wordsOf } from './names'
 import { OUTCOME, QUERY } from './sentinels'
 
@@ -19,7 +19,7 @@ const SELECTS =
   /^(info|attr|attribute|prop|property|param|query|opt|option|flags?|status|err|error|cmd|op|mode|kind|type)$/
 const UPPER = /^(max[a-z]*|limit|count|cnt|num|number|last|end|total|capacity|all)$/
 const LIMIT = /^(max[a-z]*|min|minimum|count|cnt|num|number|last|total|capacity)$/
-const ALL = /^all$/
+const AMOUNT = /^(slots|entries|depth|bits)$/
 const TEXT = /^(string|str|msg|message|text|log)$/
 const LOWER = /^(min|minimum|first)$/
 const LENGTH = /^(size|len|length|bytes)$/
@@ -54,25 +54,30 @@ function verdictOn({ name, before, after, isTakenOver, isSwapped, was, is }: Mov
   const subjects = words.slice(selector + 1).filter((word) => !UPPER.test(word) && !LOWER.test(word))
   const isBoundFirst = words.slice(0, selector).some((word) => UPPER.test(word))
   const last = words.at(-1) ?? ''
-  const isCode = /^(status|err|error|flags?)$/.test(words[selector] ?? '') && !has(TEXT) && last !== 'max'
+  const isTextLength = has(TEXT) && (LENGTH.test(last) || UPPER.test(last)) && !words.includes('invalid')
+  const isCode = /^(status|err|error|flags?)$/.test(words[selector] ?? '') && !isTextLength && last !== 'max'
   const isMeasure = (has(LENGTH) || has(UPPER) || isVersion(name)) && !isCode
-  const followsEnd = was.isEnd && is.isEnd && was.others !== is.others
-  if (isReserved(name) || isWiderUnion(name, before, after)) return 'harmless'
-  if (last === 'mask' && (after & before) === before) return 'doubt'
-  if (last === 'invalid' && followsEnd && !has(OUTCOME)) return 'harmless'
+  const isSelected = selector >= 0 && subjects.length > 0 && !isBoundFirst
+  const isLimit = has(LIMIT) || (words.includes('limit') && !has(LENGTH))
+  if (isReserved(name) || (isWiderUnion(name, before, after) && !isTakenOver)) return 'harmless'
   if (isSwapped && !words.slice(0, 2).some((word) => UPPER.test(word)) && !isVersion(name)) return 'breaks'
-  if (selector >= 0 && subjects.length > 0 && !isBoundFirst && (isTakenOver || !isMeasure)) return 'breaks'
-  // Whatever its name, one of a list is a code. A limit or a version may lie among small numbers by chance.
-  const mayBeChance = has(LIMIT) || last === 'limit' || isVersion(name)
-  const isQuery = selector >= 0 && subjects.length > 0 && !isBoundFirst && was.others > 0 && (was.isListed || was.isEnd)
-  if (!(followsEnd && has(UPPER)) && (mayBeChance ? isQuery && has(QUERY) : was.isListed)) return 'breaks'
-  if (has(ALL) && !has(LIMIT) && !followsEnd && (after & before) !== before) return 'breaks'
+  if (followsBound(name, was, is)) return 'harmless'
+  const isWider = last === 'mask' ? before > 0n && (after & before) === before : AMOUNT.test(last) && after > before
+  if (isWider && !isTakenOver && !was.isListed && !has(OUTCOME) && !has(QUERY) && !has(UPPER)) return 'doubt'
+  if (isSelected && (isTakenOver || !isMeasure)) return 'breaks'
+  // Whatever its name, one of a list is a code. A limit, a version or a setting may lie among small numbers by chance.
+  const mayBeChance = isLimit || isVersion(name) || (has(TUNING) && last !== 'timeout')
+  if (mayBeChance ? isSelected && has(QUERY) && (was.isListed || was.isEnd) : was.isListed) return 'breaks'
+  if (words.includes('all') && !isLimit && (after & before) !== before) return 'breaks'
   if (/^(max|min)$/.test(last) && was.isOperation) return 'breaks'
-  if (isVersion(name) || (has(BUILT_WITH) && before + after === 1n && !isTakenOver)) return 'harmless'
+  if (isVersion(name)) return 'harmless'
+  // A build writes its options in capitals, and `hipIpcMemLazyEnablePeerAccess` is a flag.
+  if (has(BUILT_WITH) && before + after === 1n && !isTakenOver) return /[a-z][A-Z]/.test(name) ? 'doubt' : 'harmless'
   if (has(LENGTH)) return isTakenOver && !has(UPPER) ? 'breaks' : 'doubt'
   if (has(UPPER)) return after > before ? 'harmless' : 'doubt'
   if (has(LOWER)) return after < before ? 'harmless' : 'doubt'
-  const isTuning = (has(TUNING) && !has(SPECIAL)) || words.slice(0, -1).includes('default')
+  const isTuning =
+    (has(TUNING) && !has(SPECIAL) && (before >= 0n || after >= 0n)) || words.slice(0, -1).includes('default')
   return isTuning && !isTakenOver ? 'doubt' : 'breaks'
 }
 

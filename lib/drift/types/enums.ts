@@ -39,6 +39,8 @@ export function judgeEnum(
   const membersChanged = added.size > 0 || newValues.size !== oldNames.size
   const moves = new Set(before.enumerators.map(({ name, value }) => `${value} ${newValues.get(name)}`))
   const bounds = once(() => [new Bounds(before), new Bounds(after)] as const)
+  // The plural tells it from `hipLimit_t`, which lists things to ask for.
+  const isOfLimits = wordsOf(earlier.knownAs(before)).some((word) => /^(limits|constants)$/.test(word))
   const found = new Map<keyof typeof SENTENCES, string[]>()
   const say = (what: keyof typeof SENTENCES, text: string): unknown =>
     found.get(what)?.push(text) ?? found.set(what, [text])
@@ -61,7 +63,8 @@ export function judgeEnum(
       const isBound =
         !isSwapped &&
         (isReserved(name) ||
-          isWiderUnion(name, BigInt(value), BigInt(now)) ||
+          (isWiderUnion(name, BigInt(value), BigInt(now)) && !isTaken(value)) ||
+          (isOfLimits && BigInt(now) > BigInt(value) && wordsOf(name).some((word) => /^(max|limit)$/.test(word))) ||
           (isVersion(name) &&
             /major|minor|patch|current|latest|version$/i.test(name) &&
             !isTaken(value) &&

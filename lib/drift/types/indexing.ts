@@ -38,6 +38,7 @@ export function handsOutArray(scope: Scope, { indexed, returns, parameters }: Fu
   })
   const [only, ...more] = [targetOf(scope, returns) ?? [], outputs].flat()
   if (only?.is !== 'record' || more.length > 0 || only.tag.hasMethods || isLinked(scope, only.tag)) return false
+  if (wordsOf(scope.knownAs(only.tag)).some((word) => MANY.test(word))) return false
   const holdsMany = ({ type }: Named): boolean => {
     const shape = scope.shape(type)
     const inner = shape.is === 'array' ? scope.shape(shape.of) : targetOf(scope, type)
@@ -55,7 +56,8 @@ export function extentOf(scope: Scope, pointer: Named, siblings: Named[], isResu
   // A result that leads to pointers, like a list with links, hands out each struct by its own address.
   if ((isResult && depth === 2) || isLinked(scope, shape.tag)) return null
   const words = wordsOf(pointer.name ?? '').filter((word) => !FILLER.test(word))
-  if (isResult && pointer.name?.endsWith('::data')) return 'array'
+  const [, owner] = (isResult && /^(.*)::data$/.exec(pointer.name ?? '')) || []
+  if (owner && scope.declares(`${owner}::size`)) return 'array'
   const title = wordsOf(scope.knownAs(shape.tag))
   const last = words.at(-1) ?? ''
   // `props` may be one `props_t`.

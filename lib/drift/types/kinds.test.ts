@@ -437,6 +437,61 @@ const ROWS: [what: string, answer: Answer, header: string, file?: string][] = [
     'breaks',
     '#define $EXT_TABLE_MAJOR «1|2»\nstruct $v { int major_id; }; struct $table { $v version; int «(*a)(), (*b)()|(*b)(), (*a)()»; };',
   ],
+  [
+    'a setting among small codes',
+    'doubt',
+    '#define $OK 0\n#define $FAIL 1\n#define $BUSY 2\n#define $RETRIES «3|5»\nextern "C" int $f(int);',
+  ],
+  [
+    'a raised limit among smaller ones',
+    'quiet',
+    '#define $LIMIT_QUEUES «4|8»\n#define $LIMIT_GPUS 2\n#define $LIMIT_HOSTS 1\nextern "C" int $f(int);',
+  ],
+  [
+    'a count of macros',
+    'quiet',
+    '#define $ERROR_A 0\n#define $ERROR_B 1\n«|#define $ERROR_C 2»\n#define $ERROR_CODE_COUNT «2|3»\nextern "C" int $f(int);',
+  ],
+  [
+    'the bounds of an anonymous enum',
+    'quiet',
+    'enum { $KIND_A, $KIND_B, «|$KIND_C,» $KIND_INVALID, $KIND_COUNT }; extern "C" int $f(int);',
+  ],
+  ['an enum of limits', 'quiet', 'enum $limits { $MAX_NODES = «64|128», $MAX_LINKS = 4 }; extern "C" int $f(int);'],
+  ['more slots', 'doubt', '#define $GPU_SLOTS «8|16»\nextern "C" int $f(int);'],
+  [
+    "a table's step",
+    'quiet',
+    '#define $TABLE_SLOTS_MAX 2\n#define $API_TABLE_STEP «1|2»\n#define $API_TABLE_MAJOR 1\nextern "C" int $f(int);',
+  ],
+  [
+    'an invalid value that moved to the front',
+    'quiet',
+    'enum $e { $PARTITION_CPX = 1, $PARTITION_SPX, $PARTITION_INVALID = «3|0» }; extern "C" int $f($e);',
+  ],
+  [
+    'a mode that only looks like a union',
+    'breaks',
+    'enum $e { $WAIT_ANY = 1, «|$WAIT_SOME = 3,» $WAIT_ALL = «3|7» }; extern "C" int $f($e);',
+  ],
+  [
+    'a status that only looks like a union',
+    'breaks',
+    'enum $e { $S_A, $S_B, $S_C, «|$S_D, $S_E, $S_F, $S_G,» $S_NOT_SUPPORTED }; extern "C" int $f($e);',
+  ],
+  ['a status about a message', 'breaks', '#define $ERROR_INVALID_MESSAGE_SIZE «5|6»\nextern "C" int $f();'],
+  [
+    'a flag that sounds like a build option',
+    'doubt',
+    '#define $IpcMemLazyEnablePeerAccess «0|1»\nextern "C" int $f(int flags);',
+  ],
+  ['a negative timeout', 'breaks', '#define $TIMEOUT «(-110)|(-62)»\nextern "C" int $f(int flags);'],
+  [
+    'a comment about another array',
+    'quiet',
+    'struct $s { int a «|, b»; };\n/** Looks a name up in the array of devices. */\nextern "C" const $s *$find(const char *name);',
+  ],
+  ['data without a size', 'quiet', 'struct $s { int a «|, b»; }; struct $c { const $s *data() const; }; $c *$f();'],
 ]
 
 const prefixOf = (row: number) => `q${String.fromCharCode(97 + Math.floor(row / 26), 97 + (row % 26))}_`

@@ -61,7 +61,7 @@ export function isVersion(name: string): boolean {
 }
 
 const VERSION =
-  /version\b|\b(ver|vernum|revision|git|githash)\b|\b(major|minor|micro|patchlevel|tweak|year|(api|abi|feature) level)$/
+  /version\b|\b(ver|vernum|revision|git|githash)\b|\b(major|minor|micro|patch ?level|release candidate|rc|table step|tweak|year|(api|abi|feature) level)$/
 /** These words have other meanings too, as in `MEM_COMMIT` and `ORDER_RELEASE`. */
 const VERSION_PART =
   /^(\w+ )?((lib|api|abi|sdk|interface) )?(patch|rev|build|release|commit|timestamp|abi|date)$|\b(build|release|commit|source) (id|number|num|name|date|time|timestamp|hash)$/
@@ -69,9 +69,8 @@ const VERSION_PART =
 /** Whether a constant stands for several flags together, and has only gained some. The old value still means what it did. */
 export function isWiderUnion(name: string, before: bigint, after: bigint): boolean {
   const isSeveral = before > 0n && (before & (before - 1n)) !== 0n
-  return (
-    isSeveral && (after & before) === before && wordsOf(name).some((word) => /^(all|supported|valid|known)$/.test(word))
-  )
+  const isNamed = /\ball\b|\b(supported|valid|known) (flags|bits|mask)$/.test(wordsOf(name).join(' '))
+  return isSeveral && isNamed && (after & before) === before
 }
 
 /** Whether a class's name says that its users write the subclasses. */

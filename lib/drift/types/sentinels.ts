@@ -3,7 +3,7 @@ import type { EnumDeclaration } from '../../facts/declarations'
 import { isReserved, wordsOf } from './names'
 
 /** How a value can bound the others: it repeats one, comes next after a run or counts them, or lies above or below all. */
-type Role = 'alias' | 'next' | 'ceiling' | 'floor'
+type Role = 'alias' | 'next' | 'ceiling' | 'floor' | 'invalid'
 
 interface Entry {
   value: bigint
@@ -14,7 +14,8 @@ const LOWER = /^(first|begin|start|min|minimum)$/
 /** `num` and `max` are also run together with what follows: `NUMHEAPTYPES`, `MAXID`. */
 const UPPER = /^(invalid|range|last|end|count|cnt|max|maximum|maxid|num|number|num[a-z]*[^c]s|total|sentinel|size)$/
 /** What a bound may call the enumerators. */
-const GENERIC = /^(.{1,2}|(type|kind|value|val|enum|id|op|item|element|mode|option)s?|index|entry|entries|valid|known)$/
+const GENERIC =
+  /^(.{1,2}|(type|kind|code|value|val|enum|id|op|item|element|mode|option)s?|index|entry|entries|valid|known)$/
 /** Beside one of these, `Max` is an operation. */
 export const OPERATION = /^(sum|add|prod|mul|avg|average|mean)$/
 /** Among things to ask for, `SIZE` is one of them. */
@@ -42,11 +43,12 @@ export class Bounds {
   private readonly lowest: bigint | undefined
   private readonly highest: bigint | undefined
 
-  constructor({ name: title, enumerators }: EnumDeclaration) {
+  constructor({ name: title, enumerators }: Pick<EnumDeclaration, 'name' | 'enumerators'>) {
     for (const { name, value } of enumerators) this.entries.set(name, { value: BigInt(value), words: wordsOf(name) })
     const all = [...this.entries.values()]
     const plain = all.filter(({ words }) => !isBoundWord(words.at(-1) ?? '') && !words.some((word) => word === 'num'))
     const prefix = commonPrefix(plain.map(({ words }) => words))
+    const hasSuccess = all.some(({ words }) => /^(ok|success)$/.test(words.at(-1) ?? ''))
     let previous: Entry[] = []
     for (const [name, entry] of this.entries) {
       const { value, words } = entry
@@ -54,7 +56,9 @@ export class Bounds {
       if (OPERATION.test(words.at(-1) ?? '')) this.operations.add(words.slice(0, -1).join())
       const isOutcome =
         words.includes('invalid') &&
-        (words.at(-1) !== 'invalid' || [...words, ...wordsOf(title)].some((word) => OUTCOME.test(word)))
+        (hasSuccess ||
+          !/invalid( type| kind)?$/.test(words.join(' ')) ||
+          [...words, ...wordsOf(title)].some((word) => OUTCOME.test(word)))
       if (!isOutcome && namesBound(words, prefix, wordsOf(title), previous)) this.named.add(entry)
       else if (!isReserved(name)) {
         this.members.add(value)
@@ -82,6 +86,7 @@ export class Bounds {
       if (value >= highest) roles.push('ceiling')
     }
     if (words.some((word) => LOWER.test(word)) && value <= lowest) roles.push('floor')
+    if (words.includes('invalid') && (value < lowest || value > highest)) roles.push('invalid')
     return roles
   }
 
@@ -117,5 +122,7 @@ function namesBound(words: string[], prefix: string[], title: string[], previous
 export function isSentinel(name: string, before: Bounds, after: Bounds, membersChanged: boolean): boolean {
   const was = before.rolesOf(name)
   const kept = after.rolesOf(name).filter((role) => was.includes(role))
-  return kept.includes('alias') || (kept.length > 0 && (membersChanged || !was.includes('next')))
+  return (
+    kept.includes('alias') || kept.includes('invalid') || (kept.length > 0 && (membersChanged || !was.includes('next')))
+  )
 }
