@@ -51,7 +51,8 @@ function identityFlaws(elf: Elf): (Flaw | false)[] {
 
 /** glibc reserves from the first segment's page to the last one's end, and sorts nothing. */
 function spansNothing(loaded: Elf['segments']): boolean {
-  const [first, last] = [loaded[0], loaded.at(-1)]
+  const [first] = loaded
+  const last = loaded.at(-1)
   return !!first && !!last && last.address + last.memorySize <= first.address - (first.address % SMALLEST_PAGE)
 }
 

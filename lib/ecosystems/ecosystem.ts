@@ -113,6 +113,8 @@ export type Step = ScriptCall | 'unpack' | 'remove-old'
 export interface ScriptOrder {
   install(version: string): Step[]
   upgrade(old: string, next: string): Step[]
+  /** What can stop a removal, before any file goes. */
+  removal?: ScriptCall
   /** How a packager keeps a path through an upgrade. */
   guard: string
   /** Its `/bin/sh` knows none of bash's extensions. */

@@ -127,3 +127,10 @@ export function upgrade(old: Scripted, next: Scripted): Outcome {
   const steps = ecosystemOf(next).scripts?.upgrade(old.version, next.version) ?? ['unpack', 'remove-old']
   return perform({ ...cleanMachine(next), files, isFollowed }, steps, next, old)
 }
+
+/** The package installs and works all the same, so none is fatal. */
+export function failuresOfRemoval(build: Scripted, { files }: Outcome): Outcome['failures'] {
+  const step = ecosystemOf(build).scripts?.removal
+  const machine = { ...cleanMachine(build), files: new Map(files) }
+  return step ? perform(machine, [{ ...step, mayFail: true }], build).failures : []
+}

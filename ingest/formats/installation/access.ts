@@ -55,8 +55,7 @@ export class UnusualAccess {
   note(entry: Entry): void {
     if (entry.kind === 'link' || entry.mode === undefined || entry.path === '') return
     const { path, mode, owner = ROOT } = entry
-    const each = { path, mode: mode & 0o7777, isFolder: entry.kind === 'other', owner }
-    if (!isUsual(each) || !isRoots(owner)) this.found.push(each)
+    this.found.push({ path, mode: mode & 0o7777, isFolder: entry.kind === 'other', owner })
   }
 
   /** Only what outlasts the installation is a fact. */
@@ -66,10 +65,11 @@ export class UnusualAccess {
       scripts,
       /\b(chmod|dpkg-statoverride)\b|\bch(own|grp)\b(?!.*\s(root|0)([:.](root|0))?\s)/,
     )
+    const opensUp = adjustedBy(scripts, /\bchmod( -\w+)* (0?[0-7]{2}[2367]|[ug]*[ao][ug]*[+=][rxX]*w\w*) /)
     const setsOwner = adjustedBy(scripts, /\b(chown|chgrp|dpkg-statoverride)\b/)
     const { keeps } = placementOf({ format })
     const kept = (keeps ? this.found : []).flatMap(({ path, isFolder, ...packed }) => {
-      const mode = setsMode(`/${path}`) ? USUAL_MODE : packed.mode
+      const mode = opensUp(`/${path}`) ? 0o777 : setsMode(`/${path}`) ? USUAL_MODE : packed.mode
       const owner = keeps === 'owners' && !setsOwner(`/${path}`) ? packed.owner : ROOT
       return isInstalled(path) && !(isUsual({ mode, isFolder }) && isRoots(owner))
         ? { path, mode, isFolder, ...owner }

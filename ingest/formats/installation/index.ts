@@ -90,8 +90,8 @@ export class InstalledFiles {
       if (!isPython || entry.size > LARGEST_PYTHON) return false
       const source = await textOf(entry)
       this.kernelData.addScript(source)
-      // An image keeps only the text of the files that open something.
-      if (!entry.trueSize) await this.python.add(file, source)
+      // A folder or an image may give a stand-in for the text.
+      if (!entry.trueSize && (source !== '' || entry.size === 0)) await this.python.add(file, source)
       return true
     }
     const text = await textOf(entry)

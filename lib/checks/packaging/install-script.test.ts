@@ -141,3 +141,24 @@ test('a folder is in ld.so.conf only if an install writes it there', async () =>
   expect(await folders(`[ "$1" != abort-upgrade ] || echo /opt/a/lib > ${CONF}`)).toEqual([])
   expect(await folders(`hipconfig --path > ${CONF}`)).toEqual(['?'])
 })
+
+test('warns of a script that is sure to stop a removal', async () => {
+  expect(await found({ prerm: '[ "$1" = upgrade ]' })).toMatchObject([
+    { severity: 'warning', items: ['old prerm remove'] },
+  ])
+})
+
+test('an upgrade that edits ld.so.conf by unknown means is not checked', async () => {
+  const control = { preinst: `echo /opt/rocm/lib > ${CONF}; ldconfig`, postrm: `sed -i /rocm/d ${CONF}` }
+  expect(unchecked(release([await packed('rocm-core', { control })]), 'scripts')).toEqual(['rocm-core'])
+})
+
+test.each([
+  ['-R 777', 1],
+  ['-R a+rw', 1],
+  ['-R 1777', 0],
+  ['-R go-w', 0],
+])('chmod %s in a script is unsafe %i times', async (mode, count) => {
+  const build = await packed('rocm-core', { postinst: `chmod ${mode} /opt/rocm`, files: { 'opt/rocm/a': 'text' } })
+  expect(findings('unsafe-permissions', [build])).toHaveLength(count)
+})

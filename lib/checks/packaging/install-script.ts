@@ -50,7 +50,7 @@ export const installScript: StateCheck<Kinds> = {
   title: 'Install script fails, or undoes an upgrade',
   severity: 'blocker',
   explanation:
-    "The package's scripts are followed through a first install and a reinstall, in the package manager's order and with its arguments. A script that is sure to stop either one blocks. A path that the reinstall loses is a warning, since the next upgrade will lose it too.",
+    "The package's scripts are followed through a first install and a reinstall, in the package manager's order and with its arguments. A script that is sure to stop either one blocks. A path that the reinstall loses is a warning, since the next upgrade will lose it too. So is a script that stops a removal.",
   kinds: {
     ...MISHAP_KINDS,
     lacks: {

@@ -18,6 +18,7 @@ export const scripts: ScriptOrder = {
       { of: 'new', hook: 'postinst', args: ['configure', old] },
     ]
   },
+  removal: { of: 'old', hook: 'prerm', args: ['remove'] },
   guard: 'Remove it only when `$1` is `remove` or `purge`',
   shIsDash: true,
 }

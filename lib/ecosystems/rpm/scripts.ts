@@ -22,5 +22,6 @@ export const scripts: ScriptOrder = {
     { of: 'new', hook: '%trigger', args: [null, null], mayFail: true, isConditional: true },
     { of: 'new', hook: '%posttrans', args: [null], mayFail: true },
   ],
+  removal: { of: 'old', hook: '%preun', args: ['0'] },
   guard: 'Remove it only when `$1` is 0, and make it again in `%posttrans`',
 }

@@ -3,7 +3,8 @@ import { basename } from 'node:path'
 import { oncePer } from '../../collections'
 import type { Build } from '../../facts'
 import { isModelled } from '../../scripts/commands'
-import { install, upgrade, type Outcome, type Scripted } from '../../scripts/transaction'
+import { failuresOfRemoval, install, upgrade, type Outcome, type Scripted } from '../../scripts/transaction'
+import type { Node } from '../../scripts/world'
 
 const scripted = oncePer((build: Build): Scripted | null => {
   const { installation } = build
@@ -24,6 +25,10 @@ export interface Mishaps {
   isFollowed: boolean
 }
 
+function isLoaderEntry(path: string, { by, kind }: Node): boolean {
+  return by !== undefined && kind !== 'folder' && path.startsWith('/etc/ld.so.conf')
+}
+
 /** Null where neither package has scripts, or they were not read. */
 export function mishapsOfUpgrade(oldBuild: Build, build: Build): Mishaps | null {
   const old = scripted(oldBuild)
@@ -40,6 +45,9 @@ export function mishapsOfUpgrade(oldBuild: Build, build: Build): Mishaps | null 
   const lost = pairs.flatMap(({ path, node, after }) =>
     after?.exists === false && after.by && node.kind ? { path, by: after.by, isNeeded: node.exists === true } : [],
   )
+  const isEntryInDoubt = pairs.some(
+    ({ path, node, after }) => isLoaderEntry(path, node) && node.exists && after?.exists === null,
+  )
   const paths = new Set(lost.map(({ path }) => path))
   return {
     removed: lost.filter(({ path }) => !paths.has(path.slice(0, path.lastIndexOf('/')))),
@@ -51,12 +59,10 @@ export function mishapsOfUpgrade(oldBuild: Build, build: Build): Mishaps | null 
         : upgraded.isFollowed
       return exists && by && isKept && isStale ? { path, by } : []
     }),
-    failures,
+    failures: failures.length === 0 && old === next ? failuresOfRemoval(next, fresh) : failures,
     commands: [...fresh.commands],
-    configured: wanted.flatMap(([path, { by, kind }]) =>
-      by && kind !== 'folder' && path.startsWith('/etc/ld.so.conf') ? path : [],
-    ),
-    isFollowed: fresh.isFollowed && upgraded.isFollowed,
+    configured: wanted.flatMap(([path, node]) => (isLoaderEntry(path, node) ? path : [])),
+    isFollowed: fresh.isFollowed && upgraded.isFollowed && !isEntryInDoubt,
   }
 }
 
