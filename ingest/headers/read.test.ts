@@ -109,6 +109,16 @@ test('headers that conflict, are C alone, or are valid only with another are no 
   expect(named(reading, 'two')).toMatchObject({ parameters: [{ type: { pointer: { tag: 'clash@two.h' } } }] })
 })
 
+test('a table for tools is read in an inner folder, after the headers whose types it names', async () => {
+  const reading = await read({
+    'api.h': 'typedef int base_t;',
+    'old.h': 'struct old_t { base_t a; };',
+    'amd_detail/api_trace.hpp': 'struct Table { void (*get)(old_t *); };',
+  })
+  expect(reading.failures).toEqual([])
+  expect(names(reading)).toContain('Table')
+})
+
 test('an early header that conflicts with many takes few runs, and template bodies are never compiled', async () => {
   const runs = vi.spyOn(Parser.prototype, 'run')
   // The conflict lies in a file that they share, so each run blames only the first of them.

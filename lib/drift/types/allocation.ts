@@ -1,6 +1,7 @@
 import { closure } from '../../collections'
 import type { Step } from './fit'
 import type { Graph, Node } from './graph'
+import { wordsOf } from './names'
 import { SIZE_USES, type SizeUse } from './uses'
 
 /** How the value at some point of a walk from an export came to be there. */
@@ -61,6 +62,17 @@ function walk(graph: Graph, given: ReadonlySet<Node>): Map<Node, Map<string, Hol
   return seen
 }
 
+/** Whether an interface is the callers' although the library hands it out too: they register it, or it has no factory. */
+function isPluggedIn({ record, users }: Node): boolean {
+  if (!record?.before.abstract) return false
+  const calls = [...users].filter(({ symbol, name }) => symbol && !name.startsWith(`${record.before.name}::`))
+  const has = (verb: RegExp, { name }: Node): boolean => wordsOf(name).some((word) => verb.test(word))
+  return (
+    calls.some((call) => has(/^(register|install|subscribe)$/, call)) ||
+    (calls.length === 2 && [/^set$/, /^get$/].every((verb) => calls.some((call) => has(verb, call))))
+  )
+}
+
 /**
  * The ways in which an old binary may rely on each type's size. Where the library hands out pointers to a
  * struct, as `hsa_queue_create` does, the pointers that it takes are held to be those.
@@ -75,6 +87,7 @@ export function sizeUses(graph: Graph): Map<Node, SizeUse[]> {
     const all = [...holdings.values()]
     found.set(node, new Set(all.map((holding) => sizeUse(holding, given.has(node)))))
     if (all.some(isTaken)) found.get(node)?.add('taken')
+    if (all.some(isTaken) && isPluggedIn(node)) found.get(node)?.delete('library')
     if (all.some((holding) => isTaken(holding) && holding.how === 'pointer') && !given.has(node))
       found.get(node)?.add('filled')
   }

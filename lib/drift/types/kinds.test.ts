@@ -492,6 +492,21 @@ const ROWS: [what: string, answer: Answer, header: string, file?: string][] = [
     'struct $s { int a «|, b»; };\n/** Looks a name up in the array of devices. */\nextern "C" const $s *$find(const char *name);',
   ],
   ['data without a size', 'quiet', 'struct $s { int a «|, b»; }; struct $c { const $s *data() const; }; $c *$f();'],
+  [
+    'an interface that callers register',
+    'breaks',
+    'struct $i { virtual void a() = 0; «|virtual void b() = 0;» }; void $register_it($i *); $i *$make_default();',
+  ],
+  [
+    'an interface without a factory',
+    'breaks',
+    'struct $i { virtual void a() = 0; «|virtual void b() = 0;» }; void $set_it($i *); $i *$get_it();',
+  ],
+  [
+    'an interface with a factory',
+    'doubt',
+    'struct $i { virtual void a() = 0; «|virtual void b() = 0;» }; void $set_it($i *); $i *$get_it(); $i *$make();',
+  ],
 ]
 
 const prefixOf = (row: number) => `q${String.fromCharCode(97 + Math.floor(row / 26), 97 + (row % 26))}_`

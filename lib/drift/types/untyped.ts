@@ -46,7 +46,8 @@ function passesOwnState(node: Node): boolean {
 /** Whether a place is called after a struct, as `uint64_t launch` is after `rr_launch_t`. */
 function isCalledAfter(title: string, { name, steps }: Channel, { name: owner }: Node): boolean {
   const words = wordsOf(title).filter((word) => !/^[ts]$/.test(word))
-  const [called, asked] = [wordsOf(name), wordsOf(owner).filter((word) => !/^(get|query|read)$/.test(word))]
+  const called = wordsOf(name)
+  const asked = wordsOf(owner).filter((word) => !/^(get|query|read)$/.test(word))
   const isOutput = /^(out|output|value|result|buf|buffer)$/.test(name) && steps[0] === 'parameter'
   return words.length > 1 && (called.join() === words.slice(1).join() || (isOutput && asked.join() === words.join()))
 }
