@@ -52,7 +52,7 @@ export default {
     error(
       'checks-of-a-subject-stand-alone',
       { path: '^lib/checks/([^/]+)/' },
-      { path: '^lib/checks/[^/]+/', pathNot: '^lib/checks/$1/' },
+      { path: '^lib/checks/[^/]+/', pathNot: '^lib/checks/($1|not-checked)/' },
     ),
     error('one-module-knows-the-queue', { pathNot: '^lib/queue/' }, { path: 'node_modules/graphile-worker/' }),
     error(

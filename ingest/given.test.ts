@@ -88,8 +88,8 @@ describe('an archive in an archive', () => {
   const layer = tar({ 'usr/lib/librocblas.so.4': library })
   test.each([
     ['image.tar', tar({ 'manifest.json': '[]', 'ab12/layer.tar': layer })],
-    ['oci.tar', tar({ 'blobs/sha256/ab12': gzipSync(layer) })],
-    ['plain.tar', tar({ 'blobs/sha256/ab12': layer })],
+    ['packed.tar', tar({ 'layers/ab12': gzipSync(layer) })],
+    ['plain.tar', tar({ 'layers/ab12': layer })],
     ['renamed.tar', tar({ download: deb('2') })],
     ['mixed.tar', tar({ 'librocblas.so.4': library, 'more.tar': layer })],
     ['oci.zip', zip({ 'blobs/sha256/ab12': gzipSync(layer) })],

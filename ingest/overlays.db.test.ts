@@ -16,7 +16,7 @@ import { held, put } from '@/test/support/publishing'
 import { tryCandidate } from './candidate'
 import { catchUpFor } from './catch-up'
 import { ingestInto } from './ingest'
-import { importBackup } from './transfer/read'
+import { importBackup } from '@/ingest/import-backup'
 import { writeBackup } from './transfer/write-backup'
 
 const EXP = { distro: 'd', release: 'exp' }

@@ -1,5 +1,6 @@
 import { bySize, DEFAULT_APPLICATION_SIZE, dependents, withRocmNames, type Parse } from '@/ingest/sources/applications'
-import { IndexNames, type IndexTraits, type KeptIndex } from '@/ingest/sources/excerpt'
+import { IndexNames, type IndexTraits } from '@/ingest/sources/excerpt'
+import type { KeptIndex } from '@/lib/facts/source-index'
 import type { IndexEntry } from '@/ingest/sources/index-entry'
 import { candidateFilter, DEFAULT, newestOfEach, packageFilter, type Listed } from '@/ingest/sources/selection'
 import type { Revision } from '@/ingest/sources/source'

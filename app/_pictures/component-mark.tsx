@@ -49,7 +49,7 @@ export const FIGURE_LEGEND: [ReactNode, string][] = [
 ]
 
 /** An epoch and a repack's suffix say nothing here, and would crowd out the rest. */
-export function shortVersion(version: string): string {
+function shortVersion(version: string): string {
   return version.replace(/^\d+:/, '').replace(/[+~](dfsg|ds)\d*/, '')
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { importBackup } from '@/ingest/transfer/read'
+import { importBackup } from '@/ingest/import-backup'
 import { listed } from '@/lib/words'
 import { print, progress } from '@/lib/output/terminal'
 import { withStore } from '../with-store'

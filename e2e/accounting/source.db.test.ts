@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { importBackup } from '@/ingest/transfer/read'
+import { importBackup } from '@/ingest/import-backup'
 import { writeBackup } from '@/ingest/transfer/write-backup'
 import { setPolicy } from '@/lib/use-cases/decisions'
 import { readinessOf } from '@/lib/views/readiness'

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { tryCandidate } from '@/ingest/candidate'
-import { importBackup } from '@/ingest/transfer/read'
+import { importBackup } from '@/ingest/import-backup'
 import { writeBackup } from '@/ingest/transfer/write-backup'
 import { listEvents } from '@/lib/db/events'
 import { findRelease } from '@/lib/db/releases'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { importBackup } from '@/ingest/transfer/read'
+import { importBackup } from '@/ingest/import-backup'
 import { writeBackup } from '@/ingest/transfer/write-backup'
 import { listReleases } from '@/lib/db/releases'
 import { loadFacts } from '@/lib/db/snapshots'
@@ -20,7 +20,9 @@ async function judged(store, name) {
 }
 
 test.skipIf(lacks('apt-ftparchive', 'gpg'))('the index is kept, in overlays and backups too', async () => {
-  const [store, signer, root] = [await newStore(), newSigner(), scratch.folder({})]
+  const store = await newStore()
+  const signer = newSigner()
+  const root = scratch.folder({})
   const rocblas = named('rocblas', '1', 'libfoo (<< 3)')
   const write = (...packages) => aptRepository(root, debs(rocblas, ...packages), signer)
   const source = { type: 'apt', url: (await serveFolder(root)).url, suite: 'stable', trusted: true }
@@ -42,7 +44,8 @@ test.skipIf(lacks('apt-ftparchive', 'gpg'))('the index is kept, in overlays and 
     'hipblas cannot be installed: it needs rocblas, which needs libfoo (<< 3), which needs libc6 (>= 2.42); the release has libc6 2.41.',
   )
 
-  const [backup, restored] = [scratch.file('backup.rhx', ''), await newStore()]
+  const backup = scratch.file('backup.rhx', '')
+  const restored = await newStore()
   await writeBackup(backup, store, {})
   await importBackup(restored, backup)
   expect(await judged(restored, 'ppa')).toEqual(broken)

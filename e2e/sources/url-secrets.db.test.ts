@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { importBackup } from '@/ingest/transfer/read'
+import { importBackup } from '@/ingest/import-backup'
 import { writeBackup } from '@/ingest/transfer/write-backup'
 import { openStore } from '@/lib/db/store'
 import { readinessOf } from '@/lib/views/readiness'

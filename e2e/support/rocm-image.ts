@@ -47,7 +47,7 @@ export function tensileFiles(folder: string, targets = TARGETS): Files {
 }
 
 /** Packages as dpkg leaves them. It knows their files by the paths from before /usr was merged. */
-export function installed(packages: Record<string, Files>, version = '6.4.1-1'): Files {
+function installed(packages: Record<string, Files>, version = '6.4.1-1'): Files {
   const stanza = (name: string): string =>
     text(`Package: ${name}`, 'Status: install ok installed', 'Architecture: amd64', `Version: ${version}`, '')
   const lists = Object.entries(packages).map(([name, files]) => [

@@ -17,7 +17,7 @@ const NT_AMD_HSA_ISA_NAME = 11
 const NT_AMDGPU_METADATA = 32
 
 /** What code takes up in its file. It is a share where it was compressed together with other processors' code. */
-export interface Stored {
+interface Stored {
   bytes: number
   isShare: boolean
 }

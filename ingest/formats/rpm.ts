@@ -75,7 +75,8 @@ function hooksIn(header: RpmHeader): Hook[] {
 }
 
 function digestsIn(header: RpmHeader): Map<string, string> {
-  const [folders, names] = [header.strings('dirNames'), header.strings('baseNames')]
+  const folders = header.strings('dirNames')
+  const names = header.strings('baseNames')
   const indexes = header.numbers('dirIndexes')
   const pathAt = (at: number): string => `${folders[indexes[at] ?? 0]}${names[at]}`.slice(1)
   return new Map(header.strings('fileDigests').map((digest, at) => [pathAt(at), digest.slice(0, 12)]))

@@ -3,7 +3,7 @@
 import { type Callable, callableIn, classIn, type Head, headOf } from './heads'
 import { afterGroup, type CodeLine, isWord, tokensOf } from './tokens'
 
-export interface Enclosure {
+interface Enclosure {
   name: string
   is: 'namespace' | 'inline namespace' | 'class' | 'template'
 }

@@ -3,13 +3,18 @@
 import { compareText, sortedDistinct, sum } from '@/lib/collections'
 import { ecosystemOf } from '@/lib/ecosystems'
 import { nameFilter } from '@/lib/facts/name-filter'
-import { otherLine, packExcerpt, packOthers, type IndexedPackage, type SourceIndex } from '@/lib/facts/source-index'
+import {
+  otherLine,
+  packExcerpt,
+  packOthers,
+  type IndexedPackage,
+  type KeptIndex,
+  type SourceIndex,
+} from '@/lib/facts/source-index'
 import { isRocmPackage } from '@/lib/rocm/components'
 import { packageArchitecture } from '@/lib/ecosystems/architectures'
 import type { IndexEntry } from './index-entry'
 import type { Listed } from './selection'
-
-export type KeptIndex = Omit<SourceIndex, 'source'>
 
 export interface IndexTraits {
   format: string

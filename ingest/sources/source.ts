@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import type { Inputs } from '@/lib/release/inputs'
 import type { Oversized } from '@/lib/facts/schema'
+import type { KeptIndex } from '@/lib/facts/source-index'
 import type { ScanOptions } from '../scan'
-import type { KeptIndex } from './excerpt'
 
 /** One thing to scan. It may travel through the queue, so it is plain data and holds no credentials. */
 export interface Item {

@@ -2,19 +2,17 @@ import { sum } from '@/lib/collections'
 import type { PackedCandidate } from '@/lib/db/backup/candidates'
 import type { DistroBackup } from '@/lib/db/backup/read'
 import { toBlob, type Blob } from '@/lib/db/blobs'
+import { packedTable, type CompatTable } from '@/lib/db/compat-tables'
 import { withBlobs, type SetBlobs } from '@/lib/db/packed-sets'
 import type { Store } from '@/lib/db/store'
 import { InputError } from '@/lib/errors'
 import type { Attachments, Build, Contents, HeaderTexts } from '@/lib/facts'
 import { contentHash } from '@/lib/facts/fact-set'
 import type { Inputs } from '@/lib/release/inputs'
-import { packedTable, type CompatTable } from '@/lib/db/compat-tables'
 import { packCandidate } from '@/lib/use-cases/candidate-backup'
-import { afterChange } from '@/lib/use-cases/publish'
 import { restoreBackup } from '@/lib/use-cases/restore'
 import { checkLimit } from '../limits'
 import { located } from '../located'
-import { storedTypeReader } from '../stored-types'
 import { expect, parsed } from './parse-line'
 import { linesOf } from './read-lines'
 import { TransferRecord } from './records'
@@ -125,14 +123,4 @@ export function loadBackup(store: Store, path: string, options: ReadOptions = {}
     options.progress?.('Storing and judging the releases')
     return restoreBackup(store, builds, distros, candidates, tables)
   })
-}
-
-export async function importBackup(
-  store: Store,
-  path: string,
-  progress?: (message: string) => void,
-): Promise<string[]> {
-  const names = await loadBackup(store, path, { progress })
-  await afterChange(store, undefined, storedTypeReader(store.db, progress))
-  return names
 }

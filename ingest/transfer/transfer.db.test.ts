@@ -15,7 +15,7 @@ import { library, release } from '@/test/support/facts'
 import { held, put } from '@/test/support/publishing'
 import { expectOnlyInputErrors } from '@/test/support/text-inputs'
 import { scanPaths } from '../scan'
-import { importBackup } from './read'
+import { importBackup } from '@/ingest/import-backup'
 import { writeScan } from './write'
 import { writeBackup } from './write-backup'
 

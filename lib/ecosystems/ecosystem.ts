@@ -121,7 +121,7 @@ export interface ScriptOrder {
   shIsDash?: true
 }
 
-export interface Upgrades {
+interface Upgrades {
   /**
    * `unpack-each`: one package at a time, each checked against what is installed just then.
    * `transaction`: the packages that are asked for, and what they need, are checked together.

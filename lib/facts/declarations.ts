@@ -206,7 +206,6 @@ export type EnumDeclaration = z.infer<typeof enumSchema>
 export type TypedefDeclaration = z.infer<typeof typedefSchema>
 export type FunctionDeclaration = z.infer<typeof functionSchema>
 export type VariableDeclaration = z.infer<typeof variableSchema>
-export type MacroDeclaration = z.infer<typeof macroSchema>
 export type SourceDeclaration = z.infer<typeof sourceSchema>
 export type Overload = z.infer<typeof overloadSchema>
 export type Virtual = z.infer<typeof virtualSchema>

@@ -83,3 +83,6 @@ export function othersIn(index: SourceIndex): (name: string) => IndexedPackage[]
       return found
     })
 }
+
+/** As its source gives it, before it is stored under that source's name. */
+export type KeptIndex = Omit<SourceIndex, 'source'>

@@ -13,7 +13,7 @@ import { exportsByName, isWeak } from '../release/symbols'
 import type { Presence } from '../resources'
 import { sonameStem } from '../rocm/components'
 
-export interface Provider extends NameUse {
+interface Provider extends NameUse {
   /** The symbol versions of the name there, with null for none. Empty where the evidence has no versions. */
   versions: (string | null)[]
 }

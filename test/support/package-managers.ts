@@ -10,7 +10,7 @@ type Scratch = ReturnType<typeof scratchSpace>
 /** Every file lies below this folder, which scripts know as `$P`. */
 export const AREA = '/area'
 
-export interface Made {
+interface Made {
   name: string
   version: string
   /** Below `AREA`. */

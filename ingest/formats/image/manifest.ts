@@ -35,7 +35,7 @@ const Config = z.object({
     .nullish(),
   rootfs: z.object({ diff_ids: z.array(Digest).nullish() }).optional(),
 })
-export type Config = z.infer<typeof Config>
+type Config = z.infer<typeof Config>
 
 const SavedImages = z.array(z.object({ Config: z.string(), RepoTags: words, Layers: words }))
 

@@ -18,7 +18,7 @@ import { diskOf } from './surroundings'
 type Tree = FileTree<ImageFile>
 export type Placed = [path: string, node: Node<ImageFile>]
 
-export interface Installed {
+interface Installed {
   info: PackageInfo
   entries: Placed[]
   /** The files of kernels that it installed, and that are gone. */

@@ -1,5 +1,6 @@
 import { contentHash } from '@/lib/facts/fact-set'
-import { IndexNames, type IndexTraits, type KeptIndex } from '../excerpt'
+import type { KeptIndex } from '@/lib/facts/source-index'
+import { IndexNames, type IndexTraits } from '../excerpt'
 import type { IndexEntry } from '../index-entry'
 import type { PackageFilter } from '../selection'
 import type { DownloadRequest } from './download'

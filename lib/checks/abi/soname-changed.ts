@@ -94,7 +94,8 @@ export const sonameChanged: DriftCheck<Kinds> = {
           leftovers,
           linked: distinct(linked.map(({ build }) => build.name)),
         }
-        const [old, next] = [namesakeIn(after, pair.before.build) ?? pair.before.build, pair.after.build]
+        const old = namesakeIn(after, pair.before.build) ?? pair.before.build
+        const next = pair.after.build
         const isExclusive = rebuild.length > 0 && old.name !== next.name && (rulesOut(next, old) || rulesOut(old, next))
         return {
           subject: subjectOf(pair.after),

@@ -11,7 +11,6 @@ import { consumersIn, type Stack } from '../../release/stack'
 import { packageComponent } from '../../rocm/components'
 import { listed } from '../../words'
 import { packageSubject, subjectOf, type Cause, type Observed, type StateCheck, type Subject } from '../check'
-import { dependencyUnresolved } from '../loading/dependency-unresolved'
 import { skipped } from '../not-checked'
 import type { Named } from '../wording'
 
@@ -34,6 +33,7 @@ const VERBS = {
   clash: 'cannot be installed beside another',
 }
 
+const UNRESOLVED = 'dependency-unresolved'
 const MOST_DETAILS = 30
 
 function sentence({ name, chain, hasChoices, pythons = [] }: Fault, last: string[], ending: string): string {
@@ -174,7 +174,7 @@ function causeOf(stack: Stack, build: AttributedBuild, reason: Reason, pythons: 
 /** The binaries that `dependency-unresolved` reports for the very library whose package is absent. */
 function failingToLoad(stack: Stack, build: AttributedBuild, reason: Reason): Consumer[] {
   const { fault } = reason
-  if (fault.kind !== 'depends' || stack.policy.severity[dependencyUnresolved.id] === 'off') return []
+  if (fault.kind !== 'depends' || stack.policy.severity[UNRESOLVED] === 'off') return []
   if (availableFor(stack, fault, reason).length > 0) return []
   const componentOf = (name: string): string => packageComponent(name, null, stack.componentNames)
   const absent = ecosystemOf(build).relations.plainNamesIn(fault.relation).map(componentOf)
@@ -202,7 +202,7 @@ function causesOf(stack: Stack, { chain, fault }: Reason): Observed['causes'] {
     if (!by.build || !own) continue
     const binaries = failingToLoad(stack, by.build, own)
     return binaries.length > 0
-      ? binaries.map((each) => ({ check: dependencyUnresolved.id, subject: subjectOf(each) }))
+      ? binaries.map((each) => ({ check: UNRESOLVED, subject: subjectOf(each) }))
       : [{ check: uninstallable.id, subject: ownSubject(by.build) }]
   }
   return undefined

@@ -24,7 +24,7 @@ export interface Node extends Pick<TypeChange, 'name' | 'kind' | 'header'> {
   judge: (uses: SizeUse[]) => Judgement | null
 }
 
-export interface Edge {
+interface Edge {
   to: Node
   steps: Step[]
   /** The field that it goes through. */

@@ -20,7 +20,7 @@ interface Refusal<P, R> extends Rule<P> {
 }
 
 /** A step looks at one rule. A large application of Debian's takes about 10,000. */
-export const MOST_STEPS = 250_000
+const MOST_STEPS = 250_000
 const STEPS_OF_DEAD_END = 100
 /** Each choice is a frame of the call stack. */
 const STEPS_OF_CHOICE = 50
