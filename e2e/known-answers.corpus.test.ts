@@ -42,7 +42,7 @@ describe('Debian', () => {
 
   test('librocrand gains four targets and drops 149 weak symbols', async () => {
     const result = await debs('librocrand1', 'bookworm', 'trixie')
-    expect(brief(result)).toEqual(['target-gained info gfx1010 gfx1100 gfx1101 gfx1102'])
+    expect(brief(result)).toEqual(['size-grew warning', 'target-gained info gfx1010 gfx1100 gfx1101 gfx1102'])
     expect(result.drift[0].exports).toMatchObject({ removed: 0, noiseRemoved: 149 })
     expect(result.drift[0].targets[0]).toMatchObject({ before: { kernels: 80 }, after: { kernels: 204 } })
   })
@@ -56,6 +56,7 @@ describe('Debian', () => {
     ])
     expect((await debs('libamdhip64-5', 'bookworm', 'trixie')).findings).toMatchObject([
       { severity: 'blocker', message: expect.stringContaining('9 symbols (6 C, 3 C++)') },
+      { check: 'size-grew', severity: 'warning' },
     ])
   })
 
@@ -65,11 +66,12 @@ describe('Debian', () => {
     expect(drift[0].exports).toMatchObject({ removed: 108, noiseRemoved: 8_044 - 108 })
   })
 
-  test('two libraries of bookworm ask for an executable stack', async () => {
+  test('two libraries of bookworm ask for an executable stack, and one for a newer CPU', async () => {
     const { findings } = await diff(null, corpusPath('debian', 'bookworm'))
     expect(findings.map(({ check, library }) => `${check} ${library}`)).toEqual([
       'exec-stack libamdhip64.so.5',
       'exec-stack libhiprtc-builtins.so.5',
+      'cpu-baseline librocrand.so.1',
     ])
   })
 })
