@@ -1,13 +1,20 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, rmSync } from 'node:fs'
-import { CONDA_TOOLS, toolPath, TOOLS_PREFIX } from '@/test/support/tools'
+import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import {
+  CONDA_TOOLS,
+  serverPath,
+  SERVERS,
+  SERVERS_ROOT,
+  toolPath,
+  TOOLS_PREFIX,
+  type Server,
+} from '@/test/support/tools'
 
 /** The Debian package of each program or path that the tests use. Tests of sources and versions are skipped without. */
 const PACKAGES = {
   chromium: 'chromium',
   'firefox-esr': 'firefox-esr',
-  '/usr/sbin/nginx': 'nginx',
   openssl: 'openssl',
   xz: 'xz-utils',
   zstd: 'zstd',
@@ -31,7 +38,6 @@ const PACKAGES = {
   rpmbuild: 'rpm',
   umoci: 'umoci',
   skopeo: 'skopeo',
-  'docker-registry': 'docker-registry',
   vercmp: 'makepkg',
   'dose-distcheck': 'dose-distcheck',
   installcheck: 'libsolv-tools',
@@ -58,6 +64,13 @@ function installWithApt(packages: string[]): void {
   }
 }
 
+function unpackServer(name: Server): void {
+  mkdirSync(SERVERS_ROOT, { recursive: true })
+  const script = 'apt-get -qq -o APT::Sandbox::User=root download "$1" && dpkg-deb -x "$1"_*.deb . && rm "$1"_*.deb'
+  spawnSync('sh', ['-c', script, 'sh', name], { cwd: SERVERS_ROOT, stdio: 'inherit' })
+  if (!serverPath(name)) console.error(`The tests that need ${name} are skipped. Put it on the path.`)
+}
+
 function installWithConda(): void {
   const installer = ['micromamba', 'mamba', 'conda'].find(isOnPath)
   if (!installer || CONDA_TOOLS.every(toolPath)) return
@@ -82,6 +95,7 @@ function run(...args: string[]): void {
 }
 
 installWithApt(Object.entries(PACKAGES).flatMap(([need, name]) => (isPresent(need) ? [] : name)))
+for (const name of Object.keys(SERVERS) as Server[]) if (!serverPath(name)) unpackServer(name)
 installWithConda()
 for (const name of CONDA_TOOLS.filter((each) => !toolPath(each)))
   console.error(`The tests that need ${name} are skipped. Put it or micromamba on the path.`)

@@ -4,7 +4,6 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { chromium, expect as expectOn } from '@playwright/test'
 import { expect, onTestFinished, test } from 'vitest'
-import { findProgram } from '@/ingest/headers/castxml'
 import { createToken } from '@/lib/db/tokens'
 import { packagePath } from '@/lib/paths'
 import config from '@/playwright.config'
@@ -12,10 +11,11 @@ import { scratchSpace } from '@/test/fixtures/files'
 import { scratchStore } from '@/test/support/database'
 import { library } from '@/test/support/facts'
 import { put } from '@/test/support/publishing'
+import { serverPath } from '@/test/support/tools'
 import { freePort } from '../support/free-port'
 import { startServer } from '../support/product'
 
-const NGINX = findProgram('nginx', '/usr/sbin')
+const NGINX = serverPath('nginx')
 
 /** nginx on loopback, with a certificate of its own and the manual's `location` block. */
 async function startProxy(folder: string, upstream: string): Promise<string> {

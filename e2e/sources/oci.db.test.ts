@@ -11,6 +11,7 @@ import type { Store } from '@/lib/db/store'
 import { currentVerdict } from '@/lib/use-cases/verdict-log'
 import { compressed } from '@/test/fixtures/archives'
 import { digestOf, ociLayout } from '@/test/fixtures/images'
+import { serverPath } from '@/test/support/tools'
 import { BASE, deleting, LIB, ROCM } from '../support/rocm-image'
 import { configOf, newStore, pull, snapshots } from './harness'
 import { listen } from './mirror'
@@ -52,7 +53,9 @@ async function startRegistry({ withTokens = false } = {}) {
     auth,
   }
   writeFileSync(join(folder, 'config.yml'), JSON.stringify(config))
-  const child = spawn('docker-registry', ['serve', join(folder, 'config.yml')], { stdio: ['ignore', 'ignore', 'pipe'] })
+  const child = spawn(serverPath('docker-registry'), ['serve', join(folder, 'config.yml')], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+  })
   onTestFinished(() => void child.kill())
   const host = await new Promise<string>((resolve) =>
     createInterface({ input: child.stderr }).on('line', (line) => {
@@ -90,7 +93,7 @@ async function verdictOf(store: Store, release = 'stable'): Promise<string> {
   return (await currentVerdict(store, await findRelease(store.db, 'linux', release))).verdict
 }
 
-describe.skipIf(lacks('docker-registry', 'skopeo'))('a source of type oci', { timeout: 180_000 }, () => {
+describe.skipIf(!serverPath('docker-registry') || lacks('skopeo'))('a source of type oci', { timeout: 180_000 }, () => {
   beforeEach(() => {
     vi.stubEnv('ROCM_HEALTH_DATA', scratch.folder({}))
     return () => void vi.unstubAllEnvs()
