@@ -61,7 +61,12 @@ test('only these blocks of the guides are not run', () => {
     'docs/follow-a-distro.md': [],
     'docs/findings.md': [],
     'docs/doctor.md': [],
-    'docs/operation.md': ['it needs a Postgres administrator', 'it needs systemd', 'it needs nginx'],
+    'docs/operation.md': [
+      'it needs a Postgres administrator',
+      'it needs systemd',
+      'the test of sign-in runs it in nginx',
+    ],
     'docs/recipes.md': [],
+    'docs/ship-a-binary.md': [],
   })
 })

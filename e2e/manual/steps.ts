@@ -8,10 +8,10 @@ export type Step =
 const BLOCK = /^(?:<!-- not run: (.+) -->\n)? *```(\w*)\n([^]*?)^ *```$/gm
 const SHELLS = ['sh', 'bash', 'shell', 'console']
 
-/** A command goes on over the indented lines that follow it. */
+/** A command goes on over the indented lines that follow it. The heading of a table is indented further. */
 function commandsIn(transcript: string): Step[] {
   return transcript.split(/^(?=\$ )/m).map((part) => {
-    const [, command, output = ''] = /^\$ (.*(?:\n {4}.*)*)\n([^]*)$/.exec(part) ?? []
+    const [, command, output = ''] = /^\$ (.*(?:\n {4,12}\S.*)*)\n([^]*)$/.exec(part) ?? []
     if (!command) throw new Error(`A console block must start with "$ ":\n${part}`)
     return { kind: 'command', command, output: output.trimEnd() }
   })

@@ -22,7 +22,8 @@ const KINDS: [RegExp, FactKind | null][] = [
   [/^installation\.scripts\b/, 'scripts'],
   [/^(library|program)\.(demands|cpuUse|asksCpu)\b|^installation\.bitcode\b/, 'demands'],
   [/^installation\.minimums\b/, 'relations'],
-  [/^(installation|files)\b/, 'files'],
+  [/^installation\.metadata\b/, 'metadata'],
+  [/^(installation|files|system)\b/, 'files'],
   [/^relations\b/, 'relations'],
   // Downloads follow from the compressors that made the packages, which differ between machines.
   [/^sizes\b.*(?<!\.properties)\.downloadBytes$/, null],
