@@ -34,7 +34,36 @@ class Conversion {
   private readonly namesakes = new Map<string, number>()
   private steps = 0
 
-  constructor(private readonly corpus: Corpus) {}
+  /** The classes with an exported destructor or copy constructor. An inline one is exported or not as the optimizer likes. */
+  private readonly managed: Set<string>
+
+  constructor(private readonly corpus: Corpus) {
+    const strong = new Set(
+      corpus.symbols.flatMap(({ attributes }) => (attributes.binding === 'global-binding' ? attributes.name : [])),
+    )
+    this.managed = new Set(
+      corpus.units.flat().flatMap((node) => {
+        const owner = node.parent?.parent
+        return owner && strong.has(node.attributes['mangled-name']) && this.copiesOrDestroys(node, owner)
+          ? qualifiedName(owner)
+          : []
+      }),
+    )
+  }
+
+  private copiesOrDestroys(method: AbiNode, owner: AbiNode): boolean {
+    const { name } = method.attributes
+    if (!isRecord(owner) || name !== owner.attributes.name) return Boolean(name?.startsWith('~'))
+    const [source, other] = childrenOf(method, 'parameter').filter(
+      ({ attributes }) => attributes['is-artificial'] !== 'yes',
+    )
+    const type = this.bare(this.typeOf(source))
+    return (
+      !other &&
+      type.tag === 'reference-type-def' &&
+      qualifiedName(this.bare(this.typeOf(type))) === qualifiedName(owner)
+    )
+  }
 
   declarations(): Declaration[] {
     const found = [...describedExports(this.corpus)].map(([symbol, node]) => this.exported(symbol, node))
@@ -94,6 +123,7 @@ class Conversion {
       ...(node.tag === 'union-decl' && { union: true }),
       size: isDefined(node) ? Math.floor(this.bitsOf(node) / 8) : null,
       alignment: null,
+      ...(common.own && { managed: this.managed.has(plain) }),
       // Of another package's type, it only matters whether it wraps a single value.
       fields: common.own || members.length === 1 ? this.fieldsOf(members, plain) : [],
       ...(virtuals.length > 0 && { virtuals }),

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync, readdirSync } from 'node:fs'
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest'
+import { compareTypes } from '@/lib/drift/types/compare'
 import { policyFor } from '@/lib/policy'
 import { assess } from '@/lib/verdict/assess'
 import { debPackage } from '@/test/fixtures/deb'
@@ -73,7 +74,7 @@ const FOUND = {
     ...['retyped_t', 'secret', 'wider'],
   ],
   doubtful: ['cursor', 'detail::Base', 'detail::Table'],
-  unchecked: [],
+  unchecked: [expect.stringMatching(/^Alignments, .* were not checked for librocm_smi64.*only DWARF/)],
 }
 
 describe.each(['gcc -g', 'gcc -gdwarf-4 -gz', 'clang-22 -gdwarf-5'])('built by %s', (compiler) => {
@@ -90,8 +91,32 @@ describe.each(['gcc -g', 'gcc -gdwarf-4 -gz', 'clang-22 -gdwarf-5'])('built by %
 
   test('a change of compiler alone is no break', async () => {
     const folders = [whole('old'), whole('old', compiler)].map((files) => scratch.folder(files))
-    expect(await diffOf(folders[0], folders[1])).toMatchObject({ details: [], unchecked: [] })
+    expect(await diffOf(folders[0], folders[1])).toMatchObject({ details: [], unchecked: FOUND.unchecked })
   })
+})
+
+test('a class by value that gains a destructor or a copy constructor is in doubt, unless older facts cannot tell', () => {
+  const read = (members: string, code: string) => {
+    const source = scratch.file(
+      's.cc',
+      `struct S { int a; ${members} }; ${code} extern "C" int take(S s) { return s.a; }`,
+    )
+    spawnSync('g++', ['-g', '-shared', '-fPIC', source, '-o', `${source}.so`])
+    return declarationsIn(
+      spawnSync('abidw', ['--exported-interfaces-only', `${source}.so`], { encoding: 'utf8' }).stdout,
+    )
+  }
+  const doubts = (before, after) => compareTypes(before, after, ['take']).flatMap((change) => change.doubts)
+  const plain = read('S(int);', 'S::S(int) {}')
+  for (const managed of [read('~S();', 'S::~S() {}'), read('S(const S&);', 'S::S(const S&) {}')]) {
+    expect(doubts(plain, managed)).toEqual([expect.stringContaining('gained an exported destructor')])
+    expect(
+      doubts(
+        plain.map((each) => ({ ...each, managed: undefined })),
+        managed,
+      ),
+    ).toEqual([])
+  }
 })
 
 test('the drift counts take a doubtful change for no break', async () => {

@@ -111,6 +111,12 @@ const recordSchema = z.object({
   uncopyable: flag,
   /** The enumerators, macros, functions and callbacks whose comments or inline code name it. */
   namedBy: z.array(z.string()).optional(),
+  /** Those of them whose comments speak of a pointer to it, and of no memory of the caller's. */
+  pointedBy: z.array(z.string()).optional(),
+  /** What programs may not do: `destroy`, `assign`, and `throw NAME` in an override. Unknown where a class with methods lacks it. */
+  forbids: z.array(z.string()).optional(),
+  /** From DWARF: whether the library exports a destructor or a copy constructor for it, which makes it not trivial. */
+  managed: z.boolean().optional(),
 })
 
 const enumSchema = z.object({

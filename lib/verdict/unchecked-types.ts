@@ -74,6 +74,10 @@ function leftOutOf(comparison: Comparison): Skipped[] {
     ),
     ...failedDwarf(before, members, 'baseline'),
     ...skipped('undescribed-exports', undescribed),
+    ...skipped(
+      'dwarf-alone',
+      pairs.filter((pair) => pair.sameSoname && dwarfDrift(comparison, pair)?.isRelied).map(({ after }) => after.name),
+    ),
   ]
 }
 

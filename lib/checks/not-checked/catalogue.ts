@@ -151,6 +151,11 @@ export const CATALOGUE = {
     'dwarf',
     (items, { side, error }) => `The DWARF of ${some(items, 'library')} in the ${side} was not read. ${error}`,
   ),
+  'dwarf-alone': wording(
+    'dwarf',
+    (items) =>
+      `Alignments, widths of bit-fields, calling conventions, abstract and trivial classes, constants and rebuilds were not checked for ${some(items, 'library')}: only DWARF describes some of ${their(items)} exports. Add the development packages.`,
+  ),
   'undescribed-exports': wording(
     'dwarf',
     () => 'The types of some exports were not compared: neither headers nor DWARF describe them.',

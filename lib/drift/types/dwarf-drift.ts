@@ -22,6 +22,8 @@ export interface DwarfDrift {
   changes: DwarfChange[]
   /** The exports that neither headers nor DWARF describe on both sides. */
   undescribed: string[]
+  /** Some export that programs may use was compared by DWARF alone. */
+  isRelied: boolean
 }
 
 /** What DWARF shows of the exports that headers do not. Null unless both sides have DWARF that could be read. */
@@ -57,6 +59,7 @@ export const dwarfDrift = derivedAgainst((sides, pair: Pair): DwarfDrift | null 
     ).filter(({ breaks }) => breaks)
     const sureOnes = new Set(sure.map(identityOf))
     const others = changesBehind(symbols, true).filter((change) => !sureOnes.has(identityOf(change)))
+    const isDescribed = (name: string): boolean => declaresSymbol(oldTypes, name) && declaresSymbol(newTypes, name)
     return {
       changes: [
         ...sure.map((change) => ({ ...change, evidence: 'dwarf' as const, doubtful: false })),
@@ -67,11 +70,12 @@ export const dwarfDrift = derivedAgainst((sides, pair: Pair): DwarfDrift | null 
           doubts: change.reachedBy.some(({ symbol }) => used.has(symbol)) ? change.doubts : [],
         })),
       ],
-      undescribed: symbols.filter((name) => !declaresSymbol(oldTypes, name) || !declaresSymbol(newTypes, name)),
+      undescribed: symbols.filter((name) => !isDescribed(name)),
+      isRelied: symbols.some((name) => used.has(name) && isDescribed(name)),
     }
   } catch (error) {
     // Types too intricate to compare cost the library this comparison, and not its verdict.
-    if (error instanceof InputError) return { changes: [], undescribed: symbols }
+    if (error instanceof InputError) return { changes: [], undescribed: symbols, isRelied: false }
     throw error
   }
 })

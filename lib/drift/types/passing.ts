@@ -39,7 +39,15 @@ export function judgePassing(
     out.witness.push(
       `static_assert(${before.trivial ? '' : '!'}(std::is_trivially_move_constructible_v<${name}> && std::is_trivially_copyable_v<${name}>));`,
     )
-  } else if (out.reasons.length === 0 && before.trivial !== false && before.size === after.size) {
+    return
+  }
+  if (before.managed !== undefined && after.managed === !before.managed && !before.virtuals) {
+    out.doubts.push(
+      `It is passed by value, and ${after.managed ? 'gained' : 'lost'} an exported destructor or copy constructor. That breaks old calls unless it ${after.managed ? 'had' : 'has'} an inline one.`,
+    )
+    out.witness.push(`void take(${name} value); // One side passes it itself, and the other by its address.`)
+  }
+  if (out.reasons.length === 0 && before.trivial !== false && before.size === after.size) {
     const was = registersOf(sides.before, before)
     const is = registersOf(sides.after, after)
     if (!was || !is || was.join() === is.join()) return
