@@ -11,12 +11,19 @@ const GIVES_ARRAY =
 /** What stands among the names for a comment that says that its subject gives an array. */
 export const ARRAY = '[]'
 
+/** What follows a name where a comment gives a pointer to it as an answer. */
+export const POINTER = '*'
+const POINTED_TO = /\bpointer to (?:(?:an?|the|its|const|struct) ){0,3}[:#]{0,2}(\w+)|\b(\w{1,256}) ?\*(?!\*?\/)/gi
+const OF_CALLER = /\b(value|data|arg|param|buffer|caller|user|fill|receiv|writ|stor|pass|out)/i
+
 /** Each of `names` in a header's comments, with what the comment is about. Documentation tells what a `void*` holds. */
 export function* namedInComments(text: string, names: ReadonlySet<string>): Iterable<[name: string, subject: string]> {
   for (const { 0: comment, index } of text.matchAll(COMMENT_OR_STRING)) {
     const named = comment.startsWith('/') ? (comment.match(/\w+/g) ?? []).filter((word) => names.has(word)) : []
     if (comment.startsWith('/') && /array/i.test(comment) && GIVES_ARRAY.test(comment)) named.push(ARRAY)
     if (named.length === 0) continue
+    for (const [, told, written] of OF_CALLER.test(comment) ? [] : comment.matchAll(POINTED_TO))
+      named.push(`${told ?? written}${POINTER}`)
     const before =
       text
         .slice(Math.max(0, index - NEAR), index)

@@ -158,6 +158,8 @@ export class Conversion {
         ({ tag, attributes, children }) => common.own && tag === 'Constructor' && !attributes.inline && children[0],
       )
       .map((each) => this.signature(each))
+    const { code } = this.around
+    const plain = withoutArguments(common.name)
     return {
       kind: 'record',
       ...common,
@@ -170,8 +172,8 @@ export class Conversion {
       ...(ownSize && { ownSize: Number(ownSize) }),
       ...flag('abstract', inRelease && abstract),
       ...flag('final', inRelease && /\bfinal\b/.test(marks)),
-      ...flag('uncopyable', common.own && this.around.code.forbidsCopies(withoutArguments(common.name))),
-      ...flag('hasMethods', common.own && this.around.code.hasMethods(withoutArguments(common.name))),
+      ...flag('uncopyable', common.own && code.forbidsCopies(plain)),
+      ...(common.own && code.hasMethods(plain) && { hasMethods: true, forbids: code.forbidden(plain) }),
     }
   }
 

@@ -1,7 +1,7 @@
 import { compareText, groupBy, sortedDistinct } from '@/lib/collections'
 import type { Declaration, RecordDeclaration, SourceDeclaration } from '@/lib/facts/declarations'
 import { contentHash } from '@/lib/facts/fact-set'
-import { ARRAY, namedInComments } from './comments'
+import { ARRAY, namedInComments, POINTER } from './comments'
 import { Conversion } from './convert'
 import { isOpaque, keyOf } from './surroundings'
 import { arityOf } from './heads'
@@ -96,6 +96,10 @@ export class Declarations {
     ].filter(([name, subject]) => names.has(name) && subjects.has(subject))
     for (const [record, same] of groupBy(pairs, ([name]) => records.get(name) as RecordDeclaration))
       record.namedBy = sortedDistinct(same.map(([, subject]) => subject)).slice(0, MOST_NAMERS)
+    for (const [word, subject] of commented) {
+      const record = word.endsWith(POINTER) ? records.get(word.slice(0, -1)) : undefined
+      if (record?.namedBy?.includes(subject)) record.pointedBy = sortedDistinct([...(record.pointedBy ?? []), subject])
+    }
     return all
   }
 }

@@ -124,6 +124,27 @@ export class InlineCode {
     return declared.length > 0 && !declared.some(copies)
   }
 
+  /** What a class's declarations keep programs from doing, as a record's `forbids` has it. */
+  forbidden(owner: string): string[] {
+    const isOpen = (each: Routine): boolean => each.access === 'public' && !ends(each, 'delete')
+    const isShut = (all: Routine[], allows: (each: Routine) => boolean): boolean => all.length > 0 && !all.some(allows)
+    const moves = ({ callable }: Routine): boolean => Boolean(callable.parameters[0]?.join('').includes('&&'))
+    const mayThrow = ({ callable }: Routine): boolean =>
+      !/\bnoexcept\b(?! \( (?!true))|\bthrow \( \)/.test(callable.after.join(' '))
+    const virtuals = (this.members.get(owner) ?? []).flatMap(({ callable }) =>
+      callable && (callable.before.includes('virtual') || callable.after.includes('override')) ? callable.path : [],
+    )
+    return [
+      ...(isShut(this.declared(`${owner}::~${owner.split('::').at(-1)}`), isOpen) ? ['destroy'] : []),
+      ...(isShut(this.declared(`${owner}::operator=`).filter(isCopying), (each) => isOpen(each) && !moves(each))
+        ? ['assign']
+        : []),
+      ...[...new Set(virtuals)].flatMap((name) =>
+        isShut(this.declared(`${owner}::${name}`), mayThrow) ? `throw ${name}` : [],
+      ),
+    ]
+  }
+
   /** Deleted methods count, which castxml leaves out. */
   hasMethods(owner: string): boolean {
     return (this.members.get(owner) ?? []).some(({ callable }) => callable)

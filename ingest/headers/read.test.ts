@@ -112,11 +112,12 @@ test('headers that conflict, are C alone, or are valid only with another are no 
 test('a table for tools is read in an inner folder, after the headers whose types it names', async () => {
   const reading = await read({
     'api.h': 'typedef int base_t;',
-    'old.h': 'struct old_t { base_t a; };',
+    'old.h': '#pragma once\nstruct old_t { base_t a; };',
     'amd_detail/api_trace.hpp': 'struct Table { void (*get)(old_t *); };',
+    'amd_detail/hip_prof_str.h': '#include "../api.h"\n#include "../old.h"\nstruct Record { old_t a; };',
   })
   expect(reading.failures).toEqual([])
-  expect(names(reading)).toContain('Table')
+  expect(names(reading)).toEqual(expect.arrayContaining(['Table', 'Record']))
 })
 
 test('an early header that conflicts with many takes few runs, and template bodies are never compiled', async () => {

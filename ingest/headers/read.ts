@@ -108,8 +108,11 @@ class Reading {
   private async tryAfterTheOthers(): Promise<void> {
     const { largestBatch } = this
     let files = largestBatch.length > 0 && this.cacheable ? [...this.failed().keys()] : []
-    // A table for tools names the types of all the others.
-    files.sort((a, b) => Number(isForTools(a.path)) - Number(isForTools(b.path)))
+    // A table for tools names the types of all the others, and of what only the other headers for tools include.
+    const forTools = ({ path }: HeaderText): boolean => isForTools(path)
+    const tables = files.filter(forTools)
+    const records = tables.length > 0 ? this.entries.filter((file) => forTools(file) && this.parsed.has(file)) : []
+    files = [...files.filter((file) => !forTools(file)), ...records, ...tables]
     for (let tries = 0; files.length > 0 && tries < SECOND_TRIES; tries++) {
       const result = await parseUnit(this, [...largestBatch, ...files], 'c++')
       if ('xml' in result) return this.keep(files, result)

@@ -33,9 +33,9 @@ export function isPlainPath(path: string): boolean {
   return path.length < 1024 && !/(^|\/)\.{0,2}(\/|$)|[\p{C}"\\]/u.test(path)
 }
 
-/** Whether a header holds the tables that a library hands to tools. HIP and RCCL keep theirs in `amd_detail`. */
+/** Whether a header holds the tables or records that a library hands to tools. HIP and RCCL keep theirs in `amd_detail`. */
 export function isForTools(name: string): boolean {
-  return /(api|dispatch)_?(trace|table)\w*\.\w+$/i.test(name)
+  return /((api|dispatch)_?(trace|table)\w*|prof_str)\.\w+$/i.test(name)
 }
 
 /** Whether programs are not meant to include a header by this name themselves. */

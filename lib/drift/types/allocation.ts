@@ -73,6 +73,19 @@ function isPluggedIn({ record, users }: Node): boolean {
   )
 }
 
+/** Whether a struct is handed out as a constant, and taken only by queries. Callers copy one that other exports take, as with defaults. */
+function isOnlyAskedAbout(node: Node): boolean {
+  const ways = [...node.users].flatMap(({ name, symbol, edges }) =>
+    edges.filter(({ to }) => to === node).map(({ steps }) => ({ name, way: symbol && steps.join() })),
+  )
+  const taken = ways.filter(({ way }) => way !== 'result,const pointer')
+  return (
+    taken.length < ways.length &&
+    taken.length > 0 &&
+    taken.every(({ name, way }) => way === 'parameter,const pointer' && /get_?(info|attr|name)/i.test(name))
+  )
+}
+
 /**
  * The ways in which an old binary may rely on each type's size. Where the library hands out pointers to a
  * struct, as `hsa_queue_create` does, the pointers that it takes are held to be those.
@@ -80,7 +93,11 @@ function isPluggedIn({ record, users }: Node): boolean {
 export function sizeUses(graph: Graph): Map<Node, SizeUse[]> {
   const isGiven = (holdings: Map<string, Holding>): boolean =>
     [...holdings.values()].some(({ how, given }) => given && how === 'pointer')
-  const given = new Set([...walk(graph, new Set())].filter(([, holdings]) => isGiven(holdings)).map(([node]) => node))
+  const given = new Set(
+    [...walk(graph, new Set())]
+      .filter(([node, holdings]) => isGiven(holdings) || isOnlyAskedAbout(node))
+      .map(([node]) => node),
+  )
   const isTaken = ({ owner, how, isThis }: Holding): boolean => owner === 'caller' && how.endsWith('pointer') && !isThis
   const found = new Map<Node, Set<SizeUse>>()
   for (const [node, holdings] of walk(graph, given)) {

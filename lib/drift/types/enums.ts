@@ -1,5 +1,6 @@
 import { once } from '../../collections'
 import type { EnumDeclaration } from '../../facts/declarations'
+import { isForTools } from '../../facts/header-paths'
 import { counted, listed } from '../../words'
 import { type EnumeratorView, type Judgement, sentences } from './change'
 import { sharesValues } from './fit'
@@ -41,6 +42,12 @@ export function judgeEnum(
   const bounds = once(() => [new Bounds(before), new Bounds(after)] as const)
   // The plural tells it from `hipLimit_t`, which lists things to ask for.
   const isOfLimits = wordsOf(earlier.knownAs(before)).some((word) => /^(limits|constants)$/.test(word))
+  // Among a tracer's IDs, a call that is not traced has that of `NONE`, and a call's old version keeps its ID under a suffix.
+  const isSameId = (name: string, value: string): boolean =>
+    isForTools(before.header) &&
+    after.enumerators.some(
+      (each) => each.value === value && (each.name.endsWith('_NONE') || each.name.replace(/(R|_v)\d+$/, '') === name),
+    )
   const found = new Map<keyof typeof SENTENCES, string[]>()
   const say = (what: keyof typeof SENTENCES, text: string): unknown =>
     found.get(what)?.push(text) ?? found.set(what, [text])
@@ -63,6 +70,7 @@ export function judgeEnum(
       const isBound =
         !isSwapped &&
         (isReserved(name) ||
+          isSameId(name, value) ||
           (isWiderUnion(name, BigInt(value), BigInt(now)) && !isTaken(value)) ||
           (isOfLimits && BigInt(now) > BigInt(value) && wordsOf(name).some((word) => /^(max|limit)$/.test(word))) ||
           (isVersion(name) &&

@@ -44,6 +44,19 @@ export function fieldsOf(scope: Scope, { fields }: Pick<RecordDeclaration, 'fiel
   })
 }
 
+/** Where a field still lies as it did, among `fields` or in the bases there. */
+export function keptIn(sides: Sides, old: Field, fields: Field[], depth = 0): Fate | undefined {
+  for (const field of fields) {
+    const members = field.base && !field.virtual && depth < DEEPEST ? membersOf(sides.after, field) : undefined
+    const fate =
+      field.name === old.name
+        ? compared(sides, old, field)
+        : members && keptIn(sides, old, fieldsOf(sides.after, { fields: members }), depth + 1)
+    if (fate?.mark === 'same') return fate
+  }
+  return undefined
+}
+
 /** The field and those within it that lie over `place`. */
 function nestedAt(scope: Scope, field: Field, place: Field, depth = 0): Field[] {
   if (!overlap(field, place)) return []
@@ -82,6 +95,8 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
         uses: withExtent({ fits: true, uses: fate.uses }, isArray ? 'array' : null).uses,
       }
     }
+    const inherited = old.name === '' ? undefined : keptIn(sides, old, after)
+    if (inherited) return inherited
     const heirs = isFiller(old) ? [] : newcomers.flatMap((field) => nestedAt(sides.after, field, old))
     const fates = heirs.map((heir) => compared(sides, old, heir))
     const kept = fates.find(({ mark }) => mark === 'same')

@@ -1,16 +1,16 @@
 import { compareText } from '../../collections'
-import type { CType, Declaration, Signature } from '../../facts/declarations'
 import { baseName } from '../../facts/cxx-names'
+import type { CType, Declaration, Field, Signature } from '../../facts/declarations'
+import { DEEPEST, spell, type Linked, type Scope, type Sides, type Tag } from '../../release/headers/scope'
 import { type Judgement, type TypeChange } from './change'
+import { type Channel, channelsIn } from './channels'
 import { judgeEnum } from './enums'
 import type { Fate } from './fields'
 import { fit, isOpaque, signatureFit, type Step, type Use, withExtent } from './fit'
 import { extentOf, handsOutArray } from './indexing'
 import { RecordPair } from './records'
-import { type Channel, channelsIn } from './channels'
-import type { SizeUse } from './uses'
-import { type Linked, type Scope, type Sides, spell, type Tag } from '../../release/headers/scope'
 import { judgeSignature, judgeType, judgeVariable } from './signatures'
+import type { SizeUse } from './uses'
 
 /** An export or a type that one reaches, on both sides. */
 export interface Node extends Pick<TypeChange, 'name' | 'kind' | 'header'> {
@@ -185,7 +185,7 @@ export class Graph {
     }
     if (before.kind === 'record' && after.kind === 'record') {
       const record = new RecordPair(sides, before, after)
-      return this.add(
+      const node: Node = this.add(
         {
           ...common,
           kind: before.union ? 'union' : 'struct',
@@ -193,7 +193,7 @@ export class Graph {
           channels: before.fields.flatMap(({ name, type, private: isPrivate }) =>
             isPrivate ? [] : channelsIn(sides.before, type, name),
           ),
-          judge: (uses) => record.judge(uses),
+          judge: (uses) => record.judge(uses, (field) => isHandedDown(node, field)),
         },
         () => [
           ...record.fates
@@ -202,6 +202,7 @@ export class Graph {
           ...record.virtualUses(),
         ],
       )
+      return node
     }
     const a = before.kind === 'typedef' ? before.type : { tag: before.name }
     const b = after.kind === 'typedef' ? after.type : { tag: after.name }
@@ -229,6 +230,18 @@ export class Graph {
       () => uses,
     )
   }
+}
+
+/** Whether a class is reached only as a base, and what derives from it has one of its old fields in the same place. */
+function isHandedDown(base: Node, field: Field, depth = 0): boolean {
+  return [...base.users].every((user) =>
+    user.edges.every(({ to, fate }) => {
+      if (to !== base) return true
+      if (!fate?.before.base || fate.before.virtual || depth > DEEPEST) return false
+      const placed = { ...field, bitOffset: fate.before.bitOffset + field.bitOffset }
+      return user.record?.keeps(placed) || isHandedDown(user, placed, depth + 1)
+    }),
+  )
 }
 
 function callbackOf(scope: Scope, type: CType): Signature | undefined {

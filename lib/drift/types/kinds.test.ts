@@ -507,6 +507,97 @@ const ROWS: [what: string, answer: Answer, header: string, file?: string][] = [
     'doubt',
     'struct $i { virtual void a() = 0; «|virtual void b() = 0;» }; void $set_it($i *); $i *$get_it(); $i *$make();',
   ],
+  [
+    'a field that moved into a base',
+    'quiet',
+    'struct $a { long x; «|long y;» }; struct $d : $a { «long y;|» }; $d *$f();',
+  ],
+  [
+    'a field that moved into a base that callers allocate',
+    'breaks',
+    'struct $a { long x; «|long y;» }; struct $d : $a { «long y;|» }; $d *$f(); void $g($a &, $a);',
+  ],
+  [
+    'a field that moved into a base, to another offset',
+    'breaks',
+    'struct $a { «|long y;» long x; }; struct $d : $a { «long y;|» }; $d *$f();',
+  ],
+  [
+    'a field that moved out of a base',
+    'source',
+    'struct $a { long x; «long y;|» }; struct $m : $a {}; struct $d : $m { «|long y;» }; $d *$f();',
+  ],
+  [
+    'a field that moved out of a base that is handed out',
+    'breaks',
+    'struct $a { long x; «long y;|» }; struct $d : $a { «|long y;» }; $d *$f(); $a *$g();',
+  ],
+  [
+    'a struct of inline code beside a buffer',
+    'doubt',
+    'struct $s { int «a, b|b, a»; }; int $generate(void *output, size_t n); inline int $sum($s s) { return s.a; }',
+  ],
+  [
+    'a packet that inline code reads',
+    'breaks',
+    'struct $packet { int «a, b|b, a»; }; int $submit(void *packet); inline int $kind(const $packet *p) { return p->a; }',
+  ],
+  [
+    'an answer that is a pointer',
+    'doubt',
+    'struct $s { int a «|, b»; }; enum $e {\n/** Its type is const $s *. */\n$CUR }; int $get_info($e what, void *value);',
+  ],
+  [
+    'an answer behind the pointer that is passed',
+    'breaks',
+    'struct $s { int a «|, b»; }; enum $e {\n/** value is a pointer to a $s. */\n$CUR }; int $get_info($e what, void *value);',
+  ],
+  ['a virtual that became noexcept', 'source', 'struct $c { virtual void m() «|noexcept»; };'],
+  [
+    'a noexcept that binds no override',
+    'quiet',
+    'struct $c { virtual void m() «|noexcept(false)»; void n() «|noexcept»; };',
+  ],
+  ['a destructor that became private', 'source', 'struct $c { «|private:» ~$c(); public: void m(); };'],
+  ['a deleted assignment', 'source', 'struct $c { «|$c &operator=(const $c &) = delete;» int a; };'],
+  [
+    'a deleted assignment that never was',
+    'quiet',
+    'struct $c { «|$c &operator=(const $c &) = delete;» const int a; };',
+  ],
+  ["an inline function's number that became a pointer", 'source', 'inline int $f(«int|const char *» a) { return 1; }'],
+  [
+    "an inline function's other struct",
+    'source',
+    'struct $a { int x; }; struct $b { int x; }; inline int $f(const «$a|$b» &v) { return 1; }',
+  ],
+  [
+    "an inline function's wider parameters",
+    'quiet',
+    'struct $a { int x; }; typedef $a $t; inline int $f(«int|long» a, «|const» char *b, «$a|const $t &» c, «int|void» *d) { return 1; }',
+  ],
+  [
+    "a tracer's IDs that were given out",
+    'quiet',
+    'enum $id { $ID_NONE, $ID_open«|R0000», $ID_read, «|$ID_open,» $ID_close = «$ID_NONE|4» };',
+    'amd_detail/hip_prof_str.h',
+  ],
+  [
+    "a tracer's IDs that moved",
+    'breaks',
+    'enum $id { $ID_NONE, «|$ID_new,» $ID_open, $ID_read };',
+    'amd_detail/hip_prof_str.h',
+  ],
+  [
+    'a constant struct that queries take',
+    'doubt',
+    'struct $s { int a «|, b»; }; const $s *$current(); int $get_info(const $s *, int what, void *value);',
+  ],
+  [
+    'defaults that callers copy',
+    'breaks',
+    'struct $s { int a «|, b»; }; const $s *$defaults(); int $init(const $s *);',
+  ],
 ]
 
 const prefixOf = (row: number) => `q${String.fromCharCode(97 + Math.floor(row / 26), 97 + (row % 26))}_`
@@ -568,6 +659,11 @@ test('whatever is no harmless change has its line, and code that shows it', () =
 
 test('equal headers have no changes', () => {
   for (const side of sides) expect(compared(side, structuredClone(side))).toEqual([])
+})
+
+test('facts that do not say what a class forbids show no change', () => {
+  const older = sides[1].map((each) => ({ ...each, forbids: undefined, pointedBy: undefined }))
+  expect([...compared(older, sides[1]), ...compared(sides[1], older)]).toEqual([])
 })
 
 test("an older reader's facts show no change that only a newer one could see", () => {

@@ -1,7 +1,7 @@
 import type { Field, RecordDeclaration } from '../../facts/declarations'
 import { counted, figure, listed } from '../../words'
 import { type Judgement, type LayoutView, type Mark, sentences } from './change'
-import { endOf, type Fate, fatesOf, fieldsOf, isFiller, overlap } from './fields'
+import { endOf, type Fate, fatesOf, fieldsOf, isFiller, keptIn, overlap } from './fields'
 import { signatureFit, type Use } from './fit'
 import { type Scope, type Sides, spell } from '../../release/headers/scope'
 import { machineType } from './machine-type'
@@ -58,7 +58,13 @@ export class RecordPair {
   displaces({ before, after }: Fate, use: SizeUse): boolean {
     if (!after || after.bits <= before.bits) return false
     if (endOf(after) > (this.before.size ?? 0) * 8 && this.dependsOnSize(use)) return true
-    return this.fates.some(({ before: other }) => !isFiller(other) && !overlap(before, other) && overlap(after, other))
+    // A base may grow over a field by taking it in.
+    const others = this.fates.filter(({ mark }) => !before.base || mark !== 'same')
+    return others.some(({ before: other }) => !isFiller(other) && !overlap(before, other) && overlap(after, other))
+  }
+
+  keeps(field: Field): boolean {
+    return keptIn(this.sides, field, this.newFields) !== undefined
   }
 
   /** A field that is gone does harm where its bytes mean something else now, or are gone too. */
@@ -78,7 +84,7 @@ export class RecordPair {
     )
   }
 
-  judge(uses: SizeUse[]): Judgement {
+  judge(uses: SizeUse[], isHandedDown: (field: Field) => boolean): Judgement {
     const use = uses.find((one) => this.dependsOnSize(one)) ?? uses[0] ?? 'library'
     const out = sentences()
     const { reasons, notes, breakage, witness } = out
@@ -136,7 +142,10 @@ export class RecordPair {
 
     const groups = new Map<string, string[]>()
     for (const fate of fates) {
-      const [breaks, heading, detail] = this.verdictOn(fate, use) ?? []
+      const [breaks, heading, detail] =
+        !fate.after && isHandedDown(fate.before)
+          ? [false, 'Now in the derived classes, at the same offset', fate.before.name]
+          : (this.verdictOn(fate, use) ?? [])
       if (breaks) breakage.push(this.breakageOf(fate))
       if (breaks) witness.push(witnessOf(written, fate))
       else if (fate.mark === 'renamed' && sides.before.isSlot(fate.before.type)) {

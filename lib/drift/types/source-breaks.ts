@@ -141,7 +141,7 @@ export class SourceBreaks {
       after.sources.get(heir)?.form === 'function' || (after.functions.has(heir) && !after.sources.has(heir))
     const now = overloadsOf(after, heir)
     const stops = isKnown ? old.flatMap((each) => lostCalls(each, now) ?? []) : []
-    if (isKnown && stops.length === 0) stops.push(...lostOverloads(old, now))
+    if (isKnown && stops.length === 0) stops.push(...lostOverloads(this.sides, name, old, now))
     return { kind: 'function', stops: [...new Set(stops)], witness }
   }
 

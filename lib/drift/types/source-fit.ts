@@ -1,6 +1,6 @@
 // Whether source that was written for one declaration still compiles with another.
 import type { CType, Overload, Signature } from '../../facts/declarations'
-import { type Scope, type Sides, spell } from '../../release/headers/scope'
+import { type Scope, scopeOfName, type Shape, type Sides, spell } from '../../release/headers/scope'
 import { counted } from '../../words'
 
 const DEEPEST = 6
@@ -61,12 +61,55 @@ export function unfitCall(sides: Sides, before: Signature, after: Signature): st
 const least = ({ takes, defaults = [] }: Overload): number => takes - defaults.length
 export const opennessOf = (access: Overload['access']): number => [undefined, 'protected', 'private'].indexOf(access)
 
+/** A parameter's type from its words, where it is a number or a known name, or a pointer to one. */
+function typeWritten(scope: Scope, prefix: string, text: string): CType | undefined {
+  const [, base = '', stars = ''] = /^([\w: ]+?)((?: \*)*)( const)?( &)?$/.exec(text) ?? []
+  const words = base.split(' ').filter((word) => !/^(const|struct|class|union|enum)$/.test(word))
+  const name = [prefix + words.join(''), words.join('')].find(
+    (each) => scope.typedefs.has(each) || scope.tags.has(each),
+  )
+  // These are spelled in one way only.
+  const builtin = /^(void|bool|(unsigned )?(char|int)|float|double)$/.exec(words.join(' '))?.[0]
+  const named = name && (scope.typedefs.has(name) ? name : { tag: name })
+  const isNumber = !stars && words.every((word) => /^(unsigned|signed|long|short|int)$/.test(word)) && base
+  const type = builtin
+    ? { builtin, size: builtin === 'void' ? 0 : builtin === 'bool' ? 1 : 4 }
+    : isNumber
+      ? { builtin: 'int', size: 4 }
+      : named
+  if (!type) return undefined
+  return (stars.match(/\*/g) ?? []).reduce(
+    (to: CType) => ({ pointer: to }),
+    /\bconst\b/.test(base) ? { const: type } : type,
+  )
+}
+
+/** Whether the arguments for one inline overload may do for another. A class with methods may convert to anything. */
+function mayTake(sides: Sides, name: string, old: string, now: string): boolean {
+  if (/[<(]/.test(old + now)) return true
+  return old.split(', ').every((text, at) => {
+    const a = typeWritten(sides.before, scopeOfName(name), text)
+    const b = typeWritten(sides.after, scopeOfName(name), now.split(', ')[at] ?? '')
+    if (!a || !b) return true
+    const shapes = [sides.before.shape(a), sides.after.shape(b)]
+    const isClass = (shape: Shape): boolean =>
+      shape.is === 'record' &&
+      Boolean(shape.tag.hasMethods || !shape.tag.own || shape.tag.fields.some(({ base }) => base))
+    if (shapes.some((shape) => isClass(shape) || /^(unknown|array|function)$/.test(shape.is))) return true
+    if (shapes.some(({ is }) => is === 'record'))
+      return identity(sides, sides.before, a) === identity(sides, sides.after, b)
+    return (shapes[1]?.is !== 'pointer' || shapes[0]?.is === 'pointer') && converts(sides, a, b, 'before')
+  })
+}
+
 /** The inline overloads that are gone, where neither a template nor a new one may take their calls. */
-export function lostOverloads(before: Overload[], after: Overload[]): string[] {
-  const isNew = ({ types }: Overload): boolean => types === undefined || !before.some((each) => each.types === types)
+export function lostOverloads(sides: Sides, name: string, before: Overload[], after: Overload[]): string[] {
+  const isHeir = (old: string, { types }: Overload): boolean =>
+    types === undefined || (!before.some((each) => each.types === types) && mayTake(sides, name, old, types))
   return before.flatMap(({ inline, types, takes }) => {
     const rivals = after.filter((each) => each.takes >= takes || each.variadic)
-    const isLost = inline && rivals.length > 0 && !rivals.some((each) => each.types === types || isNew(each))
+    const isLost =
+      inline && rivals.length > 0 && !rivals.some((each) => each.types === types || isHeir(types ?? '', each))
     return isLost ? `Its overload for (${types}) is no longer declared.` : []
   })
 }

@@ -27,6 +27,48 @@ function lineageOf(scope: Scope, record: RecordDeclaration): RecordDeclaration[]
   return [...closure([record], basesOf)]
 }
 
+/** A class may have had no assignment without saying so. */
+function isAssignable(scope: Scope, record: RecordDeclaration, depth = 0): boolean {
+  if (
+    record.uncopyable ||
+    record.forbids?.includes('assign') ||
+    /^std::(unique_|atomic|\w*mutex|thread)/.test(record.name)
+  )
+    return false
+  return record.fields.every(({ type }) => {
+    const shape = scope.shape(type)
+    if (scope.isConst(type) || (typeof type === 'object' && 'reference' in type)) return false
+    return shape.is !== 'record' || depth > 4 || isAssignable(scope, shape.tag, depth + 1)
+  })
+}
+
+function newlyForbidden(
+  scope: Scope,
+  at: RecordDeclaration,
+  now: RecordDeclaration,
+): [stop: string, witness: string][] {
+  if (at.hasMethods && !at.forbids) return []
+  const name = scope.knownAs(at)
+  const added = (now.forbids ?? []).filter((each) => !at.forbids?.includes(each))
+  return added.flatMap((what): [string, string][] => {
+    if (what === 'destroy')
+      return [['Its destructor is no longer public.', `void drop(${name}* used) { delete used; }`]]
+    if (what === 'assign')
+      return isAssignable(scope, at)
+        ? [['It can no longer be assigned.', `static_assert(std::is_copy_assignable_v<${name}>);`]]
+        : []
+    const method = what.slice('throw '.length)
+    return !at.final && at.virtuals?.some((each) => each.name === method)
+      ? [
+          [
+            `${method} became noexcept, and so must its overrides.`,
+            `struct Mine : ${name} { /* overrides ${method} without noexcept */ };`,
+          ],
+        ]
+      : []
+  })
+}
+
 /** Looks up old names in the new headers as a compiler would, and tells what source loses of a record or an enum. */
 export class SourceTypes {
   constructor(
@@ -150,6 +192,7 @@ export class SourceTypes {
     }
     if (now.uncopyable && !at.uncopyable)
       found.push(['It can no longer be copied.', `static_assert(std::is_copy_constructible_v<${name}>);`])
+    found.push(...newlyForbidden(before, at, now))
     if (now.final && !at.final) found.push(['It became final.', `struct Mine : ${name} {};`])
     if (now.abstract && !at.abstract)
       found.push(['It became abstract.', `static_assert(!std::is_abstract_v<${name}>);`])

@@ -1,5 +1,5 @@
 import { compareText, distinct, sum } from '../../collections'
-import { includeName, isInternal } from '../../facts/header-paths'
+import { includeName, isForTools, isInternal } from '../../facts/header-paths'
 import { ELSEWHERE } from '../../facts/mentions'
 import type { Member } from '../../release/binaries'
 import { membersFitting } from '../../release/headers/header-packages'
@@ -69,17 +69,18 @@ function settingOf({ before: older, after: newer }: Sides, pair: Pair): Setting 
     sum(file.exports.names(), (name) => Number(declaresSymbol(oldApi.declarations, name)))
   const failed = new Set(newApi.failures.map(({ header }) => header))
   const headers = new Set(newApi.packages.flatMap((build) => build.headers.names().map(includeName)))
+  const declaring = new Set(newApi.declarations.map(({ header }) => header))
   return {
     exports: (symbol) => exportedBy(pair.before, symbol),
     isSiblings: (symbol) => siblings.some((each) => exportedBy(each, symbol)),
     isMain: siblings.every(
       (each) => (share(each) - share(pair.before) || compareText(pair.before.stem, each.stem)) < 0,
     ),
-    // What a header that failed would have included is unread too.
+    // What a header that failed would have included is unread too, and older facts may lack a header for tools.
     isRead: (header) =>
       headers.has(header) &&
       !failed.has(header) &&
-      (failed.size === 0 || newApi.declarations.some((each) => each.header === header)),
+      ((failed.size === 0 && !isForTools(header)) || declaring.has(header)),
     isElsewhere: (name) => mentions(newApi, name + ELSEWHERE),
     hasNewSoname: !pair.sameSoname,
   }

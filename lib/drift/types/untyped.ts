@@ -4,6 +4,7 @@ import type { CType, RecordDeclaration } from '../../facts/declarations'
 import { type Linked, type Scope, type Sides, type Tag } from '../../release/headers/scope'
 import type { Audience } from './audience'
 import type { Channel } from './channels'
+import type { Step } from './fit'
 import type { Graph, Node } from './graph'
 import { isHook, wordsOf } from './names'
 
@@ -50,6 +51,25 @@ function isCalledAfter(title: string, { name, steps }: Channel, { name: owner }:
   const asked = wordsOf(owner).filter((word) => !/^(get|query|read)$/.test(word))
   const isOutput = /^(out|output|value|result|buf|buffer)$/.test(name) && steps[0] === 'parameter'
   return words.length > 1 && (called.join() === words.slice(1).join() || (isOutput && asked.join() === words.join()))
+}
+
+/** The types that inline functions only read, so that a program has a use for them without the library. */
+function readInline(scope: Scope): Set<string> {
+  const parameters = [...scope.sources.values()].flatMap(({ overloads = [] }) =>
+    overloads.flatMap(({ inline, types }) => (inline && types?.split(', ')) || []),
+  )
+  return new Set(parameters.flatMap((type) => (/\bconst\b|^[^*&]*$/.test(type) ? type.split(' ') : [])))
+}
+
+/** Whether anything but a shared header ties a carrier to a struct: it is a query, or their names share a subject. */
+function isAbout(title: string, { name, channels }: Node): boolean {
+  const words = [name, ...channels.map((channel) => channel.name)].flatMap((each) => wordsOf(each))
+  return (
+    QUERY.test(name) ||
+    wordsOf(title)
+      .slice(1)
+      .some((word) => words.includes(word))
+  )
 }
 
 function tagsIn(scope: Scope, type: CType, depth = 0): Tag[] {
@@ -112,7 +132,18 @@ export function addUntyped(
   const carry = (node: Node, before: Tag, after: Tag): void => {
     const best = node.channels.filter(({ isLikely }) => isLikely)
     const ways = (best.length > 0 ? best : node.channels).map(({ steps }) => steps)
-    graph.carry(node, ways, before, after)
+    const subjects = before.kind === 'record' ? (before.namedBy ?? []) : []
+    const isPointer = (subject: string): boolean =>
+      before.kind === 'record' && scope.enumOf.has(subject) && Boolean(before.pointedBy?.includes(subject))
+    // An answer that is described as a pointer may be one to the library's own struct.
+    const mayBeGiven =
+      QUERY.test(node.name) && subjects.every((subject) => isPointer(subject) || !carriersFor(subject).includes(node))
+    graph.carry(
+      node,
+      [...ways, ...(mayBeGiven ? ways.map((steps): Step[] => [...steps, 'pointer']) : [])],
+      before,
+      after,
+    )
   }
   // One that the library hands out by type is the caller's where a query writes it through a `void*`.
   for (const before of scope.tags.values()) {
@@ -124,6 +155,7 @@ export function addUntyped(
   }
 
   const unsure: Node[] = []
+  const local = readInline(scope)
   for (const before of loose) {
     const after = namesake(sides, before)
     if (!after) continue
@@ -156,7 +188,9 @@ export function addUntyped(
         !fromCaller(node) || node.channels.some(({ steps }) => steps.length > 2)
       const isLibrarys = isReported ? ways.some(fromLibrary) : !ways.some(fromCaller)
       const node = graph.addRoot(before, after, isLibrarys ? 'library' : 'caller')
-      if (near.length === 0 && !before.namedBy && !isReported) unsure.push(node)
+      const title = scope.knownAs(before)
+      const isLocal = local.has(title.replace(/.*:/, '')) && !near.some((each) => isAbout(title, each))
+      if ((near.length === 0 || isLocal) && !before.namedBy && !isReported) unsure.push(node)
     }
   }
   return unsure
