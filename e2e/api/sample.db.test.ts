@@ -73,10 +73,16 @@ test('the large packages give their known answers', async () => {
       .map(({ check, severity, symbolCount }) => `${check} ${severity} ${symbolCount}`)
   }
   expect(await Promise.all(['comgr', 'rocblas', 'rocrand', 'hipblaslt'].map(about))).toEqual([
-    ['type-changed info 3', 'soname-changed info 3'],
-    ['signature-changed info 12', 'soname-changed info 16'],
-    ['header-removed warning 0'],
-    ['dependency-undeclared blocker 0', 'target-partial warning 0'],
+    ['declaration-changed warning 5', 'type-changed info 3', 'soname-changed info 3'],
+    ['declaration-changed warning 28', 'size-grew warning 0', 'signature-changed info 12', 'soname-changed info 16'],
+    ['declaration-changed warning 0', 'header-removed warning 0', 'size-grew warning 0'],
+    [
+      'dependency-undeclared blocker 0',
+      'target-partial warning 0',
+      'cmake-package-broken warning 0',
+      'cmake-target-undefined warning 0',
+      'cmake-version-missing warning 0',
+    ],
   ])
   const [hipblaslt] = (await client.distros.getPackage('debian', 'sid', 'libhipblaslt1')).data.libraries
   expect([hipblaslt.targets.length, hipblaslt.looseTargets.length]).toEqual([0, 10])

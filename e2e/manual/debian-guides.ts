@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { debPackage } from '@/test/fixtures/deb'
 import { writeFiles, type Files } from '@/test/fixtures/files'
 import { scratchDatabase } from '@/test/support/database'
 import { startStandIn } from '../gate/stand-ins'
@@ -15,6 +16,14 @@ async function emptyDatabase(): Promise<{ DATABASE_URL: string; ROCM_HEALTH_DATA
   onTestFinished(drop)
   return { DATABASE_URL: url, ROCM_HEALTH_DATA: scratch.folder({}) }
 }
+
+/** A real mirror also lists what the guide's packages depend on. */
+const NOT_INCLUDED = Object.fromEntries(
+  ['libamdhip64-5', 'libamdhip64-6', 'librocrand1'].map((name) => [
+    `${name}.deb`,
+    debPackage({ name, version: '9', files: {} }),
+  ]),
+)
 
 /** The tests of the guides whose examples are Debian's packages, given the packages of each suite. */
 export function testDebianGuides(suites: Record<string, Files>): void {
@@ -39,7 +48,7 @@ export function testDebianGuides(suites: Record<string, Files>): void {
     const signer = newSigner()
     const mirror = scratch.folder({})
     for (const [suite, packages] of Object.entries(suites)) {
-      const made = aptRepository(scratch.folder({}), packages, signer)
+      const made = aptRepository(scratch.folder({}), { ...packages, ...NOT_INCLUDED }, signer)
       cpSync(join(made, 'pool'), join(mirror, 'pool'), { recursive: true })
       cpSync(join(made, 'dists/stable'), join(mirror, 'dists', suite), { recursive: true })
     }

@@ -70,7 +70,7 @@ function unreadCodeIn({ defects, binaries, installation }: AttributedBuild): str
 }
 
 export function sizeReport(inputs: Inputs): SizeReport {
-  const builds = inputs.builds.map((build) => attributed(build))
+  const builds = [...groupBy(inputs.builds, ({ id }) => id).values()].map(([build]) => attributed(build))
   const packages = builds.flatMap(({ name, version, sizes }) =>
     sizes ? { name, version, installedBytes: sizes.installedBytes, downloadBytes: sizes.downloadBytes } : [],
   )
