@@ -81,7 +81,7 @@ test('a partial snapshot and a report are marked, and never drawn as healthy', a
   await expect(link(page, /^gfx1030 in reported new: \d unknown$/)).toBeVisible()
   await expect(page.getByRole('columnheader', { name: /^debian sid mostly ROCm \d/ })).toBeVisible()
   await link(page, 'gfx1100 in example second: 1 of 3').click()
-  await expect(page.getByRole('dialog')).toContainText(/libhipsolver.so.0 through librocsolver.so.0× Missing/)
+  await expect(page.getByRole('dialog')).toContainText(/libhipsolver.so.0 ! Cannot load.*librocblas.so.0 ● Native/)
 })
 
 test("the components' time line leads to a comparison and to a component's own history", async ({ page }) => {
@@ -179,7 +179,8 @@ test('thousands of symbols are fetched and drawn as they scroll into view', asyn
 
 test("a target's size leads to the comparison, and a report has none", async ({ page }) => {
   await page.goto('/drift?distro=pictured&view=sizes&within=tip')
-  await expect(link(page, /^gfx1100 in .*B$/)).toHaveCount(3)
+  // The second of its three snapshots has no code for gfx1100.
+  await expect(link(page, /^gfx1100 in .*B$/)).toHaveCount(2)
   await expectAccessible(page)
   await link(page, /^gfx1030 in .*B$/)
     .last()

@@ -67,7 +67,7 @@ test('a failed pull shows on the overview, and a pull without a worker says that
   const { items } = await (await request.get('/api/v1/sources')).json()
   await request.post('/api/v1/sources/unplugged/pull', { headers: { Authorization: `Bearer ${TOKEN}` } })
   await page.goto('/')
-  await expect(region(page, 'Source faults')).toContainText('unplugged: Its last pull failed')
+  await expect(region(page, 'Source faults')).toContainText('unplugged of rolling weekly: Its last pull failed')
   const waiting = { ...items[0], status: 'queued', hasWorker: false }
   await page.route('**/api/v1/sources*', (route) => route.fulfill({ json: { items: [waiting], nextCursor: null } }))
   await page.goto('/sources')
