@@ -22,7 +22,7 @@ interface Result {
   key: unknown
   value: unknown
   reads: Result[]
-  lookups: [ChangedKeys, Set<unknown>][]
+  lookups: { changedKeys: ChangedKeys; keys: Set<unknown> }[]
   /** The last memo that tested it, and the answer. */
   testedBy: number
   isValid: boolean
@@ -42,6 +42,7 @@ class Memo {
   private readonly tables = new WeakMap<Query, Map<unknown, Result>>()
   /** While there is a scope before: all results that hold here, each after those that it read. */
   private held: Result[] = []
+  private readonly changes = new Map<ChangedKeys, ReadonlySet<unknown>>()
 
   constructor(public previous: Scope | null) {
     previous?.memo.detach()
@@ -87,7 +88,7 @@ class Memo {
         key,
         value,
         reads: [...run.reads],
-        lookups: [...(run.lookups ?? [])],
+        lookups: Array.from(run.lookups ?? [], ([changedKeys, keys]) => ({ changedKeys, keys })),
         testedBy: 0,
         isValid: false,
       }
@@ -96,15 +97,24 @@ class Memo {
     }
   }
 
-  /** Reads are tested in their order, so that none is asked for a key that only the scope before had. */
+  /**
+   * Reads are tested in their order, so that none is asked for a key that only the scope before had. This runs for every
+   * result of a release on every change, so it makes no closures.
+   */
+  private readsHold(scope: Scope, { lookups, reads }: Result): boolean {
+    for (const { changedKeys, keys } of lookups) {
+      let changed = this.changes.get(changedKeys)
+      if (!changed) this.changes.set(changedKeys, (changed = changedKeys(scope as never)))
+      if (changed.size > 0 && !areDisjoint(changed, keys)) return false
+    }
+    for (const read of reads)
+      if (!this.isValid(scope, read) && this.resultOf(scope, read.query, read.key).value !== read.value) return false
+    return true
+  }
+
   private isValid(scope: Scope, result: Result): boolean {
     if (result.testedBy === this.id) return result.isValid
-    result.isValid =
-      !result.query.isInput &&
-      result.lookups.every(([changedKeys, keys]) => areDisjoint(changedKeys(scope as never), keys)) &&
-      result.reads.every(
-        (read) => this.isValid(scope, read) || this.resultOf(scope, read.query, read.key).value === read.value,
-      )
+    result.isValid = !result.query.isInput && this.readsHold(scope, result)
     result.testedBy = this.id
     if (result.isValid) this.held.push(result)
     return result.isValid

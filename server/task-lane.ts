@@ -8,6 +8,9 @@ import { packagePath } from '@/lib/paths'
 import { figure } from '@/lib/words'
 import type { TaskName, TaskReply } from './tasks'
 
+/** Judging a change makes much that lives briefly, and each collection of it costs more the larger the kept release is. */
+const ROOM_FOR_GARBAGE = '--max-semi-space-size=64'
+
 export interface LaneLimits {
   /** What its tasks are called in a message. */
   work: string
@@ -43,7 +46,7 @@ export function taskLane(limits: LaneLimits, databaseUrl: string, signal: AbortS
     if (known && idle.delete(known)) return known
     const child = fork(packagePath('dist', 'cli', 'task.js'), {
       env: { ...process.env, DATABASE_URL: databaseUrl },
-      execArgv: [...process.execArgv, ...(heapMiB ? [`--max-old-space-size=${heapMiB}`] : [])],
+      execArgv: [...process.execArgv, heapMiB ? `--max-old-space-size=${heapMiB}` : ROOM_FOR_GARBAGE],
       serialization: 'advanced',
       signal,
     })

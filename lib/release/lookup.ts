@@ -46,8 +46,11 @@ export function lookup<S extends Scope & { builds: Placed[] }, Item extends { bu
   const tableOf = keyed((stack: S, before: Table | null): Table => {
     const items = new Map(stack.builds.map((build) => [build, itemsOf(stack, build)]))
     if (!before) return { items, rows: indexed(items.values()), patch: new Map(), changed: new Set() }
-    const onlyIn = (one: Table['items'], other: Table['items']): (readonly Item[])[] =>
-      [...one].flatMap(([build, own]) => (isSameList(own, other.get(build)) ? [] : [own]))
+    const onlyIn = (one: Table['items'], other: Table['items']): (readonly Item[])[] => {
+      const lists: (readonly Item[])[] = []
+      one.forEach((own, build) => isSameList(own, other.get(build)) || lists.push(own))
+      return lists
+    }
     const gone = onlyIn(before.items, items)
     const added = indexed(onlyIn(items, before.items))
     const changed = new Set([...indexed(gone).keys(), ...added.keys()])
