@@ -92,7 +92,10 @@ async function seenAt(db: Db, step: TracedStep, { findings }: Assessed): Promise
       state: baseline && finding.status === 'new' ? 'new' : 'open',
     }))
   if (watchedFrom === undefined) return own
+  // What is a repair of an earlier upload may still break what was shipped since.
   const watches = await watchesOf(db, { snapshot, baseline: watchedFrom })
+  if (step.shipped !== undefined)
+    watches.unshift(...(await watchesOf(db, { snapshot, baseline: await findSnapshot(db, step.shipped) })))
   const after = await stackAt(db, snapshot.id)
   const watched = watches.flatMap(({ since, component }) =>
     blockersOf({ before: since.stack, after }, component).map((finding): Seen => ({
