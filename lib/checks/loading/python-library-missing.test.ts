@@ -90,3 +90,13 @@ test('only RTLD_GLOBAL gives symbols to a library that is not linked to their ow
   expect(await found(`${PRELOAD})`)).toMatchObject([{ kind: 'not-global' }])
   expect(await found(`${PRELOAD}, mode=ctypes.RTLD_GLOBAL)`)).toEqual([])
 })
+
+test.each([
+  ['numpy', ['undeclared']],
+  ['rocm-sdk-core', []],
+  ['rocm-sdk-libraries', []],
+])("a wheel that opens another's library and depends on %s is %j", async (Depends, expected) => {
+  const app = await wheel('app', [], { 'app/__init__.py': `${PRELOAD})` }, { Depends })
+  const found = findings('python-library-missing', [await wheel('rocm-sdk-core', [hip('sdk/lib')], {}), app])
+  expect(found.map(({ kind }) => kind)).toEqual(expected)
+})

@@ -7,7 +7,7 @@ import type { AttributedBuild } from '../../release/attribution'
 import { followLinks, pathExists } from '../../release/installing/file-system'
 import { isRocmName, isSystemPackage } from '../../release/installing/places'
 import { isScripted } from '../../release/installing/presence'
-import { closureOf, declaresDependencies, lacksDependency, recommends } from '../../release/installing/relations'
+import { closureOf, declaresDependencies, lacksFileOf, recommends } from '../../release/installing/relations'
 import { loadOf } from '../../release/loading/graph'
 import { isLoaderConfigKnown } from '../../release/loading/loader'
 import { isProvidedElsewhere } from '../../release/loading/origins'
@@ -54,7 +54,7 @@ function undeclared(stack: Stack, build: AttributedBuild, opening: Opening): Fau
       .map((path) => followLinks(stack, path))
       .find((followed) => followed?.path === library.file.path)?.links
     return [library, ...(links ?? [])].find(
-      (each) => lacksDependency(stack, build, each.build) === true && !recommends(stack, build, each.build),
+      (each) => lacksFileOf(stack, build, each.build) && !recommends(stack, build, each.build),
     )
   })
   const [lacking] = ways

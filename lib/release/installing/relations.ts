@@ -32,6 +32,8 @@ export interface Closure {
   /** The package, and all of the release that comes with it by any of the choices. */
   builds: Set<AttributedBuild>
   /** It depends on a ROCm package that the release does not hold, and that may bring more. */
+  missesRocm: boolean
+  /** It does so, or may count on more than it declares. */
   isOpen: boolean
   /** It depends on some other package that the release does not hold, and that may bring what is no part of ROCm. */
   leadsOutside: boolean
@@ -49,18 +51,17 @@ function mayBringRocm(name: string): boolean {
 
 export const closureOf = derived((stack: Stack, start: AttributedBuild): Closure => {
   const builds = new Set([start])
-  let isOpen = false
+  let missesRocm = false
   let leadsOutside = false
   for (const build of builds) {
-    isOpen ||= !declaresDependencies(build)
     for (const relation of build.manifest.dependencies) {
       const found = satisfying(stack, relation, build)
-      isOpen ||= found.length === 0 && ecosystemOf(build).relations.plainNamesIn(relation).some(mayBringRocm)
+      missesRocm ||= found.length === 0 && ecosystemOf(build).relations.plainNamesIn(relation).some(mayBringRocm)
       leadsOutside ||= found.length === 0 && !C_LIBRARY.test(relation)
       for (const each of found) builds.add(each)
     }
   }
-  return { builds, isOpen, leadsOutside }
+  return { builds, missesRocm, isOpen: missesRocm || ![...builds].every(declaresDependencies), leadsOutside }
 })
 
 /** Whether a package is sure to be without another, unless its user asks for both. Null where that cannot be told. */
@@ -69,6 +70,14 @@ export function lacksDependency(stack: Stack, build: AttributedBuild, other: Att
   const { builds, isOpen, leadsOutside } = closureOf(stack, build)
   if (builds.has(other)) return false
   return isOpen || (leadsOutside && !isRocmPackage(other.name, other.manifest.source)) ? null : true
+}
+
+/** The same for a file inside `other`, which the machine cannot stand in for as it can for a wheel's system libraries. */
+export function lacksFileOf(stack: Stack, build: AttributedBuild, other: AttributedBuild): boolean {
+  const { unpackaged, isInImage } = placementOf(build)
+  if (declaresDependencies(build) || unpackaged || isInImage) return lacksDependency(stack, build, other) === true
+  const { builds, missesRocm } = closureOf(stack, build)
+  return other.format === build.format && !builds.has(other) && !missesRocm && isRocmPackage(other.name)
 }
 
 export function recommends(stack: Stack, build: AttributedBuild, other: AttributedBuild): boolean {
