@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
+import { freePort } from '@/lib/db/postgres/cluster'
 import { serviceUser } from '@/lib/db/postgres/programs'
 import { toolPath } from '@/test/support/tools'
 import { NO_CI } from './forge-jobs'
-import { freePort } from './free-port'
 
 export const GITEA = toolPath('gitea')
 
