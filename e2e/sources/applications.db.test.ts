@@ -1,8 +1,8 @@
 import { hash, randomBytes } from 'node:crypto'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import type { ListContext } from '@/ingest/sources/source'
 import { importBackup } from '@/ingest/import-backup'
+import type { ListContext } from '@/ingest/sources/source'
 import { writeBackup } from '@/ingest/transfer/write-backup'
 import { describeOutcome } from '@/ingest/worker/pull'
 import { once } from '@/lib/collections'
@@ -13,7 +13,7 @@ import { listSources } from '@/lib/views/sources'
 import type { DebOptions } from '@/test/fixtures/deb'
 import { writeFiles } from '@/test/fixtures/files'
 import type { Related } from '@/test/fixtures/packages'
-import { configOf, flat, newStore, pull, snapshots } from './harness'
+import { configOf, flat, listingsOf, newStore, pull, snapshots } from './harness'
 import { serveFolder } from './mirror'
 import * as make from './repositories'
 import { debs, library } from './repositories'
@@ -83,8 +83,7 @@ const KINDS = [
 
 async function list(source: object, last: ListContext['notes']['last'] = {}) {
   const notes = { last, next: {} }
-  const context = { notes, cursor: null, signal: new AbortController().signal, progress() {}, async keep() {} }
-  const [listing] = await (await configOf([source])).sources[0]!.list(context)
+  const [listing] = await listingsOf(source, notes)
   return { names: listing!.items.map(({ name }) => name).sort(), notes: JSON.parse(JSON.stringify(notes.next)) }
 }
 

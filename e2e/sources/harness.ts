@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from 'vitest'
 import { readConfig, type Config } from '@/ingest/config'
+import type { ListContext } from '@/ingest/sources/source'
 import { runWorker } from '@/ingest/worker'
 import type { Outcome } from '@/ingest/worker/pull'
 import { pullOnce } from '@/ingest/worker/pull-once'
@@ -22,6 +23,12 @@ export function configFile(sources: object[], rest: object = {}): string {
 
 export async function configOf(sources: object[], rest: object = {}): Promise<Config> {
   return (await readConfig(configFile(sources, rest)))!
+}
+
+/** What a source lists, with no store and no download of packages. */
+export async function listingsOf(source: object, notes: ListContext['notes'] = { last: {}, next: {} }) {
+  const context = { notes, cursor: null, signal: AbortSignal.timeout(60_000), progress() {}, async keep() {} }
+  return (await configOf([source])).sources[0]!.list(context)
 }
 
 export function flat(url: string, more: object = {}): object {

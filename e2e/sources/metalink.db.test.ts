@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest'
 import { followedSources } from '@/ingest/sources/following'
 import { once } from '@/lib/collections'
 import { seeded } from '@/test/support/random-packages'
-import { configOf, newStore, pull, snapshots } from './harness'
+import { configOf, listingsOf, newStore, pull, snapshots } from './harness'
 import { cut, garble, listen, serveFolder, status, type Fault, type Mirror } from './mirror'
 import { library, rpmRepository } from './repositories'
 import { lacks, newSigner, scratch } from './tools'
@@ -166,15 +166,7 @@ except librepo.LibrepoException: pass`
         source.metalink,
         scratch.folder({}),
       ])
-      const context = {
-        notes: { last: {}, next: {} },
-        cursor: null,
-        signal: AbortSignal.timeout(60_000),
-        progress() {},
-        keep: async () => {},
-      }
-      const listing = (await configOf([source])).sources[0]!.list(context)
-      const ours = await listing.then(
+      const ours = await listingsOf(source).then(
         ([first]) => first!.items[0]!.file.replace(/.*\/(\w+)-([\d.]+)-.*/, '$1 $2'),
         () => '',
       )

@@ -3,9 +3,9 @@ import { existsSync, readdirSync } from 'node:fs'
 import { promisify } from 'node:util'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readConfig } from '@/ingest/config'
 import { InputError } from '@/lib/errors'
 import { seeded } from '@/test/support/random-packages'
+import { listingsOf } from './harness'
 import { servePythonIndex, type Listed } from './python-index'
 import { scratch } from './tools'
 
@@ -114,15 +114,7 @@ test.skipIf(!existsSync('/usr/lib/python3/dist-packages/pip'))(
         platform: 'manylinux_2_28_x86_64',
         ...settings,
       }
-      const config = await readConfig(scratch.file('rocm-health.yaml', JSON.stringify({ sources: [source] })))
-      const context = {
-        notes: { last: {}, next: {} },
-        cursor: null,
-        signal: AbortSignal.timeout(60_000),
-        progress() {},
-        keep: async () => {},
-      }
-      const ours = await config!.sources[0]!.list(context).then(
+      const ours = await listingsOf(source).then(
         ([listing]) => listing!.items.map(({ file }) => file),
         (error) => (expect(error).toBeInstanceOf(InputError), []),
       )

@@ -50,22 +50,10 @@ function fails({ name, config, by }: Wanted): string {
   return `find_package(${config}) fails with ${name}: ${by}`
 }
 
-export const cmakePackageBroken: StateCheck<
-  Record<
-    | 'include'
-    | 'package'
-    | 'version'
-    | 'target'
-    | 'command'
-    | 'template'
-    | 'undeclared'
-    | 'location'
-    | 'folder'
-    | 'misplaced'
-    | 'no-config',
-    Wanted
-  >
-> = {
+type LinkKind = 'unloaded' | 'unexported' | 'undefined'
+type LoadKind = Exclude<CmakeFault['kind'], LinkKind | 'undecided'>
+
+export const cmakePackageBroken: StateCheck<Record<LoadKind, Wanted>> = {
   id: 'cmake-package-broken',
   title: 'CMake package does not load',
   severity: 'blocker',
@@ -148,7 +136,7 @@ export const cmakePackageBroken: StateCheck<
     }),
 }
 
-export const cmakeTargetUndefined: StateCheck<Record<'unloaded' | 'unexported' | 'undefined', Wanted>> = {
+export const cmakeTargetUndefined: StateCheck<Record<LinkKind, Wanted>> = {
   id: 'cmake-target-undefined',
   title: 'CMake target links to an undefined one',
   severity: 'warning',
