@@ -105,9 +105,6 @@ test.skipIf(!existsSync('/usr/lib/python3/dist-packages/pip'))(
         (error) => expect(error.stderr).toMatch(/No matching distribution|ResolutionImpossible/),
       )
       const source = {
-        name: 'a',
-        distro: 'a',
-        release: 'a',
         type: 'python-index',
         url,
         trusted: true,

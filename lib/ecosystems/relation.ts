@@ -34,7 +34,7 @@ export interface Term {
   extras?: string[]
   /** Where it holds only on some machines, or only for an optional part of the package that states it. */
   appliesTo?(machine: Machine, extra: string): boolean
-  /** Where it asks for a package of one architecture. */
+  /** Where it asks for a package of one architecture, of the machine's `native` one, or of `any`. */
   architecture?: string
 }
 
@@ -74,12 +74,18 @@ export function termsIn(relation: Relation): Term[] {
   return relation.operator === 'term' ? [relation] : relation.operands.flatMap(termsIn)
 }
 
+function fitsArchitecture({ architecture = 'any' }: Term, { by }: Offer): boolean {
+  return ['any', 'native', by.architecture].includes(architecture) || by.architecture === 'all'
+}
+
 /** Whether a relation holds on a system that has one package, whose offers these are. */
 export function holdsFor(relation: Relation, offers: Offer[]): boolean {
   const holds = (each: Relation): boolean => holdsFor(each, offers)
   switch (relation.operator) {
     case 'term':
-      return offers.some((offer) => offer.name === relation.name && relation.accepts(offer))
+      return offers.some(
+        (offer) => offer.name === relation.name && relation.accepts(offer) && fitsArchitecture(relation, offer),
+      )
     case 'or':
       return relation.operands.some(holds)
     case 'not':

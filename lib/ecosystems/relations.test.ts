@@ -32,8 +32,8 @@ test.each([
   expect(isMet(format, relation, title)).toBe(expected)
 })
 
-test('as for dpkg, only a package that allows it meets `:any`', () => {
-  expect(['allowed', 'foreign'].map((multiArch) => isMet('deb', 'a:any', 'a 1', { multiArch }))).toEqual([true, false])
+test('as for dpkg, a conflict or a Replaces with `:any` hits every package, and one for another architecture none', () => {
+  expect(['a:any', 'a:amd64', 'a:i386'].map((each) => isMet('deb', each, 'a 1'))).toEqual([true, true, false])
 })
 
 test.each([

@@ -1,6 +1,6 @@
 // The real dpkg and rpm, on small packages in a scratch folder.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { debControl } from '../fixtures/deb'
 import type { Files, scratchSpace } from '../fixtures/files'
@@ -106,4 +106,19 @@ export const rpm: Manager = {
     const flags = ['--dbpath', `${root}/db`, '--prefix', root + AREA, '--nodeps', '--noplugins']
     return { area: root + AREA, install: (...packages) => complaintOf('rpm', [...flags, '--upgrade', ...packages]) }
   },
+}
+
+/** An empty amd64 system with one flat repository. What it gives runs apt-get there, and tells whether that succeeded. */
+export function aptIn(scratch: Scratch, repository: Files, settings = ''): (...args: string[]) => boolean {
+  const root = scratch.folder({ 'var/lib/dpkg/status': '' })
+  for (const folder of ['lib/dpkg/info', 'lib/dpkg/updates', 'lib/apt/lists', 'cache/apt/archives', 'log/apt'])
+    mkdirSync(join(root, 'var', folder), { recursive: true })
+  mkdirSync(join(root, 'etc/apt'), { recursive: true })
+  writeFileSync(join(root, 'etc/apt/sources.list'), `deb [trusted=yes] file:${scratch.folder(repository)} ./\n`)
+  const options = `"--root=${root}"; "--log=/dev/null"; "--force-not-root,unsafe-io";`
+  const config = `Dir "${root}"; Dir::State::status "${root}/var/lib/dpkg/status"; DPkg::Options { ${options} };
+    APT::Architecture "amd64"; ${settings}\n`
+  const env = { ...process.env, APT_CONFIG: scratch.file('apt.conf', config) }
+  execFileSync('apt-get', ['update'], { env, stdio: 'pipe' })
+  return (...args) => spawnSync('apt-get', args, { env }).status === 0
 }

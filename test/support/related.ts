@@ -38,9 +38,9 @@ export async function pulled(parse: Parse, traits: IndexTraits, taken: IndexEntr
   const builds: Build[] = []
   await parse((name, source, listed) => {
     names.add(name, source, listed!)
-    const entry = taken.find((each) => each.name === name)
-    const { file, version, architecture, dependencies: depends, relations } = (entry && listed!.describe()) ?? {}
-    if (entry && (file ?? `x/${relations!.buildString}`) === entry.file) {
+    const entries = taken.filter((each) => each.name === name)
+    const { file, version, architecture, dependencies: depends, relations } = (entries[0] && listed!.describe()) ?? {}
+    if (entries.some((entry) => (file ?? `x/${relations!.buildString}`) === entry.file)) {
       const stated = { ...relations, depends, format: traits.format, architecture: packageArchitecture(architecture!) }
       const own = related(`${name} ${version}`, stated)
       builds.push({ ...own, manifest: { ...own.manifest, source: source ?? null } })

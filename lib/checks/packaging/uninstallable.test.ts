@@ -145,8 +145,16 @@ test("an upload's new dependency is held to the distro's version, and the C libr
   const perl = 'perl\nVersion: 5\nMulti-Arch: allowed\nProvides: json (= 4)'
   const facts = await withIndex('libc6', [LIBC, ZLIB, perl, 'json\nVersion: 1'])
   const isRefused = (each) => messages({ ...facts, builds: [hipblas(each)] }).length > 0
-  expect(['zlib (>= 1)', 'perl:any (>= 5)', 'json (>= 4)', 'zlib:i386 (>= 2)'].filter(isRefused)).toEqual([])
-  const unmet = ['libllvm99', 'libc6 (>= 2.42)', 'zlib (>= 2)', 'zlib:amd64 (>= 2)', 'zlib:any', 'perl:any (>= 6)']
+  expect(['zlib (>= 1)', 'perl:any (>= 5)', 'json (>= 4)'].filter(isRefused)).toEqual([])
+  const unmet = [
+    'libllvm99',
+    'libc6 (>= 2.42)',
+    'zlib (>= 2)',
+    'zlib:amd64 (>= 2)',
+    'zlib:any',
+    'zlib:i386',
+    'perl:any (>= 6)',
+  ]
   expect(unmet.filter(isRefused)).toEqual(unmet)
   expect([outsideVersion(facts, 'glibc'), outsideVersion(facts, 'libgcc')]).toEqual(['2.41-1', null])
 })

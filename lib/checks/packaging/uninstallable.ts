@@ -1,12 +1,13 @@
 import { distinct } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
-import type { Related } from '../../ecosystems/relation'
+import { wantedTerms, type Related } from '../../ecosystems/relation'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
 import { breaksOf } from '../../release/loading/load-faults'
 import { faultyExtrasOf, installabilityOf, isRefused, type Reason } from '../../release/solving/installability'
+import { offeredTo } from '../../release/solving/multiarch'
 import { demandsOf, type Demand } from '../../release/solving/rules'
-import { isSolvable, partsOf, supplyOf, systemIn, systemOf, type Part } from '../../release/solving/supply'
+import { isSolvable, partsOf, systemIn, systemOf, type Part } from '../../release/solving/supply'
 import { machinesOf } from '../../release/solving/unstated'
 import { consumersIn, type Stack } from '../../release/stack'
 import { packageComponent } from '../../rocm/components'
@@ -185,11 +186,11 @@ function titleOf({ of, slot }: Part): string {
 }
 
 /** What the release has under the names of a dependency that nothing meets. */
-function availableFor(stack: Stack, { relation }: Demand, { system }: Reason): string[] {
-  const names = ecosystemOf(systemIn(system)).relations.namesIn(relation)
+function availableFor(stack: Stack, { by, relation }: Demand, { system }: Reason): string[] {
+  const parsed = ecosystemOf(systemIn(system)).relations.parse(relation)
   return distinct(
-    names
-      .flatMap((name) => supplyOf(stack, name, system).offers)
+    (parsed ? wantedTerms(parsed) : [])
+      .flatMap((term) => offeredTo(stack, term, by.of, system).offers)
       .map(({ name, bound, by }) =>
         name === by.name
           ? `${name} ${versionOf(by)}`
@@ -219,8 +220,13 @@ function causeOf(stack: Stack, name: string, reason: Reason, pythons: string[]):
     hasChoices: proof.some(({ oneOf }) => oneOf.length > 1),
     pythons,
   }
-  if (fault.kind === 'clash')
-    return { kind: 'two-versions', fields: { ...fields, versions: fault.given.map(({ of }) => versionOf(of)) } }
+  if (fault.kind === 'clash') {
+    const isMixed = fault.given.some(
+      ({ of }) => ![systemIn(reason.system).architecture, 'all'].includes(of.architecture),
+    )
+    const versions = fault.given.map(({ of }) => `${versionOf(of)}${isMixed ? ` for ${of.architecture}` : ''}`)
+    return { kind: 'two-versions', fields: { ...fields, versions } }
+  }
   if (fault.kind === 'loop') return { kind: 'loop', fields }
   if (fault.kind === 'tags') {
     const [tags = '', otherTags = ''] = fault.given.map((each) => machinesOf(each)?.title)

@@ -9,14 +9,19 @@ const TERM = /^([^\s:(),<=>]+)(?::([\w-]+))?\s*(?:\(\s*(<<|<=|>=|>>|[<=>])?\s*([
 /** dpkg still takes `<` and `>`, which are not strict. */
 const COMPARISONS: Record<string, string> = { '<<': '<', '>>': '>', '<': '<=', '>': '>=' }
 
+const QUALIFIERS = new Map([
+  ['any', 'any'],
+  ['all', 'native'],
+])
+
 function termOf(text: string): Term | null {
   const [, name, architecture, sign = '=', version] = TERM.exec(text.trim()) ?? []
   if (!name) return null
   const bound = version ? { comparison: COMPARISONS[sign] ?? sign, version } : null
   const term = boundedTerm(name.toLowerCase(), bound, compareDebianVersions)
-  if (!architecture || architecture === 'native') return term
-  if (architecture !== 'any') return { ...term, architecture: packageArchitecture(architecture) }
-  return { ...term, accepts: (offer) => offer.by.relations.multiArch === 'allowed' && term.accepts(offer) }
+  return architecture
+    ? { ...term, architecture: QUALIFIERS.get(architecture) ?? packageArchitecture(architecture) }
+    : term
 }
 
 export const relations = commonRelations({

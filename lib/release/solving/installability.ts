@@ -4,6 +4,7 @@ import { ecosystemOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import { gathered, type Stack } from '../stack'
+import { slotOn } from './multiarch'
 import { demandsOf, essentialDemands, type Demand } from './rules'
 import { refusalOf, TooHard } from './solver'
 import { isNamedAsRocm, isSolvable, partsOf, systemOf, type Part } from './supply'
@@ -58,7 +59,7 @@ function solved(stack: Stack, build: AttributedBuild, system: string, extra: str
   const solve = (rulesOf: (part: Part) => Demand[]): Demand[] | null =>
     refusalOf<Part, Demand>(root, {
       rulesOf,
-      slotOf: ({ slot }) => slot,
+      slotOf: slotOn(system),
       clash: (by, other) => ({ by, kind: 'clash', relation: by.of.name, given: [by, other], oneOf: [] }),
     })
   const essential = essentialDemands(stack, root, system)

@@ -6,6 +6,7 @@ import { derivedPerText } from '../../memo'
 import type { Stack } from '../stack'
 import { TooHard, type Rule } from './solver'
 import { opened } from './indexes'
+import { namesakesAgainst, offeredTo, opposedBy, type Offered } from './multiarch'
 import { indexesFor, isSolvable, partsOf, supplyOf, systemIn, type Part } from './supply'
 
 export interface Demand extends Rule<Part> {
@@ -29,17 +30,15 @@ interface Meeting {
 }
 
 /** The packages that each meet a relation alone. */
-function meeting(stack: Stack, relation: Relation, system: string): Meeting {
+function meeting(relation: Relation, offered: (term: Term) => Offered): Meeting {
   if (relation.operator === 'term') {
-    if (relation.architecture && relation.architecture !== systemIn(system).architecture)
-      return { parts: [], isOpen: true }
-    const { offers, isOpen } = supplyOf(stack, relation.name, system)
+    const { offers, isOpen } = offered(relation)
     return {
       parts: distinct(offers.flatMap((offer) => (relation.accepts(offer) ? partsOf(offer.by)('') : []))),
       isOpen,
     }
   }
-  const all = relation.operands.map((each) => meeting(stack, each, system))
+  const all = relation.operands.map((each) => meeting(each, offered))
   if (relation.operator === 'or')
     return { parts: distinct(all.flatMap(({ parts }) => parts)), isOpen: all.some(({ isOpen }) => isOpen) }
   const [first = { parts: [], isOpen: true }, ...rest] = all
@@ -83,7 +82,8 @@ export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demand
   const { parse, namesIn, covers } = ecosystemOf(machine).relations
   const demands: Demands = { rules: [], unread: [] }
   if (by.build && !isSolvable(by.build)) return demands
-  const meet = (relation: Relation): Meeting => meeting(stack, relation, system)
+  const meet = (relation: Relation): Meeting => meeting(relation, (term) => offeredTo(stack, term, by.of, system))
+  const hit = (relation: Relation): Meeting => meeting(relation, (term) => opposedBy(stack, term, by.of, system))
 
   function add(
     kind: Demand['kind'],
@@ -124,8 +124,10 @@ export const demandsOf = derivedPerText((stack: Stack, by: Part, system): Demand
     return applies ? [...rulesFor(relation, true, meet), ...extrasOf(relation)] : []
   })
   const { relations } = by.of
-  for (const kind of ['conflicts', 'breaks'] as const) add(kind, relations[kind], (each) => rulesFor(each, false, meet))
+  for (const kind of ['conflicts', 'breaks'] as const) add(kind, relations[kind], (each) => rulesFor(each, false, hit))
   add('obsoletes', relations.obsoletes, againstNamed(true))
   add('constrains', relations.constrains, againstNamed(false))
+  for (const { by: other } of namesakesAgainst(stack, by, system))
+    demands.rules.push({ by, kind: 'clash', relation: by.of.name, given: [by, partsOf(other)('')], oneOf: [] })
   return demands
 })

@@ -38,16 +38,15 @@ export const partsOf = oncePer((of: AttributedBuild | Listed) =>
   })),
 )
 
-type System = Machine & { format: string }
+/** `host` is the machine's own architecture, where the packages of another are installed beside its own. */
+type System = Machine & { format: string; host?: string }
 
 /** One package manager on one machine, as one text so that results can be kept for it. */
-export function systemOf({ format, architecture, python }: System): string {
-  return JSON.stringify({ format, architecture, python })
+export function systemOf({ format, architecture, python, host }: System): string {
+  return JSON.stringify({ format, architecture, python, host })
 }
 
-export function systemIn(system: string): System {
-  return JSON.parse(system) as System
-}
+export const systemIn = oncePerText((system) => JSON.parse(system) as System)
 
 export function indexesFor(stack: Stack, { format, architecture }: System): SourceIndex[] {
   return (stack.indexes ?? []).filter(
@@ -63,6 +62,8 @@ export function isSolvable(build: AttributedBuild): boolean {
 
 export interface Supply {
   offers: (Offer & { by: AttributedBuild | Listed })[]
+  /** Those of other architectures. */
+  foreign: Supply['offers']
   /** Some other repository may have it, so it counts as given. */
   isOpen: boolean
 }
@@ -130,23 +131,35 @@ function isOpen(stack: Stack, name: string, format: string, { offers }: Supply, 
 }
 
 export const supplyOf = derivedPerText((stack: Stack, name: string, system): Supply => {
-  const { format, architecture } = systemIn(system)
-  const runsHere = (by: Related): boolean => by.architecture === architecture || by.architecture === 'all'
-  const indexes = indexesFor(stack, { format, architecture })
+  const { format, architecture, host } = systemIn(system)
+  const runsHere = (by: Related): boolean => by.architecture === architecture || (by.architecture === 'all' && !host)
+  const ownIndexes = indexesFor(stack, { format, architecture })
+  // A source that lacks the other architecture gives apt none of its packages.
+  const indexes = host && ownIndexes.length === 0 ? indexesFor(stack, { format, architecture: host }) : ownIndexes
   const held = heldOffers(stack, name)
   const isKnown = ({ by }: (typeof held)[number]): boolean => by.format === format && isSolvable(by)
-  const own = held.filter((offer) => isKnown(offer) && runsHere(offer.by))
-  const isHeld = ({ name, version, relations }: Related): boolean =>
+  const own = held.filter(isKnown)
+  const isHeld = ({ name, version, architecture, relations }: Related): boolean =>
     own.some(
-      ({ by }) => by.name === name && by.version === version && by.relations.buildString === relations.buildString,
+      ({ by }) =>
+        by.name === name &&
+        by.version === version &&
+        by.relations.buildString === relations.buildString &&
+        (by.architecture === architecture || [by.architecture, architecture].includes('all')),
     )
   const listed = indexes.flatMap((index) =>
     opened(index)
       .offersOf(name)
-      .filter(({ by }) => runsHere(by) && !isHeld(by) && isStillListed(by, index, indexes)),
+      .filter(({ by }) => !isHeld(by) && isStillListed(by, index, indexes)),
   )
   // A 32-bit package is installed beside the 64-bit ones, and may use their tools and data.
-  const isUnknown = held.some((offer) => !isKnown(offer)) || (architecture === 'i386' && own.length === 0)
-  const supply = { offers: distinct([...own, ...listed]), isOpen: true }
+  const isGuest = architecture === 'i386' && !host && !own.some(({ by }) => runsHere(by))
+  const isUnknown = isGuest || own.length < held.length
+  const all = distinct([...own, ...listed])
+  const supply = {
+    offers: all.filter(({ by }) => runsHere(by)),
+    foreign: all.filter(({ by }) => !runsHere(by)),
+    isOpen: true,
+  }
   return isUnknown ? supply : { ...supply, isOpen: isOpen(stack, name, format, supply, indexes) }
 })

@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { hash } from 'node:crypto'
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
@@ -9,6 +8,7 @@ import { zip } from '@/test/fixtures/archives'
 import { debControl, debPackage } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
 import { findings, release } from '@/test/support/facts'
+import { aptIn } from '@/test/support/package-managers'
 import { seeded } from '@/test/support/random-packages'
 import { notInstallable, related } from '@/test/support/related'
 import { isExpected } from '@/test/support/version-oracle'
@@ -40,20 +40,8 @@ function aptInstalls(packages, files: Buffer[]): boolean {
     (each, at) =>
       `${debControl(each)}Filename: ./${at}.deb\nSize: ${files[at].length}\nSHA256: ${hash('sha256', files[at])}\n`,
   )
-  const root = scratch.folder({
-    'var/lib/dpkg/status': '',
-    'repo/Packages': stanzas.join('\n'),
-    ...Object.fromEntries(files.map((file, at) => [`repo/${at}.deb`, file])),
-  })
-  for (const folder of ['lib/dpkg/info', 'lib/dpkg/updates', 'lib/apt/lists', 'cache/apt/archives', 'log/apt'])
-    mkdirSync(join(root, 'var', folder), { recursive: true })
-  mkdirSync(join(root, 'etc/apt'), { recursive: true })
-  writeFileSync(join(root, 'etc/apt/sources.list'), `deb [trusted=yes] file:${root}/repo ./\n`)
-  const options = `"--root=${root}"; "--log=/dev/null"; "--force-not-root,unsafe-io";`
-  const config = `Dir "${root}"; Dir::State::status "${root}/var/lib/dpkg/status"; DPkg::Options { ${options} };\n`
-  const env = { ...process.env, APT_CONFIG: scratch.file('apt.conf', config) }
-  expect(spawnSync('apt-get', ['update'], { env }).status).toBe(0)
-  return spawnSync('apt-get', ['--yes', 'install', packages[0].name], { env }).status === 0
+  const debs = Object.fromEntries(files.map((file, at) => [`${at}.deb`, file]))
+  return aptIn(scratch, { Packages: stanzas.join('\n'), ...debs })('--yes', 'install', packages[0].name)
 }
 
 test.skipIf(!isExpected('apt-get', '--version'))('loops agree with apt', { timeout: 600_000 }, async () => {

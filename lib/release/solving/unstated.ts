@@ -6,6 +6,7 @@ import { areApart, machinesFor } from '../../ecosystems/machines'
 import { derivedPerText } from '../../memo'
 import { whyPackageAbsent } from '../absence'
 import type { Stack } from '../stack'
+import { slotOn } from './multiarch'
 import { demandsOf, type Demand } from './rules'
 import { refusalOf } from './solver'
 import { systemIn, type Part } from './supply'
@@ -22,7 +23,7 @@ export const loopsOf = derivedPerText((stack: Stack, by: Part, system): Demand[]
       const start: Part = { ...by, slot: '' }
       const refusal = refusalOf<Part, Demand>(start, {
         rulesOf: (part) => (part === start ? [{ ...need, given: [start] }] : part === by ? [loop] : needsOf(part)),
-        slotOf: ({ slot }) => slot,
+        slotOf: slotOn(system),
         clash: (part, other) => ({ ...need, kind: 'clash', given: [part, other], oneOf: [] }),
       })
       return refusal?.includes(loop) ? loop : []
