@@ -88,6 +88,33 @@ export function oncePerText<T>(compute: (text: string) => T): (text: string) => 
   }
 }
 
+const MOST_LATELY = 20_000
+
+/** As `oncePerText`, for a function that lives as long as the process. It starts over when it holds too many. */
+export function lately<T extends object>(compute: (text: string) => T): (text: string) => T {
+  const results = new Map<string, T>()
+  return (text) => {
+    if (results.size >= MOST_LATELY) results.clear()
+    let result = results.get(text)
+    if (!result) results.set(text, (result = compute(text)))
+    return result
+  }
+}
+
+/** Calls `compute` once for each list of objects, and keeps the result as long as they all live. */
+export function oncePerAll<T>(): (keys: object[], compute: () => T) => T {
+  type Level = { next: WeakMap<object, Level>; result?: { value: T } }
+  const root: Level = { next: new WeakMap() }
+  return (keys, compute) => {
+    let level = root
+    for (const key of keys) {
+      if (!level.next.has(key)) level.next.set(key, { next: new WeakMap() })
+      level = level.next.get(key) as Level
+    }
+    return (level.result ??= { value: compute() }).value
+  }
+}
+
 /** Looks up a name that came from a package or a user, which could be `constructor`. */
 export function entryOf<T>(record: Record<string, T>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined

@@ -3,7 +3,15 @@ import type { Db } from '../db/store'
 import { changeFilter } from '../matching/filters'
 import type { KernelChange, Page, SymbolChange, TypeChange } from '../resources'
 import { nameMatcher } from '../search-text'
-import { kernelChanges, symbolChanges, typeChanges, type ChangesRequest, type SymbolsRequest } from '../views/changes'
+import {
+  kernelChangeOf,
+  type KernelRow,
+  kernelChanges,
+  symbolChanges,
+  typeChanges,
+  type ChangesRequest,
+  type SymbolsRequest,
+} from '../views/changes'
 import { pageOfSnapshots, type PageQuery } from './paging'
 
 interface ChangesQuery extends ChangesRequest, PageQuery {
@@ -20,7 +28,7 @@ export type TypeChangesQuery = Omit<ChangesQuery, 'change'> & {
 export type ChangePage<T> = Page<T> & { total: number }
 export type TypeChangePage = ChangePage<TypeChange> & { compared: boolean }
 
-function pageOfChanges<T extends SymbolChange | KernelChange>(rows: T[], query: SymbolChangesQuery): ChangePage<T> {
+function pageOfChanges<T extends SymbolChange | KernelRow>(rows: T[], query: SymbolChangesQuery): ChangePage<T> {
   return pageOfSnapshots(rows, query, [query.from, query.to], changeFilter(query))
 }
 
@@ -29,7 +37,8 @@ export async function symbolChangePage(db: Db, query: SymbolChangesQuery): Promi
 }
 
 export async function kernelChangePage(db: Db, query: KernelChangesQuery): Promise<ChangePage<KernelChange>> {
-  return pageOfChanges(await kernelChanges(db, query, processorOf(query.target)), query)
+  const page = pageOfChanges(await kernelChanges(db, query, processorOf(query.target)), query)
+  return { ...page, items: page.items.map(kernelChangeOf) }
 }
 
 export async function typeChangePage(db: Db, query: TypeChangesQuery): Promise<TypeChangePage> {

@@ -67,13 +67,15 @@ export function pageOfSnapshots<T>(
   isWanted: (item: T) => boolean = () => true,
 ): Page<T> & { total: number } {
   const after = cursorNumbers(query, 3)[2] ?? -1
-  const wanted = all.flatMap((item, index) => (isWanted(item) ? { item, index } : []))
-  const { items, nextCursor } = pageOfRows(
-    wanted.filter(({ index }) => index > after),
-    query,
-    ({ index }) => [pinned[0]?.id, pinned[1]?.id ?? 0, index],
-  )
-  return { items: items.map(({ item }) => item), nextCursor, total: wanted.length }
+  const rows: { item: T; index: number }[] = []
+  let total = 0
+  all.forEach((item, index) => {
+    if (!isWanted(item)) return
+    total++
+    if (index > after && rows.length <= query.limit) rows.push({ item, index })
+  })
+  const { items, nextCursor } = pageOfRows(rows, query, ({ index }) => [pinned[0]?.id, pinned[1]?.id ?? 0, index])
+  return { items: items.map(({ item }) => item), nextCursor, total }
 }
 
 /** The snapshots of the first page, even if an ingest has published others since. */

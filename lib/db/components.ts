@@ -1,14 +1,17 @@
-import { distinct } from '../collections'
+import { distinct, once } from '../collections'
+import type { Build } from '../facts'
 import { policyFor } from '../policy'
 import { componentOf, type PackageNames } from '../release/attribution'
 import { componentNames, type ComponentNames } from '../rocm/components'
 import { storedPolicy } from './distros'
+import { remembered } from './remembering'
 import type { Db } from './store'
 
 /** Components as each distro's policy names them. */
 export interface Components {
   namesIn(distro: string): ComponentNames | undefined
   of(distro: string, names: PackageNames): string
+  ofBuild(distro: string, build: Build): string
   /** The stored packages that some distro counts among these components. */
   packagesOf(components: string[]): Promise<string[]>
 }
@@ -16,14 +19,20 @@ export interface Components {
 export async function loadComponents(db: Db): Promise<Components> {
   const distros = await db.distro.findMany()
   const byDistro = new Map(distros.map((each) => [each.name, componentNames(policyFor(storedPolicy(each)).components)]))
+  const known = new Map<string, string>()
+  const stored = once(async () => db.build.groupBy({ by: ['name', 'format', 'source'] }))
+  function of(distro: string, names: PackageNames): string {
+    const key = `${distro}\0${names.format}\0${names.source ?? ''}\0${names.name}`
+    if (!known.has(key)) known.set(key, componentOf(names, byDistro.get(distro)))
+    return known.get(key) as string
+  }
   return {
     namesIn: (distro) => byDistro.get(distro),
-    of: (distro, names) => componentOf(names, byDistro.get(distro)),
+    of,
+    ofBuild: (distro, { name, format, manifest }) => of(distro, { name, format, source: manifest.source }),
     async packagesOf(components) {
-      const stored = await db.build.groupBy({ by: ['name', 'format', 'source'] })
-      const held = distinct(byDistro.values()).flatMap((names) =>
-        stored.filter((each) => components.includes(componentOf(each, names))),
-      )
+      const all = await stored()
+      const held = distros.flatMap(({ name }) => all.filter((each) => components.includes(of(name, each))))
       return distinct(held.map(({ name }) => name))
     },
   }
@@ -49,7 +58,11 @@ export interface Arrival extends PackageNames {
 }
 
 /** Each build of a component with the snapshot that brought it into a release, by distro and oldest first. */
-export async function arrivalsOf(db: Db, component: string): Promise<Arrival[]> {
+export function arrivalsOf(db: Db, component: string): Promise<readonly Arrival[]> {
+  return remembered(db, ['arrivals', component], () => readArrivals(db, component))
+}
+
+async function readArrivals(db: Db, component: string): Promise<Arrival[]> {
   const components = await loadComponents(db)
   const arrivals = await db.$queryRaw<Arrival[]>`
     WITH arrival AS (

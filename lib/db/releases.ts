@@ -3,6 +3,7 @@ import { policyFor, type Policy } from '../policy'
 import { NO_BASE } from './bases'
 import { findDistro, storedPolicy } from './distros'
 import type { Distro, Release, Snapshot } from './generated/client'
+import { remembered } from './remembering'
 import { LAST_SHIPPED, markOf, type ShipMark } from './shipping'
 import type { Db } from './store'
 import { inForceNow, withInherited } from './waivers'
@@ -60,7 +61,11 @@ function storedSnapshot(distro: Distro, release: Release, row: SnapshotRow): Sto
 }
 
 /** A distro's releases, or those with these IDs, oldest first. A release without a snapshot is none yet. */
-async function releasesOf(db: Db, distro: Distro, ids?: number[]): Promise<StoredRelease[]> {
+async function releasesOf(db: Db, distro: Distro, ids?: number[]): Promise<readonly StoredRelease[]> {
+  return remembered(db, ['releases', distro.id, ids], () => readReleases(db, distro, ids))
+}
+
+async function readReleases(db: Db, distro: Distro, ids?: number[]): Promise<StoredRelease[]> {
   const rows = await db.release.findMany({
     where: { distroId: distro.id, currentId: { not: null }, id: { in: ids } },
     orderBy: [{ position: 'asc' }, { id: 'asc' }],

@@ -1,6 +1,7 @@
 import { groupBy } from '../collections'
-import type { PackageNames } from '../release/attribution'
+import { NotFoundError } from '../errors'
 import { contentHash } from '../facts/fact-set'
+import type { PackageNames } from '../release/attribution'
 import { readSearch, readSearches, SHORTEST_SUBSTRING, spells, unspaced } from '../search-text'
 import type { PrismaClient } from './generated/client'
 import { namesIn } from './packed-sets'
@@ -107,8 +108,17 @@ export function usesOfLists(db: Db): Promise<(NameUse & { namesHash: string })[]
     GROUP BY set."namesHash", b.id, use.role, use.owner ORDER BY b.name, use.owner, b.id, use.role`
 }
 
-export async function namesOfList(db: Db, hash: string): Promise<string[]> {
-  return namesIn((await db.nameList.findUniqueOrThrow({ where: { hash }, select: { data: true } })).data)
+const LISTS_AT_ONCE = 100
+
+/** In the order of `hashes`, and unpacked one at a time. */
+export async function* namesOfLists(db: Db, hashes: string[]): AsyncGenerator<[hash: string, names: string[]]> {
+  for (let start = 0; start < hashes.length; start += LISTS_AT_ONCE) {
+    const some = hashes.slice(start, start + LISTS_AT_ONCE)
+    const rows = await db.nameList.findMany({ where: { hash: { in: some } }, select: { hash: true, data: true } })
+    if (rows.length < some.length) throw new NotFoundError('A package was deleted while its names were being read')
+    for (const { hash, data } of rows.sort((a, b) => some.indexOf(a.hash) - some.indexOf(b.hash)))
+      yield [hash, namesIn(data)]
+  }
 }
 
 export async function isIndexing(db: Db): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { ascendingDistinct, distinct, groupBy } from '../collections'
+import { ascendingDistinct, distinct, groupBy, once, oncePerText } from '../collections'
 import { SourcedAttachments } from '../facts/schema'
 import type { Snapshot } from './generated/client'
 import type { Db } from './store'
@@ -29,18 +29,35 @@ export async function attachmentsOf(db: Db, snapshotIds: number[]): Promise<Map<
   return new Map(rows.map(({ id, attachments }) => [id, SourcedAttachments.parse(attachments)]))
 }
 
-/** Every snapshot, oldest first, with those of its builds that have one of these names or IDs. */
-export function snapshotsWithBuilds(
-  db: Db,
-  names: string[],
-  ids: number[],
-): Promise<(Omit<Snapshot, 'attachments'> & { builds: { buildId: number }[] })[]> {
-  const build = { OR: [{ name: { in: names } }, { id: { in: ids } }] }
-  return db.snapshot.findMany({
-    omit: { attachments: true },
-    orderBy: { id: 'asc' },
-    include: { builds: { where: { shadowed: false, build }, select: { buildId: true } } },
-  })
+export type SnapshotWithBuilds = Omit<Snapshot, 'attachments'> & { buildIds: number[] }
+
+/**
+ * Gives every snapshot, oldest first, with those of its builds that have one of these names or IDs. It reads each
+ * build's places once, and so is for one piece of work.
+ */
+export function snapshotFinder(db: Db): (names: string[], ids: number[]) => Promise<SnapshotWithBuilds[]> {
+  const snapshots = once(async () => db.snapshot.findMany({ omit: { attachments: true }, orderBy: { id: 'asc' } }))
+  const named = oncePerText(async (names) =>
+    db.build.findMany({ where: { name: { in: JSON.parse(names) as string[] } }, select: { id: true } }),
+  )
+  const places = new Map<number, { snapshotId: number; buildId: number }[]>()
+  return async (names, ids) => {
+    // These come first, so that none is newer than what is read of its builds.
+    const all = await snapshots()
+    const wanted = ascendingDistinct([...ids, ...(await named(JSON.stringify(names))).map(({ id }) => id)])
+    const absent = wanted.filter((id) => !places.has(id))
+    if (absent.length > 0) {
+      const where = { shadowed: false, buildId: { in: absent } }
+      const rows = await db.snapshotBuild.findMany({ where, select: { snapshotId: true, buildId: true } })
+      const byBuild = groupBy(rows, ({ buildId }) => buildId)
+      for (const id of absent) places.set(id, byBuild.get(id) ?? [])
+    }
+    const held = groupBy(
+      wanted.flatMap((id) => places.get(id) ?? []),
+      ({ snapshotId }) => snapshotId,
+    )
+    return all.map((each) => ({ ...each, buildIds: held.get(each.id)?.map(({ buildId }) => buildId) ?? [] }))
+  }
 }
 
 export interface BuildPlace {

@@ -3,6 +3,7 @@ import type { Finding } from '../verdict/findings'
 import { stampOf } from '../verdict/stamp'
 import { layersIn, listOverlays } from './bases'
 import type { Prisma, Waiver } from './generated/client'
+import { publicationTime } from './reader'
 import type { Db } from './store'
 import { asJson, storable, type NewestFirst } from './values'
 
@@ -15,7 +16,7 @@ export function waiverState(waiver: Pick<Waiver, 'revokedAt' | 'expiresAt'>): (t
 }
 
 export function inForceNow(): Prisma.WaiverWhereInput {
-  return { revokedAt: null, expiresAt: { gt: new Date() } }
+  return { revokedAt: null, expiresAt: { gt: publicationTime() ?? new Date() } }
 }
 
 /** All that the releases under an overlay ever had. It holds their packages, so what they accept, it accepts. */

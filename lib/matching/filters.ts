@@ -28,7 +28,7 @@ export function changeFilter(query: {
   change?: string | undefined
   noise?: boolean | undefined
   q?: string | undefined
-}): (row: SymbolChange | KernelChange) => boolean {
+}): (row: SymbolChange | Pick<KernelChange, 'change' | 'name' | 'demangled'>) => boolean {
   const matches = nameMatcher(query.q)
   return (row) =>
     (query.change ?? row.change) === row.change &&

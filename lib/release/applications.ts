@@ -149,7 +149,7 @@ export interface ApplicationGap extends Pick<Coverage, 'state' | 'note'> {
 }
 
 /** Each binary on an application's chains that does not wholly serve a GPU, libraries first. */
-export function applicationGaps(stack: Stack, build: AttributedBuild, target: string): ApplicationGap[] {
+export const applicationGaps = derivedPerText((stack: Stack, build: AttributedBuild, target): ApplicationGap[] => {
   const starts = chainStarts(stack, build)
   const needed = starts.flatMap((start) => loadOf(stack, start).libraries).filter((each) => !isRuntime(each))
   return distinct([...starts.filter(isMember), ...needed, ...starts]).flatMap((binary) => {
@@ -157,4 +157,4 @@ export function applicationGaps(stack: Stack, build: AttributedBuild, target: st
     const isProgram = !isMember(binary)
     return isLackingCode(state) ? { name: binary.name, package: binary.build.name, isProgram, state, note } : []
   })
-}
+})

@@ -4,6 +4,7 @@ import { oncePer } from '../collections'
 import { assessmentKey, isAssessed, storeAssessment, storedDrift, storedFindings } from '../db/assessments'
 import { fromBlob, toBlob } from '../db/blobs'
 import { findSnapshot } from '../db/releases'
+import { remembered } from '../db/remembering'
 import { JUDGED_ROLES } from '../db/snapshots'
 import { shownTrouble, sourceAsFile } from '../db/sources'
 import { loadStack } from '../db/stacks'
@@ -71,8 +72,10 @@ function asShown(entry: NotChecked): NotChecked[] {
 }
 
 export async function findingsFor(store: Store, request: AssessmentRequest): Promise<Assessment> {
-  const findings = (await storedFindings(store.db, request)) ?? (await computeShared(store, request)).findings
-  const stored = StoredFindings.parse(JSON.parse(fromBlob(findings)))
+  const stored = await remembered(store.db, ['findings', assessmentKey(request)], async () => {
+    const findings = (await storedFindings(store.db, request)) ?? (await computeShared(store, request)).findings
+    return StoredFindings.parse(JSON.parse(fromBlob(findings)))
+  })
   return { ...stored, notChecked: stored.notChecked.flatMap(asShown) }
 }
 

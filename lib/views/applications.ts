@@ -2,9 +2,11 @@ import { distinct, sortedDistinct } from '../collections'
 import type { Selection } from '../db/selection'
 import { loadStack } from '../db/stacks'
 import type { Store } from '../db/store'
+import { derived } from '../memo'
 import { applicationBuilds, applicationCoverage, applicationGaps, chainStarts } from '../release/applications'
 import type { ApplicationCoverage, ApplicationGap } from '../release/applications'
 import type { AttributedBuild } from '../release/attribution'
+import { isMember } from '../release/binaries'
 import { fallbackGpus, isShipped, loadFailureOf, type CoverageState } from '../release/coverage/coverage'
 import { allCode, targetsOf } from '../release/gpu-code'
 import { loadOf } from '../release/loading/graph'
@@ -75,16 +77,26 @@ function cellOf(stack: Stack, build: AttributedBuild, target: string, failure: s
   }
 }
 
-function rowOf(stack: Stack, build: AttributedBuild, targets: string[], all: JudgedFinding[]): Application {
+/** What holds of an application on every GPU. */
+const traitsOf = derived((stack: Stack, build: AttributedBuild) => {
   const starts = chainStarts(stack, build)
+  // A waiver lets the release ship, and does not make the application load.
+  const [failure] = [...starts, ...consumersIn(stack, build)].flatMap((each) => loadFailureOf(stack, each)?.note ?? [])
+  const loaded = distinct(
+    starts.flatMap((start) => [...(isMember(start) ? [start] : []), ...loadOf(stack, start).libraries]),
+  )
+  return {
+    failure,
+    uses: sortedDistinct(loaded.flatMap((library) => (isRocmLibrary(stack, library) ? library.name : []))),
+    hasGpuCode: starts.some((start) => start.build === build && allCode(start).length > 0),
+  }
+})
+
+function rowOf(stack: Stack, build: AttributedBuild, targets: string[], all: JudgedFinding[]): Application {
+  const { failure, uses, hasGpuCode } = traitsOf(stack, build)
   const findings = all.filter(
     (finding) =>
       finding.severity !== 'info' && (finding.package === build.name || finding.applications.includes(build.name)),
-  )
-  // A waiver lets the release ship, and does not make the application load.
-  const [failure] = [...starts, ...consumersIn(stack, build)].flatMap((each) => loadFailureOf(stack, each)?.note ?? [])
-  const loaded = stack.libraries.filter((library) =>
-    starts.some((start) => start === library || loadOf(stack, start).libraries.includes(library)),
   )
   return {
     package: build.name,
@@ -93,9 +105,9 @@ function rowOf(stack: Stack, build: AttributedBuild, targets: string[], all: Jud
     source: sourceOf(build),
     summary: build.manifest.summary,
     role: build.role,
-    uses: sortedDistinct(loaded.flatMap((library) => (isRocmLibrary(stack, library) ? library.name : []))),
+    uses,
     loads: !failure,
-    hasGpuCode: starts.some((start) => start.build === build && allCode(start).length > 0),
+    hasGpuCode,
     findings: findings.map(({ id, check, severity, message, waiver }) => ({
       id,
       check,

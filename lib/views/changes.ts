@@ -4,7 +4,8 @@ import { distinct, oncePer, sortedGroups, sum } from '../collections'
 import { assessmentKey } from '../db/assessments'
 import { publicationTime } from '../db/reader'
 import type { StoredSnapshot } from '../db/releases'
-import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
+import { JUDGED_ROLES } from '../db/snapshots'
+import { loadStack } from '../db/stacks'
 import type { Db } from '../db/store'
 import { withDemangled } from '../demangle'
 import { callersOf } from '../drift/callers'
@@ -17,7 +18,6 @@ import { typeDrift } from '../drift/types/type-drift'
 import { NotFoundError } from '../errors'
 import type { Kernel } from '../facts'
 import { baseName } from '../facts/cxx-names'
-import { stackOf } from '../release/stack'
 import type { KernelChange, SymbolChange, TypeChange } from '../resources'
 
 /** One library of a comparison, by its key. */
@@ -35,7 +35,13 @@ const KEPT_BYTES = Math.floor(getHeapStatistics().heap_size_limit / 4)
 /** About what a row takes beside its names. */
 const ROW_BYTES = 400
 
-type Row = SymbolChange | KernelChange | TypeChange
+/** A list can have a million of these, so what else a kernel's change shows is worked out for a page at a time. */
+export interface KernelRow extends Pick<KernelChange, 'change' | 'name' | 'aspects' | 'demangled'> {
+  before: Kernel | null
+  after: Kernel | null
+}
+
+type Row = SymbolChange | KernelRow | TypeChange
 /** Null where the two sides cannot be compared. */
 type Rows = Row[] | null
 
@@ -55,19 +61,11 @@ const lists = oncePer<Db, LRUCache<string, { rows: Rows }, () => Promise<Rows>>>
     }),
 )
 
-let lastCompared: { key: string; comparison: Comparison } | undefined
-
-/** A publication asks for every list of one comparison in turn. A server would hold its memory for nothing. */
+/** It starts from the kept releases, in which the assessment has found most of what is listed. */
 async function comparisonFor(db: Db, { from, to }: SymbolsRequest): Promise<Comparison> {
-  const key = assessmentKey({ snapshot: to, baseline: from })
-  // Each list is asked for once.
+  // A publication asks for each list once.
   if (publicationTime()) lists(db).forEach((_, done) => lists(db).delete(done))
-  if (lastCompared?.key === key) return lastCompared.comparison
-  lastCompared = undefined
-  const [before, after] = await Promise.all([loadFacts(db, from, JUDGED_ROLES), loadFacts(db, to, JUDGED_ROLES)])
-  const comparison = compare(stackOf(before), stackOf(after))
-  if (publicationTime()) lastCompared = { key, comparison }
-  return comparison
+  return compare(await loadStack(db, from, JUDGED_ROLES), await loadStack(db, to, JUDGED_ROLES))
 }
 
 async function cached<T extends Rows>(
@@ -83,8 +81,8 @@ async function cached<T extends Rows>(
 }
 
 /** A publication keeps only the start of a long list, and demangles that itself. */
-async function readable<T extends { name: string }>(rows: T[]): Promise<(T & { demangled: string | null })[]> {
-  return publicationTime() ? rows.map((row) => ({ ...row, demangled: null })) : withDemangled(rows)
+async function readable<T extends { name: string; demangled: string | null }>(rows: T[]): Promise<T[]> {
+  return publicationTime() ? rows : withDemangled(rows)
 }
 
 function pairIn({ pairs }: Comparison, { library }: ChangesRequest): Pair {
@@ -110,7 +108,7 @@ export function symbolChanges(db: Db, request: SymbolsRequest): Promise<SymbolCh
         const { name, version, type, binding } = each.symbol
         const facts = { name, version, type, binding, noise: each.noise, detail: detailOf(each) }
         const movedTo = newHomeOf(each, member, comparison.after)?.name ?? null
-        return { change: each.change, library: member.name, ...facts, movedTo }
+        return { change: each.change, library: member.name, ...facts, movedTo, demangled: null }
       }),
     )
     const rank = ({ noise, change }: (typeof rows)[number]): number =>
@@ -119,37 +117,40 @@ export function symbolChanges(db: Db, request: SymbolsRequest): Promise<SymbolCh
   })
 }
 
-export function kernelChanges(db: Db, request: ChangesRequest, processor: string): Promise<KernelChange[]> {
-  const facts = ({ name, ...rest }: Kernel): KernelChange['before'] => rest
+export function kernelChanges(db: Db, request: ChangesRequest, processor: string): Promise<KernelRow[]> {
   return cached(db, request, `kernels ${processor}`, async (comparison) => {
-    const { code } = pairIn(comparison, request)
+    const { code, kernels } = pairIn(comparison, request)
     if (!code) return []
-    const { added, removed, changed } = kernelDrift(code.before, code.after, processor, code.kernelsKnown)
-    const rows: Omit<KernelChange, 'demangled' | 'family'>[] = [
-      ...changed.map(({ before, after, aspects }) => ({
-        change: 'changed' as const,
-        name: after.name,
-        aspects,
-        before: facts(before),
-        after: facts(after),
-      })),
-      ...removed.map((kernel) => ({
-        change: 'removed' as const,
-        name: kernel.name,
-        aspects: [],
-        before: facts(kernel),
-        after: null,
-      })),
-      ...added.map((kernel) => ({
-        change: 'added' as const,
-        name: kernel.name,
-        aspects: [],
-        before: null,
-        after: facts(kernel),
-      })),
-    ]
-    return readable(rows.map((row) => ({ ...row, family: baseName(row.name) })))
+    const { added, removed, changed } =
+      kernels().find((each) => each.processor === processor) ??
+      kernelDrift(code.before, code.after, processor, code.kernelsKnown)
+    const none: KernelRow['aspects'] = []
+    const rowOf = (
+      change: KernelRow['change'],
+      before: Kernel | null,
+      after: Kernel | null,
+      aspects = none,
+    ): KernelRow => ({ change, name: (after ?? before)?.name ?? '', aspects, before, after, demangled: null })
+    return readable(
+      changed
+        .map(({ before, after, aspects }) => rowOf('changed', before, after, aspects))
+        .concat(
+          removed.map((kernel) => rowOf('removed', kernel, null)),
+          added.map((kernel) => rowOf('added', null, kernel)),
+        ),
+    )
   })
+}
+
+export function kernelChangeOf({ before, after, demangled, ...row }: KernelRow): KernelChange {
+  const facts = ({ name, ...rest }: Kernel): KernelChange['before'] => rest
+  return {
+    ...row,
+    before: before && facts(before),
+    after: after && facts(after),
+    family: baseName(row.name),
+    demangled,
+  }
 }
 
 /** Breaks first. Null where a side lacks the library's headers. */

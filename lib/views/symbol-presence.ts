@@ -1,9 +1,9 @@
 // Whether a snapshot has a name: in one library at one version, or in any.
-import { distinct, once, oncePerText } from '../collections'
+import { distinct, groupBy, once, oncePer, oncePerText } from '../collections'
 import { loadBuilds } from '../db/builds'
 import { loadComponents, type Components } from '../db/components'
 import type { NameUse } from '../db/search'
-import { snapshotsWithBuilds } from '../db/snapshot-contents'
+import { snapshotFinder, type SnapshotWithBuilds } from '../db/snapshot-contents'
 import { absenceTestOfSnapshots } from '../db/snapshots'
 import type { Database } from '../db/store'
 import { binaryName, librariesOf, type Build, type Library } from '../facts'
@@ -24,7 +24,7 @@ export interface Sightings {
   importers: NameUse[]
   components: Components
   /** Each with those of its builds that bear on the name. */
-  snapshots: Awaited<ReturnType<typeof snapshotsWithBuilds>>
+  snapshots: SnapshotWithBuilds[]
   /** The builds that could have or import the name without the index showing it yet. */
   unindexed: Map<number, NameUse['role'][]>
   builds: Map<number, Build | undefined>
@@ -33,14 +33,16 @@ export interface Sightings {
   provesAbsence(snapshotId: number): boolean
 }
 
+const librariesByName = oncePer((build: Build) => groupBy(librariesOf(build), binaryName))
+
 function librariesBehind(builds: Map<number, Build | undefined>, { buildId, owner, role }: NameUse): Library[] {
   const build = builds.get(buildId)
-  return build && role === 'exports' ? librariesOf(build).filter((library) => binaryName(library) === owner) : []
+  return build && role === 'exports' ? (librariesByName(build).get(owner) ?? []) : []
 }
 
 /** What the sightings of all names share, so that many names load it once. */
 export interface Lookout extends Pick<Sightings, 'components' | 'provesAbsence'> {
-  db: Database
+  snapshotsWith: ReturnType<typeof snapshotFinder>
   distros: string[]
   packagesOf(components: string[]): Promise<string[]>
   buildsOf(ids: number[], roles?: ['exports']): Promise<Sightings['builds']>
@@ -52,7 +54,7 @@ export async function lookoutOn(db: Database, distros: string[]): Promise<Lookou
   const lean: Sightings['builds'] = new Map()
   const unpacked: Sightings['builds'] = new Map()
   return {
-    db,
+    snapshotsWith: snapshotFinder(db),
     distros,
     components,
     provesAbsence,
@@ -68,7 +70,7 @@ export async function lookoutOn(db: Database, distros: string[]): Promise<Lookou
 }
 
 export async function sightingsOf(
-  { db, distros, components, provesAbsence, packagesOf, buildsOf }: Lookout,
+  { snapshotsWith, distros, components, provesAbsence, packagesOf, buildsOf }: Lookout,
   name: string,
   uses: NameUse[],
   unindexed: Sightings['unindexed'],
@@ -76,11 +78,11 @@ export async function sightingsOf(
   const providing = uses.filter(({ role }) => role !== 'imports')
   const ofProviders = distros.flatMap((distro) => providing.map((use) => components.of(distro, use)))
   const awaited = [...unindexed].flatMap(([buildId, roles]) => (roles.includes('imports') ? buildId : []))
-  const snapshots = await snapshotsWithBuilds(db, await packagesOf(distinct(ofProviders)), [
+  const snapshots = await snapshotsWith(await packagesOf(distinct(ofProviders)), [
     ...uses.map(({ buildId }) => buildId),
     ...awaited,
   ])
-  const builds = await buildsOf(distinct(snapshots.flatMap((each) => each.builds.map(({ buildId }) => buildId))))
+  const builds = await buildsOf(distinct(snapshots.flatMap(({ buildIds }) => buildIds)))
 
   // Unpacking exports is the cost here, so it is left to the libraries that have versions, and one example.
   const hasVersions = ({ symbolVersions }: Library): boolean => symbolVersions.length > 0
@@ -146,7 +148,7 @@ export function presenceTest(
   const isRelated = (build: Build | undefined): build is Build =>
     build !== undefined &&
     build.binaries.length + build.sideCode.length > 0 &&
-    providing.includes(components.of(distro, { ...build, source: build.manifest.source }))
+    providing.includes(components.ofBuild(distro, build))
   return (snapshotId, held) => {
     const here = own.filter(({ buildId }) => held.includes(buildId))
     if (here.some(({ versions }) => version === null || versions.includes(version))) return 'present'

@@ -30,10 +30,6 @@ function changeTracker(): (presence: Presence) => Change {
   }
 }
 
-function heldBy({ builds }: Sightings['snapshots'][number]): number[] {
-  return builds.map(({ buildId }) => buildId)
-}
-
 function follow(sightings: Sightings, releases: StoredRelease[], followed: Followed): Entry[] {
   const presenceAt = presenceTest(sightings, followed)
   const byRelease = groupBy(sightings.snapshots, ({ releaseId }) => releaseId)
@@ -43,7 +39,7 @@ function follow(sightings: Sightings, releases: StoredRelease[], followed: Follo
     const place = { distro: release.distro, release: release.name }
     const withinRelease = changeTracker()
     const states = (byRelease.get(release.id) ?? []).map((snapshot) => {
-      const held = heldBy(snapshot)
+      const held = snapshot.buildIds
       const presence = presenceAt(snapshot.id, held)
       return { snapshot, held, presence, change: withinRelease(presence) }
     })
@@ -160,7 +156,9 @@ export async function courseOf(
   const timeline: Pick<Timeline, 'releases' | 'lines'> = { releases: [], lines: [] }
   for (const [distro, releases] of byDistro) {
     const ids = new Set(releases.map(({ id }) => id))
-    const everHeld = new Set(sightings.snapshots.filter(({ releaseId }) => ids.has(releaseId)).flatMap(heldBy))
+    const everHeld = new Set(
+      sightings.snapshots.filter(({ releaseId }) => ids.has(releaseId)).flatMap(({ buildIds }) => buildIds),
+    )
     const { providers } = sightings
     const held = providers.filter(({ buildId }) => everHeld.has(buildId))
     timeline.releases.push(...(await entriesOf(releases, { distro, providers, own: held, version: asked })))

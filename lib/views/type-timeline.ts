@@ -1,7 +1,7 @@
-import { distinct, groupBy, sortedDistinct } from '../collections'
+import { distinct, groupBy, oncePer, oncePerText, sortedDistinct } from '../collections'
 import { loadBuilds } from '../db/builds'
 import { loadComponents } from '../db/components'
-import { listReleases } from '../db/releases'
+import { listReleases, type StoredRelease } from '../db/releases'
 import { absenceTestOfSnapshots } from '../db/snapshots'
 import type { Db } from '../db/store'
 import { findTypes, typePlaces, type TypePlace } from '../db/type-search'
@@ -81,25 +81,34 @@ export async function typeTimelines(db: Db, isWanted: (name: string) => boolean)
   const ids = distinct(places.map(({ buildId }) => buildId))
   const builds = new Map((await loadBuilds(db, ids)).map((build, at) => [ids[at], build]))
 
+  const buildsAt = (some: TypePlace[]): Build[] => some.flatMap(({ buildId }) => builds.get(buildId) ?? [])
+  const byDistro = [...groupBy(releases, ({ distro }) => distro)]
+  const heldIn = oncePer(({ distro, name }: StoredRelease) => {
+    const here = places.filter((place) => place.distro === distro && place.release === name)
+    return groupBy(buildsAt(here), (build) => components.ofBuild(distro, build))
+  })
+  const folderOwners = oncePerText((distro) =>
+    oncePerText((header) => componentOfFolder(header, components.namesIn(distro))),
+  )
+
   const entriesOf = (found: (typeof types)[number]): Entry[] =>
-    [...groupBy(releases, ({ distro }) => distro)].flatMap(([distro, ofDistro]) => {
-      const buildsAt = (some: TypePlace[]): Build[] => some.flatMap(({ buildId }) => builds.get(buildId) ?? [])
-      const componentOf = (build: Build): string => components.of(distro, { ...build, source: build.manifest.source })
+    byDistro.flatMap(([distro, ofDistro]) => {
+      const componentOf = (build: Build): string => components.ofBuild(distro, build)
       const declaring = buildsAt(found.places)
       const names = new Set(declaring.map((build) => build.name))
-      const owners = new Set(declaring.map(componentOf))
+      const owners = distinct(declaring.map(componentOf))
 
       const states = ofDistro.map((release): State => {
-        const here = places.filter((place) => place.distro === distro && place.release === release.name)
+        const here = found.places.filter((place) => place.distro === distro && place.release === release.name)
         const declared = here.flatMap(({ buildId }) => {
           const build = builds.get(buildId)
           const definition = definitions.get(`${buildId} ${found.name}`)
           return build && definition ? { build, ...definition } : []
         })
         // A partial release may hold one of a component's header packages and not another.
-        const witnesses = buildsAt(here).filter((build) =>
-          provesAbsence(release.current.id) ? owners.has(componentOf(build)) : names.has(build.name),
-        )
+        const witnesses = provesAbsence(release.current.id)
+          ? owners.flatMap((owner) => heldIn(release).get(owner) ?? [])
+          : [...heldIn(release).values()].flat().filter(({ name }) => names.has(name))
         const isSure = witnesses.length > 0 && witnesses.every(({ api }) => api?.failures.length === 0)
         return {
           snapshot: snapshotJson(release.current),
@@ -107,7 +116,7 @@ export async function typeTimelines(db: Db, isWanted: (name: string) => boolean)
           declarations: declared.map(({ build, text, ...definition }) => ({
             package: build.name,
             version: build.version,
-            component: componentOfFolder(definition.header, components.namesIn(distro)) ?? componentOf(build),
+            component: folderOwners(distro)(definition.header) ?? componentOf(build),
             ...definition,
           })),
           text: sortedDistinct(declared.map(({ text }) => text)).join('\n'),

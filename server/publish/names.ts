@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { compareText, distinct, groupBy } from '@/lib/collections'
 import { loadBuilds } from '@/lib/db/builds'
 import { listReleases } from '@/lib/db/releases'
-import { namesOfList, usesOfLists, type NameUse } from '@/lib/db/search'
+import { namesOfLists, usesOfLists, type NameUse } from '@/lib/db/search'
 import { loadStack } from '@/lib/db/stacks'
 import type { Db, Store } from '@/lib/db/store'
 import { demangle } from '@/lib/demangle'
@@ -41,16 +41,17 @@ async function groupsOfNames(db: Db, { byDistro, assessed }: Timelines): Promise
   const groups = new Map<string, Group>()
   const split = (names: string[], uses: RankedUse[] = []): void => {
     const children = new Map<Group | undefined, Group>()
-    for (const name of new Set(names)) {
+    for (const name of new Set(names.filter(({ length }) => length <= LONGEST_PUBLISHED_NAME))) {
       const parent = groups.get(name)
-      if (name.length > LONGEST_PUBLISHED_NAME || (!parent && uses.length === 0)) continue
+      if (!parent && uses.length === 0) continue
       const child = children.get(parent) ?? { parent, uses }
       children.set(parent, child)
       groups.set(name, child)
     }
   }
   const uses = (await usesOfLists(db)).map((use, rank) => ({ ...use, rank }))
-  for (const [hash, own] of groupBy(uses, ({ namesHash }) => namesHash)) split(await namesOfList(db, hash), own)
+  const byList = groupBy(uses, ({ namesHash }) => namesHash)
+  for await (const [hash, names] of namesOfLists(db, [...byList.keys()])) split(names, byList.get(hash))
   const seen = new Set<string>()
   for (const id of distinct(uses.flatMap(({ role, buildId }) => (role === 'exports' ? buildId : [])))) {
     for (const { exports } of (await loadBuilds(db, [id], ['exports'])).flatMap(librariesOf)) {

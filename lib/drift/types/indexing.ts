@@ -28,7 +28,7 @@ function isLinked(scope: Scope, record: RecordDeclaration): boolean {
   })
 }
 
-const subjectOf = (words: string[]): string =>
+const subjectOf = (words: readonly string[]): string =>
   words
     .filter((word) => !COUNT.test(word) && !FILLER.test(word) && !MANY.test(word) && word !== 'table')
     .map(singular)

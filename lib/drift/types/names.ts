@@ -1,14 +1,15 @@
+import { lately } from '../../collections'
+
 /** `hipGraphNodeTypeCount` and `HIP_GRAPH_NODE_TYPE_COUNT` give the same words. Numbers are no words. */
-export function wordsOf(name: string): string[] {
-  return (
+export const wordsOf = lately(
+  (name): readonly string[] =>
     name
       .replace(/_0x[\da-f]+$/i, '')
       .replace(/([a-z\d])([A-Z])/g, '$1_$2')
       .replace(/([A-Z])([A-Z][a-z])/g, '$1_$2')
       .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  )
-}
+      .match(/[a-z]+/g) ?? [],
+)
 
 const RESERVED = /(^| )(reserved|rsvd|resv|unused|spare)( for)?( future)?( use)?$/
 

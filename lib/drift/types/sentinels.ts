@@ -7,7 +7,7 @@ type Role = 'alias' | 'next' | 'ceiling' | 'floor' | 'invalid'
 
 interface Entry {
   value: bigint
-  words: string[]
+  words: readonly string[]
 }
 
 const LOWER = /^(first|begin|start|min|minimum)$/
@@ -27,7 +27,7 @@ export const OUTCOME = /^(status|error|err|errno|result|ret|return|code)$/
 const isBoundWord = (word: string): boolean => LOWER.test(word) || UPPER.test(word)
 const singular = (word: string): string => word.replace(/s$/, '')
 
-function commonPrefix([first = [], ...others]: string[][]): string[] {
+function commonPrefix([first = [], ...others]: (readonly string[])[]): readonly string[] {
   const end = first.findIndex((word, at) => others.some((words) => words[at] !== word))
   return first.slice(0, end < 0 ? -1 : end)
 }
@@ -106,11 +106,16 @@ export class Bounds {
 }
 
 /** A bound's name adds no subject of its own to those of its enum and its neighbours, as `ATTR_WAVE_COUNT` does. */
-function namesBound(words: string[], prefix: string[], title: string[], previous: Entry[]): boolean {
+function namesBound(
+  words: readonly string[],
+  prefix: readonly string[],
+  title: readonly string[],
+  previous: Entry[],
+): boolean {
   const isOfFamily = prefix.length > 0 && prefix.every((word, at) => words[at] === word)
   const own = isOfFamily ? words.slice(prefix.length) : words
   const isEcho = (word: string): boolean => {
-    const isIn = (others: string[]): boolean => others.some((other) => singular(other) === singular(word))
+    const isIn = (others: readonly string[]): boolean => others.some((other) => singular(other) === singular(word))
     return isIn(title) || isIn(prefix) || (previous.length > 1 && previous.every((entry) => isIn(entry.words)))
   }
   const subjects = sum(own, (word) => Number(!isBoundWord(word) && !GENERIC.test(word) && !isEcho(word)))

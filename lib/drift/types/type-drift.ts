@@ -1,4 +1,4 @@
-import { compareText, distinct, sum } from '../../collections'
+import { compareText, distinct, oncePerAll, sum } from '../../collections'
 import { includeName, isForTools, isInternal } from '../../facts/header-paths'
 import { ELSEWHERE } from '../../facts/mentions'
 import type { Member } from '../../release/binaries'
@@ -103,6 +103,9 @@ function rewrittenCode(before: LibraryApi, after: LibraryApi): string[] {
   )
 }
 
+/** A migration judges many releases that hold the same new library, and none of which is a change of another. */
+const compared = oncePerAll<TypeChange[]>()
+
 export const headerDrift = derivedAgainst((sides, pair: Pair): HeaderDrift => {
   const { before: older, after: newer } = sides
   const { before, after } = pair
@@ -123,7 +126,9 @@ export const headerDrift = derivedAgainst((sides, pair: Pair): HeaderDrift => {
     return {
       changes: isSame
         ? []
-        : compareTypes(oldApi.declarations, newApi.declarations, symbols, settingOf(sides, pair, includes)),
+        : compared([older, before.file, after.file, newApi, newer.policy], () =>
+            compareTypes(oldApi.declarations, newApi.declarations, symbols, settingOf(sides, pair, includes)),
+          ),
       isShallow:
         (!hasSameHeaders(oldApi, newApi) || losesWeak) &&
         ![oldApi, newApi].every(({ declarations }) => isDetailed(declarations)),

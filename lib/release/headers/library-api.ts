@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util'
 import { groupBy, oncePer, oncePerText } from '../../collections'
-import { declarationsOf, librariesOf } from '../../facts'
+import { declarationsOf, librariesOf, type Library } from '../../facts'
 import { baseName, isMangled } from '../../facts/cxx-names'
 import type { Declaration, HeaderFailure } from '../../facts/declarations'
 import { EXTERN_TEMPLATE, LEFT_TO_LIBRARY, PARTLY_LEFT } from '../../facts/mentions'
-import { derived } from '../../memo'
+import { derived, isSameList } from '../../memo'
 import { componentOfFolder, hasLibrary } from '../../rocm/components'
 import type { AttributedBuild } from '../attribution'
 import type { Member } from '../binaries'
@@ -73,16 +74,29 @@ const isShared = derived((stack: Stack, header: string) =>
   headersNamed(stack, header).some(({ build }) => isHeaderOnly(stack, build)),
 )
 
+const lastApis = new WeakMap<Library, LibraryApi>()
+
+/** Most changes of a release leave a library's API as it was. It then stays one object, and so is compared only once. */
+function unlessSame({ file }: Member, api: LibraryApi): LibraryApi {
+  const last = lastApis.get(file)
+  const isSame =
+    last &&
+    isSameList(last.packages, api.packages) &&
+    isDeepStrictEqual([last.failures, last.declarations], [api.failures, api.declarations])
+  if (!isSame) lastApis.set(file, api)
+  return isSame ? last : api
+}
+
 export const apiOf = derived((stack: Stack, member: Member): LibraryApi => {
   const parts = partsOf(stack, member)
   const describing = parts.filter(({ describes }) => describes)
-  return {
+  return unlessSame(member, {
     packages: describing.map(({ build }) => build),
     declarations: merged(describing.flatMap(({ declarations }) => declarations)).map((each) =>
       !each.own && isShared(stack, each.header) ? { ...each, own: true } : each,
     ),
     failures: parts.flatMap(({ failures }) => failures),
-  }
+  })
 })
 
 const mentionsOf = oncePer((build: AttributedBuild) => new Set(build.api?.mentions.names()))
