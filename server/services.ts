@@ -15,6 +15,7 @@ export function servicesOn(opened: Store, run: TaskRunner): Pick<Services, 'stor
   const changes: Changes = {
     traceFaults: (steps) => run('traceFaults', steps),
     driftStates: (query) => run('driftStates', query),
+    repairs: (query) => run('repairs', query),
     symbols: (query) => run('symbolChanges', query),
     kernels: (query) => run('kernelChanges', query),
     types: (query) => run('typeChanges', query),

@@ -34,6 +34,7 @@ export function taskRunner(databaseUrl: string, comparisonMiB: number, signal: A
     assess: assessments,
     traceFaults: assessments,
     driftStates: assessments,
+    repairs: assessments,
     symbolChanges: changes,
     kernelChanges: changes,
     typeChanges: changes,

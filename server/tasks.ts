@@ -20,6 +20,7 @@ import { computeAssessment } from '@/lib/use-cases/assess'
 import { compatIn, releasesToRunOn } from '@/lib/views/compat'
 import { traceFaults } from '@/lib/views/pictures/fault-states'
 import { tracerOf, type Tracer } from '@/lib/views/pictures/faults'
+import { repairsIn, type RepairsQuery } from '@/lib/views/pictures/repairs'
 import { typeTimeline } from '@/lib/views/type-timeline'
 
 const UNNAMED = 'upload'
@@ -49,6 +50,7 @@ export const TASKS = {
   typeTimeline: (store: Store, name: string) => typeTimeline(store.db, name),
   traceFaults,
   driftStates: (store: Store, query: Parameters<Tracer['driftStates']>[0]) => tracerOf(store).driftStates(query),
+  repairs: (store: Store, query: RepairsQuery) => repairsIn(store.db, query),
   migrations: listMigrations,
   loadSample: (store: Store, path: string) => loadBackup(store, path, { isOurs: true }),
   assessEach: async (store: Store, requests: AssessmentRequest[]) => {

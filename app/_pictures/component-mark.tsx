@@ -10,6 +10,7 @@ import type { GridCell } from './time-grid'
 const KINDS = {
   blocker: { look: 'bg-bad-soft text-bad', dense: 'bg-loss text-on-fill', glyph: '×', meaning: 'Broke its ABI' },
   warning: { look: 'bg-warn-soft text-warn', glyph: '!', meaning: 'Dropped what nothing is known to use' },
+  repair: { look: 'bg-good-soft text-good', glyph: '✓', meaning: 'Undid an earlier break' },
   soname: { look: 'bg-accent-soft text-accent', glyph: 'S', meaning: 'New soname' },
   updated: { look: 'bg-sunken text-muted', glyph: '•', meaning: 'Updated, with no break in what was compared' },
   unchecked: { look: 'bg-sunken doubted text-muted', glyph: '?', meaning: 'Not compared' },
@@ -29,6 +30,7 @@ function kindOf(cell: ComponentCell): Kind | null {
   if (severity === 'blocker') return 'blocker'
   if (state === 'removed') return 'removed'
   if (severity) return severity
+  if (cell.isRepair) return 'repair'
   if (sonames.some(({ to }) => to)) return 'soname'
   if (state === 'unknown' || (isComparable(cell) && !symbols && !types)) return 'unchecked'
   return state === 'absent' ? null : state
@@ -94,6 +96,7 @@ function WordyMark({ cell, kind, hasTypes }: { cell: ComponentCell; kind: Kind; 
             {KINDS[kind].glyph} {breaks.join(', ')}
           </span>
         )}
+        {cell.isRepair && <span className="font-semibold">{KINDS.repair.glyph} undid a break</span>}
         {quiet.some(Boolean) && <span className="text-muted">{quiet.filter(Boolean).join(' · ')}</span>}
       </span>
     </span>

@@ -84,6 +84,7 @@ export function describeComponent(cell: ComponentCell): string {
     version,
     STATE_WORDS[state],
     ...distinct(sonames.map(sonameStep)),
+    cell.isRepair && 'undid a break',
     breaks[0] && `broke ${listed(breaks)}`,
     hit[0] && `hits ${listed(hit, 3)}`,
     symbols?.added && `${figure(symbols.added)} added`,

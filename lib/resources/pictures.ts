@@ -151,6 +151,7 @@ export const ComponentCell = z
       })
       .nullable()
       .describe('Null where none were compared'),
+    isRepair: z.boolean().describe('It only undoes what earlier uploads broke, and so breaks nothing'),
     severity: z.enum(['blocker', 'warning']).nullable().describe('Of its worst finding about the ABI, waived or not'),
     packages: Names.describe("ROCm's own packages that break, or that still need an old soname"),
     applications: Names.describe('The applications that do'),

@@ -54,7 +54,7 @@ export const pictureRoutes: Routes = (add, { store, changes }) => {
     params: ofDistro,
     query: axis,
     result: ComponentsPicture,
-    handle: async (query) => componentsPicture(store, await known(query)),
+    handle: async (query) => componentsPicture(store, await known(query), changes),
   })
   add({
     path: '/distros/{distro}/drift/sizes',
@@ -82,7 +82,7 @@ export const pictureRoutes: Routes = (add, { store, changes }) => {
     query: { last },
     result: z.object({ distros: z.array(ComponentsPicture) }),
     async handle(query) {
-      const distros = await componentAcrossDistros(store, query.name, query.last)
+      const distros = await componentAcrossDistros(store, query.name, query.last, changes)
       if (distros.length === 0) throw new NotFoundError(`There is no component "${query.name}"`)
       return { distros }
     },

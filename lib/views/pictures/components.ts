@@ -1,11 +1,16 @@
 import { compareText, distinct, sum } from '../../collections'
+import { assessmentKey } from '../../db/assessments'
 import { arrivalsOf } from '../../db/components'
+import { findRelease, type StoredRelease } from '../../db/releases'
 import type { Store } from '../../db/store'
 import { countBrokenTypes } from '../../drift/drift-extent'
 import type { ComponentCell, ComponentsPicture, LibraryDrift } from '../../resources'
 import { unhashedSoname } from '../../rocm/components'
 import type { Finding } from '../../verdict/findings'
 import { hitBy } from '../../verdict/hit'
+import { toTrace, tracerOf, type Tracer } from './faults'
+import { keptPerSnapshot } from './kept'
+import type { RepairsQuery } from './repairs'
 import { axisOf, type JudgedStep } from './steps'
 import { isGoneForGood, ofComponent, type PictureQuery } from './targets'
 
@@ -37,22 +42,37 @@ function symbolsOf(libraries: LibraryDrift[], findings: Finding[]): ComponentCel
   }
 }
 
-function typesOf(libraries: LibraryDrift[]): ComponentCell['types'] {
+function typesOf(libraries: LibraryDrift[], isRepair: boolean): ComponentCell['types'] {
   const known = libraries.flatMap(({ types }) => types ?? [])
   if (known.length === 0) return null
   const broken = countBrokenTypes(libraries.filter(keepsSoname))
   return {
-    broken,
+    broken: isRepair ? 0 : broken,
     underNewSoname: countBrokenTypes(libraries) - broken,
     harmless: sum(known, ({ harmless }) => harmless),
     partial: known.length < libraries.length,
   }
 }
 
-function cellOf(step: JudgedStep, component: string): ComponentCell {
+function isOfAbi({ check }: Finding): boolean {
+  return ABI_CHECKS.includes(check)
+}
+
+const keptRepairs = keptPerSnapshot(
+  (_, { tracer, ...query }: RepairsQuery & { tracer: Tracer }) => tracer.repairs(query),
+  ({ snapshot, watchedFrom = null, shipped }) => `${assessmentKey({ snapshot, baseline: watchedFrom })} ${shipped}`,
+)
+
+/** A revert differs from the snapshot before it just as a break does. */
+async function repairsAt(store: Store, step: JudgedStep, tracer: Tracer, release?: StoredRelease): Promise<string[]> {
+  const blockers = step.findings.filter((each) => each.severity === 'blocker' && isOfAbi(each))
+  return release && blockers[0] ? keptRepairs(store, { ...toTrace(step, release), blockers, tracer }) : []
+}
+
+function cellOf(step: JudgedStep, component: string, isRepair: boolean): ComponentCell {
   const own = ofComponent(step.drift, component)
   const onBothSides = own.filter(({ status }) => status === 'compared' || status === 'not-checked')
-  const findings = ofComponent(step.findings, component).filter(({ check }) => ABI_CHECKS.includes(check))
+  const findings = isRepair ? [] : ofComponent(step.findings, component).filter(isOfAbi)
   return {
     state: stateOf(step, component),
     version: step.outline.components.get(component)?.version ?? null,
@@ -61,7 +81,8 @@ function cellOf(step: JudgedStep, component: string): ComponentCell {
       .filter((library) => (library.status === 'compared' ? !keepsSoname(library) : isGoneForGood(library, step.drift)))
       .map(({ before, after }) => ({ from: before?.library ?? '', to: after?.library ?? null })),
     symbols: symbolsOf(onBothSides, findings),
-    types: typesOf(onBothSides),
+    types: typesOf(onBothSides, isRepair),
+    isRepair,
     severity:
       (['blocker', 'warning'] as const).find((each) => findings.some(({ severity }) => severity === each)) ?? null,
     ...hitBy(findings),
@@ -75,15 +96,25 @@ function weightOf(cells: ComponentCell[]): [number, number, number] {
   return [at, applications.length, packages.length]
 }
 
-export async function componentsPicture(store: Store, query: PictureQuery): Promise<ComponentsPicture> {
+export async function componentsPicture(
+  store: Store,
+  query: PictureQuery,
+  tracer: Tracer = tracerOf(store),
+): Promise<ComponentsPicture> {
   const { axis, steps } = await axisOf(store, query)
+  const release = axis.release === null ? undefined : await findRelease(store.db, axis.distro, axis.release)
+  const repairs: string[][] = []
+  for (const step of steps) repairs.push(await repairsAt(store, step, tracer, release))
   const names = steps.flatMap(({ outline, drift }) => [
     ...[...outline.components].flatMap(([name, { isRocm }]) => (isRocm || query.component ? name : [])),
     ...drift.map(({ component }) => component),
   ])
   const rows = distinct(names)
     .filter((name) => (query.component ?? name) === name)
-    .map((component) => ({ component, cells: steps.map((step) => cellOf(step, component)) }))
+    .map((component) => ({
+      component,
+      cells: steps.map((step, at) => cellOf(step, component, repairs[at]?.includes(component) ?? false)),
+    }))
   const worstFirst = (a: (typeof rows)[number], b: typeof a): number => {
     const ofA = weightOf(a.cells)
     const differences = weightOf(b.cells).map((weight, at) => weight - (ofA[at] ?? 0))
@@ -97,7 +128,8 @@ export async function componentAcrossDistros(
   store: Store,
   component: string,
   last: number,
+  tracer: Tracer = tracerOf(store),
 ): Promise<ComponentsPicture[]> {
   const distros = distinct((await arrivalsOf(store.db, component)).map(({ distro }) => distro))
-  return Promise.all(distros.map((distro) => componentsPicture(store, { distro, component, last })))
+  return Promise.all(distros.map((distro) => componentsPicture(store, { distro, component, last }, tracer)))
 }

@@ -12,6 +12,7 @@ import type { Readiness } from '../../verdict/verdict'
 import { blockerOf, mostHurtFirst } from './blockers'
 import { driftStates, isEnd, stateOfAbsent, traceFaults, type Sighting, type TracedStep } from './fault-states'
 import { keptPerSnapshot } from './kept'
+import { repairsIn, type RepairsQuery } from './repairs'
 import { axisOf, described, releaseSpan, snapshotSpan, type DescribedStep, type Sides } from './steps'
 import type { PictureQuery } from './targets'
 
@@ -19,16 +20,18 @@ import type { PictureQuery } from './targets'
 export interface Tracer {
   traceFaults(steps: TracedStep[]): Promise<Fault[]>
   driftStates(query: { snapshotId: number; sightings: Sighting[] }): Promise<FaultState[]>
+  repairs(query: RepairsQuery): Promise<string[]>
 }
 
 export function tracerOf(store: Store): Tracer {
   return {
     traceFaults: (steps) => traceFaults(store, steps),
     driftStates: ({ snapshotId, sightings }) => driftStates(store.db, snapshotId, sightings),
+    repairs: (query) => repairsIn(store.db, query),
   }
 }
 
-function toTrace(
+export function toTrace(
   { label, snapshot, baseline, outline, before, json }: DescribedStep,
   release?: StoredRelease,
 ): TracedStep {

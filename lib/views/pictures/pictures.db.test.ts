@@ -4,6 +4,7 @@ import { build, code, library, program, reportedLibrary } from '@/test/support/f
 import { put } from '@/test/support/publishing'
 import type { Store } from '../../db/store'
 import { computeAssessment } from '../../use-cases/assess'
+import { ship } from '../../use-cases/ship'
 import { componentAcrossDistros, componentsPicture } from './components'
 import { faultsPicture, releaseChanges } from './faults'
 import { targetPicture } from './target'
@@ -275,6 +276,20 @@ describe('faults', () => {
     expect((await releaseChanges(store, { distro: 'revert', release: 'tip' })).fixed).toMatchObject([
       { id: rows[0].id },
     ])
+    const marks = async () =>
+      (await componentsPicture(store, of('revert'))).rows[0].cells.map((cell) => [
+        cell.severity,
+        cell.symbols?.broken,
+        cell.isRepair,
+      ])
+    const broke = ['blocker', 1, false]
+    expect(await marks()).toEqual([[null, undefined, false], broke, broke, [null, 0, true]])
+
+    // Once the new size is shipped, to go back breaks its users.
+    await put(store, 'revert/tip', sized('5', 16), complete)
+    await ship(store, { distro: 'revert', release: 'tip' }, 'Ann')
+    await put(store, 'revert/tip', sized('6', 8), complete)
+    expect((await marks()).slice(3)).toEqual([[null, 0, true], broke, broke])
   })
 
   test('an upload has the version of the package that changed', async () => {
