@@ -18,6 +18,7 @@ const STATUS_LOOKS: Record<Source['status'], Look> = {
   pulling: { label: 'Pulling', tone: 'accent', icon: 'down' },
   failed: { label: 'Failed', tone: 'bad', icon: 'cross' },
   held: { label: 'Held back', tone: 'warn', icon: 'warning' },
+  absent: { label: 'Not on the mirror', tone: 'plain', icon: 'question' },
 }
 
 export function isActive({ status }: Source): boolean {
@@ -112,9 +113,15 @@ export function SourceEntry({ source }: { source: Source }): ReactNode {
       )}
       {(!source.error || PUBLISHED) && source.fault && <p className="wrap-anywhere">{source.fault.message}</p>}
       {source.troubled && <p>What it offers now is not judged, so {release} cannot be ready until a pull succeeds.</p>}
+      {status === 'absent' && (
+        <p>
+          The mirror has no ROCm packages of {release}, so nothing is known of it. It will show once the mirror has
+          some.
+        </p>
+      )}
       {source.error && !PUBLISHED && (
         <CodeBlock>
-          <span className="text-bad">{source.error}</span>
+          <span className={status === 'absent' ? 'text-muted' : 'text-bad'}>{source.error}</span>
         </CodeBlock>
       )}
       {error && <Failure error={error} />}

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { rocmHealth, startServer } from '@/e2e/support/product'
 import { once } from '@/lib/collections'
 import { releaseOrders } from '@/lib/db/release-order'
+import { listSources } from '@/lib/views/sources'
 import { writeFiles } from '@/test/fixtures/files'
 import { wheelPackage } from '@/test/fixtures/packages'
 import { configOf, newStore, pull, snapshots, sourceRow } from './harness'
@@ -89,6 +90,15 @@ describe.skipIf(lacks('apt-ftparchive', 'gpg', 'createrepo_c'))('presets', () =>
     const { store, root, mirror, command } = await setUp()
     await command('follow', 'debian', '--mirror', mirror.url, '--keyring', signer().keyring)
     expect(await command('pull')).toMatchObject({ code: 2, stderr: expect.stringContaining('Check the --mirror') })
+    const shown = async () =>
+      Object.fromEntries(
+        (await listSources(store.db)).map(({ release, status, fault, troubled }) => [
+          release,
+          [status, fault?.kind, troubled],
+        ]),
+      )
+    const failed = ['failed', 'failed', true]
+    expect(await shown()).toEqual({ trixie: failed, forky: failed, sid: failed, experimental: failed })
     addSuite(root, 'forky', [{ ...rocrand, name: 'unrelated' }])
     addSuite(root, 'trixie', [rocrand])
     addSuite(root, 'sid', [rocrand])
@@ -97,8 +107,13 @@ describe.skipIf(lacks('apt-ftparchive', 'gpg', 'createrepo_c'))('presets', () =>
       stderr: expect.stringMatching(/without debian forky and experimental.*follow debian --release trixie,sid"/),
     })
     expect((await sourceRow(store, 'debian-experimental')).error).toContain('404')
+    const [idle, absent] = ['idle', 'absent'].map((each) => [each, undefined, false])
+    expect(await shown()).toEqual({ trixie: idle, forky: absent, sid: idle, experimental: absent })
     mirror.faults.set(/sid/, status(404))
+    addSuite(root, 'experimental', [rocrand])
+    mirror.faults.set(/experimental/, status(401))
     expect(await command('pull')).toMatchObject({ code: 2, stderr: expect.stringContaining('(debian sid): failed') })
+    expect(await shown()).toMatchObject({ forky: absent, sid: ['failed', 'failed', false], experimental: failed })
   })
 
   test('a suite without a signature is refused, and not taken for absent', async () => {

@@ -21,7 +21,7 @@ import { countRescanned, rescanNotice } from './rescans'
 import { scanThroughQueue } from './scan-jobs'
 import { recorded } from './scan-records'
 import type { Session } from './session'
-import { markFailed, markHeld, markPublished, markSucceeded, progressReporter } from './status'
+import { markFailed, markHeld, markLacking, markPublished, markSucceeded, progressReporter } from './status'
 
 export type Outcome =
   | {
@@ -94,8 +94,9 @@ export function pullSource(outer: Session, source: Source, accept: boolean = fal
     } catch (error) {
       await locks.confirm()
       const failure = failureOf(error)
-      await markFailed(session, source, failure, state.failures + 1, rescanning > 0)
       const isLacking = error instanceof NothingThere && source.isOptional && !state.edition
+      if (isLacking) await markLacking(session, source, failure, state.failures + 1)
+      else await markFailed(session, source, failure, state.failures + 1, rescanning > 0)
       return { status: 'failed', cause: failure.cause, ...(isLacking && { isLacking }) }
     }
   })

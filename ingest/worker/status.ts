@@ -33,7 +33,7 @@ async function markEnd(
   await reassessAfterChange(store, source.distro)
 }
 
-const UNTROUBLED = { failures: 0, heldPackages: null, heldEdition: null, accepted: false }
+const UNTROUBLED = { failures: 0, lacking: false, heldPackages: null, heldEdition: null, accepted: false }
 
 /** For the transaction that publishes a source's present, so that its verdict is never logged with the old trouble. */
 export function markPublished(db: Db, source: Source, state: PullState, listing: Listing): Promise<void> {
@@ -77,8 +77,14 @@ export function markFailed(
     status: 'failed',
     error: cause,
     nextPullAt: retryTime(schedule, failures, notBefore),
-    state: { failures },
+    state: { failures, lacking: false },
   })
+}
+
+/** A mirror does not gain a release within minutes, so it is asked again only on schedule. */
+export function markLacking(session: Session, source: Source, { cause }: Failure, failures: number): Promise<void> {
+  const nextPullAt = source.schedule ? nextRun(source.schedule) : null
+  return markEnd(session, source, { status: 'failed', error: cause, nextPullAt, state: { failures, lacking: true } })
 }
 
 /** It throws once `signal` has aborted, which is how a pull is stopped. */

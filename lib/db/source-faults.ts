@@ -21,9 +21,11 @@ interface Row {
   isEmpty: boolean
   unreadable: string[]
   isPublished: boolean
+  /** The mirror has other releases of the preset and not this one, of which nothing is shown. That is no fault. */
+  isAbsent: boolean
 }
 
-export interface SourceOutcome extends Pick<Row, 'source' | 'distro' | 'release' | 'isPublished'> {
+export interface SourceOutcome extends Pick<Row, 'source' | 'distro' | 'release' | 'isPublished' | 'isAbsent'> {
   fault: SourceFault | null
 }
 
@@ -42,6 +44,8 @@ export async function sourceOutcomes(db: Db): Promise<SourceOutcome[]> {
     SELECT source.name AS source, source.distro, source.release, source.error,
       coalesce(state.failures, 0) AS failures, state."heldPackages" IS NOT NULL AS "isHeld",
       snapshot.id IS NOT NULL AS "isPublished",
+      state.lacking IS TRUE AND snapshot.id IS NULL
+        AND EXISTS (SELECT FROM "Source" WHERE distro = source.distro AND "lastSuccessAt" IS NOT NULL) AS "isAbsent",
       source."lastSuccessAt" IS NOT NULL
         AND NOT EXISTS (SELECT FROM "SnapshotBuild" WHERE "snapshotId" = snapshot.id AND "source" = source.name)
         AND jsonb_path_exists(snapshot.attachments - 'indexes', '$.*[*] ? (@.source == $name)', own.name) IS NOT TRUE AS "isEmpty",
@@ -54,7 +58,7 @@ export async function sourceOutcomes(db: Db): Promise<SourceOutcome[]> {
     LEFT JOIN "Release" release ON release."distroId" = distro.id AND release.name = source.release
     LEFT JOIN "Snapshot" snapshot ON snapshot.id = release."currentId"
     ORDER BY source.name`
-  return rows.map((row) => ({ ...row, fault: faultOf(row) }))
+  return rows.map((row) => ({ ...row, fault: row.isAbsent ? null : faultOf(row) }))
 }
 
 /** What each source left out of its release's newest snapshot for its size. */

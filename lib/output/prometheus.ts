@@ -17,7 +17,11 @@ const OF_RELEASE: Gauge<Release>[] = [
 ]
 
 const OF_SOURCE: Gauge<Source>[] = [
-  ['source_failing', "1 if the source's last pull failed or is held back.", ({ error }) => Number(error !== null)],
+  [
+    'source_failing',
+    "1 if the source's last pull failed or is held back.",
+    ({ fault }) => Number(fault?.kind === 'failed' || fault?.kind === 'held'),
+  ],
   ['source_stale', "1 if the source's data is overdue.", ({ stale }) => Number(stale)],
   [
     'source_success_timestamp_seconds',

@@ -10,8 +10,10 @@ export const Source = z
     release: z.string(),
     schedule: Text,
     status: z
-      .enum(['idle', 'queued', 'pulling', 'failed', 'held'])
-      .describe('`held`: its index lost most of its packages or rolled back, and waits to be accepted'),
+      .enum(['idle', 'queued', 'pulling', 'failed', 'held', 'absent'])
+      .describe(
+        '`held`: its index lost most of its packages or rolled back, and waits to be accepted. `absent`: the mirror has other releases of its preset, and has never had this one',
+      ),
     error: Text,
     progress: Text,
     packagesDone: Count,

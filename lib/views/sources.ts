@@ -12,9 +12,11 @@ export async function listSources(db: Db, filter: SourceFilter = {}): Promise<So
   const served = await servedSources(db)
   const oversized = await oversizedPackages(db)
   // Parsing drops the worker's own columns.
-  return rows.map((row) =>
-    Source.parse({
+  return rows.map((row) => {
+    const isAbsent = outcomes.get(row.name)?.isAbsent ?? false
+    return Source.parse({
       ...row,
+      status: isAbsent && row.status === 'failed' ? 'absent' : row.status,
       error: shownCause(row.error),
       progress: publicationTime() ? null : row.progress,
       lastPullAt: row.lastPullAt?.toISOString() ?? null,
@@ -25,7 +27,7 @@ export async function listSources(db: Db, filter: SourceFilter = {}): Promise<So
       fault: outcomes.get(row.name)?.fault ?? null,
       published: outcomes.get(row.name)?.isPublished ?? false,
       hasWorker: served.includes(row.name),
-      troubled: troubled.some(({ name }) => name === row.name),
-    }),
-  )
+      troubled: !isAbsent && troubled.some(({ name }) => name === row.name),
+    })
+  })
 }

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "PullState" ADD COLUMN     "lacking" BOOLEAN NOT NULL DEFAULT false;
