@@ -14,6 +14,7 @@ interface Options extends Partial<RetentionSetting> {
   config?: string
   dryRun?: boolean
   json?: boolean
+  unlessSet?: boolean
 }
 
 function linesOf(pruning: Pruning & { postponed?: boolean }, isDry: boolean): string[] {
@@ -41,10 +42,13 @@ export function define(program: Command): void {
     .addOption(
       new Option('--older <kept>', 'with --days: which older ones to keep (default: monthly)').choices(THINNINGS),
     )
+    .option('--unless-set', 'with --days: where `retention` is set, go by that')
     .option('--json', 'print the result as JSON')
-    .action(async ({ days, older, config: path, dryRun: isDry = false, json }: Options) => {
+    .action(async ({ days, older, config: path, dryRun: isDry = false, json, unlessSet }: Options) => {
       if (older && days === undefined) throw new InputError('--older needs --days')
-      const given = days === undefined ? (await readConfig(path))?.retention : RetentionSetting.parse({ days, older })
+      if (unlessSet && days === undefined) throw new InputError('--unless-set needs --days')
+      const set = days === undefined || unlessSet ? (await readConfig(path))?.retention : undefined
+      const given = days === undefined ? set : (set ?? RetentionSetting.parse({ days, older }))
       await withStore(async (store) => {
         const retention = given === undefined ? await storedRetention(store.db) : given
         if (!isDry) await sweepFolders(store)

@@ -35,8 +35,8 @@ fi
 
 # A source that fails keeps its last snapshot, and the pages say so.
 rocm-health pull --prune || touch pull-failed
-# Only a worker would do this by itself.
-rocm-health prune
+# Only a worker would do this by itself. A branch cannot grow for ever, so history is thinned even without "retention".
+rocm-health prune --days 30 --older monthly --unless-set
 # The branch may be as public as the site, so data that publish refuses must not get there either.
 rocm-health publish public ${ROCM_PAGES_URL:+--url "$ROCM_PAGES_URL"}
 
@@ -47,7 +47,7 @@ for kept in "$work" public; do
   size=$(du --summarize --block-size 1M "$kept" | cut -f 1)
   ((size <= ${ROCM_PAGES_WARN_MB:-700})) ||
     echo "::warning::The $([[ $kept == public ]] && echo site || echo state) takes $size MB, and forges allow about 1 GB." \
-      'Set "retention" in rocm-health.yaml, or follow fewer releases.'
+      'Set a shorter "retention" in rocm-health.yaml, or follow fewer releases.'
 done
 tree=$(for part in "$work"/dump.*; do
   printf '100644 blob %s\t%s\n' "$(git hash-object -w --no-filters "$part")" "${part##*/}"

@@ -83,8 +83,12 @@ test.skipIf(lacks('git')).for(Object.entries(FORGES))(
     expect(second, second.output).toMatchObject({ code: 0 })
     expect(JSON.parse(second.file('readiness.json'))).toMatchObject({ verdict: 'blocked', snapshot: { id: 2 } })
 
+    expect(second.output).toContain('keeps every snapshot for 30 days, and then the last of each month')
+
+    commit(origin, 2, { 'rocm-health.yaml': stringify({ sources: [source], retention: { days: 400, older: 'none' } }) })
     mirror.faults.set(/./, status(404))
     const third = await job()
+    expect(third.output).toContain('keeps every snapshot for 400 days, and then only those in use')
     expect([third.code, third.has('pull-failed')]).toEqual([0, true])
     expect(third.file('badge.svg')).toContain('blocked (stale)')
     expect(third.file('feed.atom')).toContain(
