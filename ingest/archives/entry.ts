@@ -53,13 +53,17 @@ export function entryOnDisk(path: string, file: Reader, mode?: number): FileEntr
   return { kind: 'file', path, mode, size: file.size, content: file.chunks(), onDisk: file }
 }
 
-export async function textOf({ content, size, path }: FileEntry): Promise<string> {
+export async function bytesOf({ content, size, path }: FileEntry): Promise<Buffer> {
   const stream = new ByteStream(content)
   try {
     const bytes = await stream.read(size, path)
     await stream.finish()
-    return new TextDecoder().decode(bytes)
+    return bytes
   } finally {
     await stream.close()
   }
+}
+
+export async function textOf(entry: FileEntry): Promise<string> {
+  return new TextDecoder().decode(await bytesOf(entry))
 }

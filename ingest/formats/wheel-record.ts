@@ -30,6 +30,11 @@ export class WheelRecord {
     this.held.set(path, null)
   }
 
+  /** The start of each file's hash, by its path. */
+  digests(): [string, string][] {
+    return [...this.held].map(([path, file]) => [path, file?.hash.slice(0, 8) ?? ''])
+  }
+
   against(record: string): WheelFacts['record'] {
     const lines = record.split(/\r\n|[\r\n]/)
     if (lines.at(-1) === '') lines.pop()

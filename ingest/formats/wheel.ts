@@ -1,31 +1,26 @@
 import { normalisedName } from '@/lib/ecosystems/wheel/markers'
 import { InputError } from '@/lib/errors'
-import type { WheelFacts } from '@/lib/facts'
-import { entryOnDisk, textOf, type FileEntry } from '../archives/entry'
+import { bytesOf, type Entry, type FileEntry } from '../archives/entry'
 import { zipEntries } from '../archives/zip'
 import { Reader } from '../bytes/reader'
 import { headerFields } from './header-fields'
 import { type PackageFormat, type PackageInfo, required } from './package-format'
 import { WheelRecord } from './wheel-record'
 
-const INFO_FILE = /^[^/]+\.dist-info\/(METADATA|WHEEL|RECORD|entry_points\.txt)$/
-const MOST_COMMANDS = 1000
+const INFO_FILE = /^[^/]+\.dist-info\/(METADATA|WHEEL|RECORD)$/
+/** pip puts what lies in these beside the rest. */
+const INTO_SITE_PACKAGES = /^[^/]+\.data\/(pure|plat)lib(\/|$)/
 
-/** packaging.python.org/en/latest/specifications/entry-points */
-function commandsIn(entryPoints: string): NonNullable<WheelFacts['commands']> {
-  let section = ''
-  return entryPoints
+const LARGEST_NAMESPACE_FILE = 2 ** 12
+const NAMESPACE_LINE =
+  /^\s*(#.*|try:|except\b.*:|pass|import (pkgutil|pkg_resources)|from (pkgutil|pkg_resources) import \w+|.*\b(extend_path|declare_namespace)\(.*)?\s*$/
+
+/** Each part of a namespace package ships such an `__init__.py`, and any one of them does for all. */
+function declaresNamespace(source: string): boolean {
+  return source
+    .replaceAll(/("{3}|'{3})[^]*?\1/g, '')
     .split('\n')
-    .map((line) => line.trim())
-    .flatMap((line) => {
-      if (line.startsWith('[')) section = line
-      const [, name, module, callable = null] =
-        /^([^#;=[][^=]*)=\s*([\w.]+)\s*(?::\s*([\w.]+)\s*)?(?:\[|$)/.exec(line) ?? []
-      return name && module && /^\[(console|gui)_scripts\]$/.test(section)
-        ? { name: name.trim(), module, callable }
-        : []
-    })
-    .slice(0, MOST_COMMANDS)
+    .every((line) => NAMESPACE_LINE.test(line))
 }
 
 export const wheel: PackageFormat = {
@@ -37,34 +32,45 @@ export const wheel: PackageFormat = {
     const texts = new Map<string, string>()
     const infoFolders = new Set<string>()
     const record = new WheelRecord()
+    const namespaces = new Set<string>()
+    const installed = (path: string): string => path.replace(INTO_SITE_PACKAGES, '')
+    const place = (entry: Entry): Promise<void> => visit({ ...entry, path: installed(entry.path) })
     async function read(entry: FileEntry): Promise<void> {
       const name = INFO_FILE.exec(entry.path)?.[1]
-      if (!name || texts.has(name)) return visit(entry)
-      const text = await textOf(entry)
-      texts.set(name, text)
-      if (name !== 'METADATA') await visit(entryOnDisk(entry.path, Reader.ofBuffer(Buffer.from(text)), entry.mode))
+      const mayBeNamespace = entry.path.endsWith('/__init__.py') && entry.size <= LARGEST_NAMESPACE_FILE
+      if (!mayBeNamespace && (!name || texts.has(name))) return place(entry)
+      const bytes = await bytesOf(entry)
+      const text = new TextDecoder().decode(bytes)
+      if (name) texts.set(name, text)
+      else if (declaresNamespace(text)) namespaces.add(entry.path)
+      if (name !== 'METADATA') await place({ ...entry, content: Reader.ofBuffer(bytes).chunks() })
     }
     for await (const entry of zipEntries(path)) {
       const [top = ''] = entry.path.split('/', 1)
       if (top.endsWith('.dist-info')) infoFolders.add(top)
       if (entry.kind === 'link') record.addLink(entry.path)
-      await (entry.kind === 'file' ? record.hashing(entry, read) : visit(entry))
+      await (entry.kind === 'file' ? record.hashing(entry, read) : place(entry))
     }
     const [metadata, format, rows] = ['METADATA', 'WHEEL', 'RECORD'].map((name) => texts.get(name))
     if (metadata === undefined) throw new InputError('not a wheel: it has no .dist-info/METADATA')
     const fields = format === undefined ? null : headerFields(format)
     const [requiresPython] = headerFields(metadata).get('requires-python') ?? []
-    const commands = commandsIn(texts.get('entry_points.txt') ?? '')
     const facts = {
       fileName,
       ...(requiresPython && { requiresPython }),
-      ...(commands.length > 0 && { commands }),
       infoFolders: [...infoFolders].sort(),
       format: fields && { version: fields.get('wheel-version')?.[0] ?? null, tags: fields.get('tag') ?? [] },
       record: rows === undefined ? null : record.against(rows),
     }
     const info = wheelInfo(metadata)
-    return { ...info, unvisitedBytes: Buffer.byteLength(metadata), relations: { ...info.relations, wheel: facts } }
+    const digests = new Map(
+      record.digests().map(([path, digest]) => [installed(path), namespaces.has(path) ? 'namespace' : digest]),
+    )
+    return {
+      ...info,
+      unvisitedBytes: Buffer.byteLength(metadata),
+      relations: { ...info.relations, wheel: facts, digests },
+    }
   },
 }
 

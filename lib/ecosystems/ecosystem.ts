@@ -97,6 +97,8 @@ export interface Placement {
   resetsFolders?: boolean
   /** For what has no manifest: a tree that is used as it is, one file without what lay beside it, or the rest of an image. */
   unpackaged?: 'bundle' | 'file' | 'system'
+  /** Its top is Python's site-packages. */
+  isSitePackages?: true
   /** It was read as it is installed in a container image, so no script and no ldconfig is still to run. */
   isInImage?: boolean
   /** It is read where it lies, and so may be an installation in use that rightly names other places on its machine. */

@@ -7,8 +7,6 @@ const WheelFacts = z.object({
   fileName: text,
   infoFolders: texts,
   requiresPython: text.optional(),
-  /** From `entry_points.txt`: the commands that pip makes, and what each imports and calls. */
-  commands: z.array(z.object({ name: text, module: text, callable: maybeText })).optional(),
   /** From `WHEEL`. Null without that file. */
   format: z.object({ version: maybeText, tags: texts }).nullable(),
   /** Null without a `RECORD`. */

@@ -15,7 +15,7 @@ import { FACT_KIND_NAMES } from './versions'
 
 export * from './attachments'
 export { Evidence } from './fields'
-export type { Hook, Opening, Scripts } from './scripts'
+export type { Command, Hook, Opening, Scripts } from './scripts'
 export * from './metadata'
 export * from './set-items'
 export type { SizedPart, Sizes, TargetSize } from './sizes'

@@ -32,6 +32,16 @@ const Opening = z.object({
 })
 export type Opening = z.infer<typeof Opening>
 
+/** A command that imports a Python module and calls something in it. */
+const Command = z.object({
+  name: text,
+  /** Null where the installer writes the script. */
+  file: maybeText,
+  module: text,
+  callable: maybeText,
+})
+export type Command = z.infer<typeof Command>
+
 /** What a package's scripts need and do. */
 export const Scripts = z.object({
   hooks: z.array(Hook),
@@ -47,5 +57,8 @@ export const Scripts = z.object({
   interpreters: z.array(z.object({ file: text, name: text })),
   /** Those of one file are in the order in which an import may run them. */
   openings: z.array(Opening),
+  commands: z.array(Command).optional(),
+  /** Of its commands and its `entry_points.txt`, each `module:callable` that its own module is sure to lack. */
+  uncallable: texts.optional(),
 })
 export type Scripts = z.infer<typeof Scripts>

@@ -64,7 +64,7 @@ const File = z.object({
   name: text,
   size: maybeNumber,
   isExecutable: z.boolean().nullable(),
-  /** The start of its digest, where the manifest states one and the package manager goes by it. */
+  /** The start of its digest, for an RPM or a wheel. Files that can stand in for each other have the same. */
   digest: text.optional(),
 })
 export type File = z.infer<typeof File>

@@ -35,10 +35,10 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   types: 4,
   dwarf: 3,
   sizes: 1,
-  files: 2,
+  files: 3,
   relations: 1,
-  scripts: 2,
-  metadata: 2,
+  scripts: 3,
+  metadata: 3,
 }
 
 export const FACT_TITLES: Record<FactKind, string> = {

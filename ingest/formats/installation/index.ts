@@ -18,6 +18,7 @@ import { hasMagic } from '../../bytes/reader'
 import { accountsMadeBy, UnusualAccess } from './access'
 import { isCmakeFile, readCmake, UNREAD, type CmakeReading } from './cmake'
 import { KernelDataFiles } from './kernel-data'
+import { listsCommands, PythonCommands } from './python-commands'
 import { PythonFiles } from './python-order'
 import { interpreterIn, isReferring, lookedUpIn, referencesIn, SHELL_SCRIPT, wrappedIn } from './references'
 import { effectsOf, foldersInLoaderConfig, hookNamedBy, hookOf, isLoaderConfig } from './scripts'
@@ -38,12 +39,22 @@ export const HEAD_BYTES = 256
 const LARGEST_TEXT = 2 ** 20
 const LARGEST_WRAPPER = 2 ** 12
 const LARGEST_PYTHON = 2 ** 21
+/** conda's placeholder for its prefix fills all of the head. */
+const PYTHON_SCRIPT = /^#!(.*python|\S*_placehold\w*$)/
+/** How installers start a Python whose path is too long for a first line. */
+const PYTHON_BEHIND_SHELL = /^#!.*\n'''exec' /
 
 /** The files that a package holds for its package manager, which are not installed. */
 const METADATA: Record<string, RegExp> = { conda: /^info(\/|$)/, arch: /^\.[A-Z]+$/ }
 
 function isRead(path: string): boolean {
-  return isReferring(path) || isCmakeFile(path) || isLoaderConfig(path) || hookNamedBy(path) !== undefined
+  return (
+    isReferring(path) ||
+    isCmakeFile(path) ||
+    isLoaderConfig(path) ||
+    listsCommands(path) ||
+    hookNamedBy(path) !== undefined
+  )
 }
 
 /** Whether a file's content, and not only its name, bears on the installation. */
@@ -64,6 +75,7 @@ export class InstalledFiles {
   private readonly hooks: Hook[] = []
   private readonly interpreters: Scripts['interpreters'] = []
   private readonly python = new PythonFiles()
+  private readonly commands = new PythonCommands()
 
   note(entry: Entry): void {
     const { path } = entry
@@ -88,21 +100,26 @@ export class InstalledFiles {
       this.references.push(...interpreterIn(head).map((named) => ({ file, ...named })))
       this.interpreters.push(...lookedUpIn(head).map((name) => ({ file, name })))
       if (entry.size <= LARGEST_WRAPPER && SHELL_SCRIPT.test(head.toString('latin1'))) {
-        this.interpreters.push(...wrappedIn(await textOf(entry)).map((name) => ({ file, name })))
+        const script = await textOf(entry)
+        this.interpreters.push(...wrappedIn(script).map((name) => ({ file, name })))
+        if (PYTHON_BEHIND_SHELL.test(script)) await this.commands.addSource(file, script)
         return true
       }
-      const isPython = file.endsWith('.py') || /^#!.*python/.test(head.toString('latin1'))
+      const isPython = file.endsWith('.py') || PYTHON_SCRIPT.test(head.toString('latin1'))
       if (!isPython || entry.size > LARGEST_PYTHON) return false
       const source = await textOf(entry)
       this.kernelData.addScript(source)
       // A folder or an image may give a stand-in for the text.
-      if (!entry.trueSize && (source !== '' || entry.size === 0)) await this.python.add(file, source)
+      if (entry.trueSize || (source === '' && entry.size > 0)) return true
+      await this.python.add(file, source)
+      await this.commands.addSource(file, source)
       return true
     }
     const text = await textOf(entry)
     if (isCmakeFile(file)) this.addCmake(file, readCmake(file, text))
     const hook = hookNamedBy(file)
     if (hook) this.hooks.push(hookOf(hook, text, { PREFIX: '', CONDA_PREFIX: '' }))
+    else if (listsCommands(file)) await this.commands.addList(file, text)
     else if (isLoaderConfig(file)) this.libraryFolders.push(...foldersInLoaderConfig(text))
     else if (isReferring(file)) for (const named of referencesIn(file, text)) this.references.push({ file, ...named })
     return true
@@ -166,6 +183,7 @@ export class InstalledFiles {
         ...effects,
         interpreters: inOrder(this.interpreters),
         openings: inOrder(this.python.openings([...this.files.keys()])),
+        ...this.commands.facts([...this.files.keys()].filter(isInstalled), { format }),
         ...(triggers && { triggers }),
       },
       minimums,

@@ -34,3 +34,12 @@ test('says what to do', async () => {
       'Ship each path in only one of other and rocblas. If it moved, declare that the new package replaces the old.',
   })
 })
+
+test('a clash with an application that sorts first is told of the ROCm package', async () => {
+  const files = { [PATH]: 'text' }
+  const builds = [
+    await packed('blender', { files, fields: { Depends: 'rocblas' } }),
+    await packed('rocblas', { files }),
+  ]
+  expect(findings('file-conflict', builds)).toMatchObject([{ package: 'rocblas', severity: 'blocker' }])
+})

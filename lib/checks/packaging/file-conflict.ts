@@ -1,20 +1,55 @@
-import { groupBy } from '../../collections'
+import { compareText, groupBy } from '../../collections'
 import { placementOf } from '../../ecosystems'
 import { displaces, rulesOut } from '../../ecosystems/exclusion'
 import type { AttributedBuild } from '../../release/attribution'
 import { claimsOf, claimsOn, collide, type Claim } from '../../release/installing/claims'
 import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
+import { doesHarm, overwritesOf } from '../../release/installing/wheel-overlaps'
 import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
-import { packageSubject, type StateCheck } from '../check'
+import { packageSubject, type Observation, type StateCheck } from '../check'
 import { seen } from '../seen'
 import type { Named } from '../wording'
 
+type Kinds = Record<'conflict' | 'overwrite', Named & { other: string }>
+
+/** Nothing is reported of an application here, so a clash with one is told of the other package. */
+function rankOf({ role }: AttributedBuild): number {
+  return Number(role === 'application')
+}
+
 /** A clash is reported once: for a file before a link, and else for the first package. */
 function laterClaims(stack: Stack, claim: Claim): Claim[] {
-  const claims = claimsOn(stack, claim.path).toSorted((a, b) => Number(a.isLink) - Number(b.isLink))
+  const claims = claimsOn(stack, claim.path).toSorted(
+    (a, b) => rankOf(a.build) - rankOf(b.build) || Number(a.isLink) - Number(b.isLink),
+  )
   return claims.slice(claims.indexOf(claim) + 1)
+}
+
+function clashOf(
+  build: AttributedBuild,
+  other: AttributedBuild,
+  kind: keyof Kinds,
+  paths: string[],
+): Observation<Kinds> {
+  return {
+    subject: packageSubject(build),
+    kind,
+    fields: { name: build.name, other: other.name },
+    items: paths,
+    seen: paths.map((path) => seen(path, 'shared', [build.name, other.name].sort().join(', '))),
+    details: paths.length > 2 ? paths : [],
+  }
+}
+
+function overwritten(stack: Stack, build: AttributedBuild): Observation<Kinds>[] {
+  return [...groupBy(overwritesOf(stack, build), (each) => each.build)].flatMap(([other, same]) => {
+    if ((rankOf(build) - rankOf(other) || compareText(build.name, other.name)) > 0) return []
+    const paths = same.map(({ path }) => path)
+    const severity = doesHarm(stack, build, other, paths) ? 'blocker' : 'warning'
+    return { ...clashOf(build, other, 'overwrite', paths), severity }
+  })
 }
 
 /** Whether one of two packages replaces the other, or they or those that come with them rule each other out. */
@@ -28,12 +63,12 @@ function areKeptApart(stack: Stack, a: AttributedBuild, b: AttributedBuild): boo
   return excludes(a, b) || excludes(b, a)
 }
 
-export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> = {
+export const fileConflict: StateCheck<Kinds> = {
   id: 'file-conflict',
   title: 'Two packages ship one path',
   severity: 'blocker',
   explanation:
-    'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. It is a warning for conda, which lets the second overwrite the first.',
+    'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. It is a warning for conda, which lets the second overwrite the first. pip does so too: wheels block if the contents differ, and warn if the files are strays such as `tests/`, or if they are two builds of one Python package that nothing installs together.',
   kinds: {
     conflict: {
       message: ({ name, other, items }) =>
@@ -41,25 +76,24 @@ export const fileConflict: StateCheck<{ conflict: Named & { other: string } }> =
       remedy: ({ name = 'the two packages', other }) =>
         `Ship each path in only one of ${name}${other ? ` and ${other}` : ''}. If it moved, declare that the new package replaces the old.`,
     },
+    overwrite: {
+      when: 'For wheels',
+      message: ({ name, other, items }) =>
+        `${name} and ${other} overwrite each other with different contents in ${items.length > 1 ? `${counted(items.length, 'path')}: ` : ''}${listed(items, 2)}.`,
+      remedy: () => 'Ship each path in only one wheel, and have the other require it.',
+    },
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html#overwriting-files-in-other-packages',
   inspect(stack, build) {
-    if (!declaresDependencies(build)) return []
+    if (!declaresDependencies(build)) return overwritten(stack, build)
     const clashes = claimsOf(stack, build).flatMap((own) =>
       laterClaims(stack, own).filter((other) => collide(own, other) && !isScripted(stack, own.path)),
     )
     return [...groupBy(clashes, (claim) => claim.build)].flatMap(([other, same]) => {
       if (areKeptApart(stack, build, other)) return []
       const paths = same.map(({ path }) => path)
-      return {
-        subject: packageSubject(build),
-        severity: placementOf(build).sharedPath === 'overwritten' ? 'warning' : 'blocker',
-        kind: 'conflict',
-        fields: { name: build.name, other: other.name },
-        items: paths,
-        seen: paths.map((path) => seen(path, 'shared', [build.name, other.name].sort().join(', '))),
-        details: paths.length > 2 ? paths : [],
-      }
+      const severity = placementOf(build).sharedPath === 'overwritten' ? 'warning' : 'blocker'
+      return { ...clashOf(build, other, 'conflict', paths), severity }
     })
   },
 }

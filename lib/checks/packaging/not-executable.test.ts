@@ -63,10 +63,10 @@ test.each([
       zip({ [`${name}-1.dist-info/METADATA`]: `Name: ${name}\nVersion: 1\n${more}`, ...files }),
     )
   const entryPoints = `[plugins]\na = gone:a\n\n[console_scripts]\r\n# b = gone:b\namd-smi = ${module}:main [x]\n`
-  const own = { [path]: '', 'amdsmi-1.dist-info/entry_points.txt': entryPoints }
+  const own = { [path]: 'main = int', 'amdsmi-1.dist-info/entry_points.txt': entryPoints }
   const { builds } = await scanPaths([
     wheel('amdsmi', own, required && `Requires-Dist: ${required}\n`),
-    wheel('rocm_sdk_core', { 'core.py': '' }),
+    wheel('rocm_sdk_core', { 'core.py': 'main = int' }),
   ])
   expect(findings('not-executable', builds).map(({ items }) => items)).toEqual(Array(count).fill(['amd-smi']))
 })

@@ -1,11 +1,11 @@
 import { basename } from 'node:path'
 import { placementOf } from '../../ecosystems'
-import { programsOf } from '../../facts'
+import { programsOf, type Command } from '../../facts'
 import { commandFor } from '../../release/installing/commands'
 import { holdersOf } from '../../release/installing/file-system'
 import { isEnvironment, isInLayout, isRocmName } from '../../release/installing/places'
 import { isScripted, type Presence } from '../../release/installing/presence'
-import { presenceOfModule } from '../../release/installing/python-modules'
+import { lacksFunction, presenceOfModule } from '../../release/installing/python-modules'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
@@ -21,11 +21,24 @@ const ROCM_COMMAND = /^(hip|roc|amd|hsa)/
 /** A carriage return, an argument that `env` takes for part of the name, a template that was not filled in, or a relative path. */
 const MALFORMED = /[\s@$]|^\.\//
 
-type Kinds = Record<'no-execute-bit' | 'first-line' | 'no-module', Named>
+type Kinds = Record<'no-execute-bit' | 'first-line' | 'no-module' | 'no-function', Named>
 
-function entryPoints(stack: Stack, build: AttributedBuild, presence: Presence): { name: string; module: string }[] {
-  const commands = build.installation?.metadata?.wheel?.commands ?? []
-  return commands.filter(({ module }) => presenceOfModule(stack, build, module) === presence)
+function isOwnProgram(stack: Stack, build: AttributedBuild, path: string): boolean {
+  const name = basename(path)
+  return (
+    !isScripted(stack, path) &&
+    (!isEnvironment(build) || ROCM_COMMAND.test(name) || isRocmName(name, stack.componentNames))
+  )
+}
+
+function pythonCommands(stack: Stack, build: AttributedBuild): Command[] {
+  return (build.installation?.scripts?.commands ?? []).filter(
+    ({ file }) => file === null || ((isInLayout(file) || !file.includes('bin/')) && isOwnProgram(stack, build, file)),
+  )
+}
+
+function withModule(stack: Stack, build: AttributedBuild, presence: Presence): Command[] {
+  return pythonCommands(stack, build).filter((command) => presenceOfModule(stack, build, command) === presence)
 }
 
 export const notExecutable: StateCheck<Kinds> = {
@@ -33,7 +46,7 @@ export const notExecutable: StateCheck<Kinds> = {
   title: 'Program cannot be run',
   severity: 'blocker',
   explanation:
-    'A program, or a script that a `bin` folder offers as a command, lacks its execute bit, or has a first line that Linux cannot start. A command of a wheel fails if neither the wheel nor one that it requires has its module.',
+    'A program, or a script that a `bin` folder offers as a command, lacks its execute bit, or has a first line that Linux cannot start. A Python entry point fails if its module is not installed with it, or is sure to lack its function.',
   kinds: {
     'no-execute-bit': {
       message: ({ name, items }) =>
@@ -50,8 +63,13 @@ export const notExecutable: StateCheck<Kinds> = {
     'no-module': {
       when: 'For an entry point',
       message: ({ name, items }) =>
-        `In ${name}, the module of ${listed(items, 3)} is in neither the wheel nor one that it requires.`,
-      remedy: () => 'Ship the module, require the wheel that has it, or correct the entry point.',
+        `In ${name}, the module of ${listed(items, 3)} is in neither the package nor one that it requires.`,
+      remedy: () => 'Ship the module, require the package that has it, or correct the entry point.',
+    },
+    'no-function': {
+      when: "For an entry point's function",
+      message: ({ name, items }) => `In ${name}, the function that starts ${listed(items, 3)} is not in its module.`,
+      remedy: () => 'Give the entry point the name that the function has now.',
     },
   },
   reference: 'https://man7.org/linux/man-pages/man2/execve.2.html',
@@ -59,10 +77,7 @@ export const notExecutable: StateCheck<Kinds> = {
     const { installation } = build
     if (!installation || placementOf(build).unpackaged === 'file') return []
     const scripts = installation.references.filter(({ role }) => role === 'interpreter').map(({ file }) => file)
-    const isOurs = (path: string): boolean =>
-      isInLayout(path) &&
-      !isScripted(stack, path) &&
-      (!isEnvironment(build) || ROCM_COMMAND.test(basename(path)) || isRocmName(basename(path), stack.componentNames))
+    const isOurs = (path: string): boolean => isInLayout(path) && isOwnProgram(stack, build, path)
     const isCommand = (path: string): boolean => {
       const command = commandFor(stack, build, path)
       return command !== undefined && !SOURCE_FILE.test(command)
@@ -78,7 +93,8 @@ export const notExecutable: StateCheck<Kinds> = {
     const malformed = (installation.scripts?.interpreters ?? []).filter(
       ({ file, name }) => MALFORMED.test(name) && isCommand(file) && isOurs(file) && !lacksBit(file),
     )
-    const lost = entryPoints(stack, build, 'absent')
+    const lost = withModule(stack, build, 'absent')
+    const uncallable = pythonCommands(stack, build).filter((command) => lacksFunction(stack, build, command))
     const observed = (kind: keyof Kinds, items: string[], details: string[]): Observation<Kinds>[] =>
       items.length > 0 ? [{ subject: packageSubject(build), kind, fields: { name: build.name }, items, details }] : []
     return [
@@ -93,7 +109,12 @@ export const notExecutable: StateCheck<Kinds> = {
         lost.map(({ name }) => name),
         lost.map(({ name, module }) => `${name} imports ${module}`),
       ),
+      ...observed(
+        'no-function',
+        uncallable.map(({ name }) => name),
+        uncallable.map(({ name, module, callable }) => `${name} calls ${callable} of ${module}`),
+      ),
     ]
   },
-  notChecked: (stack, build) => skipped('dependencies', entryPoints(stack, build, 'unknown')[0] ? [build.name] : []),
+  notChecked: (stack, build) => skipped('dependencies', withModule(stack, build, 'unknown')[0] ? [build.name] : []),
 }

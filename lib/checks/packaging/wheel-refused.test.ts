@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
@@ -8,26 +6,16 @@ import { zip } from '@/test/fixtures/archives'
 import { scratchSpace } from '@/test/fixtures/files'
 import { wheelPackage, wheelRecord } from '@/test/fixtures/packages'
 import { findings, library } from '@/test/support/facts'
+import { hasPip, PIP, python } from '@/test/support/pip'
 import { seeded } from '@/test/support/random-packages'
 
 const scratch = scratchSpace()
 afterAll(scratch.remove)
-const hasPip = existsSync('/usr/lib/python3/dist-packages/pip')
-const python = (script: string, input: unknown) =>
-  JSON.parse(execFileSync('/usr/bin/python3', ['-c', script], { input: JSON.stringify(input) }).toString())
 const scanned = async (path: string, options = {}) => (await scanPaths([path], options)).builds
 
-/** Each wheel is installed from a folder of its own, as from an index. A fork spares starting pip anew. */
-const INSTALL = `
-import json, os, sys
-from pip._internal.cli.main import main
-import pip._internal.commands.install
-def installs(folder, name):
-    if os.fork() == 0:
-        for stream in (1, 2): os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-        os._exit(main(['install', '--isolated', '--no-index', '--no-deps', '--no-compile', '--pre', '--no-cache-dir', '--disable-pip-version-check', '--find-links', folder, '--target', folder + '/out', name]))
-    return os.wait()[1] == 0
-print(json.dumps([installs(*each) for each in json.load(sys.stdin)]))`
+/** Each wheel is installed from a folder of its own, as from an index. */
+const INSTALL = `${PIP}
+print(json.dumps([pip('--pre', '--find-links', folder, '--target', folder + '/out', name) for folder, name in json.load(sys.stdin)]))`
 
 const mostly = <T>(usual: T, ...others: T[]) =>
   fc.oneof({ weight: 4, arbitrary: fc.constant(usual) }, fc.constantFrom(...others))

@@ -38,7 +38,7 @@ const BAD_SPECIFIER = /^[^;@]*([<>]=?|~=) *[\w.!]+(\+|\.\*)/
 
 function faultsOfLayout(
   { name, installation, manifest }: Build,
-  { infoFolders, format, record, commands = [] }: WheelFacts,
+  { infoFolders, format, record }: WheelFacts,
 ): string[] {
   const [folder = ''] = infoFolders
   if (infoFolders.length > 1) return [`it has several .dist-info folders: ${listed(infoFolders)}`]
@@ -52,7 +52,9 @@ function faultsOfLayout(
     !record && `${folder} has no RECORD`,
     record?.hasBlankLine === true && 'its RECORD has a blank line',
     ...manifest.dependencies.map((each) => BAD_SPECIFIER.test(each) && `its requirement ${each} is not valid`),
-    ...commands.map((each) => each.callable === null && `its entry point ${each.name} names no function to call`),
+    ...(installation?.scripts?.commands ?? []).map(
+      (each) => each.callable === null && `its entry point ${each.name} names no function to call`,
+    ),
     stray.length > 0 && `${stray[0]?.name} lies in none of the folders that .data may hold`,
   ].filter((each) => each !== false)
 }

@@ -10,7 +10,7 @@ import { comparePep440Versions } from './version-order'
 export const wheel: Ecosystem = {
   name: 'wheel',
   // No loader searches site-packages, and a wheel may count on system libraries that it cannot declare.
-  formats: { wheel: UNPLACED, 'installed-wheel': inImage(UNPLACED) },
+  formats: { wheel: { ...UNPLACED, isSitePackages: true }, 'installed-wheel': inImage(UNPLACED) },
   versions: commonVersions(comparePep440Versions),
   relations,
   pythonsOf,

@@ -1,15 +1,13 @@
-// Whether Python finds a module among a wheel and those that it requires.
+// Whether Python finds a module among a package and those that it requires, and a command its function.
 import { oncePer } from '../../collections'
+import { placementOf } from '../../ecosystems'
 import { normalisedName } from '../../ecosystems/wheel/markers'
+import type { Command } from '../../facts'
 import type { AttributedBuild } from '../attribution'
 import type { Stack } from '../stack'
 import type { Presence } from './presence'
+import { callOf, moduleAt, siteOf } from './python-paths'
 import { closureOf } from './relations'
-
-const INTO_SITE_PACKAGES = /^[^/]+\.data\/(pure|plat)lib\//
-const MODULE_ENDING = /\.(pyc?|([^./]+\.)?(so|pyd))$/
-/** It can add any folder or importer. */
-const PATH_FILE = /^[^/]+\.pth$/
 
 /** The modules of Python's own that have a function to start. */
 const STANDARD = new Set(
@@ -19,20 +17,36 @@ const STANDARD = new Set(
 )
 
 /** As paths without an ending. */
-const modulesOf = oncePer(({ installation }: AttributedBuild) => {
-  const paths = (installation?.files.names() ?? []).map((path) => path.replace(INTO_SITE_PACKAGES, ''))
-  const modules = new Set(paths.flatMap((path) => (MODULE_ENDING.test(path) ? path.replace(MODULE_ENDING, '') : [])))
-  return { modules, hasPathFile: paths.some((path) => PATH_FILE.test(path)) }
+const modulesOf = oncePer((build: AttributedBuild) => {
+  const paths = build.installation?.files.names() ?? []
+  const isPathFile = (path: string): boolean =>
+    path.endsWith('.pth') && siteOf(path, build) === path.replace(/[^/]*$/, '')
+  return {
+    modules: new Set(paths.flatMap((path) => moduleAt(path, build)?.module ?? [])),
+    hasPathFile: paths.some(isPathFile),
+  }
 })
 
-/** For a module that has to hold code, which a namespace package does not. */
-export function presenceOfModule(stack: Stack, build: AttributedBuild, module: string): Presence {
+function holdersOfModule(stack: Stack, build: AttributedBuild, module: string): AttributedBuild[] {
+  return [...closureOf(stack, build).builds].filter((each) => modulesOf(each).modules.has(module.replaceAll('.', '/')))
+}
+
+/** The module has to hold code, which a namespace package does not. */
+export function presenceOfModule(stack: Stack, build: AttributedBuild, { module, file }: Command): Presence {
   const { builds, missesRocm, leadsOutside } = closureOf(stack, build)
-  const all = [...builds].map(modulesOf)
-  const has = (path: string): boolean => all.some(({ modules }) => modules.has(path) || modules.has(`${path}/__init__`))
-  if (has(module.replaceAll('.', '/'))) return 'present'
+  if (holdersOfModule(stack, build, module)[0]) return 'present'
   const [top = ''] = module.split('.')
-  if (STANDARD.has(top) || all.some(({ hasPathFile }) => hasPathFile)) return 'outside'
-  if (leadsOutside && !missesRocm && !has(top) && normalisedName(top) !== build.name) return 'outside'
+  // A .pth file can add any folder or importer.
+  if (STANDARD.has(top) || [...builds].some((each) => modulesOf(each).hasPathFile)) return 'outside'
+  const isOfWheel = placementOf(build).isSitePackages && file === null
+  const mayBeOthers = !isOfWheel || (leadsOutside && !missesRocm && normalisedName(top) !== build.name)
+  if (mayBeOthers && !holdersOfModule(stack, build, top)[0]) return 'outside'
   return missesRocm ? 'unknown' : 'absent'
+}
+
+export function lacksFunction(stack: Stack, build: AttributedBuild, command: Command): boolean {
+  const holders = holdersOfModule(stack, build, command.module)
+  return (
+    holders.length > 0 && holders.every((each) => each.installation?.scripts?.uncallable?.includes(callOf(command)))
+  )
 }

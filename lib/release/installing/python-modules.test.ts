@@ -1,0 +1,128 @@
+import fc from 'fast-check'
+import { afterAll, expect, test } from 'vitest'
+import { scanPaths } from '@/ingest/scan'
+import { scratchSpace } from '@/test/fixtures/files'
+import { condaPackage } from '@/test/fixtures/packages'
+import { findings } from '@/test/support/facts'
+import { packed } from '@/test/support/installed'
+import { hasPip, PIP, pureWheel, python } from '@/test/support/pip'
+import { seeded } from '@/test/support/random-packages'
+
+const scratch = scratchSpace()
+afterAll(scratch.remove)
+
+const failing = (builds) => findings('not-executable', builds).flatMap(({ items }) => items)
+const MAIN = 'def main():\n    pass\n'
+
+/** With any of these, a module's names can be told without running it. */
+const PLAIN = [
+  '',
+  MAIN,
+  'def run():\n    main = 1\n',
+  '# main\nx = "main"\n',
+  'class Tool:\n    def main(self): pass\n',
+  'if __name__ == "__main__":\n    def main(): pass\n    main()\n',
+  'if __name__ == "__main__":\n    pass\nelse:\n    def main(): pass\n',
+  'from .impl import main\n',
+  'from .impl import (\n    other,  # a\n    main as start,\n)\n',
+  'from rocmkit@.impl import other as main\n',
+  'from .impl import *\n',
+  'from gc import enable as main\n',
+  'try:\n    from gone import main\nexcept ImportError:\n    main = lambda: 0\n',
+  'def setup():\n    global main\n    main = lambda: 0\nsetup()\n',
+  'for main in [int]: pass\n',
+  '@staticmethod\ndef main(): pass\n',
+]
+const DYNAMIC = [
+  'def __getattr__(name):\n    if name != "main": raise AttributeError\n    return int\n',
+  'globals()["ma" + "in"] = int\n',
+  'import sys\nsetattr(sys.modules[__name__], "main", int)\n',
+  'exec("main = int")\n',
+  'from os.path import *\n',
+  'if False:\n    def main(): pass\n',
+]
+
+const RUN = `${PIP}
+import subprocess
+wheel, folder, names = json.load(sys.stdin)
+assert pip('--target', folder, wheel)
+run = lambda name: subprocess.run([sys.executable, '-S', folder + '/bin/' + name], env={'PYTHONPATH': folder}, capture_output=True)
+print(json.dumps([name for name in names if run(name).returncode != 0]))`
+
+test.skipIf(!hasPip)(
+  'a command blocks only if it fails, and always then if its module is plain',
+  { timeout: 600_000 },
+  async () => {
+    const source = fc.array(fc.constantFrom(...PLAIN, ...PLAIN.slice(2, 6), ...DYNAMIC), { maxLength: 2 })
+    const arbitrary = fc.record({
+      start: source,
+      cli: source,
+      impl: fc.constantFrom('other = int\n', `other = int\n${MAIN}`),
+      target: fc.constantFrom('.cli:main', '.cli:main', ':main', ':cli.main', ':cli', '.gone:main'),
+    })
+    const cases = fc.sample(arbitrary, seeded(120) as fc.Parameters<never>).slice(0, 1000)
+    const names = cases.map((_, at) => `rocmkit${at}`)
+    const files = cases.flatMap(({ start, cli, impl }, at) =>
+      Object.entries({ __init__: start.join(''), cli: cli.join(''), impl }).map(([module, text]) => [
+        `${names[at]}/${module}.py`,
+        text.replaceAll('t@', `t${at}`),
+      ]),
+    )
+    const list = `[console_scripts]\n${cases.map(({ target }, at) => `${names[at]} = ${names[at]}${target}\n`).join('')}`
+    const wheel = pureWheel(scratch, 'amdsmi', {
+      ...Object.fromEntries(files),
+      'amdsmi-1.dist-info/entry_points.txt': list,
+    })
+    const theirs = python(RUN, [wheel, `${scratch.folder({})}/out`, names])
+    const ours = failing((await scanPaths([wheel])).builds)
+    // An import that fails on the way is not the entry point's fault.
+    const isPlain = ({ start, cli, impl }) =>
+      [...start, ...cli].every(
+        (each) => PLAIN.includes(each) && (impl.includes(MAIN) || !/impl import (main|\()/.test(each)),
+      )
+    for (const [at, each] of cases.entries())
+      if (isPlain(each) || ours.includes(names[at]))
+        expect(ours.includes(names[at]), JSON.stringify(each)).toBe(theirs.includes(names[at]))
+    expect(ours.length / names.length).toBeGreaterThan(0.2)
+    expect(theirs.length / names.length).toBeLessThan(0.9)
+  },
+)
+
+const SITE = 'usr/lib/python3/dist-packages'
+const LIST = { [`${SITE}/kit-1.egg-info/entry_points.txt`]: '[console_scripts]\namd-smi = kit.cli:main\n' }
+const moduleOf = (text, site = SITE) => ({ [`${site}/kit/__init__.py`]: '\n', [`${site}/kit/cli.py`]: text })
+const BODY = "import sys\nfrom kit.cli import main\nif __name__ == '__main__':\n    sys.exit(main())\n"
+const SCRIPT = `#!/usr/bin/python3\n${BODY}`
+
+test.each([
+  ["pip's", SCRIPT, true],
+  ["setuptools'", "#!/usr/bin/python3\nsys.exit(load_entry_point('kit==1', 'console_scripts', 'amd-smi')())\n", true],
+  ['one behind a shell', `#!/bin/sh\n'''exec' /usr/bin/python3 "$0" "$@"\n' '''\n${BODY}`, true],
+  ['one that looks elsewhere', SCRIPT.replace('from', 'sys.path.insert(0, "/opt/kit")\nfrom'), false],
+])("a distro's command that is a script of %s", async (_, script, isJudged) => {
+  const found = async (text) =>
+    failing([await packed('amdsmi', { files: { 'usr/bin/amd-smi': script, ...LIST, ...moduleOf(text) } })])
+  expect(await found('def run(): pass\n')).toEqual(isJudged ? ['amd-smi'] : [])
+  expect(await found(MAIN)).toEqual([])
+})
+
+test('the module may be in another package, an extension, or the rest of the distro', async () => {
+  const tool = await packed('amd-smi', { files: { 'usr/bin/amd-smi': SCRIPT }, fields: { Depends: 'python3-amdsmi' } })
+  const found = async (files) => failing([tool, await packed('python3-amdsmi', { files: { ...LIST, ...files } })])
+  expect(await found(moduleOf('\n'))).toEqual(['amd-smi'])
+  expect(await found({ [`${SITE}/kit/__init__.py`]: '\n' })).toEqual(['amd-smi'])
+  expect(await found({ ...moduleOf('\n'), [`${SITE}/kit/cli.abi3.so`]: 'x' })).toEqual([])
+  expect(await found({})).toEqual([])
+})
+
+test('conda makes the commands of its link.json', async () => {
+  const link = JSON.stringify({ noarch: { type: 'python', entry_points: ['amd-smi = kit.cli:main'] } })
+  const found = async (text) => {
+    const files = { 'info/link.json': link, ...moduleOf(text, 'site-packages') }
+    return failing(
+      (await scanPaths([scratch.file('a.conda', condaPackage({ name: 'amdsmi', version: '1', files }))])).builds,
+    )
+  }
+  expect(await found('def run(): pass\n')).toEqual(['amd-smi'])
+  expect(await found(MAIN)).toEqual([])
+})
