@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { derived, scopeOf } from './memo'
+import { derived, derivedBetween, scopeOf } from './memo'
 
 function counting() {
   const runs: string[] = []
@@ -31,5 +31,35 @@ test('a reused result follows what its reads depend on now, and not what they di
   const second = scopeOf({}, { isLeft: false, left: 1, right: 1 }, first)
   expect(doubled(second)).toBe(2)
   const third = scopeOf({}, { isLeft: false, left: 1, right: 5 }, second)
-  expect([doubled(third), second.memo.previous]).toEqual([10, null])
+  expect(doubled(third)).toBe(10)
+  const fourth = scopeOf({}, { isLeft: false, left: 2, right: 5 }, third)
+  expect([doubled(fourth), second.memo.previous]).toEqual([10, null])
+})
+
+test('what is first asked of a scope that has a successor passes on to that one', () => {
+  const { counted, ran } = counting()
+  const late = counted('late', (scope) => scope.a)
+  const line = [scopeOf({}, { a: 1 }, null)]
+  for (let step = 0; step < 5; step++) {
+    line.push(scopeOf({}, { a: 1 }, line.at(-1)))
+    expect(late(line.at(-2))).toBe(1)
+  }
+  expect(ran()).toEqual(['late'])
+})
+
+test('each step of a line of scopes compares only what it changed', () => {
+  const compared = []
+  const growthOf = derivedBetween((before, after, name) => {
+    compared.push(name)
+    return after[name] - before[name]
+  })
+  // It is false of every scope against itself, which must not pass for the answer.
+  const grew = derivedBetween((before, after, name) => growthOf(before, after, name) > 0)
+  let before = scopeOf({}, { a: 0, b: 0 }, null)
+  for (let a = 1; a < 5; a++) {
+    const after = scopeOf({}, { a, b: 0 }, before)
+    expect([grew(before, after, 'a'), grew(before, after, 'b')]).toEqual([true, false])
+    before = after
+  }
+  expect(compared.filter((name) => name === 'b')).toEqual(['b'])
 })

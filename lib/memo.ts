@@ -1,6 +1,6 @@
 // Results that record what they read, so that a changed scope computes again only what the change touches.
 // docs/architecture.md#incremental-judging has the rules for code that uses this.
-import { oncePerText } from './collections'
+import { oncePer, oncePerText } from './collections'
 
 /** What results are kept for. A result may read another scope only if its query or its key fixes that scope. */
 export interface Scope {
@@ -34,6 +34,8 @@ interface Run {
   lookups?: Map<ChangedKeys, Set<unknown>>
 }
 
+const NONE: never[] = []
+
 let running: Run | null = null
 let memos = 0
 
@@ -44,18 +46,22 @@ class Memo {
   private held: Result[] = []
   private readonly changes = new Map<ChangedKeys, ReadonlySet<unknown>>()
 
+  /** The scope before keeps its own one before, for what is first asked of it as the earlier side of a comparison. */
   constructor(public previous: Scope | null) {
-    previous?.memo.detach()
+    const older = previous?.memo.previous?.memo
+    previous?.memo.adopt()
+    older?.adopt()
+    if (older) older.previous = null
   }
 
   /** Makes the results that it has reused its own, so that a line of scopes does not keep its ancestors alive. */
-  private detach(): void {
+  private adopt(): void {
+    if (this.held.length === 0) return
     for (const result of this.held) {
       const reads = result.reads.map(({ query, key }) => this.tableOf(query).get(key) as Result)
       this.tableOf(result.query).set(result.key, { ...result, reads })
     }
     this.held = []
-    this.previous = null
   }
 
   private tableOf(query: Query): Map<unknown, Result> {
@@ -67,6 +73,7 @@ class Memo {
   resultOf(scope: Scope, query: Query, key: unknown): Result {
     const known = this.tables.get(query)?.get(key)
     if (known) return known
+    this.previous?.memo.adopt()
     const old = this.previous?.memo.tables.get(query)?.get(key)
     if (old && this.isValid(scope, old)) return old
     const result = this.run(scope, query, key)
@@ -87,8 +94,8 @@ class Memo {
         query,
         key,
         value,
-        reads: [...run.reads],
-        lookups: Array.from(run.lookups ?? [], ([changedKeys, keys]) => ({ changedKeys, keys })),
+        reads: run.reads.size > 0 ? [...run.reads] : NONE,
+        lookups: run.lookups ? Array.from(run.lookups, ([changedKeys, keys]) => ({ changedKeys, keys })) : NONE,
         testedBy: 0,
         isValid: false,
       }
@@ -133,6 +140,10 @@ export function isSameList(a: unknown, b: unknown): boolean {
   )
 }
 
+export function haveSameLists<T extends object>(a: T, b: T): boolean {
+  return Object.entries(a).every(([name, list]) => isSameList(list, b[name as keyof T]))
+}
+
 function read(scope: Scope, query: Query, key: unknown): unknown {
   const result = scope.memo.resultOf(scope, query, key)
   if (running?.memo === scope.memo) running.reads.add(result)
@@ -154,6 +165,22 @@ export function derivedPerText<S extends Scope, Key, T>(
 ): (scope: S, key: Key, text: string) => T {
   const queryFor = oncePerText((text) => derived((scope: S, key: Key) => compute(scope, key, text)))
   return (scope, key, text) => queryFor(text)(scope, key)
+}
+
+/**
+ * As `derived`, for a scope against an earlier one. Where the scope was made from that one, and the two agree in all that
+ * is read, the result is that of either against itself. It passes down a line of scopes, so a step costs what it changed.
+ */
+export function derivedBetween<S extends Scope, Key, T>(
+  compute: (before: S, after: S, key: Key) => T,
+): (before: S, after: S, key: Key) => T {
+  // An equal value tells nothing of what the two scopes would give together, so each is new.
+  const alone = derived((scope: S, key: Key) => ({ value: compute(scope, scope, key) }))
+  const against = oncePer((before: S) => derived((after: S, key: Key) => compute(before, after, key)))
+  return (before, after, key) => {
+    const own = before === after || before === after.memo.previous ? alone(before, key) : null
+    return own && own === alone(after, key) ? own.value : against(before)(after, key)
+  }
 }
 
 const fields = new WeakMap<Scope, Record<string, unknown>>()

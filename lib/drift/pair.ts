@@ -1,5 +1,4 @@
-import { oncePer } from '../collections'
-import { derived } from '../memo'
+import { derivedBetween } from '../memo'
 import type { Consumer, Member } from '../release/binaries'
 import type { Stack } from '../release/stack'
 import type { ExportChange } from './exports/export-drift'
@@ -32,6 +31,6 @@ export interface Pair extends BinaryPair {
 
 /** As `derived`, for a release against each baseline. A changed release reuses what was found against the same one. */
 export function derivedAgainst<Key, T>(compute: (sides: Sides, key: Key) => T): (sides: Sides, key: Key) => T {
-  const against = oncePer((before: Stack) => derived((after: Stack, key: Key) => compute({ before, after }, key)))
-  return ({ before, after }, key) => against(before)(after, key)
+  const between = derivedBetween((before: Stack, after: Stack, key: Key) => compute({ before, after }, key))
+  return ({ before, after }, key) => between(before, after, key)
 }

@@ -114,9 +114,9 @@ export function stackOfBuilds(builds: Build[], policy: Policy = policyFor(null))
   return stackOf({ ...emptyContents(), builds, complete: false, policy })
 }
 
-/** For a release that is as near to the one that `stack` was changed from. That spares `stack` taking over its results. */
-export function siblingOf(stack: Stack, facts: ReleaseFacts): Stack {
-  return stackOf(facts, (stack.memo.previous as Stack | null) ?? stack)
+/** The release that a stack takes its results from. One that is made from that spares `stack` taking them over. */
+export function originOf(stack: Stack): Stack {
+  return (stack.memo.previous as Stack | null) ?? stack
 }
 
 export const consumersIn = derived((stack: Stack, build: AttributedBuild) => stack.binaries.get(build) ?? [])

@@ -55,6 +55,7 @@ function modesOn(targets: string[], processor: string): string[] {
  * and with features (`gfx90a:xnack+`) where only a mode is lacking. What is undecided is left out.
  */
 export function uncovered(from: string[], to: string[]): string[] {
+  if (from.every((target) => to.includes(target))) return []
   const spirv = from.includes(SPIRV) && !to.includes(SPIRV) ? [SPIRV] : []
   const explicit = from.filter((target) => target !== SPIRV)
   const lacking = processorsIn(explicit).flatMap((processor) => {

@@ -1,7 +1,7 @@
 // Follows a release's uploads one by one, from the last snapshot whose watches are stored.
 import { distinct } from '../collections'
 import { JUDGED_ROLES } from '../db/snapshots'
-import { loadStack } from '../db/stacks'
+import { dropStack, loadStack, loadWatchedStack, type Wanted } from '../db/stacks'
 import type { AssessmentRequest, Db } from '../db/store'
 import { lastReady, latestWatches, lineOf, storeWatches, type Revised, type StoredWatch } from '../db/watches'
 import { contentHash } from '../facts/fact-set'
@@ -22,7 +22,8 @@ export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentReques
   const line = whole.filter(({ id }) => id > (shipped ?? 0))
   if (line.length < 2) return []
 
-  const stackAt = (each: Revised): Promise<Stack> => loadStack(db, { ...each, policy, architecture }, JUDGED_ROLES)
+  const wanted = (each: Revised): Wanted => ({ ...each, policy, architecture })
+  const stackAt = (each: Revised): Promise<Stack> => loadStack(db, wanted(each), JUDGED_ROLES)
   // What counts as a repair depends on the release before.
   const key = contentHash(
     JSON.stringify([RULES_VERSION, policy, shipped, baseline?.releaseId, ...(architecture ? [architecture] : [])]),
@@ -32,21 +33,27 @@ export async function watchesOf(db: Db, { snapshot, baseline }: AssessmentReques
     line.map(({ id }) => id),
     key,
   )
-  let watches: Watch[] = []
-  for (const { snapshotId: id, wasReady, ...rest } of known?.watches ?? []) {
-    // Retention keeps what the newest snapshot watches, and not what earlier ones did.
-    const since = line.find((each) => each.id === id)
-    if (since)
-      watches.push({ ...rest, since: { id, inUse: wasReady ? [rest.component] : [], stack: await stackAt(since) } })
+  const opened = async (holder: Revised, stored: StoredWatch[]): Promise<Watch[]> => {
+    const watches: Watch[] = []
+    for (const { snapshotId: id, wasReady, ...rest } of stored) {
+      // Retention keeps what the newest snapshot watches, and not what earlier ones did.
+      const since = line.find((each) => each.id === id)
+      const stack = since && (await loadWatchedStack(db, wanted(holder), since))
+      if (stack) watches.push({ ...rest, since: { id, inUse: wasReady ? [rest.component] : [], stack } })
+    }
+    return watches
   }
 
-  const rest = line.filter(({ id }) => id >= (known?.snapshotId ?? 0))
-  for (const [at, next] of rest.slice(1).entries()) {
-    const previous = rest[at] as Revised
+  const [first, ...later] = line.filter(({ id }) => id >= (known?.snapshotId ?? 0)) as [Revised, ...Revised[]]
+  let watches = await opened(first, known?.watches ?? [])
+  for (const [at, next] of later.entries()) {
+    const previous = later[at - 1] ?? first
     const before = baseline && (await loadStack(db, baseline, JUDGED_ROLES))
     const since = await earlier(db, previous.id, await stackAt(previous))
-    watches = nextWatches({ baseline: before, watches }, since, await stackAt(next))
-    await storeWatches(db, next, key, watches.map(asStored))
+    const stored = nextWatches({ baseline: before, watches }, since, await stackAt(next)).map(asStored)
+    await storeWatches(db, next, key, stored)
+    watches = await opened(next, stored)
+    if (previous !== first) dropStack(db, wanted(previous), JUDGED_ROLES)
   }
   return watches
 }

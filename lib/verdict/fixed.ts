@@ -7,7 +7,7 @@ import { slotOf } from '../ecosystems/version-order'
 import type { Build } from '../facts'
 import { whyPackageAbsent } from '../release/absence'
 import { overlay } from '../release/overlay'
-import { buildsNamed, librariesOfStem, siblingOf, type ReleaseFacts, type Stack } from '../release/stack'
+import { buildsNamed, librariesOfStem, originOf, stackOf, type ReleaseFacts, type Stack } from '../release/stack'
 import { sonameStem } from '../rocm/components'
 import { worstFirst, type Finding } from './findings'
 import { stateFindings } from './inspections'
@@ -106,7 +106,7 @@ export function fixedFindings(sides: Sides, present: Finding[]): FixedFinding[] 
   const gone = without(stateFindings(before), present).filter((finding) => isCheckedAsWell(finding, sides))
   if (gone.length === 0) return []
   const checks = CHECKS.filter(({ id }) => gone.some(({ check }) => check === id))
-  return without(gone, stateFindings(siblingOf(after, provenChanges(sides)), checks))
+  return without(gone, stateFindings(stackOf(provenChanges(sides), originOf(after)), checks))
     .sort(worstFirst)
     .map(asFixed)
 }

@@ -25,6 +25,9 @@ export interface Watched {
   watches: Watch[]
 }
 
+/** How many breaking uploads a partial repair may reach back over. Each costs a comparison for every later watch. */
+const MOST_UNDONE = 10
+
 /** What a finding is about. Where it lists types, its symbols only reach them. */
 function thingsIn(finding: Finding): string[] {
   const things = finding.types.length > 0 ? finding.types : LISTS.flatMap((list) => finding[list])
@@ -51,16 +54,20 @@ export function isRepair({ since, component }: Watch, { baseline, watches }: Wat
   if (since.inUse.includes(component) || all.length === 0) return false
   const changed = all.filter((each) => !keepsVersion(each))
   if (changed.length === 0 && mendsBlocker(since.stack, after, component)) return true
-  const older = watches.filter((each) => each.component === component && each.since.id < since.id)
-  return [...(baseline ? [baseline] : []), ...older.map((each) => each.since.stack)].some((sound) => {
+  const isRevertTo = (sound: Stack): boolean =>
+    between(sound, after).length === 0 && between(after, sound).length === 0 && between(sound, since.stack).length > 0
+  const undoesBreakOf = (sound: Stack): boolean => {
     const broken = between(sound, since.stack)
-    const left = between(sound, after)
-    if (broken.length === 0) return false
-    if (left.length === 0 && between(after, sound).length === 0) return true
     const undone = new Set(broken.flatMap(thingsIn))
-    for (const thing of left.flatMap(thingsIn)) undone.delete(thing)
-    return changed.map(thingsIn).every((things) => things.length > 0 && things.every((thing) => undone.has(thing)))
-  })
+    for (const thing of between(sound, after).flatMap(thingsIn)) undone.delete(thing)
+    const isUndone = (things: string[]): boolean => things.length > 0 && things.every((thing) => undone.has(thing))
+    return broken.length > 0 && changed.map(thingsIn).every(isUndone)
+  }
+  const older = watches.flatMap((each) =>
+    each.component === component && each.since.id < since.id ? each.since.stack : [],
+  )
+  const shipped = baseline ? [baseline] : []
+  return [...shipped, ...older].some(isRevertTo) || [...shipped, ...older.slice(-MOST_UNDONE)].some(undoesBreakOf)
 }
 
 /** Whether it bears on the verdict. */

@@ -1,22 +1,28 @@
-import { groupBy } from '../../collections'
+import { distinct, oncePer } from '../../collections'
 import type { Runtime } from '../../ecosystems/ecosystem'
 import { comparePep440Versions } from '../../ecosystems/wheel/version-order'
+import type { Binary } from '../../facts'
 import type { Consumer } from '../../release/binaries'
 import { declaresDependencies } from '../../release/installing/relations'
 import { floorOf, newest, releaseOf } from '../../release/installing/runtime-floors'
 import { resolveName } from '../../release/loading/edges'
 import { consumersIn, type Stack } from '../../release/stack'
 import { subjectOf, type Observation, type StateCheck } from '../check'
-import type { Named } from '../wording'
 import { seen } from '../seen'
+import type { Named } from '../wording'
 
 const RUNTIMES: Runtime[] = ['glibc', 'libstdc++']
 
+const versionsAskedBy = oncePer(({ imports }: Binary) =>
+  distinct(imports.items().flatMap(({ version }) => version ?? [])),
+)
+
 function observe(stack: Stack, consumer: Consumer, runtime: Runtime, floor: string): Observation<Kinds>[] {
-  const tooNew = [...groupBy(consumer.file.imports.items(), ({ version }) => version)].flatMap(([version, same]) => {
-    const release = version === null ? undefined : releaseOf(version, runtime)
+  const tooNew = versionsAskedBy(consumer.file).flatMap((version) => {
+    const release = releaseOf(version, runtime)
     const isTooNew = release && comparePep440Versions(release, floor) > 0
     if (!isTooNew) return []
+    const same = consumer.file.imports.items().filter((each) => each.version === version)
     const fromSystem = same.filter(({ from }) => !resolveName(stack, from ?? '', consumer))
     return fromSystem.map(({ name }) => ({ symbol: `${name}@${version}`, release }))
   })

@@ -20,15 +20,20 @@ const linkers = buildsDerivedBy<Consumer>((stack, build) =>
 
 export const isLinkedTo = derived((stack: Stack, consumer: Consumer) => linkers(stack, consumer).length > 0)
 
-const loadingBuilds = buildsDerivedBy<Consumer>((stack, build) =>
-  distinct(consumersIn(stack, build).flatMap((consumer) => loadOf(stack, consumer).libraries)),
-)
+/** The binaries of a package that load each library. */
+const usersIn = derived((stack: Stack, build: AttributedBuild): Map<Consumer, Consumer[]> => {
+  const users = new Map<Consumer, Consumer[]>()
+  for (const user of consumersIn(stack, build))
+    for (const library of loadOf(stack, user).libraries) if (!users.get(library)?.push(user)) users.set(library, [user])
+  return users
+})
+
+const loadingBuilds = buildsDerivedBy<Consumer>((stack, build) => [...usersIn(stack, build).keys()])
 
 /** The binaries that load a library, directly or through others. */
 export const usersOf = derived((stack: Stack, library: Consumer): Consumer[] =>
   loadingBuilds(stack, library)
-    .flatMap((build) => consumersIn(stack, build))
-    .filter((each) => each !== library && loadOf(stack, each).chains.has(library))
+    .flatMap((build) => usersIn(stack, build).get(library) ?? [])
     .sort(inBinaryOrder),
 )
 

@@ -1,7 +1,7 @@
 // Why a binary cannot load: by a fault of its own, or by one of a library that it needs.
 import { distinct } from '../../collections'
 import type { Import } from '../../facts'
-import { derived } from '../../memo'
+import { derived, haveSameLists } from '../../memo'
 import { isMember, type Consumer, type Member } from '../binaries'
 import type { Stack } from '../stack'
 import { librariesExporting, provides } from '../symbols'
@@ -31,7 +31,7 @@ export const ownFaultOf = derived((stack: Stack, consumer: Consumer): OwnFault =
     lacking: [...needs.filter((need) => isLacking(stack, need)).map(({ name }) => name), ...base.lacking],
     imports: unresolvedImports(stack, consumer),
   }
-})
+}, haveSameLists)
 
 /** A binary on a chain that fails, as the first of the chain meets it. */
 export interface Break extends OwnFault {
