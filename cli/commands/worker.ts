@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { readConfig } from '@/ingest/config'
+import { sandboxNotice } from '@/ingest/sandbox-notice'
 import { runWorker } from '@/ingest/worker'
 import { withWorkOptions, type WorkOptions } from '../arguments'
 import { log } from '@/lib/output/terminal'
@@ -10,6 +11,8 @@ export function define(program: Command): void {
     .description('pull the sources on their schedules, and deliver webhooks')
     .action(async (options: WorkOptions) => {
       const config = await readConfig(options.config)
+      // The probes take a moment, which neither the work nor the handlers of signals should wait for.
+      void sandboxNotice().then((notice) => notice && log(notice))
       await untilStopped((store, signal) => runWorker(store, { config, jobs: options.jobs, signal, log })).finally(
         leaveAbandonedWork,
       )
