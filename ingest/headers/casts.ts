@@ -1,4 +1,4 @@
-// Code that takes an object for plain numbers reads its private fields without naming them.
+// Code that takes an object for plain numbers, or steps past it, relies on its layout without naming a field.
 import { parameterName } from './heads'
 import { qualified, type Statement } from './statements'
 import { isWord } from './tokens'
@@ -26,6 +26,20 @@ export function castsInCode(statements: Statement[]): [type: string, routine: st
     const types = callable.parameters.filter((tokens) => names.includes(parameterName(tokens) ?? '')).flat()
     const owner = names.includes('this') ? routine.split('::').slice(-2, -1) : []
     return [...owner, ...types.filter(isWord)].map((type): [string, string] => [type, routine])
+  })
+}
+
+/** The last part of each type's name that an inline function steps past, as in `record + 1`. */
+export function steppedInCode(statements: Statement[]): string[] {
+  return statements.flatMap(({ body, callable }) => {
+    if (!callable || !body?.includes('+')) return []
+    const text = `${body.join(' ')} `
+    return callable.parameters.flatMap((tokens) => {
+      const name = parameterName(tokens)
+      if (!name || tokens.filter((token) => token === '*').length !== 1 || tokens.includes('<')) return []
+      const steps = new RegExp(String.raw`(?<![)*.>] )\b${name} \+ (1 [;)]|\+)|\+ \+ ${name} [;)]`)
+      return steps.test(text) ? tokens.slice(0, -1).filter(isWord) : []
+    })
   })
 }
 

@@ -21,9 +21,9 @@ export class Classes {
     return TRANSPARENT.has(node.tag) ? this.bare(node.attributes.type) : node
   }
 
-  isConst(id: string | undefined): boolean {
+  is(qualifier: 'const' | 'volatile', id: string | undefined): boolean {
     const { tag, attributes } = nodeAt(this.nodes, id)
-    return TRANSPARENT.has(tag) && (attributes.const !== undefined || this.isConst(attributes.type))
+    return TRANSPARENT.has(tag) && (attributes[qualifier] !== undefined || this.is(qualifier, attributes.type))
   }
 
   /** Bases, and then members. */

@@ -8,12 +8,12 @@ export type Common = Pick<Declaration, 'name' | 'header' | 'own' | 'line' | 'acc
 /** A variable whose value programs compile in. */
 export function constantOf(node: XmlNode, common: Common, classes: Classes, probes: Probes): Declaration[] {
   const { type, init = '' } = node.attributes
-  if (common.name.includes('<')) return []
   const { tag, attributes } = classes.bare(type)
   const isInteger =
     tag === 'Enumeration' || (tag === 'FundamentalType' && !/float|double|16$/i.test(attributes.name ?? ''))
   const literal = /^(0|[1-9]\d*|-[1-9]\d*(?![\dU]))U?L{0,2}$/.exec(init)?.[1]
-  const value = isInteger && classes.isConst(type) && (literal ?? probes.ask('value', common.name))
+  const value = isInteger && classes.is('const', type) && (literal ?? probes.ask('value', common.name))
   if (value) return [{ kind: 'macro', ...common, value, constant: true }]
+  if (common.name.includes('<')) return []
   return [{ kind: 'source', ...common, form: 'constant', ...(/^["\d-]/.test(init) && { text: init }) }]
 }

@@ -4,15 +4,14 @@ import { withoutArguments } from '@/lib/facts/cxx-names'
 import { Classes } from './classes'
 import { type Common, constantOf } from './constants'
 import { extendedTypes } from './extended-types'
-import { instancesIn, Names, RECORDS } from './names'
+import { instancesIn, Names, RECORDS, TAGS, TYPES } from './names'
 import type { Origin } from './parser'
+import { Selection } from './selection'
 import type { Place } from './spellings'
 import { isOpaque, keyOf, type Surroundings } from './surroundings'
 import { PROBE } from './unit'
 import { nodeAt, type XmlNode } from './xml'
 
-const FUNCTIONS = new Set(['Function', 'OperatorFunction', 'Method', 'OperatorMethod', 'Converter'])
-const TYPES = new Set([...RECORDS, 'Enumeration', 'Typedef'])
 /** These are as trivial as what they hold. */
 const WRAPPER = /^std::(pair|tuple|optional|variant|array)</
 /** Templates can double a type's length with each line. */
@@ -31,7 +30,7 @@ export class Conversion {
   /** Grows while it is walked, by the types that its members need. */
   private readonly wanted = new Set<XmlNode>()
   private readonly instances = once(() => {
-    const own = [...this.nodes.values()].filter((node) => RECORDS.has(node.tag) && this.origin(node).own)
+    const own = [...this.nodes.values()].filter((node) => TAGS.has(node.tag) && this.origin(node).own)
     return new Map(own.map((node) => [this.names.of(node), node]))
   })
   private spelled = 0
@@ -49,10 +48,10 @@ export class Conversion {
   }
 
   declarations(): Declaration[] {
-    const { unit, parser, code, probes } = this.around
+    const { unit, parser, templates, probes } = this.around
     const declarations: Declaration[] = []
-    const samples = new Set(code.samples())
-    for (const sample of samples) probes.ask('size', sample)
+    const selection = new Selection(this.nodes, this.names, templates)
+    for (const sample of templates.samples.values()) probes.ask('size', sample)
     for (const node of this.nodes.values()) {
       const { name = '', init } = node.children[0]?.attributes ?? {}
       const macro = node.tag === 'Enumeration' && name.startsWith(PROBE) ? name.slice(PROBE.length) : ''
@@ -61,8 +60,8 @@ export class Conversion {
         const { header } = parser.originOf(place.path)
         declarations.push({ kind: 'macro', name: macro, header, line: place.line, own: true, value: init })
       } else if (this.origin(node).own) {
-        if (this.isInterface(node) || (RECORDS.has(node.tag) && samples.has(this.names.of(node)))) this.wanted.add(node)
-        else if (node.tag === 'Variable' && node.attributes.init !== undefined)
+        if (selection.isInterface(node)) this.wanted.add(node)
+        else if (node.tag === 'Variable' && selection.isConstant(node))
           declarations.push(...constantOf(node, this.common(node), this.classes, probes))
       }
     }
@@ -74,9 +73,9 @@ export class Conversion {
       const words = new Set(WRAPPER.test(record.name) ? record.name.match(/[\w:]+/g) : [])
       const held = words.size > 0 ? [...converted].filter(([, { own, name }]) => own && words.has(name)) : []
       for (const [each] of held) this.byValue.add(each)
-      // A template's instance is laid out only once it is asked about, and there is one round of questions.
+      // A template's instance is laid out only once it is asked about.
       const isLaidOut = record.size !== null
-      if (held.length === 0 && !(record.own && (isLaidOut || record.name.endsWith('>')))) continue
+      if (held.length === 0 && !(record.own && (isLaidOut || record.name.includes('>')))) continue
       const answer = record.own && isLaidOut && this.classes.isPlain(node) ? '1' : probes.ask('trivial', record.name)
       if (answer !== undefined) record.trivial = answer === '1'
     }
@@ -97,15 +96,6 @@ export class Conversion {
 
   private origin(node: XmlNode): Origin {
     return this.origins.get(node.attributes.file ?? '') ?? { header: '', own: false }
-  }
-
-  /** Instances of templates count only where something else needs them. */
-  private isInterface(node: XmlNode): boolean {
-    const { inline, artificial, context, init, static: isStatic } = node.attributes
-    if (TYPES.has(node.tag)) return !this.names.of(node).includes('<')
-    const isLocal = isStatic && !RECORDS.has(this.at(context).tag)
-    if (node.tag === 'Variable') return !isLocal && init === undefined
-    return FUNCTIONS.has(node.tag) && !inline && !artificial && !isLocal
   }
 
   private typeName(node: XmlNode): string {
@@ -145,9 +135,9 @@ export class Conversion {
   private record(node: XmlNode, common: Common): RecordDeclaration {
     const { size, align, abstract, attributes: marks = '' } = node.attributes
     // A pointer to an instance of a template does not make the compiler lay it out.
-    if (common.own && size === undefined && common.name.endsWith('>')) this.around.probes.ask('size', common.name)
+    if (common.own && size === undefined && common.name.includes('>')) this.around.probes.ask('size', common.name)
     // Nor does being an argument of another, as in `std::vector<Range<int>>`.
-    for (const name of instancesIn(common.name, this.around.code.classTemplates)) {
+    for (const name of instancesIn(common.name, this.around.templates.defined)) {
       const instance = this.instances().get(name)
       if (instance) this.need(instance)
       else this.around.probes.ask('size', name)
@@ -184,7 +174,9 @@ export class Conversion {
       ...flag('abstract', inRelease && abstract),
       ...flag('final', inRelease && /\bfinal\b/.test(marks)),
       ...flag('uncopyable', common.own && code.forbidsCopies(plain)),
-      ...(common.own && code.hasMethods(plain) && { hasMethods: true, forbids: code.forbidden(plain) }),
+      ...flag('extern', this.around.templates.extern.has(plain)),
+      ...(common.own &&
+        code.hasMethods(plain) && { hasMethods: true, forbids: code.forbidden(plain), ...code.nothrow(plain) }),
     }
   }
 
@@ -198,6 +190,7 @@ export class Conversion {
       bitOffset: Number(offset ?? 0) * (isBase ? 8 : 1),
       bits: bits === undefined ? this.bitsOf(this.at(type)) : Number(bits),
       ...flag('bitField', bits),
+      ...flag('volatile', this.classes.is('volatile', type)),
       ...flag('base', isBase),
       ...flag('virtual', virtual === '1'),
       ...flag('private', access === 'private'),
@@ -222,7 +215,7 @@ export class Conversion {
     const { spellings } = this.around
     const spelled = (each: CType): CType => {
       if (typeof each === 'string') return each
-      if (!('returns' in each)) return 'pointer' in each ? { pointer: spelled(each.pointer) } : each
+      if (!('returns' in each)) return 'pointer' in each ? { ...each, pointer: spelled(each.pointer) } : each
       const convention = spellings.conventionOf(this.placeOf(node))
       return { ...spellings.named(each, this.placeOf(node)), ...(convention && { convention }) }
     }
@@ -268,7 +261,7 @@ export class Conversion {
       case 'FundamentalType':
         return { builtin: name === '__fp16' && this.around.parser.hidesBfloat ? '__bf16' : name, size: bytes(size) }
       case 'PointerType':
-        return { pointer: this.type(type) }
+        return { pointer: this.type(type), ...flag('volatile', this.classes.is('volatile', type)) }
       case 'ReferenceType':
       case 'RValueReferenceType':
         return { reference: this.type(type) }

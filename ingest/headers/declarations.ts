@@ -3,7 +3,8 @@ import type { Declaration, RecordDeclaration, SourceDeclaration } from '@/lib/fa
 import { contentHash } from '@/lib/facts/fact-set'
 import { includeName } from '@/lib/facts/header-paths'
 import { ARRAY, namedInComments, POINTER, thrownIn } from './comments'
-import { castsInCode, castsParameter } from './casts'
+import { castsInCode, castsParameter, steppedInCode } from './casts'
+import { ClassTemplates } from './class-templates'
 import { Conversion } from './convert'
 import { isOpaque, keyOf } from './surroundings'
 import { arityOf } from './heads'
@@ -13,6 +14,7 @@ import type { Parser } from './parser'
 import { Probes } from './probes'
 import { addRemarks } from './remarks'
 import type { HeaderText } from './sources'
+import { sourceNames } from './source-names'
 import { Spellings } from './spellings'
 import type { Unit } from './unit'
 import { readNodes } from './xml'
@@ -23,6 +25,9 @@ type Probing = (probes: string[]) => Promise<{ xml: string; refused: Set<number>
 const SIMPLE = /^(\w{1,200}|"[^"]{0,200}"|\(?-?\d*\.[\w+-]{0,40}\)?)$/
 /** A type that more things name is of general use, and these few show that it is public. */
 const MOST_NAMERS = 6
+
+/** An instance that is laid out may show further ones, and each round is a run of the compiler. */
+const MOST_ROUNDS = 3
 
 const LENGTH = /(size|len|length|bytes)(_?max)?$/i
 
@@ -36,6 +41,7 @@ export class Declarations {
   readonly leftToLibrary = new Set<string>()
   private readonly found = new Map<string, Declaration>()
   private readonly codes: InlineCode[] = []
+  private readonly stepped = new Set<string>()
   /** The code that casts a class, by the class's name or, for a macro, by its header. */
   private readonly casts: [subject: string, code: string][] = []
 
@@ -43,10 +49,13 @@ export class Declarations {
     const { statements } = unit
     const code = new InlineCode(statements)
     const probes = new Probes()
-    const around = { unit, parser, code, spellings: new Spellings(statements), probes, earlier: this.found }
+    const templates = new ClassTemplates(statements, code)
+    const around = { unit, parser, code, templates, spellings: new Spellings(statements), probes, earlier: this.found }
     let declarations = new Conversion(readNodes(unit.xml), around).declarations()
-    const probed = probes.source().length > 0 && (await probing(probes.source()))
-    if (probed) {
+    for (let round = 0, asked = -1; round < MOST_ROUNDS && probes.asked > asked; round++) {
+      asked = probes.asked
+      const probed = probes.source().length > 0 && (await probing(probes.source()))
+      if (!probed) break
       const nodes = readNodes(probed.xml)
       probes.answer(nodes, probed.refused)
       declarations = new Conversion(nodes, around).declarations()
@@ -57,15 +66,18 @@ export class Declarations {
       const overloads = parameters && { overloads: [arityOf(parameters.map((each) => tokensOf(each)))] }
       return integers.has(name) ? [] : { name, form: 'macro' as const, path, line, ...value, ...overloads }
     })
-    const sources = [...code.sources(), ...macros].map(({ path, ...source }): SourceDeclaration => ({
-      kind: 'source',
-      header: parser.originOf(path).header,
-      own: true,
-      ...source,
-    }))
+    const sources = [...code.sources(), ...sourceNames(statements, templates), ...macros].map(
+      ({ path, ...source }): SourceDeclaration => ({
+        kind: 'source',
+        header: parser.originOf(path).header,
+        own: true,
+        ...source,
+      }),
+    )
     for (const declaration of [...declarations, ...sources]) this.merge(declaration)
     for (const name of code.leftToLibrary()) this.leftToLibrary.add(name)
     this.codes.push(code)
+    for (const name of steppedInCode(statements)) this.stepped.add(name)
     if (!declarations.some(hasPrivateFields)) return
     this.casts.push(...castsInCode(statements))
     for (const [name, { path, text, parameters }] of unit.macros)
@@ -138,6 +150,7 @@ export class Declarations {
     const casts = groupBy(this.casts, ([subject]) => subject)
     for (const [name, record] of records) {
       if (thrown.has(name)) record.thrown = true
+      if (this.stepped.has(name)) record.stepped = true
       const found = hasPrivateFields(record) ? [name, record.header].flatMap((each) => casts.get(each) ?? []) : []
       if (found.length > 0) record.castBy = sortedDistinct(found.map(([, code]) => code)).slice(0, MOST_NAMERS)
     }

@@ -102,6 +102,14 @@ export function arityOf(parameters: string[][]): Overload {
   }
 }
 
+/** What the tokens after a function's parameters say of exceptions. Undefined where it may throw. */
+export function exceptionPromise(after: string[]): 'noexcept' | 'conditional' | undefined {
+  const [found, condition] =
+    /^(?:(?:const|volatile|&) )*(?:noexcept (?:\( (\S+ \S+))?|throw \( \))/.exec(`${after.join(' ')} `) ?? []
+  if (!found || condition === 'false )') return undefined
+  return condition === undefined || condition === 'true )' ? 'noexcept' : 'conditional'
+}
+
 /** The fields or variables that a head declares, where it declares no function. */
 export function variablesIn({ rest }: Head): string[] {
   if (NO_FUNCTION.test(rest[0] ?? '') || /^(friend|class|struct|union|enum|concept)$/.test(rest[0] ?? '')) return []

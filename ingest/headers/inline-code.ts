@@ -1,14 +1,14 @@
 import { groupBy } from '@/lib/collections'
 import { contentHash } from '@/lib/facts/fact-set'
-import type { SourceDeclaration } from '@/lib/facts/declarations'
+import type { RecordDeclaration } from '@/lib/facts/declarations'
 import { LEFT_TO_LIBRARY, PARTLY_LEFT, EXTERN_TEMPLATE } from '@/lib/facts/mentions'
-import { arityOf, type Callable, classIn, parameterName, variablesIn } from './heads'
+import { type Callable, classIn, exceptionPromise, parameterName } from './heads'
 import { overloadOf } from './overloads'
-import { qualified, type Statement } from './statements'
+import { placed, type Source } from './source-names'
+import { isTemplated, qualified, type Statement } from './statements'
 import { afterGroup, isWord } from './tokens'
 
 type Routine = Statement & { callable: Callable; name: string }
-type Source = Omit<SourceDeclaration, 'header' | 'own' | 'kind'> & { path: string }
 
 const ownerOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('::')))
 const ends = ({ callable }: Routine, word: string): boolean => callable.after.at(-1) === word
@@ -22,8 +22,7 @@ const isCopying = ({ name, callable: { parameters, path } }: Routine): boolean =
     Boolean(parameters[0]?.slice(0, 2).includes(owner))
   )
 }
-const isTemplated = ({ templates, scope }: Statement): boolean =>
-  templates.length > 0 || scope.some(({ is }) => is === 'template')
+const moves = ({ callable }: Routine): boolean => Boolean(callable.parameters[0]?.join('').includes('&&'))
 
 /** What the code in a unit's own headers does, and what it leaves to the library. Names have no template arguments. */
 export class InlineCode {
@@ -31,19 +30,13 @@ export class InlineCode {
   private readonly members: Map<string, Statement[]>
   /** For each class, the words in those of its bodies that a program can come to run. */
   private readonly words = new Map<string, Set<string>>()
-  /** The words after a `.` or an `->` in any body. */
+  /** The words after a `.`, an `->` or a `::` in any body. */
   private readonly selected = new Set<string>()
 
   /** The functions whose result some body indexes. */
   readonly indexedCalls = new Set<string>()
 
-  /** Those that the headers define. */
-  readonly classTemplates: Set<string>
-
   constructor(private readonly statements: Statement[]) {
-    this.classTemplates = new Set(
-      statements.flatMap((each) => (each.defines && each.templates.length > 0 ? qualified(each, [each.defines]) : [])),
-    )
     const routines = statements.flatMap((each): Routine[] =>
       each.callable && !each.isInstantiation
         ? [{ ...each, callable: each.callable, name: qualified(each, each.callable.path) }]
@@ -81,7 +74,7 @@ export class InlineCode {
       for (const word of words) known.add(word)
     }
     body?.forEach((token, at) => {
-      if (token === '.' || token === '->') this.selected.add(body[at + 1] ?? '')
+      if (token === '.' || token === '->' || token === '::') this.selected.add(body[at + 1] ?? '')
       if (token === '(' && /^[[+]$/.test(body[afterGroup(body, at)] ?? '')) this.indexedCalls.add(body[at - 1] ?? '')
     })
     return true
@@ -135,9 +128,7 @@ export class InlineCode {
   forbidden(owner: string): string[] {
     const isOpen = (each: Routine): boolean => each.access === 'public' && !ends(each, 'delete')
     const isShut = (all: Routine[], allows: (each: Routine) => boolean): boolean => all.length > 0 && !all.some(allows)
-    const moves = ({ callable }: Routine): boolean => Boolean(callable.parameters[0]?.join('').includes('&&'))
-    const mayThrow = ({ callable }: Routine): boolean =>
-      !/\bnoexcept\b(?! \( (?!true))|\bthrow \( \)/.test(callable.after.join(' '))
+    const mayThrow = ({ callable }: Routine): boolean => exceptionPromise(callable.after) !== 'noexcept'
     const virtuals = (this.members.get(owner) ?? []).flatMap(({ callable }) =>
       callable && (callable.before.includes('virtual') || callable.after.includes('override')) ? callable.path : [],
     )
@@ -150,6 +141,22 @@ export class InlineCode {
         isShut(this.declared(`${owner}::${name}`), mayThrow) ? `throw ${name}` : [],
       ),
     ]
+  }
+
+  /** What the compiler writes, or what depends on an expression, is left out. */
+  nothrow(owner: string): Pick<RecordDeclaration, 'nothrow'> {
+    const last = owner.split('::').at(-1)
+    const specials = [`~${last}`, last, 'operator='].flatMap((name) => this.declared(`${owner}::${name}`))
+    const entries = specials.flatMap((each): [string, boolean][] => {
+      const { after, path } = each.callable
+      const promise = exceptionPromise(after)
+      if (each.access === 'private' || ends(each, 'delete') || promise === 'conditional') return []
+      const isSaid = promise !== undefined || after.includes('noexcept')
+      if (path.at(-1) === `~${last}`) return isSaid && !promise ? [['destructor', false]] : []
+      const role = `${moves(each) ? 'move' : 'copy'} ${path.at(-1) === last ? 'constructor' : 'assignment'}`
+      return isCopying(each) && (isSaid || !ends(each, 'default')) ? [[role, promise !== undefined]] : []
+    })
+    return entries.length > 0 ? { nothrow: Object.fromEntries(entries) } : {}
   }
 
   /** Deleted methods count, which castxml leaves out. */
@@ -212,17 +219,9 @@ export class InlineCode {
     return [...left, ...variables, ...instantiated]
   }
 
-  /** An instance of each class template whose methods the library holds. It stands for those that the library exports. */
-  samples(): string[] {
-    const owners = new Set(
-      [...this.routines].flatMap(([name, all]) => (this.undefinedOf(all).length > 0 ? ownerOf(name) : [])),
-    )
-    return this.statements.flatMap((each) => {
-      const name = each.defines && qualified(each, [each.defines])
-      const required = each.templates[0]?.filter((parameter) => !parameter.includes('='))
-      if (!name || !required || !owners.has(name)) return []
-      return `${name}<${required.map(([first]) => (/^(class|typename)$/.test(first ?? '') ? 'float' : '1')).join(', ')}>`
-    })
+  /** The declarations that no header defines, so that programs take their code from the library. */
+  undefinedRoutines(): Routine[] {
+    return [...this.routines.values()].flatMap((all) => this.undefinedOf(all))
   }
 
   /** For each word, the functions that may hand what it names to the library, unseen by any signature that castxml gives. */
@@ -238,49 +237,30 @@ export class InlineCode {
   }
 
   sources(): Source[] {
-    const placed = ({ path, lines }: Statement): Pick<Source, 'path' | 'line'> => ({ path, line: lines[0] })
-    const functions = [...this.routines].flatMap(([name, all]): Source[] => {
+    return [...this.routines].flatMap(([name, all]): Source[] => {
       const declared = this.declared(name)
-      const overloads = declared
-        .filter((each) => !ends(each, 'delete') && !isCopying(each))
-        .map((each) => overloadOf(each, declared))
       const last = name.split('::').at(-1) as string
       const isSpecial = `::${ownerOf(name)}`.endsWith(`::${last}`)
+      const overloads = declared
+        .filter((each) => !ends(each, 'delete') && !isCopying(each))
+        .map((each) => ({
+          ...overloadOf(each, declared),
+          ...(isSpecial && each.access === 'private' && this.uses(ownerOf(name), last) && { inlined: true as const }),
+        }))
       const isPlain = (each: Routine): boolean => !each.body && !isTemplated(each) && each.callable.after.length === 0
       if (
         last.startsWith('~') ||
-        (!isSpecial && all.every(isPlain) && overloads.every(({ defaults, explicit }) => !defaults && !explicit))
+        (!isSpecial &&
+          all.every(isPlain) &&
+          overloads.every(({ defaults, explicit, promises }) => !defaults && !explicit && !promises))
       )
         return []
-      const bodies = all.flatMap(({ body }) => body ?? [])
+      // No fact tells which arguments a template accepts, so its head counts as its code.
+      const bodies = all.flatMap((each) =>
+        each.body ? [...(each.templates.length > 0 ? each.tokens : []), ...each.body] : [],
+      )
       const code = bodies.length > 0 && { code: contentHash(bodies.join(' ')).slice(0, 5) }
       return [{ name, form: 'function', ...placed(declared[0] as Routine), overloads, ...code }]
     })
-    // A template's default arguments may stand in any one of its declarations.
-    const templateHeads = groupBy(
-      this.statements.filter((each) => each.templates.length === 1 && classIn(each)?.isSpecialized === false),
-      (each) => qualified(each, classIn(each)?.path ?? []),
-    )
-    const others = this.statements.flatMap((each): Source[] => {
-      const { rest, templates, defines, access, callable } = each
-      if (callable) return []
-      const isAlias = rest[0] === 'using' && rest[2] === '='
-      const isUsing = rest[0] === 'using' && !isAlias && rest[1] !== 'namespace'
-      const namespace = rest[0] === 'namespace' && rest[2] === '=' ? rest[1] : undefined
-      const typedef = rest[0] === 'typedef' && isWord(rest.at(-1)) ? rest.at(-1) : undefined
-      const template = isAlias || rest[0] === 'concept' ? rest[1] : (defines ?? typedef)
-      const name = isUsing ? rest.at(-1) : isTemplated(each) || templates.length > 0 ? template : namespace
-      if (!isWord(name)) {
-        const variables = isTemplated(each) && access === 'public' ? variablesIn(each) : []
-        return variables.map((one) => ({ name: qualified(each, [one]), form: 'constant', ...placed(each) }))
-      }
-      const heads = isAlias && templates.length === 1 ? [each] : templateHeads.get(qualified(each, [name]))
-      const overloads = heads && { overloads: heads.map((head) => arityOf(head.templates[0] ?? [])) }
-      const form = isUsing || namespace ? 'using' : 'template'
-      return [
-        { name: qualified(each, [name]), form, ...placed(each), ...overloads, ...(access !== 'public' && { access }) },
-      ]
-    })
-    return [...functions, ...others]
   }
 }

@@ -1,6 +1,8 @@
 import type { XmlNode } from './xml'
 
 export const RECORDS = new Set(['Struct', 'Class', 'Union'])
+export const TAGS = new Set([...RECORDS, 'Enumeration'])
+export const TYPES = new Set([...TAGS, 'Typedef'])
 const WRAPPERS = new Set(['ElaboratedType', 'CvQualifiedType', 'ArrayType', 'PointerType'])
 const LONGEST = 4096
 
@@ -71,15 +73,19 @@ export class Names {
   }
 }
 
-/** The instances of `templates` among the arguments in a type's name, at any depth. */
+/** The instances of `templates` and their member types among the arguments in a type's name, at any depth. */
 export function instancesIn(name: string, templates: ReadonlySet<string>): string[] {
   if (templates.size === 0 || name.length > LONGEST) return []
   const found: string[] = []
   const open: { template: string; start: number }[] = []
+  let closed: (typeof open)[number] | undefined
   for (const { 0: token, index } of name.matchAll(/[\w:]+<?|[<>]/g)) {
-    if (token.endsWith('<')) open.push({ template: token.slice(0, -1), start: index })
-    const closed = token === '>' && open.pop()
-    if (closed && closed.start > 0 && templates.has(closed.template)) found.push(name.slice(closed.start, index + 1))
+    // A member goes with the instance before it, as in `Box<int>::Inner`.
+    const owner = token.startsWith('::') && name[index - 1] === '>' ? closed : undefined
+    if (token.endsWith('<')) open.push(owner ?? { template: token.slice(0, -1), start: index })
+    closed = token === '>' ? open.pop() : token.endsWith('<') ? undefined : owner
+    if (closed && closed.start > 0 && templates.has(closed.template))
+      found.push(name.slice(closed.start, index + token.length))
   }
   return found
 }

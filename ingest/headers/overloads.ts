@@ -1,5 +1,5 @@
 import type { Overload } from '@/lib/facts/declarations'
-import { arityOf, type Callable, parameterName } from './heads'
+import { arityOf, type Callable, exceptionPromise, parameterName } from './heads'
 import type { Statement } from './statements'
 import { isWord } from './tokens'
 
@@ -29,6 +29,14 @@ function objectOf(routine: Routine, all: Routine[]): Overload['on'] {
   return routine.callable.after[0] !== 'const' || isRefused ? 'lvalue' : undefined
 }
 
+function promisesOf({ callable, tokens, rest }: Routine): NonNullable<Overload['promises']> {
+  const isMarked = (attribute: RegExp): boolean =>
+    tokens.some((token) => attribute.test(token) && !rest.includes(token))
+  const exceptions = isMarked(/^_*nothrow_*$/) ? 'noexcept' : exceptionPromise(callable.after)
+  const neverReturns = isMarked(/^_*noreturn_*$/) || rest.includes('_Noreturn')
+  return [...(exceptions ? [exceptions] : []), ...(neverReturns ? (['noreturn'] as const) : [])]
+}
+
 /** How a function may be called. `all` are the overloads of its name. */
 export function overloadOf(routine: Routine, all: Routine[]): Overload {
   const { callable, access, rest, scope, body } = routine
@@ -38,6 +46,7 @@ export function overloadOf(routine: Routine, all: Routine[]): Overload {
     return (parameterName(declared) && declared.length > 1 ? declared.slice(0, -1) : declared).join(' ')
   })
   const on = objectOf(routine, all)
+  const promises = promisesOf(routine)
   const { takes, defaults: templateDefaults = [] } = arityOf(undeduced(routine))
   const result =
     body &&
@@ -55,6 +64,7 @@ export function overloadOf(routine: Routine, all: Routine[]): Overload {
       const: true,
     }),
     ...(on && { on }),
+    ...(promises.length > 0 && { promises }),
     ...(result && /^[\w :*&]{1,80}$/.test(result) && { result }),
     ...(takes > templateDefaults.length && { templateNeeds: takes - templateDefaults.length }),
     ...(templateDefaults.length > 0 && { templateDefaults }),

@@ -35,6 +35,11 @@ export class Probes {
     return kind === 'value' && answer === '0' ? this.answers.get(`${name}_u`) : answer
   }
 
+  /** How many sizes and values were asked for. */
+  get asked(): number {
+    return [...this.lines.keys()].filter((key) => /^(size|value) /.test(key)).length
+  }
+
   source(): string[] {
     return [...this.lines.values()].map(({ line }) => line)
   }

@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/collections'
 import type { Signature } from '@/lib/facts/declarations'
-import { parameterName } from './heads'
+import { exceptionPromise, parameterName } from './heads'
 import type { Statement } from './statements'
 import { afterGroup, splitList, undecorated } from './tokens'
 
@@ -13,7 +13,7 @@ export interface Place {
   name: string
 }
 
-/** What castxml leaves out of function types: the calling convention, and the names and lengths of a callback's parameters. */
+/** What castxml leaves out of function types: the calling convention, `noexcept`, and the names and lengths of a callback's parameters. */
 export class Spellings {
   private readonly byLine: Map<string, { statement: Statement }[]>
 
@@ -59,8 +59,10 @@ export class Spellings {
       const length = bracket < 0 || each[bracket + 2] !== ']' ? 0 : Number(each[bracket + 1])
       return { ...(name && { name }), ...(Number.isSafeInteger(length) && length > 0 && { length }) }
     })
+    const isNoexcept = exceptionPromise(tokens.slice(afterGroup(tokens, open))) === 'noexcept'
     return {
       ...signature,
+      ...(isNoexcept && { noexcept: true }),
       parameters: signature.parameters.map((each, at) => ({ ...written[at], ...each })),
     }
   }

@@ -109,6 +109,10 @@ export function statementsIn(code: CodeLine[]): Statement[] {
   return found
 }
 
+export function isTemplated({ templates, scope }: Statement): boolean {
+  return templates.length > 0 || scope.some(({ is }) => is === 'template')
+}
+
 /** As programs write it, or with `inSymbols` as symbols spell it, where inline namespaces show. */
 export function qualified(
   { scope, rest }: Pick<Statement, 'scope' | 'rest'>,

@@ -1,4 +1,5 @@
 import type { Declaration } from '@/lib/facts/declarations'
+import type { ClassTemplates } from './class-templates'
 import type { InlineCode } from './inline-code'
 import type { Parser } from './parser'
 import type { Probes } from './probes'
@@ -18,6 +19,7 @@ export interface Surroundings {
   unit: Unit
   parser: Parser
   code: InlineCode
+  templates: ClassTemplates
   spellings: Spellings
   probes: Probes
   /** The declarations of the units before. */

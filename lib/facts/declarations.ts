@@ -1,11 +1,11 @@
 import { z } from 'zod'
 
-/** A type as a header spells it. A plain string names a typedef, and a `tag` names a record or an enum. */
+/** A type as a header spells it. A plain string names a typedef, and a `tag` a record or an enum. `volatile` is said of the target. */
 export type CType =
   | string
   | { tag: string }
   | { builtin: string; size: number | null }
-  | { pointer: CType }
+  | { pointer: CType; volatile?: true }
   | { reference: CType }
   | { const: CType }
   | { array: CType; length: number | null }
@@ -18,6 +18,8 @@ export interface Signature {
   variadic?: true
   /** A calling convention other than the machine's usual one, such as `ms_abi`. */
   convention?: string
+  /** For a callback. A function's `promises` are in its overloads. */
+  noexcept?: true
 }
 
 const amount = z.number().int().nonnegative()
@@ -30,7 +32,7 @@ const cTypeSchema: z.ZodType<CType> = z.lazy(() =>
     z.string(),
     z.object({ tag: z.string() }),
     z.object({ builtin: z.string(), size: amount.nullable() }),
-    z.object({ pointer: cTypeSchema }),
+    z.object({ pointer: cTypeSchema, volatile: flag }),
     z.object({ reference: cTypeSchema }),
     z.object({ const: cTypeSchema }),
     z.object({ array: cTypeSchema, length: amount.nullable() }),
@@ -43,6 +45,7 @@ const signature = {
   parameters: z.array(z.object({ name: z.string().optional(), type: cTypeSchema, length: amount.optional() })),
   variadic: flag,
   convention: z.string().optional(),
+  noexcept: flag,
 }
 
 const common = {
@@ -70,6 +73,7 @@ const fieldSchema = z.object({
   /** The size of the type, or the width of a bit-field. */
   bits: amount,
   bitField: flag,
+  volatile: flag,
   base: flag,
   /** A virtual base has no fixed offset, and 0 stands for it. */
   virtual: flag,
@@ -111,6 +115,12 @@ const recordSchema = z.object({
   final: flag,
   hasMethods: flag,
   uncopyable: flag,
+  /** For each destructor and copying or moving member that it declares, whether that is `noexcept`. */
+  nothrow: z.record(z.string(), z.boolean()).optional(),
+  /** Its template is declared `extern`, so programs call the library's copies of its inline methods. */
+  extern: flag,
+  /** Inline code steps from one to the next. */
+  stepped: flag,
   /** The enumerators, macros, functions and callbacks whose comments or inline code name it. */
   namedBy: z.array(z.string()).optional(),
   /** Those of them whose comments speak of a pointer to it, and of no memory of the caller's. */
@@ -195,6 +205,10 @@ const overloadSchema = z.object({
   /** Of the template arguments that no call deduces: how many a call must give, and the defaults of the others. */
   templateNeeds: amount.optional(),
   templateDefaults: z.array(z.string()).optional(),
+  /** What the compiler of a call relies on. `conditional` is a `noexcept` that depends on an expression. */
+  promises: z.array(z.enum(['noexcept', 'conditional', 'noreturn'])).optional(),
+  /** It is a private constructor, and code in the headers may call it. */
+  inlined: flag,
   access: common.access,
 })
 
@@ -209,6 +223,10 @@ const sourceSchema = z.object({
   overloads: z.array(overloadSchema).optional(),
   /** A digest of the inline code. */
   code: z.string().optional(),
+  /** For a class template: a digest of its bases, fields and virtual methods. */
+  layout: z.string().optional(),
+  /** For a concept: what it asks of a type, each part by itself. */
+  requires: z.array(z.string()).optional(),
 })
 
 export const declarationSchema = z.discriminatedUnion('kind', [

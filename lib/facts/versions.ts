@@ -32,7 +32,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   'gpu-code': 4,
   'program-code': 2,
   headers: 1,
-  types: 4,
+  types: 5,
   dwarf: 3,
   sizes: 1,
   files: 3,

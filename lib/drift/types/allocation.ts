@@ -107,6 +107,7 @@ export function sizeUses(graph: Graph, sure: ReadonlySet<Node>): Map<Node, SizeU
   for (const [node, holdings] of walk(graph, given)) {
     const all = [...holdings.values()]
     found.set(node, new Set(all.map((holding) => sizeUse(holding, given.has(node)))))
+    if (node.record?.before.stepped) found.get(node)?.add('array')
     if (all.some(isTaken)) found.get(node)?.add('taken')
     if (all.some(isTaken) && isPluggedIn(node)) found.get(node)?.delete('library')
     if (all.some((holding) => isTaken(holding) && holding.how === 'pointer') && !given.has(node))

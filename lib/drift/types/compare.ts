@@ -10,6 +10,7 @@ import { Graph, type Node } from './graph'
 import { raisedMajorVersion } from './guards'
 import { onEqualTerms } from './older-facts'
 import { outOfSight } from './out-of-sight'
+import { brokenPromises } from './promises'
 import { SourceBreaks } from './source-breaks'
 import type { SourceBreak } from './source-types'
 import { addUntyped, isThrown } from './untyped'
@@ -77,14 +78,18 @@ export function compareTypes(
   const constants = graph.exports.length > 0 || audience ? changedConstants(sides, audience, isCompared, lengths) : []
   if (audience && setting) {
     constants.push(...changedLiterals(sides, audience))
-    const lost = [...new SourceBreaks(sides, audience, setting, shared).all(), ...outOfSight(sides, audience, setting)]
+    const lost = [
+      ...new SourceBreaks(sides, audience, setting, shared).all(),
+      ...outOfSight(sides, audience, setting),
+      ...brokenPromises(sides, audience, setting),
+    ]
     for (const found of lost) addSourceBreak(found, graph, changes, setting)
   }
   return [...changes.values(), ...constants].sort((a, b) => weightOf(b) - weightOf(a) || compareText(a.name, b.name))
 }
 
 function addSourceBreak(
-  { at, stops, witness, includes = at.header, ...named }: SourceBreak,
+  { at, stops, doubts = [], witness, includes = at.header, ...named }: SourceBreak,
   graph: Graph,
   changes: Map<unknown, TypeChange>,
   { exports }: Setting,
@@ -95,10 +100,13 @@ function addSourceBreak(
   const view = { form: 'text', before: named.name, after: '' } as const
   const change = changes.get(key) ?? changeOf({ ...at, ...named }, { ...sentences(), view }, [])
   const reachedBy = symbol ? [{ symbol, path: [at.name] }] : node ? pathsFrom(node) : []
+  const lines = witnessOf(includes, witness.split('\n'))
   changes.set(key, {
     ...change,
+    doubts: distinct([...change.doubts, ...doubts]),
+    witness: doubts.length > 0 && change.witness.length === 0 ? lines : change.witness,
     stopsRebuild: distinct([...change.stopsRebuild, ...stops]),
-    sourceWitness: witnessOf(includes, witness.split('\n')),
+    sourceWitness: stops.length > 0 ? lines : change.sourceWitness,
     reachedBy: key === node ? change.reachedBy : [...change.reachedBy, ...reachedBy],
   })
 }

@@ -1,5 +1,6 @@
 // Numbers that programs compile in, outside the enums that are compared as types.
 import { groupBy, once, oncePerText } from '../../collections'
+import { withoutArguments } from '../../facts/cxx-names'
 import type { CType, Declaration, Enumerator } from '../../facts/declarations'
 import { type Scope, type Sides, scopeOfName } from '../../release/headers/scope'
 import { judgeAnswer } from './answers'
@@ -125,6 +126,11 @@ export function changedConstants(
   /** `HEADER OLD NEW` for each array whose new length is reported as a break of its struct. */
   lengths: ReadonlySet<string>,
 ): TypeChange[] {
+  // The members of an instance are its template's, where the library holds instances of that.
+  const inTemplate = (at: Declaration): Declaration => {
+    const outer = at.name.includes('<') && before.tags.get(scopeOfName(at.name).slice(0, -2))
+    return outer && isCompared(outer) ? { ...at, name: withoutArguments(at.name) } : at
+  }
   const later = constantsOf(after, () => true)
   const holders = groupBy(later, (each) => `${familyOf(each)} ${each.value}`)
   const earlier = constantsOf(before, (at) => audience !== null && !isCompared(at))
@@ -168,7 +174,7 @@ export function changedConstants(
     ]
     const isShared = (): boolean =>
       Boolean(
-        audience?.isPublic(at) &&
+        audience?.isPublic(inTemplate(at)) &&
         audience.isInterface(at.header) &&
         (!OF_BUILD.test(at.header) || audience.declaresExports(at.header)),
       )

@@ -8,7 +8,7 @@ import { sharesValues } from './fit'
 import { isSameName, type Meaning, reuseOf, Succession } from './heirs'
 import { isReserved, isVersion, isWiderUnion, wordsOf } from './names'
 import { type Sides, scopeOfName } from '../../release/headers/scope'
-import { Bounds, isSentinel, QUERY } from './sentinels'
+import { Bounds, isPlaceholder, isSentinel, QUERY } from './sentinels'
 
 const SENTENCES = {
   renumbered: 'Renumbered',
@@ -99,6 +99,7 @@ export function judgeEnum(
         !isSwapped &&
         (isReserved(name) ||
           isSameId(name, value) ||
+          isPlaceholder(name, [value, now], before) ||
           (isWiderUnion(name, BigInt(value), BigInt(now)) && !isTaken(value)) ||
           (isOfLimits && BigInt(now) > BigInt(value) && wordsOf(name).some((word) => /^(max|limit)$/.test(word))) ||
           (isVersion(name) &&

@@ -3,7 +3,8 @@ import type { Mark } from './change'
 import { fit, type Use, withExtent } from './fit'
 import { extentOf } from './indexing'
 import { isBuffer, isReservedField } from './names'
-import type { Scope, Sides } from '../../release/headers/scope'
+import { partsOf } from './heirs'
+import { type Scope, type Sides, spell } from '../../release/headers/scope'
 
 /** What became of an old field. */
 export interface Fate {
@@ -83,7 +84,7 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
   const byName = new Map(after.filter(({ name }) => name !== '').map((field) => [field.name, field]))
   const oldNames = new Set(before.filter((field) => !isFiller(field)).map(({ name }) => name))
   const newcomers = after.filter((field) => !oldNames.has(field.name) && !isFiller({ ...field, inlined: true }))
-  return before.map((old): Fate => {
+  const fates = before.map((old): Fate => {
     const namesake = byName.get(old.name)
     if (namesake) {
       const fate = compared(sides, old, namesake)
@@ -98,12 +99,33 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
     const inherited = old.name === '' ? undefined : keptIn(sides, old, after)
     if (inherited) return inherited
     const heirs = isFiller(old) ? [] : newcomers.flatMap((field) => nestedAt(sides.after, field, old))
-    const fates = heirs.map((heir) => compared(sides, old, heir))
-    const kept = fates.find(({ mark }) => mark === 'same')
+    const kept = heirs.map((heir) => compared(sides, old, heir)).find(({ mark }) => mark === 'same')
     return kept
       ? { ...kept, mark: 'renamed' }
       : { before: old, after: undefined, mark: 'removed', grew: false, uses: [] }
   })
+  // Two fields may trade places as both get new names.
+  const renamed = fates.filter(({ mark }) => mark === 'renamed')
+  const leadsTo = (from: Fate, to: Fate): boolean =>
+    areRelated(from.before, to.after) && !areRelated(from.before, from.after)
+  return fates.map((fate) => {
+    const other = fate.mark === 'renamed' && renamed.find((each) => leadsTo(fate, each) && leadsTo(each, fate))
+    return other && other.after ? compared(sides, fate.before, other.after) : fate
+  })
+}
+
+function areRelated(old: Field, now: Field | undefined): boolean {
+  const [was = [], is = []] = [old, now].map((field) => partsOf(field?.name ?? '').filter(({ length }) => length > 2))
+  return was.some((word) => is.some((other) => word.startsWith(other) || other.startsWith(word)))
+}
+
+/** A narrow field uses all its values, so its sign matters where a whole integer's seldom does. */
+export function changesSign(sides: Sides, { before, after }: Fate): boolean {
+  if (!before.bitField || !after?.bitField || isFiller(before)) return false
+  const isUnsigned = (scope: Scope, { type }: Field): boolean | null =>
+    scope.shape(type).is === 'integer' ? /unsigned|bool/i.test(spell(scope.layers(type).at(-1) ?? type)) : null
+  const was = isUnsigned(sides.before, before)
+  return was !== null && isUnsigned(sides.after, after) === !was
 }
 
 function isUnknown(scope: Scope, type: CType, depth = 0): boolean {

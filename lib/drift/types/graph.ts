@@ -1,15 +1,23 @@
 import { compareText } from '../../collections'
 import { baseName } from '../../facts/cxx-names'
-import type { CType, Declaration, Field, Signature } from '../../facts/declarations'
-import { DEEPEST, spell, type Linked, type Scope, type Sides, type Tag } from '../../release/headers/scope'
+import type {
+  CType,
+  Declaration,
+  Field,
+  RecordDeclaration,
+  Signature,
+  SourceDeclaration,
+} from '../../facts/declarations'
+import { DEEPEST, scopeOfName, spell, type Linked, type Sides, type Tag } from '../../release/headers/scope'
 import { type Judgement, type TypeChange } from './change'
 import { type Channel, channelsIn } from './channels'
 import { judgeEnum } from './enums'
 import type { Fate } from './fields'
-import { fit, isOpaque, signatureFit, type Step, type Use, withExtent } from './fit'
+import { fit, signatureFit, withExtent, type Step, type Use } from './fit'
 import { extentOf, handsOutArray } from './indexing'
 import { RecordPair } from './records'
-import { judgeSignature, judgeType, judgeVariable } from './signatures'
+import { callbackOf, isSameHandle, judgeSignature, judgeType, judgeVariable } from './signatures'
+import { asSample, judgeTemplate } from './templates'
 import type { SizeUse } from './uses'
 
 /** An export or a type that one reaches, on both sides. */
@@ -58,9 +66,9 @@ export class Graph {
 
   constructor(
     private readonly sides: Sides,
-    symbols: Iterable<string>,
+    private readonly symbols: ReadonlySet<string>,
   ) {
-    for (const symbol of [...new Set(symbols)].sort(compareText)) this.addExport(symbol)
+    for (const symbol of [...symbols].sort(compareText)) this.addExport(symbol)
     this.link()
   }
 
@@ -109,24 +117,51 @@ export class Graph {
     const name = baseName(symbol)
     const oldClass = sides.before.classOf(symbol)
     const template = symbol.startsWith('_Z') ? sides.before.sources.get(name) : undefined
+    const owners = oldClass ? [oldClass] : sides.before.instancesFor(symbol)
     // Each program has its own copy of what the headers define.
-    if (!oldClass && template?.code) return
-    const classes = (oldClass ? [oldClass] : sides.before.instancesFor(symbol)).flatMap((old) => {
-      const now = oldClass ? sides.after.classOf(symbol) : sides.after.tags.get(old.name)
-      return now?.kind === 'record' ? { before: old, after: now } : []
-    })
+    if (!oldClass && template?.code && !owners.some(({ extern }) => extern)) return
+    const paired = (olds: RecordDeclaration[]): Omit<Use, 'steps'>[] =>
+      olds.flatMap((old) => {
+        const now = oldClass ? sides.after.classOf(symbol) : sides.after.tags.get(old.name)
+        return now?.kind === 'record' ? { before: old, after: now } : []
+      })
+    const classes = paired(owners)
+    const taken = template && owners.length === 0 ? paired(sides.before.instancesIn(symbol)) : []
     const at = classes[0]?.before ?? template
+    if (!oldClass) this.addMember(symbol, name, owners)
     if (!at) return
-    const constructs = /(^|::)(\w+)::\2$/.test(name)
+    const constructs = /(^|::)(\w+)::\2$/.test(name) && !isForLibraryAlone(template)
     // Nothing gives the signature of a template's instance, so whatever its declaration names may pass.
     const channels: Channel[] =
       template && !oldClass ? [{ steps: ['parameter', 'pointer'], isLikely: false, name }] : []
-    this.add({ name, kind: 'function', ...placeOf(at), symbol, channels, judge: () => null }, () =>
-      classes.flatMap((pair): Link[] => [
+    this.add({ name, kind: 'function', ...placeOf(at), symbol, channels, judge: () => null }, () => [
+      ...taken.map((pair): Link => ({ ...pair, steps: ['parameter', 'pointer'] })),
+      ...classes.flatMap((pair): Link[] => [
         { ...pair, steps: ['parameter', 'pointer'], constructs, isThis: true },
         ...((constructs && this.typeNode(pair.before, pair.after).record?.constructorUses()) || []),
       ]),
-    )
+    ])
+  }
+
+  /** The instances that the headers have of a class template stand for the one that the library exports a method of. */
+  private addMember(symbol: string, name: string, instances: RecordDeclaration[]): void {
+    const { sides } = this
+    const owner = scopeOfName(name).slice(0, -2)
+    const template = sides.before.sources.get(owner)
+    if (template?.layout && !instances.some(({ size }) => size !== null) && !this.declared.has(template)) {
+      const judge = (): Judgement | null => judgeTemplate(template, sides.after.sources.get(owner))
+      const node = this.add({ name: owner, kind: 'struct', ...placeOf(template), symbol, judge }, () => [])
+      this.declared.set(template, node)
+    }
+    const [sample] = instances
+    for (const old of sides.before.functions.get(`${sample?.name}::${name.slice(owner.length + 2)}`) ?? []) {
+      const now = sides.after.declarationOf(old.symbol ?? '')
+      if (!now || this.declared.has(old) || this.symbols.has(old.symbol ?? '')) continue
+      this.addDeclared(symbol, old, now)
+      const node = this.declared.get(old) as Node
+      const { judge } = node
+      node.judge = (uses) => asSample(judge(uses), old, now)
+    }
   }
 
   private addDeclared(symbol: string, before: Linked, after: Linked): void {
@@ -148,11 +183,13 @@ export class Graph {
       const channels = channelsIn(sides.before, before, before.name)
       const isThis = ({ before: tag, steps }: Use): boolean => tag.name === before.receiver && steps[0] === 'parameter'
       const extent = !before.receiver && handsOutArray(sides.before, before) ? 'array' : null
-      const node = this.add({ ...common, channels, judge: () => judgeSignature(sides, a, b, witness) }, () =>
-        withExtent(signatureFit(sides, a, b, [], before.name), extent).uses.map((use) => ({
-          ...use,
-          isThis: isThis(use),
-        })),
+      // No program calls a private method, unless inline code does.
+      const isCalled = !sides.before.isDetailed || before.access !== 'private' || before.inlined
+      const judge = (): Judgement | null => (isCalled ? judgeSignature(sides, a, b, witness, true) : null)
+      const node = this.add({ ...common, channels: isCalled ? channels : [], judge }, () =>
+        withExtent(signatureFit(sides, a, b, [], before.name), extent)
+          .uses.map((use) => ({ ...use, isThis: isThis(use) }))
+          .filter((use) => isCalled || use.isThis),
       )
       this.declared.set(before, node)
     } else {
@@ -232,6 +269,12 @@ export class Graph {
   }
 }
 
+/** Whether no program can call one of a class's constructors. */
+function isForLibraryAlone(constructors: SourceDeclaration | undefined): boolean {
+  const all = constructors?.overloads ?? []
+  return all.length > 0 && all.every(({ access, inlined }) => access === 'private' && !inlined)
+}
+
 /** Whether a class is reached only as a base, and what derives from it has one of its old fields in the same place. */
 function isHandedDown(base: Node, field: Field, depth = 0): boolean {
   return [...base.users].every((user) =>
@@ -242,19 +285,4 @@ function isHandedDown(base: Node, field: Field, depth = 0): boolean {
       return user.record?.keeps(placed) || isHandedDown(user, placed, depth + 1)
     }),
   )
-}
-
-function callbackOf(scope: Scope, type: CType): Signature | undefined {
-  const outer = scope.shape(type)
-  const shape = outer.is === 'pointer' ? scope.shape(outer.to) : outer
-  return shape.is === 'function' ? shape.signature : undefined
-}
-
-/** A caller only passes a handle on, so a 64-bit number serves as well as a pointer to something opaque. */
-function isSameHandle(sides: Sides, before: CType, after: CType): boolean {
-  const isHandle = (scope: Scope, type: CType): boolean => {
-    const shape = scope.shape(type)
-    return shape.is === 'pointer' ? isOpaque(scope.shape(shape.to)) : shape.is === 'integer' && shape.size === 8
-  }
-  return isHandle(sides.before, before) && isHandle(sides.after, after)
 }

@@ -1,7 +1,7 @@
 import type { Declaration } from '../../facts/declarations'
 import { Scope, type Sides } from '../../release/headers/scope'
 
-const LATER_KEYS = new Set(['line', 'convention', 'pure', 'onConst', 'virtual'])
+const LATER_KEYS = new Set(['line', 'convention', 'pure', 'onConst', 'virtual', 'volatile', 'noexcept'])
 
 /** Facts of an older reader lack some things, which must not pass for their absence. So the other side forgets them too. */
 export function onEqualTerms(before: Scope, after: Scope): Sides {

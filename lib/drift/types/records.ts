@@ -1,7 +1,7 @@
 import type { Field, RecordDeclaration } from '../../facts/declarations'
 import { counted, figure, listed } from '../../words'
 import { type Judgement, type LayoutView, type Mark, type Sentences, sentences } from './change'
-import { endOf, type Fate, fatesOf, fieldsOf, isFiller, keptIn, overlap } from './fields'
+import { changesSign, endOf, type Fate, fatesOf, fieldsOf, isFiller, keptIn, overlap } from './fields'
 import { signatureFit, type Use } from './fit'
 import { type Scope, type Sides, spell } from '../../release/headers/scope'
 import { isOtherFunction } from './slots'
@@ -169,6 +169,12 @@ export class RecordPair {
           `${fate.after?.name} took the slot of ${fate.before.name}. That breaks old programs unless it is the same function.`,
         )
         witness.push(witnessOf(written, { ...fate, after: undefined }))
+      }
+      if (!breaks && changesSign(sides, fate)) {
+        out.doubts.push(
+          `The bit-field ${fate.before.name} changed its sign. That breaks old programs if its highest bit is ever set.`,
+        )
+        witness.push(witnessOf(written, fate))
       }
       const key = `${breaks ? '!' : ' '}${heading}`
       if (detail !== undefined) groups.set(key, [...(groups.get(key) ?? []), detail])

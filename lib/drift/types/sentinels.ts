@@ -123,6 +123,17 @@ function namesBound(
   return own.some(isBoundWord) && (subjects === 0 || !isOfFamily)
 }
 
+/** Whether an enumerator is there only to give its enum a width, an end or a member at all. */
+export function isPlaceholder(name: string, values: string[], { enumerators }: EnumDeclaration): boolean {
+  const words = wordsOf(name)
+  const isWidest = (value: string): boolean => /^(7f|ff)(ff)+$/.test(BigInt.asUintN(64, BigInt(value)).toString(16))
+  return (
+    words.at(-1) === 'tbd' ||
+    (words.includes('force') && values.every(isWidest)) ||
+    (words.includes('dummy') && enumerators.length === 1)
+  )
+}
+
 /** Whether an enumerator bounds the others in one way on both sides, and has a cause to move. */
 export function isSentinel(name: string, before: Bounds, after: Bounds, membersChanged: boolean): boolean {
   const was = before.rolesOf(name)

@@ -1,23 +1,39 @@
 import type { CType, Signature } from '../../facts/declarations'
+import { type Scope, type Sides, spell } from '../../release/headers/scope'
 import { counted, listed } from '../../words'
 import { type Judgement, type Mark, type ParameterView, sentences, type SignatureView } from './change'
-import { fit, reordered, resultFit } from './fit'
-import { type Sides, spell } from '../../release/headers/scope'
+import { fit, isOpaque, reordered, resultFit } from './fit'
 import { machineType } from './machine-type'
 
 const HARMLESS = 'which an old binary cannot tell apart'
 
+/** Compilers for x86-64 pass a narrower integer as 32 bits, though the ABI does not bind them to. */
+function isPromoted(sides: Sides, before: CType, after: CType): boolean {
+  const a = sides.before.shape(before)
+  const b = sides.after.shape(after)
+  return a.is === 'integer' && (b.is === 'integer' || b.is === 'enum') && a.size < b.size && b.size <= 4
+}
+
 /** Null where nothing changed. */
-export function judgeSignature(sides: Sides, before: Signature, after: Signature, witness: string): Judgement | null {
+export function judgeSignature(
+  sides: Sides,
+  before: Signature,
+  after: Signature,
+  witness: string,
+  isExport = false,
+): Judgement | null {
   const out = sentences()
   const { reasons, notes, breakage } = out
   const markOf = (subject: string, place: number, a: CType, b: CType, fits: boolean): Mark => {
-    if (!fits) breakage.push([place, machineType(sides.before, a), machineType(sides.after, b)])
+    const isWidened = !fits && isExport && place > 0 && isPromoted(sides, a, b)
+    if (!fits && !isWidened) breakage.push([place, machineType(sides.before, a), machineType(sides.after, b)])
     const was = spell(a)
     const is = spell(b)
     if (fits && was === is) return 'same'
     const change = `${subject} went from ${was} to ${is}`
     if (fits) notes.push(`${change}, ${HARMLESS}.`)
+    else if (isWidened)
+      out.doubts.push(`${change}. That breaks old calls unless their compiler widened it, as those for x86-64 do.`)
     else reasons.push(`${change}.`)
     return 'retyped'
   }
@@ -117,4 +133,19 @@ export function judgeVariable(sides: Sides, before: CType, after: CType, fits: b
   }
   const isFrozen = !isConst(sides.before, before) && isConst(sides.after, after)
   return judgeType(sides, before, after, fits && !isFrozen, `decltype(${name})`)
+}
+
+export function callbackOf(scope: Scope, type: CType): Signature | undefined {
+  const outer = scope.shape(type)
+  const shape = outer.is === 'pointer' ? scope.shape(outer.to) : outer
+  return shape.is === 'function' ? shape.signature : undefined
+}
+
+/** A caller only passes a handle on, so a 64-bit number serves as well as a pointer to something opaque. */
+export function isSameHandle(sides: Sides, before: CType, after: CType): boolean {
+  const isHandle = (scope: Scope, type: CType): boolean => {
+    const shape = scope.shape(type)
+    return shape.is === 'pointer' ? isOpaque(scope.shape(shape.to)) : shape.is === 'integer' && shape.size === 8
+  }
+  return isHandle(sides.before, before) && isHandle(sides.after, after)
 }

@@ -1,26 +1,23 @@
 // Changes that stop a rebuild, whether or not old binaries notice them.
 import { once } from '../../collections'
-import type { Declaration, FunctionDeclaration, Overload, SourceDeclaration } from '../../facts/declarations'
-import { type Scope, type Sides, scopeOfName, spell } from '../../release/headers/scope'
+import type { Declaration, FunctionDeclaration, SourceDeclaration } from '../../facts/declarations'
+import { type Sides, scopeOfName, spell } from '../../release/headers/scope'
+import { listed } from '../../words'
 import type { Audience, Setting } from './audience'
 import { changedDefaults } from './defaults'
-import { isInterchangeable, lostCalls, lostOverloads, lostResults, opennessOf, unfitCall } from './source-fit'
+import {
+  isInterchangeable,
+  lostCalls,
+  lostOverloads,
+  lostResults,
+  opennessOf,
+  overloadsOf,
+  unfitCall,
+} from './source-fit'
 import { GONE, type SourceBreak, SourceTypes } from './source-types'
 
 /** What a library's own headers need to declare things, and programs do not. */
 export const PLUMBING = /EXPORT|DEPRECATED|_(API|INLINE|NODISCARD|ATTRIBUTES?|DECL|H|HPP|INCLUDED)_*$/
-
-function overloadsOf(scope: Scope, name: string): Overload[] {
-  const declared = ({ parameters, variadic, access, symbol, receiver }: FunctionDeclaration): Overload => ({
-    takes: parameters.length,
-    variadic,
-    access,
-    ...((symbol?.startsWith('_ZNK') || (!receiver && scope.tags.has(scopeOfName(name).slice(0, -2)))) && {
-      const: true,
-    }),
-  })
-  return scope.sources.get(name)?.overloads ?? (scope.functions.get(name) ?? []).map(declared)
-}
 
 export class SourceBreaks {
   private readonly types: SourceTypes
@@ -64,8 +61,13 @@ export class SourceBreaks {
   }
 
   /** The calls of a macro, or the instances of a template, that no longer compile. */
-  private lostUses({ name, form, overloads = [] }: SourceDeclaration): string[] {
+  private lostUses({ name, form, overloads = [], requires }: SourceDeclaration): string[] {
     const now = this.sides.after.sources.get(name)
+    const needs = now?.requires ?? []
+    const added = requires?.every((each) => needs.includes(each))
+      ? needs.filter((each) => !requires.includes(each))
+      : []
+    if (added.length > 0) return [`It now also requires ${listed(added)}.`]
     const later = now?.form === form && now.overloads
     const lost = later
       ? overloads.flatMap(
@@ -159,6 +161,12 @@ export class SourceBreaks {
         kind: 'function',
         stops: this.types.isGone(name) ? [GONE] : [],
         witness: before.tags.has(scopeOfName(name).slice(0, -2)) ? witness : `using ::${name};`,
+      }
+    if (after.sources.get(heir)?.form === 'constant' && !before.tags.has(scopeOfName(name).slice(0, -2)))
+      return {
+        kind: 'function',
+        stops: ['It is an object now, so its address is no pointer to a function.'],
+        witness: `// &${name} was a pointer to a function.`,
       }
     const isKnown =
       after.sources.get(heir)?.form === 'function' || (after.functions.has(heir) && !after.sources.has(heir))

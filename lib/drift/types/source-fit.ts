@@ -1,6 +1,6 @@
 // Whether source that was written for one declaration still compiles with another.
 import { needsCast } from '../../causes'
-import type { CType, Overload, Signature } from '../../facts/declarations'
+import type { CType, FunctionDeclaration, Overload, Signature } from '../../facts/declarations'
 import { type Scope, scopeOfName, type Shape, type Sides, spell } from '../../release/headers/scope'
 import { counted } from '../../words'
 
@@ -11,7 +11,7 @@ function identity(sides: Sides, scope: Scope, type: CType, depth = 0): string {
   const shape = scope.shape(type)
   const inner = (other: CType): string => (depth < DEEPEST ? identity(sides, scope, other, depth + 1) : '')
   const qualified = (other: CType): string => `${scope.isConst(other) ? 'const ' : ''}${inner(other)}`
-  if (shape.is === 'pointer') return `${qualified(shape.to)}*`
+  if (shape.is === 'pointer') return `${qualified(shape.to)}${shape.volatile ? ' volatile' : ''}*`
   if (shape.is === 'array') return `${qualified(shape.of)}[]`
   if (shape.is === 'function')
     return `${inner(shape.signature.returns)}(${shape.signature.parameters.map((each) => inner(each.type)).join()})`
@@ -39,9 +39,11 @@ function converts(sides: Sides, before: CType, after: CType, from: keyof Sides):
   const isSame = (x: CType, y: CType): boolean => identity(sides, source, x) === identity(sides, target, y)
   if (b.is === 'enum') return isSame(given, wanted)
   if (a.is !== 'pointer' || b.is !== 'pointer') return a.is !== 'pointer' || b.is !== 'integer' || b.size === 1
-  if (source.isConst(a.to) && !target.isConst(b.to)) return false
+  if ((source.isConst(a.to) && !target.isConst(b.to)) || (a.volatile && !b.volatile)) return false
   const x = source.shape(a.to)
   const y = target.shape(b.to)
+  const isNoexcept = (shape: Shape): boolean => shape.is === 'function' && shape.signature.noexcept === true
+  if (from === 'before' && isNoexcept(y) && !isNoexcept(x)) return false
   if (x.is === 'pointer' && y.is === 'pointer' && target.isConst(b.to)) return isSame(x.to, y.to)
   return y.is === 'void' || isSame(a.to, b.to) || (x.is === 'record' && x.tag.fields.some(({ base }) => base))
 }
@@ -65,6 +67,18 @@ export function unfitCall(sides: Sides, before: Signature, after: Signature): st
         : needsCast(`Parameter ${at + 1}${name ? ` (${name})` : ''}`, spell(type), spell(now))
     }),
   ]
+}
+
+export function overloadsOf(scope: Scope, name: string): Overload[] {
+  const declared = ({ parameters, variadic, access, symbol, receiver }: FunctionDeclaration): Overload => ({
+    takes: parameters.length,
+    variadic,
+    access,
+    ...((symbol?.startsWith('_ZNK') || (!receiver && scope.tags.has(scopeOfName(name).slice(0, -2)))) && {
+      const: true,
+    }),
+  })
+  return scope.sources.get(name)?.overloads ?? (scope.functions.get(name) ?? []).map(declared)
 }
 
 const least = ({ takes, defaults = [] }: Overload): number => takes - defaults.length

@@ -11,6 +11,8 @@ import { isInterchangeable, lostCalls, opennessOf } from './source-fit'
 export interface SourceBreak extends Pick<TypeChange, 'name' | 'kind'> {
   at: Declaration
   stops: string[]
+  /** What may break old binaries too. */
+  doubts?: string[]
   witness: string
   /** The header that the witness includes, where it is not the declaration's. */
   includes?: string
@@ -42,6 +44,18 @@ function isAssignable(scope: Scope, record: RecordDeclaration, depth = 0): boole
     if (scope.isConst(type) || (typeof type === 'object' && 'reference' in type)) return false
     return shape.is !== 'record' || depth > 4 || isAssignable(scope, shape.tag, depth + 1)
   })
+}
+
+/** A public number that needs more alignment than its record has. */
+function looselyAligned(scope: Scope, { fields, alignment }: RecordDeclaration): Field | undefined {
+  return fields.find(
+    (field) =>
+      alignment === 1 &&
+      field.bits > 8 &&
+      !field.bitField &&
+      !isFiller(field) &&
+      /integer|float|enum|pointer/.test(scope.shape(field.type).is),
+  )
 }
 
 function newlyForbidden(
@@ -162,6 +176,16 @@ export class SourceTypes {
         found.push([`${path} became ${heir.private ? 'private' : 'protected'}.`, `using used = ${use};`])
       else if (after.isConst(heir.type) && !before.isConst(field.type))
         found.push([`${path} became const.`, `static_assert(!std::is_const_v<${use}>);`])
+      else if (heir.bitField && !field.bitField)
+        found.push([
+          `${path} became a bit-field, which has no address.`,
+          `auto used = sizeof(std::declval<${name}&>().${path});`,
+        ])
+      else if (heir.volatile && !field.volatile)
+        found.push([
+          `${path} became volatile, so no plain pointer takes its address.`,
+          `static_assert(!std::is_volatile_v<${use}>);`,
+        ])
       else if (!isInterchangeable(this.sides, field.type, heir.type))
         found.push([
           `${path} went from ${spell(field.type)} to ${spell(heir.type)}.`,
@@ -210,6 +234,12 @@ export class SourceTypes {
     if (now.uncopyable && !at.uncopyable)
       found.push(['It can no longer be copied.', `static_assert(std::is_copy_constructible_v<${name}>);`])
     found.push(...newlyForbidden(before, at, now))
+    const loose = looselyAligned(after, now)
+    if (loose && !looselyAligned(before, at) && at.fields.some((each) => each.name === loose.name))
+      found.push([
+        `It became packed, so g++ binds no reference to a field such as ${loose.name}.`,
+        `void use(${name}& whole) { auto& used = whole.${loose.name}; }`,
+      ])
     if (now.final && !at.final) found.push(['It became final.', `struct Mine : ${name} {};`])
     if (now.abstract && !at.abstract)
       found.push(['It became abstract.', `static_assert(!std::is_abstract_v<${name}>);`])

@@ -47,6 +47,16 @@ function passesOwnState(node: Node): boolean {
   return node.channels.every((channel) => !channel.isLikely || isBoth(channel))
 }
 
+/** Whether a function gets the caller's memory, and no size with it. */
+function fillsWhole(scope: Scope, { symbol = '', channels }: Node): boolean {
+  const declared = scope.declarationOf(symbol)
+  return (
+    declared?.kind === 'function' &&
+    channels.some(({ steps, isLikely }) => isLikely && steps.join() === 'parameter,pointer') &&
+    !declared.parameters.some(({ name = 'size' }) => /size|len|bytes|count|version/i.test(name))
+  )
+}
+
 /** Whether a place is called after a struct, as `uint64_t launch` is after `rr_launch_t`. */
 function isCalledAfter(title: string, { name, steps }: Channel, { name: owner }: Node): boolean {
   const words = wordsOf(title).filter((word) => !/^[ts]$/.test(word))
@@ -177,6 +187,7 @@ export function addUntyped(
     const isInterface = audience.isInterface(before.header)
     if (before.kind === 'enum' || isTable(scope, before)) {
       if (isInterface || before.kind === 'record') graph.addRoot(before, after, 'library')
+      for (const node of named) if (fillsWhole(scope, node) && likely.includes(node)) carry(node, before, after)
     } else if (isThrown(scope, before) && (isInterface || before.thrown)) {
       const node = graph.addRoot(before, after, 'library')
       if (!before.thrown) unsure.push(node)

@@ -46,6 +46,17 @@ function isImplementedByCallers(
   return Boolean(isForSubclasses) || 'maybe'
 }
 
+/** Whether programs can construct a class whose virtual table only the library has. */
+function isMadeByCallers(scope: Scope, { name, abstract, virtuals = [] }: RecordDeclaration): boolean {
+  const constructors = scope.sources.get(`${name}::${name.split('::').at(-1)}`)?.overloads ?? [{ takes: 0 }]
+  return (
+    scope.isDetailed &&
+    !abstract &&
+    virtuals.some(({ inline }) => !inline) &&
+    constructors.some(({ access }) => access === undefined)
+  )
+}
+
 export function judgeVirtuals(
   sides: Sides,
   older: RecordDeclaration,
@@ -98,6 +109,14 @@ export function judgeVirtuals(
 
   const added = after.slice(before.length)
   const emptied = after.filter(({ pure }, slot) => pure && before[slot] && !before[slot].pure)
+  if (emptied[0] && isMadeByCallers(sides.before, older)) {
+    out.reasons.push(`Virtual methods that became pure: ${names(emptied)}, and callers can make objects of the class.`)
+    out.breakage.push(['Virtual methods that became pure', emptied.map(({ name }) => name)])
+    out.witness.push(
+      `${older.name}* used = new ${older.name}; // Its table is the library's, where ${emptied[0].name} now aborts.`,
+    )
+    return
+  }
   const isImplemented = isImplementedByCallers(older, newer, uses)
   for (const [methods, heading] of [
     [added, 'Virtual methods added at the end'],

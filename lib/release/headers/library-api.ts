@@ -51,7 +51,7 @@ const partsOf = derived((stack: Stack, member: Member): Part[] =>
     const own = declarations.filter((each) => each.own)
     const describes = member.file.exports
       .names()
-      .some((name) => declaresSymbol(own, name) || leavesToLibrary(build, own, name) === true)
+      .some((name) => declaresSymbol(own, name) || leavesToLibrary(build, own, name) !== false)
     return { build, describes, declarations, failures: build.api.failures.filter(({ header }) => isOwn(header)) }
   }),
 )

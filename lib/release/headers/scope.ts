@@ -19,7 +19,7 @@ export type Linked = FunctionDeclaration | VariableDeclaration
 export type Shape =
   | { is: 'void' | 'unknown' }
   | { is: 'integer' | 'float'; size: number; format?: string }
-  | { is: 'pointer'; to: CType }
+  | { is: 'pointer'; to: CType; volatile?: true }
   | { is: 'array'; of: CType; length: number | null }
   | { is: 'function'; signature: Signature }
   | { is: 'record'; tag: RecordDeclaration }
@@ -114,6 +114,16 @@ export class Scope {
     return this.classesNamed(scopeOfName(baseName(symbol)).slice(0, -2)).filter(({ name }) => name.includes('<'))
   }
 
+  /** The instances that the headers have of the class templates that a symbol spells anywhere, as in a parameter. */
+  instancesIn(symbol: string): RecordDeclaration[] {
+    return [...symbol.matchAll(/\d+/g)].flatMap(({ 0: length, index }) => {
+      const start = index + length.length
+      const end = start + Number(length)
+      const named = symbol[end] === 'I' ? this.classes.get(symbol.slice(start, end)) : undefined
+      return named?.filter(({ name }) => name.endsWith('>')) ?? []
+    })
+  }
+
   private mayOwn(symbol: string): boolean {
     return this.outermost.has(firstWord(mangledBaseName(symbol, 1).replace(TABLE, '$1')))
   }
@@ -187,7 +197,7 @@ export class Scope {
     if (typeof bare === 'string' || 'const' in bare) return { is: 'unknown' }
     // Older facts have a pointer to a method as a plain pointer.
     if ('pointer' in bare && (bare.pointer as { builtin?: string }).builtin === '(methodtype)') return { is: 'unknown' }
-    if ('pointer' in bare) return { is: 'pointer', to: bare.pointer }
+    if ('pointer' in bare) return { is: 'pointer', to: bare.pointer, volatile: bare.volatile }
     if ('reference' in bare) return { is: 'pointer', to: bare.reference }
     if ('array' in bare) return { is: 'array', of: bare.array, length: bare.length }
     if ('returns' in bare) return { is: 'function', signature: bare }
@@ -247,7 +257,7 @@ export function spell(type: CType, inner = ''): string {
   if (typeof type === 'string') return joined(plain(type))
   if ('tag' in type) return joined(plain(type.tag))
   if ('builtin' in type) return joined(type.builtin)
-  if ('pointer' in type) return spell(type.pointer, `*${inner}`)
+  if ('pointer' in type) return spell(type.pointer, `${type.volatile ? ' volatile' : ''}*${inner}`)
   if ('reference' in type) return spell(type.reference, `&${inner}`)
   if ('array' in type) return spell(type.array, `${bound}[${type.length ?? ''}]`)
   if ('const' in type) {
@@ -255,5 +265,5 @@ export function spell(type: CType, inner = ''): string {
     return isPointer ? spell(type.const, ` const${inner}`) : `const ${spell(type.const, inner)}`
   }
   const parameters = [...type.parameters.map((parameter) => spell(parameter.type)), ...(type.variadic ? ['...'] : [])]
-  return spell(type.returns, `${bound}(${parameters.join(', ')})`)
+  return spell(type.returns, `${bound}(${parameters.join(', ')})${type.noexcept ? ' noexcept' : ''}`)
 }
