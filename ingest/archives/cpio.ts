@@ -7,11 +7,11 @@ import { unpacked } from './decompress'
 import { type Entry, entryPath, type Owner, symbolicLink } from './entry'
 import type { RpmHeader } from './rpm-header'
 
-const FILE_TYPE_BITS = 0o170000
+export const FILE_TYPE_BITS = 0o170000
 const REGULAR_FILE = 0o100000
-const FOLDER = 0o040000
+export const FOLDER = 0o040000
 const SYMBOLIC_LINK = 0o120000
-const RPMFILE_GHOST = 64
+export const RPMFILE_GHOST = 64
 
 interface Member {
   path: string

@@ -1,7 +1,11 @@
+import { sortedGroups } from '@/lib/collections'
 import type { Hook } from '@/lib/facts'
-import { cpioEntries } from '../archives/cpio'
+import { cpioEntries, FILE_TYPE_BITS, FOLDER, RPMFILE_GHOST } from '../archives/cpio'
 import { readRpmHeader, RPM_MAGIC, type RpmHeader } from '../archives/rpm-header'
 import { hasMagic, withFileReader } from '../bytes/reader'
+import { Budget } from '../limits'
+import type { Relations } from './installation'
+import { firstPaths } from './installation/access'
 import { NoBinariesError, type PackageFormat, type PackageInfo, required } from './package-format'
 
 export const rpm: PackageFormat = {
@@ -77,12 +81,47 @@ function hooksIn(header: RpmHeader): Hook[] {
   ]
 }
 
-function digestsIn(header: RpmHeader): Map<string, string> {
+/** rpm lets packages share a path only with one mode and owner. Empty for the usual ones. */
+function accessOf(mode: number, user = 'root', group = 'root'): string {
+  const isUsual = (isFolder(mode) ? [0o755] : [0o644, 0o755]).includes(mode & 0o7777)
+  return isUsual && user === 'root' && group === 'root' ? '' : `${(mode & 0o7777).toString(8)} ${user}:${group} `
+}
+
+function isFolder(mode: number): boolean {
+  return (mode & FILE_TYPE_BITS) === FOLDER
+}
+
+/** `ghosts` are not in the payload, and meet a requirement all the same. */
+function pathsIn(header: RpmHeader): Pick<Relations, 'digests' | 'folders'> & { ghosts: string[] } {
   const folders = header.strings('dirNames')
-  const names = header.strings('baseNames')
   const indexes = header.numbers('dirIndexes')
-  const pathAt = (at: number): string => `${folders[indexes[at] ?? 0]}${names[at]}`.slice(1)
-  return new Map(header.strings('fileDigests').map((digest, at) => [pathAt(at), digest.slice(0, 12)]))
+  const [modes, flags] = [header.numbers('fileModes'), header.numbers('fileFlags')]
+  const [digests, users, groups] = [
+    header.strings('fileDigests'),
+    header.strings('fileUsers'),
+    header.strings('fileGroups'),
+  ]
+  const budget = new Budget()
+  const listed = header.strings('baseNames').map((name, at) => {
+    const path = `${folders[indexes[at] ?? 0]}${name}`.slice(1)
+    budget.spend('nameBytes', path.length)
+    return {
+      path,
+      digest: digests[at]?.slice(0, 12) ?? '',
+      access: accessOf(modes[at] ?? 0o644, users[at], groups[at]),
+      isFolder: isFolder(modes[at] ?? 0),
+      isGhost: ((flags[at] ?? 0) & RPMFILE_GHOST) !== 0,
+    }
+  })
+  const owned = listed.filter((each) => each.isFolder && !each.isGhost)
+  return {
+    digests: new Map(listed.map(({ path, digest, access }) => [path, digest && access + digest])),
+    folders: sortedGroups(owned, ({ access }) => access).map(([access, same]) => ({
+      access,
+      paths: firstPaths(same.map(({ path }) => path)),
+    })),
+    ghosts: firstPaths(listed.flatMap(({ path, isGhost }) => (isGhost ? `/${path}` : []))),
+  }
 }
 
 export function rpmInfo(header: RpmHeader): PackageInfo {
@@ -91,13 +130,14 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
   const [epoch] = header.numbers('epoch')
   const sourceRpm = header.strings('sourceRpm')[0]?.slice(0, 255) ?? ''
   const sourceVersion = /-([^-]+-[^-]+)\.(no)?src\.rpm$/.exec(sourceRpm)?.[1]
+  const { ghosts, ...paths } = pathsIn(header)
   return {
     format: 'rpm',
     name: stated('name'),
     version: `${epoch ? `${epoch}:` : ''}${stated('version')}-${stated('release')}`,
     architecture: header.strings('arch')[0],
     relations: {
-      provides: relationsIn(header, 'provide'),
+      provides: [...relationsIn(header, 'provide'), ...ghosts],
       preDepends: relationsIn(header, 'require', (flags) => (flags & BEFORE_UNPACKING) !== 0),
       conflicts: relationsIn(header, 'conflict'),
       obsoletes: relationsIn(header, 'obsolete'),
@@ -105,7 +145,7 @@ export function rpmInfo(header: RpmHeader): PackageInfo {
       accounts: header.strings('provideName').flatMap((name) => /^(?:user|group)\((.+)\)$/.exec(name)?.[1] ?? []),
       recommends: header.strings('recommendName'),
       hooks: hooksIn(header),
-      digests: digestsIn(header),
+      ...paths,
     },
     manifest: {
       source: rpm.nameOfFile(sourceRpm) ?? null,

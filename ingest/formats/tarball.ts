@@ -8,6 +8,7 @@ import { archInfo, PKGINFO } from './arch-package'
 import { CONDA_INDEX, condaInfo, isCondaManifest, jsonStrings } from './conda'
 import { type PackageFormat, type PackageInfo, targetsAmong, type Visit, visitKeeping } from './package-format'
 import { isAppleDouble, isHidden } from './hidden'
+import { hookNamedBy } from './installation/scripts'
 import { peekInto, unpackedHead } from './unrecognised'
 
 const EXTENSION = /\.(tar(\.(gz|xz|zst|bz2))?|tgz|txz)$/
@@ -44,7 +45,7 @@ async function unpackLoose(
   const hidden: string[] = []
   let unvisitedBytes = 0
   async function visitLoose(given: Entry): Promise<void> {
-    if (isHidden(given.path)) {
+    if (isHidden(given.path) && !hookNamedBy(given.path)) {
       if (given.kind === 'file') unvisitedBytes += given.size
       if (given.kind === 'file' && !isAppleDouble(given.path)) hidden.push(given.path)
       // Its name stays, so that no link to it dangles.

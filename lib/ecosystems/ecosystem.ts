@@ -87,6 +87,10 @@ export interface Placement {
   installsDependencies: boolean
   /** What becomes of a path that two packages ship. */
   sharedPath: 'refused' | 'allowed-if-identical' | 'overwritten'
+  /** It does not follow a link to a folder, as dpkg does, and so such a link is a path like any other. */
+  refusesFolderLinks?: true
+  /** The links of every system, below which a package can therefore ship nothing. */
+  systemLinks?: string[]
   /** Headers come apart from their library. */
   splitsHeaders: boolean
   /** What is installed as the archive has it: owners and modes, or modes alone. Otherwise the installer sets both. */

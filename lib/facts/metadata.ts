@@ -62,6 +62,8 @@ export type CmakeFile = z.infer<typeof CmakeFile>
 export const Metadata = z.object({
   wheel: WheelFacts.nullable(),
   access: z.array(Access),
+  /** The first thousand folders that an RPM owns with each mode and owner. `access` is empty for the usual ones. */
+  folders: z.array(z.object({ access: text, paths: texts })).optional(),
   /** The accounts that it has the system make. */
   accounts: texts,
   /** The sonames that it offers to other packages: RPM's and pacman's provides, or Debian's shlibs. */

@@ -36,7 +36,7 @@ export const FACT_VERSIONS: Record<FactKind, number> = {
   dwarf: 3,
   sizes: 1,
   files: 3,
-  relations: 1,
+  relations: 2,
   scripts: 3,
   metadata: 3,
 }

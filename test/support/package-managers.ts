@@ -122,3 +122,42 @@ export function aptIn(scratch: Scratch, repository: Files, settings = ''): (...a
   execFileSync('apt-get', ['update'], { env, stdio: 'pipe' })
   return (...args) => spawnSync('apt-get', args, { env }).status === 0
 }
+
+interface Subpackage {
+  name: string
+  tags?: string[]
+  /** By absolute path. */
+  files?: Files
+  /** The lines of `%files`, by default one for each file. */
+  listed?: string[]
+}
+
+/** One run of rpmbuild makes them all. */
+export function rpmsOf(scratch: Scratch, packages: Subpackage[]): string[] {
+  const parts = packages.map(({ name, tags = [], files = {}, listed = Object.keys(files) }) =>
+    [
+      `%package -n ${name}`,
+      'Summary: A',
+      'AutoReqProv: no',
+      ...tags,
+      `%description -n ${name}`,
+      `%files -n ${name}`,
+      ...listed,
+    ].join('\n'),
+  )
+  const spec = `Name: a\nVersion: 1\nRelease: 1\nSummary: A\nLicense: MIT\n%description\n%install\ncp -a %{_topdir}/tree/. %{buildroot}\n${parts.join('\n')}\n`
+  const tree = packages.flatMap(({ files = {} }) =>
+    Object.entries(files).map(([path, content]) => [`tree${path}`, content]),
+  )
+  const top = scratch.folder({ 'a.spec': spec, 'tree/none': '', ...Object.fromEntries(tree) })
+  const macros = [
+    `_topdir ${top}`,
+    `_rpmdir ${top}`,
+    '_rpmfilename %%{NAME}.rpm',
+    '__os_install_post %{nil}',
+    '__check_files %{nil}',
+    '_build_id_links none',
+  ]
+  execFileSync('rpmbuild', ['-bb', ...macros.flatMap((each) => ['--define', each]), `${top}/a.spec`], { stdio: 'pipe' })
+  return packages.map(({ name }) => join(top, `${name}.rpm`))
+}

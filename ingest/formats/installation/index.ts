@@ -17,6 +17,7 @@ import { bitcodeWriter, isBitcode } from '../../binary/bitcode'
 import { hasMagic } from '../../bytes/reader'
 import { accountsMadeBy, UnusualAccess } from './access'
 import { isCmakeFile, readCmake, UNREAD, type CmakeReading } from './cmake'
+import { CondaPrefixes, listsPrefixes } from './conda-prefixes'
 import { KernelDataFiles } from './kernel-data'
 import { listsCommands, PythonCommands } from './python-commands'
 import { PythonFiles } from './python-order'
@@ -25,7 +26,9 @@ import { effectsOf, foldersInLoaderConfig, hookNamedBy, hookOf, isLoaderConfig }
 
 /** What a manifest says of installing, beyond the dependencies. */
 export interface Relations extends Partial<
-  DeclaredRelations & Pick<Installation, 'recommends' | 'minimums'> & Pick<Metadata, 'wheel' | 'sonames' | 'accounts'>
+  DeclaredRelations &
+    Pick<Installation, 'recommends' | 'minimums'> &
+    Pick<Metadata, 'wheel' | 'sonames' | 'accounts' | 'folders'>
 > {
   /** The scripts that run when it is installed. */
   hooks?: Hook[]
@@ -53,6 +56,7 @@ function isRead(path: string): boolean {
     isCmakeFile(path) ||
     isLoaderConfig(path) ||
     listsCommands(path) ||
+    listsPrefixes(path) ||
     hookNamedBy(path) !== undefined
   )
 }
@@ -76,6 +80,7 @@ export class InstalledFiles {
   private readonly interpreters: Scripts['interpreters'] = []
   private readonly python = new PythonFiles()
   private readonly commands = new PythonCommands()
+  private readonly prefixes = new CondaPrefixes()
 
   note(entry: Entry): void {
     const { path } = entry
@@ -119,6 +124,7 @@ export class InstalledFiles {
     if (isCmakeFile(file)) this.addCmake(file, readCmake(file, text))
     const hook = hookNamedBy(file)
     if (hook) this.hooks.push(hookOf(hook, text, { PREFIX: '', CONDA_PREFIX: '' }))
+    else if (listsPrefixes(file)) this.prefixes.add(file, text)
     else if (listsCommands(file)) await this.commands.addList(file, text)
     else if (isLoaderConfig(file)) this.libraryFolders.push(...foldersInLoaderConfig(text))
     else if (isReferring(file)) for (const named of referencesIn(file, text)) this.references.push({ file, ...named })
@@ -140,12 +146,15 @@ export class InstalledFiles {
       accounts = [],
       minimums = [],
       digests,
+      folders,
       triggers,
     }: Relations = {},
   ): Installation {
     const isInstalled = (path: string): boolean => !METADATA[format]?.test(path)
     const parents = new Set([...this.files.keys(), ...this.symlinks.keys()].map((path) => posix.dirname(path)))
-    const references = this.references.filter(({ file }) => isInstalled(file))
+    const references = this.references
+      .filter(({ file }) => isInstalled(file))
+      .map((each) => this.prefixes.settled(each))
     const key = ({ file, path }: Reference): string => `${file}\0${path}`
     const installation = {
       // Archives differ in whether they list folders, so only the empty ones are kept.
@@ -191,6 +200,7 @@ export class InstalledFiles {
       metadata: {
         wheel,
         access: this.access.facts(format, isInstalled, texts),
+        ...(folders && { folders }),
         accounts: sortedDistinct([...accounts, ...accountsMadeBy(texts)]),
         sonames: sortedDistinct(sonames),
         cmake: this.cmake.filter(({ path }) => isInstalled(path)).sort(byPath),

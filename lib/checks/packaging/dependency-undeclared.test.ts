@@ -153,3 +153,17 @@ test.each([
   ]
   expect(undeclared(builds).flatMap(({ items }) => items)).toEqual(lacking)
 })
+
+test('a wheel that links to the library of one that it does not require gets a warning', async () => {
+  const hip = library('libamdhip64.so.7', { path: 'core/libamdhip64.so.7' })
+  const user = library('librocfft.so.0', {
+    path: 'fft/librocfft.so.0',
+    needed: [hip.soname],
+    runpath: ['$ORIGIN/../core'],
+  })
+  const core = await packed('rocm-sdk-core', { format: 'wheel', binaries: [hip] })
+  const found = async (fields) =>
+    findings('dependency-undeclared', [core, await packed('rocfft', { format: 'wheel', binaries: [user], fields })])
+  expect(await found({})).toMatchObject([{ severity: 'warning', items: ['rocm-sdk-core'] }])
+  expect(await found({ Depends: 'rocm-sdk-core' })).toEqual([])
+})

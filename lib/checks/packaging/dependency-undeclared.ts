@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { sortedDistinct } from '../../collections'
+import { placementOf } from '../../ecosystems'
 import { includeName, includeRoot, isInternal } from '../../facts/header-paths'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../../release/attribution'
@@ -15,7 +16,13 @@ import {
 } from '../../release/installing/file-system'
 import { isInLayout, rocmPrefixOf } from '../../release/installing/places'
 import { isScripted } from '../../release/installing/presence'
-import { closureOf, declaresDependencies, lacksDependency, recommends } from '../../release/installing/relations'
+import {
+  closureOf,
+  declaresDependencies,
+  lacksDependency,
+  lacksFileOf,
+  recommends,
+} from '../../release/installing/relations'
 import { needsOf } from '../../release/loading/edges'
 import { onLoaderPath, statedPaths } from '../../release/loading/loader'
 import { configuredFrom } from '../../release/loading/misses'
@@ -174,9 +181,15 @@ function usesOf(stack: Stack, build: AttributedBuild): Use[] {
   return [linkUses, loaderConfigUses, prefixUses, ...forBuilding].flatMap((uses) => uses(stack, build))
 }
 
+/** Users often install the wheels of an SDK side by side, or through one that requires them all. */
+function wheelUses(stack: Stack, build: AttributedBuild): Use[] {
+  return placementOf(build).isSitePackages ? linkUses(stack, build).map((use) => ({ ...use, isOptional: true })) : []
+}
+
 const unmetIn = derived((stack: Stack, build: AttributedBuild) =>
-  (declaresDependencies(build) ? usesOf(stack, build) : []).flatMap((use) => {
-    const answers = use.givers.map((giver) => lacksDependency(stack, build, giver))
+  (declaresDependencies(build) ? usesOf : wheelUses)(stack, build).flatMap((use) => {
+    const lacks = declaresDependencies(build) ? lacksDependency : lacksFileOf
+    const answers = use.givers.map((giver) => lacks(stack, build, giver))
     const [giver] = use.givers
     if (!giver || answers.includes(false)) return []
     // A part that is only ever installed through the package that it uses cannot be without it.
@@ -194,7 +207,7 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
   title: 'Dependency not declared',
   severity: 'blocker',
   explanation:
-    'The package uses another one without depending on it, directly or through others. The use can be a library, a header, a path in a CMake file, an ld.so.conf entry or a link that a script makes. Installed alone, it does not load or compile. It is a warning where the other package is recommended, or only a plug-in or a header of a Python module uses it.',
+    'The package uses another one without depending on it, directly or through others. The use can be a library, a header, a path in a CMake file, an ld.so.conf entry or a link that a script makes. Installed alone, it does not load or compile. It is a warning between wheels, where the other package is recommended, or only a plug-in or a header of a Python module uses it.',
   kinds: {
     undeclared: {
       message: ({ name, items, user, verb, taken }) =>

@@ -2,7 +2,7 @@ import { compareText, groupBy } from '../../collections'
 import { placementOf } from '../../ecosystems'
 import { displaces, rulesOut } from '../../ecosystems/exclusion'
 import type { AttributedBuild } from '../../release/attribution'
-import { claimsOf, claimsOn, collide, type Claim } from '../../release/installing/claims'
+import { claimsOf, claimsOn, claimsOnFolders, collide, foldersOf, type Claim } from '../../release/installing/claims'
 import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
 import { doesHarm, overwritesOf } from '../../release/installing/wheel-overlaps'
@@ -12,9 +12,9 @@ import { packageSubject, type Observation, type StateCheck } from '../check'
 import { seen } from '../seen'
 import type { Named } from '../wording'
 
-type Kinds = Record<'conflict' | 'overwrite', Named & { other: string }>
+type Kinds = Record<'conflict' | 'folder' | 'overwrite', Named & { other: string }> & { 'system-link': Named }
 
-/** Nothing is reported of an application here, so a clash with one is told of the other package. */
+/** A clash with an application is told of the other package. */
 function rankOf({ role }: AttributedBuild): number {
   return Number(role === 'application')
 }
@@ -22,7 +22,7 @@ function rankOf({ role }: AttributedBuild): number {
 /** A clash is reported once: for a file before a link, and else for the first package. */
 function laterClaims(stack: Stack, claim: Claim): Claim[] {
   const claims = claimsOn(stack, claim.path).toSorted(
-    (a, b) => rankOf(a.build) - rankOf(b.build) || Number(a.isLink) - Number(b.isLink),
+    (a, b) => rankOf(a.build) - rankOf(b.build) || Number(a.kind !== 'file') - Number(b.kind !== 'file'),
   )
   return claims.slice(claims.indexOf(claim) + 1)
 }
@@ -30,7 +30,7 @@ function laterClaims(stack: Stack, claim: Claim): Claim[] {
 function clashOf(
   build: AttributedBuild,
   other: AttributedBuild,
-  kind: keyof Kinds,
+  kind: Exclude<keyof Kinds, 'system-link'>,
   paths: string[],
 ): Observation<Kinds> {
   return {
@@ -68,13 +68,24 @@ export const fileConflict: StateCheck<Kinds> = {
   title: 'Two packages ship one path',
   severity: 'blocker',
   explanation:
-    'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. It is a warning for conda, which lets the second overwrite the first. pip does so too: wheels block if the contents differ, and warn if the files are strays such as `tests/`, or if they are two builds of one Python package that nothing installs together.',
+    'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. That includes a file in the place of a folder, and for rpm another mode or owner. It is a warning for conda, which lets the second overwrite the first. pip does so too: wheels block if the contents differ, and warn if the files are strays such as `tests/`, or if they are two builds of one Python package that nothing installs together.',
   kinds: {
     conflict: {
       message: ({ name, other, items }) =>
         `${name} and ${other} both ship ${items.length > 1 ? `${counted(items.length, 'path')}: ` : ''}${listed(items, 2)}.`,
       remedy: ({ name = 'the two packages', other }) =>
         `Ship each path in only one of ${name}${other ? ` and ${other}` : ''}. If it moved, declare that the new package replaces the old.`,
+    },
+    folder: {
+      when: 'For a folder',
+      message: ({ name, other, items }) =>
+        `${name} has the folder ${listed(items, 2)}, where ${other} has a file, a link, or a folder of another mode or owner.`,
+      remedy: ({ items = ['the path'] }) => `Give ${listed(items, 2)} one type, mode and owner in both packages.`,
+    },
+    'system-link': {
+      when: "For a link of the system's",
+      message: ({ name, items }) => `${name} ships files below ${listed(items)}, which the system has as a link.`,
+      remedy: () => 'Install into /usr/bin and /usr/lib, as with `-DCMAKE_INSTALL_LIBDIR=lib`.',
     },
     overwrite: {
       when: 'For wheels',
@@ -84,16 +95,31 @@ export const fileConflict: StateCheck<Kinds> = {
     },
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html#overwriting-files-in-other-packages',
+  onApplications: 'blocker',
   inspect(stack, build) {
     if (!declaresDependencies(build)) return overwritten(stack, build)
-    const clashes = claimsOf(stack, build).flatMap((own) =>
-      laterClaims(stack, own).filter((other) => collide(own, other) && !isScripted(stack, own.path)),
-    )
-    return [...groupBy(clashes, (claim) => claim.build)].flatMap(([other, same]) => {
-      if (areKeptApart(stack, build, other)) return []
-      const paths = same.map(({ path }) => path)
-      const severity = placementOf(build).sharedPath === 'overwritten' ? 'warning' : 'blocker'
-      return { ...clashOf(build, other, 'conflict', paths), severity }
-    })
+    const { sharedPath, systemLinks = [] } = placementOf(build)
+    const observed = (kind: 'conflict' | 'folder', claims: Claim[]): Observation<Kinds>[] =>
+      [
+        ...groupBy(
+          claims.filter(({ path }) => !isScripted(stack, path)),
+          (claim) => claim.build,
+        ),
+      ].flatMap(([other, same]) => {
+        if ((rankOf(build) && rankOf(other)) || areKeptApart(stack, build, other)) return []
+        const paths = same.map(({ path }) => path)
+        return { ...clashOf(build, other, kind, paths), severity: sharedPath === 'overwritten' ? 'warning' : 'blocker' }
+      })
+    const below = systemLinks.filter((path) => !rankOf(build) && foldersOf(build).has(path))
+    return [
+      ...observed(
+        'conflict',
+        claimsOf(stack, build).flatMap((own) => laterClaims(stack, own).filter((other) => collide(own, other))),
+      ),
+      ...observed('folder', claimsOnFolders(stack, build)),
+      ...(below[0]
+        ? [{ subject: packageSubject(build), kind: 'system-link' as const, fields: { name: build.name }, items: below }]
+        : []),
+    ]
   },
 }

@@ -21,11 +21,17 @@ const ROCM_COMMAND = /^(hip|roc|amd|hsa)/
 /** A carriage return, an argument that `env` takes for part of the name, a template that was not filled in, or a relative path. */
 const MALFORMED = /[\s@$]|^\.\//
 
+/** pip puts its own Python in the place of a wheel's `#!python`. */
+function isRewritten(file: string, interpreter: string): boolean {
+  return file.includes('.data/scripts/') && interpreter.startsWith('./python')
+}
+
 type Kinds = Record<'no-execute-bit' | 'first-line' | 'no-module' | 'no-function', Named>
 
 function isOwnProgram(stack: Stack, build: AttributedBuild, path: string): boolean {
   const name = basename(path)
   return (
+    build.role !== 'application' &&
     !isScripted(stack, path) &&
     (!isEnvironment(build) || ROCM_COMMAND.test(name) || isRocmName(name, stack.componentNames))
   )
@@ -33,7 +39,8 @@ function isOwnProgram(stack: Stack, build: AttributedBuild, path: string): boole
 
 function pythonCommands(stack: Stack, build: AttributedBuild): Command[] {
   return (build.installation?.scripts?.commands ?? []).filter(
-    ({ file }) => file === null || ((isInLayout(file) || !file.includes('bin/')) && isOwnProgram(stack, build, file)),
+    ({ file }) =>
+      file === null || ((isInLayout(file) || file.startsWith('python-scripts/')) && isOwnProgram(stack, build, file)),
   )
 }
 
@@ -73,6 +80,7 @@ export const notExecutable: StateCheck<Kinds> = {
     },
   },
   reference: 'https://man7.org/linux/man-pages/man2/execve.2.html',
+  onApplications: 'blocker',
   inspect(stack, build) {
     const { installation } = build
     if (!installation || placementOf(build).unpackaged === 'file') return []
@@ -91,7 +99,8 @@ export const notExecutable: StateCheck<Kinds> = {
       ...scripts.filter(isCommand),
     ].filter((path) => isOurs(path) && lacksBit(path))
     const malformed = (installation.scripts?.interpreters ?? []).filter(
-      ({ file, name }) => MALFORMED.test(name) && isCommand(file) && isOurs(file) && !lacksBit(file),
+      ({ file, name }) =>
+        MALFORMED.test(name) && !isRewritten(file, name) && isCommand(file) && isOurs(file) && !lacksBit(file),
     )
     const lost = withModule(stack, build, 'absent')
     const uncallable = pythonCommands(stack, build).filter((command) => lacksFunction(stack, build, command))

@@ -242,3 +242,11 @@ test("a wheel's own extra that cannot be installed is a warning", () => {
   ])
   expect(messages(sdk('7'))).toEqual([])
 })
+
+test("an application answers for its pin on a build for ROCm, and no distro has an RPM's unexpanded macro", () => {
+  const wheel = (title, ...depends) => related(title, { format: 'wheel', depends })
+  const others = [wheel('rocm-sdk-core'), wheel('pytorch-triton-rocm 3+gitb', 'rocm-sdk-core')]
+  const pinning = (version) => messages([wheel('torch', 'rocm-sdk-core', `pytorch-triton-rocm==${version}`), ...others])
+  expect([pinning('3+gita').length, pinning('3+gitb').length]).toEqual([1, 0])
+  expect(messages([related('hipblas', { format: 'rpm', depends: ['zlib%{_isa}'] })])).toHaveLength(1)
+})

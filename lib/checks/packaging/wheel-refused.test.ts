@@ -6,7 +6,7 @@ import { zip } from '@/test/fixtures/archives'
 import { scratchSpace } from '@/test/fixtures/files'
 import { wheelPackage, wheelRecord } from '@/test/fixtures/packages'
 import { findings, library } from '@/test/support/facts'
-import { hasPip, PIP, python } from '@/test/support/pip'
+import { hasPip, PIP, pureWheel, python } from '@/test/support/pip'
 import { seeded } from '@/test/support/random-packages'
 
 const scratch = scratchSpace()
@@ -195,4 +195,22 @@ test.skipIf(!hasPip)('a command needs a function to call, and another entry poin
       paths.map((path) => [dirname(path), 'rocfft']),
     ),
   ).toEqual(passes)
+})
+
+test.each([
+  ['rocm-core @ file:///home/a/rocm_core-1-py3-none-any.whl', 1],
+  ['rocm-core @ file:///home/a/rocm_core-1-py3-none-any.whl ; extra == "a"', 0],
+  ['rocm-core @ https://example.org/rocm_core-1-py3-none-any.whl', 0],
+])('with the requirement %s', async (requirement, count) => {
+  expect(findings('wheel-refused', await scanned(pureWheel(scratch, 'rocfft', {}, [requirement])))).toHaveLength(count)
+})
+
+test.each([
+  ['#!python', []],
+  ['#!/usr/bin/env python3', []],
+  ['#!/home/a/venv/bin/python', ['broken-path']],
+  ['#!/usr/bin/env python3\r', ['not-executable']],
+])("a wheel's script that starts with %j", async (line, checks) => {
+  const builds = await scanned(pureWheel(scratch, 'rocfft', { 'rocfft-1.data/scripts/a': `${line}\n` }))
+  expect(['broken-path', 'not-executable'].filter((check) => findings(check, builds)[0])).toEqual(checks)
 })

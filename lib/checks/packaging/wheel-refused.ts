@@ -36,6 +36,9 @@ function faultsOfName({ name, version }: Build, { fileName }: WheelFacts): strin
 /** Only `==` and `!=` take a local version or a wildcard. pip has refused the others since 24.1. */
 const BAD_SPECIFIER = /^[^;@]*([<>]=?|~=) *[\w.!]+(\+|\.\*)/
 
+/** Only the machine that built the wheel has that file. */
+const LOCAL_FILE = /^[^;@]*@ *(\w+\+)?file:[^;]*$/
+
 function faultsOfLayout(
   { name, installation, manifest }: Build,
   { infoFolders, format, record }: WheelFacts,
@@ -52,6 +55,9 @@ function faultsOfLayout(
     !record && `${folder} has no RECORD`,
     record?.hasBlankLine === true && 'its RECORD has a blank line',
     ...manifest.dependencies.map((each) => BAD_SPECIFIER.test(each) && `its requirement ${each} is not valid`),
+    ...manifest.dependencies.map(
+      (each) => LOCAL_FILE.test(each) && `its requirement ${each} is a file of the builder's`,
+    ),
     ...(installation?.scripts?.commands ?? []).map(
       (each) => each.callable === null && `its entry point ${each.name} names no function to call`,
     ),

@@ -1,37 +1,60 @@
 // The paths that a package manager records for each package, and when two packages cannot share one.
-import { oncePer } from '../../collections'
+import { closure, oncePer } from '../../collections'
 import { ecosystemOf, placementOf } from '../../ecosystems'
 import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import { lookup } from '../lookup'
 import type { Stack } from '../stack'
-import { filesHeldBy, holdersOf, linksOf, realPath } from './file-system'
+import { filesHeldBy, holdersOf, linksOf, parentOf, realPath, type Link } from './file-system'
 
 export interface Claim {
   build: AttributedBuild
   path: string
   /** As much as is known of it. */
   content: string
-  isLink: boolean
+  /** A `folder-link` may lead to a folder. A `folder` is one that an RPM owns with an unusual mode or owner. */
+  kind: 'file' | 'link' | 'folder-link' | 'folder'
 }
 
 const fileClaims = oncePer((build: AttributedBuild): Claim[] =>
   filesHeldBy(build).flatMap(({ file }) =>
     file.size === null
       ? []
-      : { build, path: file.name, content: `${file.size} ${file.isExecutable} ${file.digest ?? ''}`, isLink: false },
+      : {
+          build,
+          path: file.name,
+          content: `${file.size} ${file.isExecutable} ${file.digest ?? ''}`,
+          kind: 'file' as const,
+        },
   ),
 )
 
-/** Packages may share a link to a folder. */
+const ownedFolders = oncePer(
+  (build: AttributedBuild) =>
+    new Map(
+      (build.installation?.metadata?.folders ?? []).flatMap(({ access, paths }) => paths.map((path) => [path, access])),
+    ),
+)
+
+function linkClaim(stack: Stack, { build, path, target }: Link): Claim {
+  const end = realPath(stack, target.startsWith('/') ? target : `${parentOf(path)}/${target}`) ?? ''
+  const isToFile =
+    /\.so(\.\d+)*$|(^|\/)s?bin\/[^/]+$/.test(path) || holdersOf(stack, end).some(({ file }) => file.size !== null)
+  // rpm compares the links' texts, and dpkg the folders that they lead to.
+  const content = placementOf(build).sharedPath === 'allowed-if-identical' ? target : end
+  return { build, path, content, kind: isToFile ? 'link' : 'folder-link' }
+}
+
+/** Most packages share the usual folders, so those are left out: an upload would touch them all. */
 export const claimsOf = derived((stack: Stack, build: AttributedBuild): Claim[] => {
   if (!ecosystemOf(build).upgrades || placementOf(build).isInImage) return []
-  const links = linksOf(build).filter(
-    ({ path }) =>
-      /\.so(\.\d+)*$/.test(path) ||
-      holdersOf(stack, realPath(stack, path) ?? '').some(({ file }) => file.size !== null),
-  )
-  return [...fileClaims(build), ...links.map(({ path, target }) => ({ build, path, content: target, isLink: true }))]
+  return [
+    ...fileClaims(build),
+    ...linksOf(build).map((link) => linkClaim(stack, link)),
+    ...[...ownedFolders(build)].flatMap(([path, content]) =>
+      content ? { build, path, content, kind: 'folder' as const } : [],
+    ),
+  ]
 })
 
 export const claimsOn = lookup(claimsOf, ({ path }) => [path])
@@ -42,10 +65,36 @@ function areOnePackage(a: AttributedBuild, b: AttributedBuild): boolean {
   return a.name === b.name || (a.version === b.version && plain(a.name) === plain(b.name))
 }
 
-export function collide({ build: a, content, isLink }: Claim, { build: b, content: other }: Claim): boolean {
-  const isOneSystem =
-    a.format === b.format && (a.architecture === b.architecture || [a, b].some((each) => each.architecture === 'all'))
-  // RPM lets packages share a file that is the same in both. An older scanner kept no digest.
-  const isSame = isLink ? content === other : content.startsWith(other) || other.startsWith(content)
-  return !areOnePackage(a, b) && isOneSystem && !(placementOf(a).sharedPath === 'allowed-if-identical' && isSame)
+function canMeet(a: AttributedBuild, b: AttributedBuild): boolean {
+  const isOneMachine = a.architecture === b.architecture || [a, b].some((each) => each.architecture === 'all')
+  return a.format === b.format && isOneMachine && !areOnePackage(a, b)
+}
+
+export function collide(a: Claim, b: Claim): boolean {
+  if (!canMeet(a.build, b.build)) return false
+  const { sharedPath, refusesFolderLinks } = placementOf(a.build)
+  // An older scanner kept no digest.
+  const isSame =
+    a.kind === 'file' && b.kind === 'file'
+      ? a.content.startsWith(b.content) || b.content.startsWith(a.content)
+      : a.content === b.content
+  if (sharedPath === 'allowed-if-identical') return !isSame
+  return !isSame || refusesFolderLinks === true || a.kind !== 'folder-link' || b.kind !== 'folder-link'
+}
+
+/** The folders that a package's files lie in, and those that it owns. */
+export const foldersOf = oncePer((build: AttributedBuild): Set<string> => {
+  const inside = filesHeldBy(build).map(({ file }) => (file.size === null ? file.name : parentOf(file.name)))
+  const ofLinks = linksOf(build).map(({ path }) => parentOf(path))
+  return closure([...ownedFolders(build).keys(), ...inside, ...ofLinks], (path) => [parentOf(path)])
+})
+
+/** What other packages have in the place of a package's folders. Two claims on one path are left to `collide`. */
+export function claimsOnFolders(stack: Stack, build: AttributedBuild): Claim[] {
+  const owned = ownedFolders(build)
+  const isInTheWay = ({ kind, path }: Claim): boolean =>
+    kind === 'file' || kind === 'link' || owned.has(path) || placementOf(build).refusesFolderLinks === true
+  return [...foldersOf(build)]
+    .flatMap((path) => (owned.get(path) ? [] : claimsOn(stack, path)))
+    .filter((claim) => canMeet(build, claim.build) && isInTheWay(claim))
 }

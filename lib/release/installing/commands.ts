@@ -5,7 +5,7 @@ import type { Stack } from '../stack'
 import { linksOf, realPath } from './file-system'
 import { isInLayout } from './places'
 
-const COMMAND = /(^|\/)s?bin\/[^/]+$/
+const COMMAND = /((^|\/)s?bin|^[^/]+\.data\/scripts)\/[^/]+$/
 
 const linkedIn = derived(
   (stack: Stack, build: AttributedBuild) =>

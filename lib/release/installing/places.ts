@@ -65,7 +65,7 @@ export function isLibraryFolder(folder: string): boolean {
 /** Whether a path is part of an installation's layout. A folder can also hold sources, logs and examples. */
 export function isInLayout(path: string): boolean {
   return (
-    /(^|\/)(s?bin|lib(32|64|exec)?|include|etc|share\/(\w+\/)?(cmake|pkgconfig))\//.test(path) &&
+    /(^|\/)(s?bin|lib(32|64|exec)?|include|etc|share\/(\w+\/)?(cmake|pkgconfig)|[^/]+\.data\/scripts)\//.test(path) &&
     !/(^|\/)(doc|docs|examples?|samples?|tests?|sysroot|site-packages\/pip|\.build-id)\//.test(path)
   )
 }

@@ -36,6 +36,8 @@ const YES: Installability = { answer: 'yes' }
 const TOO_HARD: Installability = { answer: 'too-hard' }
 const MOST_FAULTS = 30
 const MOST_EXTRAS = 200
+/** As torch pins `pytorch-triton-rocm==3.3.0`, or `triton==3.4.0+rocm7.0`. */
+const BUILT_FOR_ROCM = /^[^;]*[-_+.]rocm(?![a-z])/
 
 function explained(root: Part, rules: Demand[], system: string): Reason {
   const byOwner = groupBy(rules, ({ by }) => by)
@@ -73,7 +75,9 @@ function solved(stack: Stack, build: AttributedBuild, system: string, extra: str
   const isOfRocm = ({ given, oneOf, relation }: Demand): boolean =>
     [...given, ...oneOf].some(({ build, of }) =>
       build ? build.role !== 'application' : isNamedAsRocm(format, of.name),
-    ) || namesIn(relation).some((name) => isNamedAsRocm(format, name))
+    ) ||
+    namesIn(relation).some((name) => isNamedAsRocm(format, name)) ||
+    BUILT_FOR_ROCM.test(relation)
   // Each fault is set aside in turn. Otherwise one would hide the next, which would look new once the first is mended.
   const aside = new Set<Demand>()
   const reasons: Reason[] = []

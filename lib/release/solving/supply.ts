@@ -117,7 +117,8 @@ function isNobodys(stack: Stack, path: string, indexes: SourceIndex[]): boolean 
 function isOpen(stack: Stack, name: string, format: string, { offers }: Supply, indexes: SourceIndex[]): boolean {
   const plain = ecosystemOf({ format }).relations.plainName(name)
   const named = offers.filter(({ by }) => by.name === plain)
-  if (isNobodys(stack, name, indexes)) return false
+  // rpmbuild leaves a macro that it does not know as it is.
+  if (isNobodys(stack, name, indexes) || name.includes('%{')) return false
   if (name.startsWith('/') && !LISTED_PATH.test(name)) return true
   if (!indexes.every((index) => opened(index).settles(name))) return true
   if (stack.unreadable.some((each) => each.name === plain)) return true
