@@ -1,4 +1,4 @@
-// Headers do not say which instances of a class template a library holds, so one of our own stands for them.
+// Headers do not say which instances of a class template a library holds, so samples stand for them.
 import { groupBy } from '@/lib/collections'
 import { contentHash } from '@/lib/facts/fact-set'
 import { classIn, variablesIn } from './heads'
@@ -12,8 +12,8 @@ export class ClassTemplates {
   readonly defined: Set<string>
   /** Those with an `extern template`. */
   readonly extern: Set<string>
-  /** An instance of each that the library holds methods of, or that a function template of the library names. */
-  readonly samples: Map<string, string>
+  /** Instances of each that the library holds methods of, or that a function template of the library names. */
+  readonly samples: Map<string, string[]>
   private readonly definitions: Map<string, Statement>
   private readonly members: Map<string, Statement[]>
 
@@ -45,8 +45,9 @@ export class ClassTemplates {
         ]) => {
           if (!owners.has(name) && !this.extern.has(name) && !named.has(defines)) return []
           const required = parameters.filter((parameter) => !parameter.includes('='))
-          const given = required.map(([first]) => (/^(class|typename)$/.test(first ?? '') ? 'float' : '1'))
-          return [[name, `${name}<${given.join(', ')}>`]]
+          const given = (type: string): string[] =>
+            required.map(([first]) => (/^(class|typename)$/.test(first ?? '') ? type : '1'))
+          return [[name, ['float', 'double'].map((type) => `${name}<${given(type).join(', ')}>`)]]
         },
       ),
     )

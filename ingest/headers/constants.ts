@@ -12,8 +12,12 @@ export function constantOf(node: XmlNode, common: Common, classes: Classes, prob
   const isInteger =
     tag === 'Enumeration' || (tag === 'FundamentalType' && !/float|double|16$/i.test(attributes.name ?? ''))
   const literal = /^(0|[1-9]\d*|-[1-9]\d*(?![\dU]))U?L{0,2}$/.exec(init)?.[1]
-  const value = isInteger && classes.is('const', type) && (literal ?? probes.ask('value', common.name))
+  const address =
+    tag === 'PointerType' && /^(?:\([\w: *]+\)|reinterpret_cast<[\w: *]+>\()(-?\d+)U?L{0,2}\)?$/.exec(init)?.[1]
+  const value = classes.is('const', type) && (isInteger ? (literal ?? probes.ask('value', common.name)) : address)
   if (value) return [{ kind: 'macro', ...common, value, constant: true }]
   if (common.name.includes('<')) return []
-  return [{ kind: 'source', ...common, form: 'constant', ...(/^["\d-]/.test(init) && { text: init }) }]
+  const numbers = /^[\w:]*(\{[\d, UL~-]{1,80}\})$/.exec(init)?.[1]?.replaceAll(/[UL]/g, '')
+  const text = /^["\d-]/.test(init) ? init : numbers
+  return [{ kind: 'source', ...common, form: 'constant', ...(text && { text }) }]
 }

@@ -51,7 +51,7 @@ export class Conversion {
     const { unit, parser, templates, probes } = this.around
     const declarations: Declaration[] = []
     const selection = new Selection(this.nodes, this.names, templates)
-    for (const sample of templates.samples.values()) probes.ask('size', sample)
+    for (const sample of [...templates.samples.values()].flat()) probes.ask('size', sample)
     for (const node of this.nodes.values()) {
       const { name = '', init } = node.children[0]?.attributes ?? {}
       const macro = node.tag === 'Enumeration' && name.startsWith(PROBE) ? name.slice(PROBE.length) : ''

@@ -236,6 +236,18 @@ export class InlineCode {
     }
   }
 
+  /** The words among the arguments that inline code gives to exports. */
+  *passed(isExport: (name: string) => boolean): Iterable<string> {
+    for (const { body } of this.statements) {
+      for (let at = 0; body && at < body.length; at++) {
+        if (body[at + 1] !== '(' || !isExport(body[at] as string)) continue
+        const start = at + 1
+        at = afterGroup(body, start) - 1
+        yield* body.slice(start, at).filter(isWord)
+      }
+    }
+  }
+
   sources(): Source[] {
     return [...this.routines].flatMap(([name, all]): Source[] => {
       const declared = this.declared(name)

@@ -94,6 +94,19 @@ export function mangledBaseName(name: string, mostParts = Infinity): string {
   return parts.length > 0 ? special + parts.join('::') : name
 }
 
+/** The mangled template arguments of the innermost class in a nested name that has any. */
+export function ownerArguments(name: string): string {
+  const reader = new Mangled(name)
+  let found = ''
+  for (reader.skip(/_ZN[rVK]*[RO]?/y); reader.component('owner') !== null;) {
+    while (reader.skip(/B/y)) reader.identifier()
+    const start = reader.at
+    if (reader.skip(/I/y)) reader.skipGroup(0)
+    if (reader.at > start && name[reader.at] !== 'E') found = name.slice(start, reader.at)
+  }
+  return found
+}
+
 /** C++ source text without its template arguments. */
 export function withoutArguments(text: string): string {
   if (!text.includes('<')) return text

@@ -141,9 +141,13 @@ const remark = {
   answer: z.string().optional(),
 }
 
+/** Inline code passes it to an export, or reads it though it is private. */
+const inCode = z.enum(['passed', 'read']).optional()
+
 const enumSchema = z.object({
   kind: z.literal('enum'),
   ...common,
+  inCode,
   size: amount,
   scoped: flag,
   enumerators: z.array(z.object({ name: z.string(), value: integer, ...remark })),
@@ -179,6 +183,7 @@ const macroSchema = z.object({
   ...common,
   value: integer,
   constant: flag,
+  inCode,
   ...remark,
   /** For a length: the functions whose comments name it. */
   namedBy: z.array(z.string()).optional(),

@@ -13,6 +13,7 @@ import { outOfSight } from './out-of-sight'
 import { brokenPromises } from './promises'
 import { SourceBreaks } from './source-breaks'
 import type { SourceBreak } from './source-types'
+import { oncePerTemplate } from './templates'
 import { addUntyped, isThrown } from './untyped'
 
 /**
@@ -85,7 +86,9 @@ export function compareTypes(
     ]
     for (const found of lost) addSourceBreak(found, graph, changes, setting)
   }
-  return [...changes.values(), ...constants].sort((a, b) => weightOf(b) - weightOf(a) || compareText(a.name, b.name))
+  return oncePerTemplate(
+    [...changes.values(), ...constants].sort((a, b) => weightOf(b) - weightOf(a) || compareText(a.name, b.name)),
+  )
 }
 
 function addSourceBreak(

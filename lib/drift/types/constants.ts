@@ -172,12 +172,14 @@ export function changedConstants(
         [],
       ),
     ]
-    const isShared = (): boolean =>
+    const isPublic = (): boolean =>
       Boolean(
         audience?.isPublic(inTemplate(at)) &&
         audience.isInterface(at.header) &&
         (!OF_BUILD.test(at.header) || audience.declaresExports(at.header)),
       )
+    const inCode = 'inCode' in at && audience?.isInterface(at.header) ? at.inCode : undefined
+    const isShared = (): boolean => inCode !== undefined || isPublic()
     if (isSame(BigInt(value), BigInt(now))) {
       judgeMeaning(constant, out)
       return out.witness.length > 0 && isShared() ? found() : []
@@ -186,7 +188,7 @@ export function changedConstants(
       (other) =>
         oldValues.get(other.name) !== value && !isVersion(other.name) && !UPPER.test(wordsOf(other.name).at(-1) ?? ''),
     )
-    const verdict = isShared()
+    const presumed = isShared()
       ? verdictOn({
           name,
           before: BigInt(value),
@@ -198,6 +200,8 @@ export function changedConstants(
           sizesBuffer: sizesBuffer(after, byName.get(name)?.at ?? at),
         })
       : 'harmless'
+    // The library may have no use for a private constant that inline code reads.
+    const verdict = presumed === 'breaks' && inCode === 'read' ? 'doubt' : presumed
     if (verdict === 'harmless' && (isVersion(name) || !at.own)) return []
     const change = `Its value went from ${value} to ${now}`
     if (verdict === 'harmless') out.notes.push(`${change}.`)
@@ -214,7 +218,7 @@ export function changedConstants(
   })
 }
 
-/** Strings and fractions. Only the library knows whether it compares a program's copy with its own. */
+/** Strings, fractions and structs. Only the library knows whether it compares a program's copy with its own. */
 export function changedLiterals({ before, after }: Sides, audience: Audience): TypeChange[] {
   return [...before.sources.values()].flatMap((old) => {
     const { name, text: was = '', header, form } = old
@@ -224,13 +228,14 @@ export function changedLiterals({ before, after }: Sides, audience: Audience): T
       OF_BUILD.test(header) ||
       was.startsWith('"/') ||
       wordsOf(name).some((word) => /^(path|dir|prefix|copyright|url|string|str)$/.test(word))
-    if (now === was || !/^["(\d.-]/.test(was) || isOfBuild || !audience.isPublic(old) || !audience.isInterface(header))
+    if (now === was || !/^["({\d.-]/.test(was) || isOfBuild || !audience.isPublic(old) || !audience.isInterface(header))
       return []
     const out = sentences()
     out.doubts.push(
       `Its value went from ${was} to ${now}. That breaks old programs if the library relies on the new value.`,
     )
-    out.witness.push(`static_assert(${was.startsWith('"') ? `std::string_view(${name})` : name} == ${was});`)
+    const asserted = `static_assert(${was.startsWith('"') ? `std::string_view(${name})` : name} == ${was});`
+    out.witness.push(was.startsWith('{') ? `auto used = ${name}; // Old programs have ${was}.` : asserted)
     return changeOf(
       { ...old, kind: form === 'macro' ? form : 'constant' },
       { ...out, view: { form: 'text', before: was, after: now } },

@@ -231,5 +231,8 @@ function contentOf(shape: Shape): CType | undefined {
   const { fields, size, union, name } = shape.tag
   const [held, count] = (/^std::(array|atomic)</.test(name) && instanceNamed(name)?.types) || []
   if (held) return typeof count === 'object' && 'array' in count ? { array: held, length: count.length } : held
+  // A complex number lies and travels as a struct of its two parts does.
+  const part = /^std::complex<(float|double)>$/.exec(name)?.[1]
+  if (part) return { builtin: `_Complex ${part}`, size }
   return union || fields.length === 1 ? fields.find(({ bits }) => bits === (size ?? 0) * 8)?.type : undefined
 }

@@ -10,7 +10,7 @@ import type {
   TypedefDeclaration,
   VariableDeclaration,
 } from '../../facts/declarations'
-import { baseName, isMangled, mangledBaseName, withoutArguments } from '../../facts/cxx-names'
+import { baseName, isMangled, mangledBaseName, ownerArguments, withoutArguments } from '../../facts/cxx-names'
 
 export type Tag = RecordDeclaration | EnumDeclaration
 export type Linked = FunctionDeclaration | VariableDeclaration
@@ -111,7 +111,8 @@ export class Scope {
   /** The instances that the headers have of the class template that a symbol is a member of. They stand for all others. */
   instancesFor(symbol: string): RecordDeclaration[] {
     if (!/^_ZN.*I/.test(symbol) || !this.mayOwn(symbol)) return []
-    return this.classesNamed(scopeOfName(baseName(symbol)).slice(0, -2)).filter(({ name }) => name.includes('<'))
+    const all = this.classesNamed(scopeOfName(baseName(symbol)).slice(0, -2)).filter(({ name }) => name.includes('<'))
+    return nearest(all, ownerArguments(symbol))
   }
 
   /** The instances that the headers have of the class templates that a symbol spells anywhere, as in a parameter. */
@@ -120,7 +121,7 @@ export class Scope {
       const start = index + length.length
       const end = start + Number(length)
       const named = symbol[end] === 'I' ? this.classes.get(symbol.slice(start, end)) : undefined
-      return named?.filter(({ name }) => name.endsWith('>')) ?? []
+      return nearest(named?.filter(({ name }) => name.endsWith('>')) ?? [], symbol)
     })
   }
 
@@ -227,6 +228,13 @@ export function scopeOfName(name: string): string {
 
 function append<T>(lists: Map<string, T[]>, key = '', item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item])
+}
+
+/** Samples are made for `float` and `double`. The latter speaks where mangled arguments end in it, and else the former. */
+function nearest(instances: RecordDeclaration[], mangled: string): RecordDeclaration[] {
+  const other = /[IE_d]dE/.test(mangled) ? /\bfloat\b/ : /\bdouble\b/
+  const alike = instances.filter(({ name }) => !other.test(name))
+  return alike.length > 0 ? alike : instances
 }
 
 /** One that stands only among the arguments of another. */

@@ -31,4 +31,9 @@ testKinds([
   ['a function that got C linkage', 'quiet', '«|extern "C"» int $f(int);'],
   ['a narrow parameter that was widened', 'doubt', 'extern "C" void $f(«short|int» on);'],
   ['the same in a callback', 'breaks', 'typedef void (*$cb)(«short|int» on); extern "C" void $f($cb);'],
+  [
+    'a complex number as its class',
+    'quiet',
+    '#include <complex>\nextern "C" void $f(«float _Complex|std::complex<float>» v);',
+  ],
 ])

@@ -165,4 +165,9 @@ testKinds([
     'breaks',
     'struct $c { virtual ~$c(); virtual int run() «|= 0»; }; $c *$f();',
   ],
+  [
+    'the same where a friend calls it',
+    'breaks',
+    'class $c { static «int|double» helper(); friend int $g(); }; inline int $g() { return $c::helper(); }',
+  ],
 ])

@@ -162,4 +162,31 @@ testKinds([
     '#define $MAX_NAME_LENGTH «8|16»\n/** At most $MAX_NAME_LENGTH bytes. */\nvoid $name(const char* name);',
   ],
   ['an ABI tag and a date', 'quiet', '#define $ABI_TAG «1|2»\n#define $HEADER_DATE «20240101|20250101»\nint $f();'],
+  ['a constant pointer', 'breaks', 'static void *const $kStreamOwn = (void *)«2|3»;'],
+  ['a constant struct', 'doubt', 'struct $h { long handle; }; constexpr $h $none{«0|1»}; void $f($h);'],
+  [
+    'an inner constant that inline code passes on',
+    'breaks',
+    'namespace $n { namespace detail { constexpr int kFlagSync = «1|2»; int $run(int); } inline int go() { return detail::$run(detail::kFlagSync); } }',
+  ],
+  [
+    'an inner enumerator that inline code passes on',
+    'breaks',
+    'namespace $n { namespace detail { enum Op { kAdd, «|kNew,» kMul }; int $run(int); } inline int go() { return detail::$run(detail::kMul); } }',
+  ],
+  [
+    'an inner constant that inline code keeps',
+    'quiet',
+    'namespace $n { namespace detail { constexpr int kUnroll = «1|2»; } int $run(int); inline int go() { return $run(1) + detail::kUnroll; } }',
+  ],
+  [
+    'a private constant that inline code reads',
+    'doubt',
+    'class $c { static constexpr int kReady = «1|2»; int state; public: void run(); bool ok() { return state & kReady; } };',
+  ],
+  [
+    'a private constant of the library alone',
+    'quiet',
+    'class $c { static constexpr int kReady = «1|2»; int state; public: bool ok(); };',
+  ],
 ])
