@@ -4,8 +4,17 @@ import { groupBy } from '../collections'
 import { ecosystemOf, placementOf } from '../ecosystems'
 import { rulesOut } from '../ecosystems/exclusion'
 import type { AttributedBuild } from '../release/attribution'
-import { claimsOf, claimsOn, collide } from '../release/installing/claims'
-import { linksOf, packagesBelow } from '../release/installing/file-system'
+import {
+  claimsOf,
+  claimsOn,
+  claimsOnFolders,
+  collide,
+  foldersOf,
+  obstructs,
+  ownedFolders,
+  type Claim,
+} from '../release/installing/claims'
+import { filesHeldBy, linksOf, packagesBelow } from '../release/installing/file-system'
 import { rocmPrefixOf } from '../release/installing/places'
 import { closureOf, declaresDependencies } from '../release/installing/relations'
 import { buildsBy, buildsNamed, gathered, type Stack } from '../release/stack'
@@ -97,34 +106,72 @@ export interface Takeover {
   clash: Clash
 }
 
+/** A script that was not kept may name anything. */
+function isNamedByScript({ installation }: AttributedBuild, path: string): boolean {
+  return installation?.scripts?.hooks.some(({ text }) => text?.includes(basename(path)) ?? true) ?? true
+}
+
+/** Where a package puts a folder in the place of another's file, or a file in the place of another's folder. */
+function changesOfType(
+  { before, after }: Sides,
+  build: AttributedBuild,
+  fresh: Claim[],
+): Pick<Claim, 'build' | 'path'>[] {
+  if (!declaresDependencies(build)) return []
+  const files = claimsOnFolders(before, build).filter(
+    ({ build: old, path }) => !claimsOn(after, path).some((each) => each.build.name === old.name),
+  )
+  const folders = fresh.flatMap((own) =>
+    packagesBelow(before, own.path)
+      .filter((old) => obstructs(own, old) && !packagesBelow(after, own.path).some(({ name }) => name === old.name))
+      .map((old) => ({ build: old, path: own.path })),
+  )
+  return [...files, ...folders].filter(({ path }) => !isNamedByScript(build, path))
+}
+
 /** The paths that a package takes from others of the baseline. What two packages of one side share is their conflict. */
 export function takeoversBy(sides: Sides, build: AttributedBuild): Takeover[] {
   const { before, after } = sides
   const earlier = namesakeIn(before, build)
   if (earlier?.id === build.id) return []
-  const taken = claimsOf(after, build).flatMap((own) => {
-    const held = claimsOn(before, own.path)
+  const isDiverted = (each: AttributedBuild, path: string): boolean =>
+    each.installation?.scripts?.diversions.includes(path) ?? false
+  const fresh = claimsOf(after, build).filter(
+    ({ path }) => !claimsOn(before, path).some((each) => each.build === earlier) && !isDiverted(build, path),
+  )
+  const taken = fresh.flatMap((own) => {
     const isStillHeld = ({ name }: AttributedBuild): boolean =>
       claimsOn(after, own.path).some((each) => each.build.name === name)
-    const isDiverted = (each: AttributedBuild): boolean =>
-      each.installation?.scripts?.diversions.includes(own.path) ?? false
-    if (held.some((each) => each.build === earlier) || isDiverted(build)) return []
-    return held.filter((other) => collide(own, other) && !isStillHeld(other.build) && !isDiverted(other.build))
+    return claimsOn(before, own.path).filter(
+      (other) => collide(own, other) && !isStillHeld(other.build) && !isDiverted(other.build, own.path),
+    )
   })
-  return [...groupBy(taken, (claim) => claim.build)].flatMap(([old, claims]) => {
-    const clash = clashWith(sides, build, old)
-    return clash ? { old, clash, paths: claims.map(({ path }) => path) } : []
-  })
+  return [...groupBy([...taken, ...changesOfType(sides, build, fresh)], (claim) => claim.build)].flatMap(
+    ([old, claims]) => {
+      const clash = clashWith(sides, build, old)
+      return clash ? { old, clash, paths: claims.map(({ path }) => path) } : []
+    },
+  )
 }
 
-/** The links that take the place of the package's own folders. dpkg keeps such a folder and rpm stops, unless a script sees to it. */
-export function linksOverFolders({ before }: Sides, build: AttributedBuild): string[] {
+/** rpm puts no file in the place of a folder, and a folder in the place of a file only if the package owns it. */
+function refusedByRpm(before: Stack, build: AttributedBuild, old: AttributedBuild): string[] {
+  const files = filesHeldBy(build).flatMap(({ file }) => (file.size === null ? [] : file.name))
+  const unowned = build.installation?.metadata?.folders
+    ? [...foldersOf(build)].filter((path) => !ownedFolders(build).has(path))
+    : []
+  return [
+    ...files.filter((path) => packagesBelow(before, path).includes(old)),
+    ...unowned.filter((path) => claimsOn(before, path).some((each) => each.build === old && each.kind === 'file')),
+  ]
+}
+
+/** The package's own paths that an upgrade cannot change the type of, unless a script sees to it. dpkg keeps a folder that is to be a link. */
+export function refusedChangesOfType({ before }: Sides, build: AttributedBuild): string[] {
   const old = namesakeIn(before, build)
-  const hooks = build.installation?.scripts?.hooks
   const order = ecosystemOf(build).upgrades?.order
-  if (!old || !hooks || !declaresDependencies(build) || (order !== 'unpack-each' && order !== 'transaction')) return []
-  return linksOf(build)
-    .map(({ path }) => path)
-    .filter((path) => packagesBelow(before, path).includes(old))
-    .filter((path) => !hooks.some(({ text }) => text?.includes(basename(path)) ?? true))
+  if (!old || !declaresDependencies(build) || (order !== 'unpack-each' && order !== 'transaction')) return []
+  const links = linksOf(build).flatMap(({ path }) => (packagesBelow(before, path).includes(old) ? path : []))
+  const others = order === 'transaction' && old.id !== build.id ? refusedByRpm(before, build, old) : []
+  return [...links, ...others].filter((path) => !isNamedByScript(build, path))
 }

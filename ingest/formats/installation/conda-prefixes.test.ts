@@ -4,6 +4,7 @@ import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
 import { tar } from '@/test/fixtures/archives'
 import { scratchSpace } from '@/test/fixtures/files'
+import { condaPackage } from '@/test/fixtures/packages'
 import { findings } from '@/test/support/facts'
 import { succeeds } from '@/test/support/version-oracle'
 
@@ -37,3 +38,12 @@ test.skipIf(!succeeds('micromamba', '--version')).each([true, false])(
     expect(findings('broken-path', (await scanPaths([path])).builds)).toHaveLength(Number(stays))
   },
 )
+
+test.each([
+  [`${PLACEHOLDER}/bin/clang`, 1],
+  ['clang', 0],
+])('a link to %s', async (symlink, count) => {
+  const files = { 'bin/amdclang': { symlink }, 'bin/clang': '#!/bin/sh\n' }
+  const { builds } = await scanPaths([scratch.file('a.conda', condaPackage({ name: 'hipcc', version: '1', files }))])
+  expect(findings('dangling-link', builds)).toHaveLength(count)
+})

@@ -8,6 +8,11 @@ export function listsPrefixes(path: string): boolean {
   return path === PATHS || path === OLDER_LIST
 }
 
+/** Without its padding, a placeholder that stays is a path of the build like any other. One in a link always stays. */
+export function unreplaced(path: string): string {
+  return path.replace(/_placehold[^/]*/, '…')
+}
+
 export class CondaPrefixes {
   private readonly lists: string[] = []
   private isKnown = false
@@ -19,11 +24,10 @@ export class CondaPrefixes {
       if (file === OLDER_LIST || /"prefix_placeholder"\s*:\s*"/.test(entry)) this.lists.push(entry)
   }
 
-  /** Without its padding, a placeholder that stays is a path of the build like any other. */
   settled(reference: Reference): Reference {
     const { file, path } = reference
     if (!this.isKnown || !path.includes('_placehold') || this.lists.some((each) => each.includes(file)))
       return reference
-    return { ...reference, path: path.replace(/_placehold[^/]*/, '…') }
+    return { ...reference, path: unreplaced(path) }
   }
 }

@@ -17,7 +17,7 @@ import { bitcodeWriter, isBitcode } from '../../binary/bitcode'
 import { hasMagic } from '../../bytes/reader'
 import { accountsMadeBy, UnusualAccess } from './access'
 import { isCmakeFile, readCmake, UNREAD, type CmakeReading } from './cmake'
-import { CondaPrefixes, listsPrefixes } from './conda-prefixes'
+import { CondaPrefixes, listsPrefixes, unreplaced } from './conda-prefixes'
 import { KernelDataFiles } from './kernel-data'
 import { listsCommands, PythonCommands } from './python-commands'
 import { PythonFiles } from './python-order'
@@ -164,7 +164,9 @@ export class InstalledFiles {
           .map((file) => (digests ? { ...file, digest: digests.get(file.name) ?? '' } : file)),
       ),
       symlinks: [...this.symlinks]
-        .flatMap(([path, target]) => (isInstalled(path) ? { path, target } : []))
+        .flatMap(([path, target]) =>
+          isInstalled(path) ? { path, target: format === 'conda' ? unreplaced(target) : target } : [],
+        )
         .sort(byPath),
     }
     const { libraryFolders, scriptedPaths, ...effects } = effectsOf({

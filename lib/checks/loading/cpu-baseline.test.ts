@@ -56,6 +56,15 @@ describe.runIf(process.arch === 'x64')('on what gcc makes', () => {
     expect(await flagged(opening('1'))).toEqual(['libfast.so AVX-512'])
   })
 
+  test.each([
+    [3, 1],
+    [4, 0],
+  ])('a conda package may depend on level %i', async (level, count) => {
+    const [build] = (await scanPaths([scratch.folder({ 'lib/librocrand.so.1': compiled(NATIVE) })])).builds
+    const manifest = { ...build.manifest, dependencies: [`_x86_64-microarch-level >=${level}`] }
+    expect(findings('cpu-baseline', [{ ...build, format: 'conda', manifest }])).toHaveLength(count)
+  })
+
   test('the loader chooses among glibc-hwcaps', async () => {
     const files = { 'lib/glibc-hwcaps/x86-64-v4/librocrand.so.1': compiled(NATIVE), 'lib/librocrand.so.1': compiled() }
     expect(await flagged(files)).toEqual([])

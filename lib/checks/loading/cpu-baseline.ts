@@ -17,6 +17,14 @@ function isAboveBaseline({ file }: Consumer): boolean {
   return file.cpuUse !== undefined || (file.demands?.statedCpuLevel ?? 0) > BASELINE_LEVEL
 }
 
+/** conda installs a package that depends on this only on such a CPU. */
+const DECLARED_LEVEL = /^_x86_64-microarch-level *[>=]* *(\d)/
+
+function isDeclared({ build, file }: Consumer): boolean {
+  const needed = Math.max(file.demands?.statedCpuLevel ?? 0, file.cpuUse?.extension === 'AVX-512' ? 4 : 3)
+  return build.manifest.dependencies.some((each) => Number(DECLARED_LEVEL.exec(each)?.[1]) >= needed)
+}
+
 function plainPath({ file }: Consumer): string {
   return file.path.replaceAll(CPU_WORD, '')
 }
@@ -56,7 +64,7 @@ export const cpuBaseline: StateCheck<Record<'instructions' | 'stated', Named & {
   title: 'Built for a newer CPU',
   severity: 'warning',
   explanation:
-    'An x86-64 binary uses AVX or AVX-512 without asking the CPU, or has a note by which the loader asks for x86-64-v3 or v4. A variant that lies beside a build for older CPUs does not count, nor does a plug-in whose host tests the CPU. The code of a large file is sampled, so a single function can be missed.',
+    'An x86-64 binary uses AVX or AVX-512 without asking the CPU, or has a note by which the loader asks for x86-64-v3 or v4. A variant that lies beside a build for older CPUs does not count, nor does a plug-in whose host tests the CPU, or a conda package that depends on that level. The code of a large file is sampled, so a single function can be missed.',
   kinds: {
     instructions: {
       message: ({ name, needs }) => `${name} uses ${needs} unconditionally, and dies with SIGILL on a CPU without it.`,
@@ -70,7 +78,10 @@ export const cpuBaseline: StateCheck<Record<'instructions' | 'stated', Named & {
   reference: 'https://gitlab.com/x86-psABIs/x86-64-ABI',
   inspect: (stack, build) =>
     consumersIn(stack, build)
-      .filter((binary) => isAboveBaseline(binary) && !isVariant(stack, binary) && !isGuarded(stack, binary))
+      .filter(
+        (binary) =>
+          isAboveBaseline(binary) && !isDeclared(binary) && !isVariant(stack, binary) && !isGuarded(stack, binary),
+      )
       .map((binary) => {
         const { path, cpuUse, demands } = binary.file
         const needs = cpuUse?.extension ?? `x86-64-v${demands?.statedCpuLevel}`

@@ -9,6 +9,7 @@ import { gcc, misaligned } from '@/test/fixtures/linked'
 import { at, BLAS } from '@/test/support/checks'
 import { build, findings, library, program, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
+import { related } from '@/test/support/related'
 
 const scratch = scratchSpace()
 afterAll(scratch.remove)
@@ -172,4 +173,13 @@ test.runIf(process.arch === 'x64').each([
   const rand = randWith(`-Wl,--${flag}=libhsakmt.so.1`)
   expect(starts(rand, rand)).toBe(loads)
   expect(findings('dependency-unresolved', (await inDeb(rand)).builds)).toHaveLength(loads ? 0 : 1)
+})
+
+test("a package's binaries are refused if none is for its architecture", () => {
+  const kinds = (architecture, ...binaries) =>
+    findings('load-refused', [related('rocblas', { architecture, binaries })]).map(({ kind }) => kind)
+  expect(kinds('aarch64', library(BLAS))).toEqual(['other-machine'])
+  expect(kinds('all', library(BLAS))).toEqual([])
+  expect(kinds('aarch64', library(BLAS), library('libhost.so.1', { architecture: 'aarch64' }))).toEqual([])
+  expect(kinds('x86_64', library(BLAS, { architecture: 'i386' }))).toEqual([])
 })

@@ -47,6 +47,10 @@ export const loadRefused: StateCheck<Kinds> = {
       (name) => `Link ${name} again with the default \`max-page-size\`, and run \`strip\` before \`patchelf\`.`,
     ),
     'bad-header': wording('For a bad ELF header', (name) => `Build ${name} again, with a linker for Linux.`),
+    'other-machine': wording(
+      'For another architecture',
+      (name) => `Build ${name} for the architecture that its package states.`,
+    ),
     'cut-short': {
       when: 'For a library that is cut short',
       message: ({ name, cause }) => `${name} is cut short, so no program can load it: ${cause}.`,

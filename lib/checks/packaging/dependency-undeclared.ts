@@ -23,6 +23,7 @@ import {
   lacksFileOf,
   recommends,
 } from '../../release/installing/relations'
+import { packagesWithModule } from '../../release/installing/python-modules'
 import { needsOf } from '../../release/loading/edges'
 import { onLoaderPath, statedPaths } from '../../release/loading/loader'
 import { configuredFrom } from '../../release/loading/misses'
@@ -41,6 +42,7 @@ const VERBS = {
   symlink: 'leads to',
   include: 'includes',
   cmake: 'names',
+  import: 'imports',
   'ld.so.conf': 'needs',
   prefix: 'needs',
 }
@@ -120,6 +122,16 @@ function cmakeUses(stack: Stack, build: AttributedBuild): Use[] {
     })
 }
 
+function commandUses(stack: Stack, build: AttributedBuild): Use[] {
+  return (build.installation?.scripts?.commands ?? []).map(({ name, module }) => ({
+    user: name,
+    how: 'import',
+    taken: module,
+    givers: packagesWithModule(stack, module),
+    isOptional: false,
+  }))
+}
+
 function symlinkUses(stack: Stack, build: AttributedBuild): Use[] {
   return (build.installation?.symlinks ?? [])
     .filter(({ path }) => path.endsWith('.so'))
@@ -177,7 +189,7 @@ function includeUses(stack: Stack, build: AttributedBuild): Use[] {
 
 /** An application's headers for ROCm are those of one back end among several, which its users need not include. */
 function usesOf(stack: Stack, build: AttributedBuild): Use[] {
-  const forBuilding = build.role === 'application' ? [] : [symlinkUses, includeUses, cmakeUses]
+  const forBuilding = build.role === 'application' ? [] : [symlinkUses, includeUses, cmakeUses, commandUses]
   return [linkUses, loaderConfigUses, prefixUses, ...forBuilding].flatMap((uses) => uses(stack, build))
 }
 
@@ -207,7 +219,7 @@ export const dependencyUndeclared: StateCheck<Kinds> = {
   title: 'Dependency not declared',
   severity: 'blocker',
   explanation:
-    'The package uses another one without depending on it, directly or through others. The use can be a library, a header, a path in a CMake file, an ld.so.conf entry or a link that a script makes. Installed alone, it does not load or compile. It is a warning between wheels, where the other package is recommended, or only a plug-in or a header of a Python module uses it.',
+    "The package uses another one without depending on it, directly or through others. The use can be a library, a header, a command's Python module, a path in a CMake file, an ld.so.conf entry or a link that a script makes. Installed alone, it does not load or compile. It is a warning between wheels, where the other package is recommended, or only a plug-in or a header of a Python module uses it.",
   kinds: {
     undeclared: {
       message: ({ name, items, user, verb, taken }) =>

@@ -34,3 +34,38 @@ for (const [name, manager, hook] of [
       expect(findings('folder-became-link', after, before)).toHaveLength(isHandled ? 0 : 1)
     },
   )
+
+const FOLDER = { 'x/a': 'text' }
+const FILE = { x: 'text' }
+
+for (const [name, manager] of [
+  ['dpkg', dpkg],
+  ['rpm', rpm],
+] as const)
+  test
+    .skipIf(!manager.isHere)
+    .each([
+      ['rocm-llvm', FOLDER, FILE, {}],
+      ['rocm-llvm', FILE, FOLDER, {}],
+      ['hipcc', FOLDER, FILE, {}],
+      ['hipcc', FILE, FOLDER, {}],
+      ...(manager === dpkg
+        ? [FILE, FOLDER].map((old) => ['hipcc', old, old === FILE ? FOLDER : FILE, { Replaces: 'rocm-llvm' }])
+        : []),
+    ])(
+    `agrees with ${name} where %s turns %j into %j, with %j`,
+    { timeout: 60_000 },
+    async (owner, old, files, fields) => {
+      const scratch = scratchSpace()
+      const paths = [
+        manager.make(scratch, { name: 'rocm-llvm', version: '1', files: { ...old, own: 'text' } }),
+        manager.make(scratch, { name: owner, version: '2', files, fields }),
+      ]
+      const [before, after] = await Promise.all(paths.map(async (each) => (await scanPaths([each])).builds))
+      const { install } = manager.system(scratch)
+      const complaints = paths.map((path) => install(path))
+      scratch.remove()
+      const found = ['folder-became-link', 'path-taken-over'].flatMap((check) => findings(check, after, before))
+      expect([complaints[0], found.length], complaints[1]).toEqual([null, Number(complaints[1] !== null)])
+    },
+  )

@@ -1,4 +1,4 @@
-import { linksOverFolders } from '../../drift/upgrades'
+import { refusedChangesOfType } from '../../drift/upgrades'
 import { listed } from '../../words'
 import { packageSubject, type DriftCheck } from '../check'
 import type { Named } from '../wording'
@@ -8,11 +8,11 @@ export const folderBecameLink: DriftCheck<{ unhandled: Named }> = {
   title: 'Folder became a link',
   severity: 'blocker',
   explanation:
-    'A folder of the package becomes a symbolic link, and no install script names it. dpkg then leaves an empty folder in the place of the link, and rpm refuses the upgrade. It is a warning for documentation.',
+    'A folder of the package becomes a symbolic link, and no install script names it. dpkg then leaves an empty folder in the place of the link, and rpm refuses the upgrade, as it does between a folder and a file. It is a warning for documentation.',
   kinds: {
     unhandled: {
       message: ({ name, items }) =>
-        `${name} has a link in the place of the folder ${listed(items, 2)}, which an upgrade cannot replace.`,
+        `In ${name}, a folder and a link or file change places at ${listed(items, 2)}, which an upgrade cannot do.`,
       remedy: ({ items = ['the folder'] }) =>
         `Move ${listed(items, 2)} aside first, with \`dpkg-maintscript-helper dir_to_symlink\` or in \`%pretrans\`.`,
     },
@@ -21,7 +21,7 @@ export const folderBecameLink: DriftCheck<{ unhandled: Named }> = {
   onApplications: 'blocker',
   compare: (comparison) =>
     comparison.builds.flatMap((build) => {
-      const items = linksOverFolders(comparison, build)
+      const items = refusedChangesOfType(comparison, build)
       if (items.length === 0) return []
       return {
         subject: packageSubject(build),

@@ -29,7 +29,7 @@ const fileClaims = oncePer((build: AttributedBuild): Claim[] =>
   ),
 )
 
-const ownedFolders = oncePer(
+export const ownedFolders = oncePer(
   (build: AttributedBuild) =>
     new Map(
       (build.installation?.metadata?.folders ?? []).flatMap(({ access, paths }) => paths.map((path) => [path, access])),
@@ -89,12 +89,13 @@ export const foldersOf = oncePer((build: AttributedBuild): Set<string> => {
   return closure([...ownedFolders(build).keys(), ...inside, ...ofLinks], (path) => [parentOf(path)])
 })
 
+/** Whether a claim keeps a package from having a folder there. */
+export function obstructs({ build: other, kind, path }: Claim, build: AttributedBuild): boolean {
+  const isStrict = ownedFolders(build).has(path) || placementOf(build).refusesFolderLinks === true
+  return canMeet(build, other) && (kind === 'file' || kind === 'link' || isStrict) && !ownedFolders(build).get(path)
+}
+
 /** What other packages have in the place of a package's folders. Two claims on one path are left to `collide`. */
 export function claimsOnFolders(stack: Stack, build: AttributedBuild): Claim[] {
-  const owned = ownedFolders(build)
-  const isInTheWay = ({ kind, path }: Claim): boolean =>
-    kind === 'file' || kind === 'link' || owned.has(path) || placementOf(build).refusesFolderLinks === true
-  return [...foldersOf(build)]
-    .flatMap((path) => (owned.get(path) ? [] : claimsOn(stack, path)))
-    .filter((claim) => canMeet(build, claim.build) && isInTheWay(claim))
+  return [...foldersOf(build)].flatMap((path) => claimsOn(stack, path)).filter((claim) => obstructs(claim, build))
 }

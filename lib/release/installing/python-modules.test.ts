@@ -126,3 +126,13 @@ test('conda makes the commands of its link.json', async () => {
   expect(await found('def run(): pass\n')).toEqual(['amd-smi'])
   expect(await found(MAIN)).toEqual([])
 })
+
+test('a command needs a dependency on the package of its module', async () => {
+  const found = async (Depends) => {
+    const tool = await packed('amd-smi', { files: { 'usr/bin/amd-smi': SCRIPT }, fields: { Depends } })
+    const builds = [tool, await packed('python3-amdsmi', { files: moduleOf(MAIN), fields: { Source: 'amdsmi' } })]
+    return ['dependency-undeclared', 'not-executable'].flatMap((check) => findings(check, builds))
+  }
+  expect(await found('python3')).toMatchObject([{ severity: 'blocker', items: ['python3-amdsmi'] }])
+  expect(await found('python3, python3-amdsmi')).toEqual([])
+})

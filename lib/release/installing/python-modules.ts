@@ -4,10 +4,10 @@ import { placementOf } from '../../ecosystems'
 import { normalisedName } from '../../ecosystems/wheel/markers'
 import type { Command } from '../../facts'
 import type { AttributedBuild } from '../attribution'
-import type { Stack } from '../stack'
+import { buildsBy, type Stack } from '../stack'
 import type { Presence } from './presence'
 import { callOf, moduleAt, siteOf } from './python-paths'
-import { closureOf } from './relations'
+import { closureOf, declaresDependencies } from './relations'
 
 /** The modules of Python's own that have a function to start. */
 const STANDARD = new Set(
@@ -27,8 +27,15 @@ const modulesOf = oncePer((build: AttributedBuild) => {
   }
 })
 
+const shipping = buildsBy((build) => modulesOf(build).modules)
+
+/** Whether or not they come with the package that imports it. */
+export function packagesWithModule(stack: Stack, module: string): AttributedBuild[] {
+  return shipping(stack, module.replaceAll('.', '/'))
+}
+
 function holdersOfModule(stack: Stack, build: AttributedBuild, module: string): AttributedBuild[] {
-  return [...closureOf(stack, build).builds].filter((each) => modulesOf(each).modules.has(module.replaceAll('.', '/')))
+  return packagesWithModule(stack, module).filter((each) => closureOf(stack, build).builds.has(each))
 }
 
 /** The module has to hold code, which a namespace package does not. */
@@ -38,6 +45,8 @@ export function presenceOfModule(stack: Stack, build: AttributedBuild, { module,
   const [top = ''] = module.split('.')
   // A .pth file can add any folder or importer.
   if (STANDARD.has(top) || [...builds].some((each) => modulesOf(each).hasPathFile)) return 'outside'
+  // `dependency-undeclared` tells of that.
+  if (declaresDependencies(build) && packagesWithModule(stack, module)[0]) return 'outside'
   const isOfWheel = placementOf(build).isSitePackages && file === null
   const mayBeOthers = !isOfWheel || (leadsOutside && !missesRocm && normalisedName(top) !== build.name)
   if (mayBeOthers && !holdersOfModule(stack, build, top)[0]) return 'outside'

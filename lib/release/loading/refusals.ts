@@ -11,7 +11,7 @@ import { isAtLeast, systemVersionsOf } from '../compat/system'
 import { locate, pathExists } from '../installing/file-system'
 import { isBuildPath, isSystemPackage } from '../installing/places'
 import { isScripted } from '../installing/presence'
-import { closureOf } from '../installing/relations'
+import { closureOf, declaresDependencies } from '../installing/relations'
 import { hasGlibc } from '../installing/runtime-floors'
 import type { Stack } from '../stack'
 import { importsByName, exportsByName, provides } from '../symbols'
@@ -24,6 +24,7 @@ import { isOnlyOpened, isPlugIn } from './plug-ins'
 export type RefusalKind =
   | 'misaligned'
   | 'bad-header'
+  | 'other-machine'
   | 'relr'
   | 'interpreter'
   | 'not-a-library'
@@ -94,6 +95,21 @@ function misalignment(at: Consumer): Refusal[] {
   return [refusal(at, 'misaligned', false, `${start} as closely as a glibc before 2.35 asks`, 'stated-alignment')]
 }
 
+/** No system runs one of these beside another. */
+const MACHINES = ['x86_64', 'aarch64', 'ppc64le', 'riscv64']
+
+/** A cross toolchain has binaries of its own machine too, or is for all architectures. */
+function mislabelling(at: Consumer): Refusal[] {
+  const { build, file } = at
+  const isMislabelled =
+    declaresDependencies(build) &&
+    [build, file].every(({ architecture }) => MACHINES.includes(architecture)) &&
+    !build.binaries.some(({ architecture }) => architecture === build.architecture) &&
+    !/-linux-(gnu|musl)\/(sysroot|s?bin|lib)|gcc-cross|\/share\//.test(file.path)
+  const clause = `is built for ${file.architecture}, and its package is for ${build.architecture}`
+  return isMislabelled ? [refusal(at, 'other-machine', true, clause)] : []
+}
+
 /** Whether nothing that is installed with a package can bring a loader of its own. */
 function isNobodys(stack: Stack, build: AttributedBuild, loader: string): boolean {
   if (SYSTEM_LOADER.test(loader) || whyPathAbsent(stack) !== 'absent') return false
@@ -112,6 +128,7 @@ const refusalsOfFile = derived((stack: Stack, at: Consumer): Refusal[] => {
   const isSystems = (path: string): boolean => SYSTEM_LOADER.test(path) && !(lacksMusl && path.includes('/ld-musl-'))
   const isLost = interpreter && !isSystems(interpreter) && !pathExists(stack, locate(stack, interpreter, at.build))
   return [
+    ...mislabelling(at),
     ...misalignment(at),
     ...flaws.map((flaw) => refusal(at, flaw === 'relr' ? flaw : 'bad-header', isSure(flaw), FLAWS[flaw], flaw)),
     ...(isLost
