@@ -4,7 +4,7 @@ import { distinct, oncePer, sortedGroups, sum } from '../collections'
 import { assessmentKey } from '../db/assessments'
 import { publicationTime } from '../db/reader'
 import type { StoredSnapshot } from '../db/releases'
-import { JUDGED_ROLES } from '../db/snapshots'
+import { JUDGED_ROLES, loadFacts } from '../db/snapshots'
 import { loadStack } from '../db/stacks'
 import type { Db } from '../db/store'
 import { withDemangled } from '../demangle'
@@ -18,6 +18,7 @@ import { typeDrift } from '../drift/types/type-drift'
 import { NotFoundError } from '../errors'
 import type { Kernel } from '../facts'
 import { baseName } from '../facts/cxx-names'
+import { stackOf } from '../release/stack'
 import type { KernelChange, SymbolChange, TypeChange } from '../resources'
 
 /** One library of a comparison, by its key. */
@@ -61,10 +62,14 @@ const lists = oncePer<Db, LRUCache<string, { rows: Rows }, () => Promise<Rows>>>
     }),
 )
 
-/** It starts from the kept releases, in which the assessment has found most of what is listed. */
+/** A publication has both releases from their assessment. A server compares in a small process, which keeps only the lists. */
 async function comparisonFor(db: Db, { from, to }: SymbolsRequest): Promise<Comparison> {
-  // A publication asks for each list once.
-  if (publicationTime()) lists(db).forEach((_, done) => lists(db).delete(done))
+  if (!publicationTime()) {
+    const [before, after] = await Promise.all([loadFacts(db, from, JUDGED_ROLES), loadFacts(db, to, JUDGED_ROLES)])
+    return compare(stackOf(before), stackOf(after))
+  }
+  // Each list is asked for once.
+  lists(db).forEach((_, done) => lists(db).delete(done))
   return compare(await loadStack(db, from, JUDGED_ROLES), await loadStack(db, to, JUDGED_ROLES))
 }
 
