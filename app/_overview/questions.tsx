@@ -24,7 +24,7 @@ export function Questions({ release }: { release: Release }): ReactNode {
   ] as const
   return (
     <Card title="Questions">
-      <ul className="grid grid-cols-1 gap-px bg-line *:bg-surface sm:grid-cols-2 lg:grid-cols-3">
+      <ul className="grid grid-cols-1 gap-px bg-line *:bg-surface sm:grid-cols-2 sm:*:last:odd:col-span-2 lg:grid-cols-3">
         {questions
           .filter(([href]) => isOffered(href))
           .map(([href, question, answer]) => (

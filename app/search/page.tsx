@@ -86,6 +86,26 @@ export default function SearchPage(): ReactNode {
 function Results({ q, result }: { q: string; result: SearchResult }): ReactNode {
   const { sought, libraries, components, targets, symbols, moreSymbols, types, moreTypes, indexing } = result
   const symbol = result.errors[0]?.symbol ?? (sought.version && symbols.find(({ name }) => name === sought.name)?.name)
+  // What has the very name must not lie below a long list of others that only hold it.
+  const isSymbol = symbols[0]?.name === sought.name && types[0]?.name !== sought.name
+  const hits = [
+    <Hits
+      key={`types ${q}`}
+      title="Types"
+      all={route('/types', { query: { q } })}
+      first={types}
+      hasMore={moreTypes}
+      row={TypeRow}
+    />,
+    <Hits
+      key={`symbols ${q}`}
+      title="Symbols and kernels"
+      all={route('/symbols', { query: { q } })}
+      first={symbols}
+      hasMore={moreSymbols}
+      row={SymbolRow}
+    />,
+  ]
   return (
     <>
       {indexing && <IndexingNote />}
@@ -107,22 +127,7 @@ function Results({ q, result }: { q: string; result: SearchResult }): ReactNode 
           <ComponentTable components={components} />
         </Card>
       )}
-      <Hits
-        key={`types ${q}`}
-        title="Types"
-        all={route('/types', { query: { q } })}
-        first={types}
-        hasMore={moreTypes}
-        row={TypeRow}
-      />
-      <Hits
-        key={`symbols ${q}`}
-        title="Symbols and kernels"
-        all={route('/symbols', { query: { q } })}
-        first={symbols}
-        hasMore={moreSymbols}
-        row={SymbolRow}
-      />
+      {isSymbol ? hits.toReversed() : hits}
       {libraries.length + components.length + targets.length + types.length + symbols.length === 0 && (
         <Empty title={`Nothing matches “${sought.name}”`} />
       )}

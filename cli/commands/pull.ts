@@ -4,6 +4,7 @@ import type { Source } from '@/ingest/sources/source'
 import { describeOutcome } from '@/ingest/worker/pull'
 import { pullOnce } from '@/ingest/worker/pull-once'
 import { groupBy } from '@/lib/collections'
+import { listReleases } from '@/lib/db/releases'
 import { InputError } from '@/lib/errors'
 import { listed } from '@/lib/words'
 import { withWorkOptions, type WorkOptions } from '../arguments'
@@ -40,6 +41,7 @@ export function define(program: Command): void {
       const published: string[] = []
       const pulled: Source[] = []
       const lacking: Source[] = []
+      const failed: Source[] = []
       await untilStopped(async (store, signal) => {
         await pullOnce(store, {
           config,
@@ -61,13 +63,14 @@ export function define(program: Command): void {
             }
             log(line)
             if (outcome.isLacking) lacking.push(source)
-            else process.exitCode = EXIT.error
+            else failed.push(source)
           },
         })
+        if (failed.length > 0) process.exitCode = EXIT.error
         for (const [distro, own] of groupBy(lacking, ({ distro }) => distro)) {
           const isPulled = pulled.some((each) => each.distro === distro && each.isOptional)
           if (isPulled) log(leftOut(distro, own, config.sources))
-          else {
+          else if (!failed.some((each) => each.distro === distro)) {
             log(`Nothing of ${distro} was pulled. Check the --mirror and --release of "rocm-health follow ${distro}".`)
             process.exitCode = EXIT.error
           }
@@ -75,6 +78,10 @@ export function define(program: Command): void {
         if (published.length > 0 && (signal.aborted || process.exitCode === EXIT.error))
           log(`The new snapshots of ${listed(published)} are stored all the same.`)
         if (signal.aborted) throw new InputError('Stopped. What was scanned is kept for the next pull.')
+        if (published.length > 0 && (await listReleases(store.db)).some(({ current }) => current.sample))
+          log(
+            'The sample is still stored, and can be the baseline of your releases. To delete it, run "rocm-health remove --sample".',
+          )
         if (published.length > 0 && process.stderr.isTTY)
           log('To see the dashboard, run "rocm-health serve" or "rocm-health publish public".')
       }).finally(leaveAbandonedWork)

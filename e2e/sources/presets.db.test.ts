@@ -8,6 +8,8 @@ import { releaseOrders } from '@/lib/db/release-order'
 import { listSources } from '@/lib/views/sources'
 import { writeFiles } from '@/test/fixtures/files'
 import { wheelPackage } from '@/test/fixtures/packages'
+import { build } from '@/test/support/facts'
+import { put } from '@/test/support/publishing'
 import { configOf, newStore, pull, snapshots, sourceRow } from './harness'
 import { serveFolder, status } from './mirror'
 import {
@@ -114,6 +116,18 @@ describe.skipIf(lacks('apt-ftparchive', 'gpg', 'createrepo_c'))('presets', () =>
     mirror.faults.set(/experimental/, status(401))
     expect(await command('pull')).toMatchObject({ code: 2, stderr: expect.stringContaining('(debian sid): failed') })
     expect(await shown()).toMatchObject({ forky: absent, sid: ['failed', 'failed', false], experimental: failed })
+  })
+
+  test('a pull tells of the sample beside it, and blames no mirror for a missing signature', async () => {
+    const { store, root, mirror, command } = await setUp()
+    await put(store, 'debian/bookworm', [build('rocrand', [])])
+    await store.db.snapshot.updateMany({ data: { sample: true } })
+    addSuite(root, 'trixie', [rocrand])
+    await command('follow', 'debian', '--mirror', mirror.url, '--keyring', signer().keyring)
+    expect(await command('pull')).toMatchObject({ code: 0, stderr: expect.stringContaining('remove --sample') })
+    rmSync(join(root, 'dists/trixie/InRelease'))
+    const { code, stderr } = await command('pull')
+    expect([code, /not signed/.test(stderr), /Check the --mirror/.test(stderr)]).toEqual([2, true, false])
   })
 
   test('a suite without a signature is refused, and not taken for absent', async () => {

@@ -4,7 +4,7 @@ import type { Dispatcher } from 'undici'
 import { checkLimit, type Limit } from '@/ingest/limits'
 import { distinct } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
-import { figure } from '@/lib/words'
+import { figure, size as inUnits } from '@/lib/words'
 import { HttpError, send, withRetries, type HttpRequest } from './http'
 import { paceKeeper, TOO_SLOW } from './pace'
 
@@ -67,7 +67,7 @@ async function save(request: DownloadRequest, answer: Dispatcher.ResponseData, p
         throw new InputError(`wrong checksum: it is longer than the ${figure(expected?.size ?? 0)} bytes expected`)
       }
       for (const { hash } of hashes) hash.update(chunk)
-      progress(`Downloading ${label}: ${figure(Math.round(size / 1e6))} MB`)
+      progress(`Downloading ${label}: ${inUnits(size)}`)
       yield chunk
     }
   }
