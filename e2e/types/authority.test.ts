@@ -63,10 +63,13 @@ async function judged(cases: HeaderCase[]) {
   )
   expect(before.filter((line) => line.endsWith(' ended 0'))).toHaveLength(cases.length)
 
+  // The details name only the first few of the changes that have one cause.
   const said = (severity: string) =>
     findings
       .flatMap((one) =>
-        one.severity === severity ? [...one.details, ...(one.types.length > 0 ? [] : one.symbols)] : [],
+        one.severity === severity
+          ? [...one.details, ...(one.seen ?? []), ...(one.types.length > 0 ? [] : one.symbols)]
+          : [],
       )
       .join('\n')
   const blocked = said('blocker')
