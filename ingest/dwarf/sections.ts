@@ -1,12 +1,12 @@
 import { mkdir, open } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { promisify } from 'node:util'
-import { inflate } from 'node:zlib'
+import { Readable } from 'node:stream'
 import { sum } from '@/lib/collections'
 import { InputError } from '@/lib/errors'
+import { compressionOf, decompress } from '../archives/decompress'
 import { ET_DYN, readElf, sectionBytes, sectionNamed, SHT_NOBITS, type Elf } from '../binary/elf'
 import { withFileReader } from '../bytes/reader'
-import { LIMITS } from '../limits'
+import { checkLimit } from '../limits'
 import type { DebugSections } from './entries'
 
 const ET_REL = 1
@@ -77,9 +77,18 @@ async function unpacked(elf: Elf, name: string): Promise<Buffer> {
   const bytes = sectionBytes(elf, section)
   const header = section.flags & SHF_COMPRESSED ? (elf.wide ? 24 : 12) : section.name.startsWith('.z') ? 12 : 0
   if (header === 0) return bytes
-  return promisify(inflate)(bytes.subarray(header), { maxOutputLength: LIMITS.tableBytes }).catch((cause: unknown) => {
+  const packed = bytes.subarray(header)
+  const parts: Buffer[] = []
+  let size = 0
+  try {
+    for await (const part of decompress(compressionOf(packed) ?? 'zlib', Readable.from(packed))) {
+      checkLimit('tableBytes', (size += part.length))
+      parts.push(part)
+    }
+  } catch (cause) {
     throw new InputError(`${section.name} cannot be unpacked`, { cause })
-  })
+  }
+  return Buffer.concat(parts)
 }
 
 export function readDebugSections(path: string): Promise<DebugSections> {
