@@ -95,12 +95,11 @@ function isFolder(mode: number): boolean {
 function pathsIn(header: RpmHeader): Pick<Relations, 'digests' | 'folders'> & { ghosts: string[] } {
   const folders = header.strings('dirNames')
   const indexes = header.numbers('dirIndexes')
-  const [modes, flags] = [header.numbers('fileModes'), header.numbers('fileFlags')]
-  const [digests, users, groups] = [
-    header.strings('fileDigests'),
-    header.strings('fileUsers'),
-    header.strings('fileGroups'),
-  ]
+  const modes = header.numbers('fileModes')
+  const flags = header.numbers('fileFlags')
+  const digests = header.strings('fileDigests')
+  const users = header.strings('fileUsers')
+  const groups = header.strings('fileGroups')
   const budget = new Budget()
   const listed = header.strings('baseNames').map((name, at) => {
     const path = `${folders[indexes[at] ?? 0]}${name}`.slice(1)
