@@ -112,6 +112,14 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
     return api?.key === build.api?.key ? null : api
   }
 
+  // The same types give the same object, so that what was found about it holds in the next release that is tried.
+  const typed = oncePer<Build, Map<string, Build>>(() => new Map())
+  function typedAs(build: Build, api: Api): Build {
+    const known = typed(build).get(api.key) ?? { ...build, api }
+    typed(build).set(api.key, known)
+    return known
+  }
+
   return async (stack) => {
     // Header-only libraries take long to parse, and have no export that could reach their types.
     const wanted = stack.builds.filter(
@@ -122,7 +130,7 @@ export function typeReader(options: TypeOptions = {}): WithTypes {
     const apis = new Map(await Promise.all(wanted.map(async (build) => [build.id, await apiIn(stack, build)] as const)))
     return stack.facts.builds.map((build) => {
       const api = apis.get(build.id)
-      return api ? { ...build, api } : build
+      return api ? typedAs(build, api) : build
     })
   }
 }

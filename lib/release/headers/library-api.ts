@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { groupBy, oncePer, oncePerText } from '../../collections'
-import { declarationsOf, librariesOf, type Library } from '../../facts'
+import { groupBy, oncePer, oncePerAll, oncePerText } from '../../collections'
+import { declarationsOf, librariesOf } from '../../facts'
 import { baseName, isMangled } from '../../facts/cxx-names'
 import type { Declaration, HeaderFailure } from '../../facts/declarations'
 import { EXTERN_TEMPLATE, LEFT_TO_LIBRARY, PARTLY_LEFT } from '../../facts/mentions'
-import { derived, isSameList } from '../../memo'
+import { derived } from '../../memo'
 import { componentOfFolder, hasLibrary } from '../../rocm/components'
 import type { AttributedBuild } from '../attribution'
 import type { Member } from '../binaries'
@@ -74,17 +74,13 @@ const isShared = derived((stack: Stack, header: string) =>
   headersNamed(stack, header).some(({ build }) => isHeaderOnly(stack, build)),
 )
 
-const lastApis = new WeakMap<Library, LibraryApi>()
+const lastApis = oncePerAll<{ api: LibraryApi }>()
 
 /** Most changes of a release leave a library's API as it was. It then stays one object, and so is compared only once. */
 function unlessSame({ file }: Member, api: LibraryApi): LibraryApi {
-  const last = lastApis.get(file)
-  const isSame =
-    last &&
-    isSameList(last.packages, api.packages) &&
-    isDeepStrictEqual([last.failures, last.declarations], [api.failures, api.declarations])
-  if (!isSame) lastApis.set(file, api)
-  return isSame ? last : api
+  const last = lastApis([file, ...api.packages], () => ({ api }))
+  if (!isDeepStrictEqual([last.api.failures, last.api.declarations], [api.failures, api.declarations])) last.api = api
+  return last.api
 }
 
 export const apiOf = derived((stack: Stack, member: Member): LibraryApi => {
