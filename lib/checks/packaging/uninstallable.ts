@@ -32,6 +32,7 @@ type Kinds = {
   absent: Fault
   conflict: Fault & { verb: string; others: string[] }
   'two-versions': Fault & { versions: string[] }
+  'two-ranges': Fault & { other: string; against: string }
   loop: Fault
   'other-machine': Fault & { tags: string; other: string; otherTags: string }
 }
@@ -45,6 +46,7 @@ const VERBS = {
   clash: 'cannot be installed beside another',
   loop: 'pre-depends on',
   tags: 'is for other machines',
+  range: 'needs',
 }
 
 const UNRESOLVED = 'dependency-unresolved'
@@ -96,6 +98,12 @@ export const uninstallable: StateCheck<Kinds> = {
       message: (fault) => sentence(fault, [], `, and so ${fault.by} at both ${listed(fault.versions)}`),
       remedy: ({ name = 'it', by = 'that package' }) =>
         `Rebuild ${name} and what it needs against one version of ${by}.`,
+    },
+    'two-ranges': {
+      when: 'If no version meets two dependencies',
+      message: (fault) => sentence(fault, [`needs ${fault.relation}`], `, while ${fault.other} needs ${fault.against}`),
+      remedy: ({ by = 'the package', other = 'the other' }) =>
+        `Rebuild ${by} and ${other} against one version of what they both need.`,
     },
     loop: {
       when: 'For a loop through Pre-Depends',
@@ -204,6 +212,7 @@ function lineOf(stack: Stack, rule: Demand, reason: Reason): string {
   if (kind === 'tags') return given.map((each) => `${titleOf(each)} is for ${machinesOf(each)?.title}`).join(', and ')
   const stated = `${titleOf(by)} ${VERBS[kind]} ${relation}`
   if (oneOf.length > 0) return `${stated}: ${listed(oneOf.map(titleOf), 3)}`
+  if (kind === 'range') return `${stated}, and ${titleOf(given[1] ?? by)} needs ${rule.against}`
   if (kind === 'loop') return `${stated}: that needs ${by.of.name} in turn`
   if (kind !== 'depends') return `${stated}: not with ${listed(given.slice(1).map(titleOf), 3)}`
   const available = availableFor(stack, rule, reason)
@@ -228,6 +237,8 @@ function causeOf(stack: Stack, name: string, reason: Reason, pythons: string[]):
     return { kind: 'two-versions', fields: { ...fields, versions } }
   }
   if (fault.kind === 'loop') return { kind: 'loop', fields }
+  if (fault.against)
+    return { kind: 'two-ranges', fields: { ...fields, other: fault.given[1]?.of.name ?? '', against: fault.against } }
   if (fault.kind === 'tags') {
     const [tags = '', otherTags = ''] = fault.given.map((each) => machinesOf(each)?.title)
     return { kind: 'other-machine', fields: { ...fields, tags, other: fault.given[1]?.of.name ?? '', otherTags } }

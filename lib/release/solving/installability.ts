@@ -5,6 +5,7 @@ import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import { gathered, type Stack } from '../stack'
 import { slotOn } from './multiarch'
+import { rangeClashesOn } from './open-ranges'
 import { demandsOf, essentialDemands, type Demand } from './rules'
 import { refusalOf, TooHard } from './solver'
 import { isNamedAsRocm, isSolvable, partsOf, systemOf, type Part } from './supply'
@@ -66,11 +67,12 @@ function solved(stack: Stack, build: AttributedBuild, system: string, extra: str
     })
   const essential = essentialDemands(stack, root, system)
   const misfits = misfitsBelow(stack, root, system)
+  const rangeClashes = rangeClashesOn(stack, system)
   const all = (part: Part): Demand[] => {
     const { rules } = demandsOf(stack, part, system)
     const loops = part.of.relations.preDepends.length > 0 ? loopsOf(stack, part, system) : []
-    if (part !== root && loops.length === 0 && !misfits.has(part)) return rules
-    return [...loops, ...rules, ...(misfits.get(part) ?? []), ...(part === root ? essential : [])]
+    const more = [...(misfits.get(part) ?? []), ...rangeClashes(part), ...(part === root ? essential : [])]
+    return loops.length + more.length === 0 ? rules : [...loops, ...rules, ...more]
   }
   const isOfRocm = ({ given, oneOf, relation }: Demand): boolean =>
     [...given, ...oneOf].some(({ build, of }) =>

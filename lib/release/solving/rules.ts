@@ -12,8 +12,10 @@ import { indexesFor, isSolvable, partsOf, supplyOf, systemIn, type Part } from '
 export interface Demand extends Rule<Part> {
   /** Who states it. For a clash, the second package of one name. */
   by: Part
-  kind: 'depends' | 'conflicts' | 'breaks' | 'obsoletes' | 'constrains' | 'clash' | 'loop' | 'tags'
+  kind: 'depends' | 'conflicts' | 'breaks' | 'obsoletes' | 'constrains' | 'clash' | 'loop' | 'tags' | 'range'
   relation: string
+  /** For a range, the one of the second package that it shares no version with. */
+  against?: string
 }
 
 export interface Demands {
