@@ -1,5 +1,6 @@
 import { normalisedName } from '@/lib/ecosystems/wheel/markers'
 import { InputError } from '@/lib/errors'
+import { NAMESPACE_DIGEST } from '@/lib/release/installing/wheel-overlaps'
 import { bytesOf, type Entry, type FileEntry } from '../archives/entry'
 import { zipEntries } from '../archives/zip'
 import { Reader } from '../bytes/reader'
@@ -64,7 +65,7 @@ export const wheel: PackageFormat = {
     }
     const info = wheelInfo(metadata)
     const digests = new Map(
-      record.digests().map(([path, digest]) => [installed(path), namespaces.has(path) ? 'namespace' : digest]),
+      record.digests().map(([path, digest]) => [installed(path), namespaces.has(path) ? NAMESPACE_DIGEST : digest]),
     )
     return {
       ...info,

@@ -183,3 +183,16 @@ test("a package's binaries are refused if none is for its architecture", () => {
   expect(kinds('aarch64', library(BLAS), library('libhost.so.1', { architecture: 'aarch64' }))).toEqual([])
   expect(kinds('x86_64', library(BLAS, { architecture: 'i386' }))).toEqual([])
 })
+
+test.each([
+  ['usr/lib/x86_64-linux-gnu', true],
+  ['opt/rocm-6.4.1/lib', true],
+  ['opt/rocm/lib/llvm/lib', true],
+  ['lib/firmware/amdgpu', false],
+  ['opt/rocm/libexec/rocgdb/testdata', false],
+  ['opt/rocm/lib/llvm/lib/clang/19/lib/linux', false],
+  ['usr/x86_64-linux-gnu/lib', false],
+])("another architecture's binary in %s", (folder, isRefused) => {
+  const binaries = [library(BLAS, { path: `${folder}/${BLAS}` })]
+  expect(findings('load-refused', [related('rocblas', { architecture: 'aarch64', binaries })])).toHaveLength(+isRefused)
+})

@@ -2,7 +2,15 @@ import { compareText, groupBy } from '../../collections'
 import { placementOf } from '../../ecosystems'
 import { displaces, rulesOut } from '../../ecosystems/exclusion'
 import type { AttributedBuild } from '../../release/attribution'
-import { claimsOf, claimsOn, claimsOnFolders, collide, foldersOf, type Claim } from '../../release/installing/claims'
+import {
+  claimsOf,
+  claimsOn,
+  claimsOnFolders,
+  claimsThroughUsr,
+  collide,
+  foldersOf,
+  type Claim,
+} from '../../release/installing/claims'
 import { isScripted } from '../../release/installing/presence'
 import { closureOf, declaresDependencies } from '../../release/installing/relations'
 import { doesHarm, overwritesOf } from '../../release/installing/wheel-overlaps'
@@ -12,7 +20,9 @@ import { packageSubject, type Observation, type StateCheck } from '../check'
 import { seen } from '../seen'
 import type { Named } from '../wording'
 
-type Kinds = Record<'conflict' | 'folder' | 'overwrite', Named & { other: string }> & { 'system-link': Named }
+type Kinds = Record<'conflict' | 'folder' | 'merged-usr' | 'overwrite', Named & { other: string }> & {
+  'system-link': Named
+}
 
 /** A clash with an application is told of the other package. */
 function rankOf({ role }: AttributedBuild): number {
@@ -68,7 +78,7 @@ export const fileConflict: StateCheck<Kinds> = {
   title: 'Two packages ship one path',
   severity: 'blocker',
   explanation:
-    'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. That includes a file in the place of a folder, and for rpm another mode or owner. It is a warning for conda, which lets the second overwrite the first. pip does so too: wheels block if the contents differ, and warn if the files are strays such as `tests/`, or if they are two builds of one Python package that nothing installs together.',
+    'Two packages hold the same path, and neither conflicts with, breaks or replaces the other, so the package manager refuses the second. That includes a file in the place of a folder, and for rpm another mode or owner. /lib/x is /usr/lib/x, though dpkg overwrites it without a word. It is a warning for conda, which lets the second overwrite the first. pip does so too: wheels block if the contents differ, and warn if the files are strays such as `tests/`, or if they are two builds of one Python package that nothing installs together.',
   kinds: {
     conflict: {
       message: ({ name, other, items }) =>
@@ -81,6 +91,12 @@ export const fileConflict: StateCheck<Kinds> = {
       message: ({ name, other, items }) =>
         `${name} has the folder ${listed(items, 2)}, where ${other} has a file, a link, or a folder of another mode or owner.`,
       remedy: ({ items = ['the path'] }) => `Give ${listed(items, 2)} one type, mode and owner in both packages.`,
+    },
+    'merged-usr': {
+      when: 'For one path with and without /usr',
+      message: ({ name, other, items }) =>
+        `${other} ships ${listed(items, 2)}, and ${name} the same without usr/, which is one place on today's systems.`,
+      remedy: () => 'Ship the file in only one of the packages, below /usr.',
     },
     'system-link': {
       when: "For a link of the system's",
@@ -99,7 +115,7 @@ export const fileConflict: StateCheck<Kinds> = {
   inspect(stack, build) {
     if (!declaresDependencies(build)) return overwritten(stack, build)
     const { sharedPath, systemLinks = [] } = placementOf(build)
-    const observed = (kind: 'conflict' | 'folder', claims: Claim[]): Observation<Kinds>[] =>
+    const observed = (kind: 'conflict' | 'folder' | 'merged-usr', claims: Claim[]): Observation<Kinds>[] =>
       [
         ...groupBy(
           claims.filter(({ path }) => !isScripted(stack, path)),
@@ -117,6 +133,7 @@ export const fileConflict: StateCheck<Kinds> = {
         claimsOf(stack, build).flatMap((own) => laterClaims(stack, own).filter((other) => collide(own, other))),
       ),
       ...observed('folder', claimsOnFolders(stack, build)),
+      ...observed('merged-usr', claimsThroughUsr(stack, build)),
       ...(below[0]
         ? [{ subject: packageSubject(build), kind: 'system-link' as const, fields: { name: build.name }, items: below }]
         : []),

@@ -1,8 +1,10 @@
 // Two packages with something at one path, against the programs that would install them.
 import { spawnSync } from 'node:child_process'
+import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs'
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
+import { debPackage } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
 import { findings } from '@/test/support/facts'
 import { AREA, dpkg, rpmsOf } from '@/test/support/package-managers'
@@ -109,4 +111,47 @@ test("a pacman package cannot ship below the system's links", async () => {
     )
   expect(await items('usr/lib64/a')).toEqual(['usr/lib64'])
   expect(await items('opt/rocm/lib64/a')).toEqual([])
+})
+
+test.skipIf(!dpkg.isHere)('a link among the commands may lead to a folder, which dpkg follows', async () => {
+  const paths = [{ 'tools/a': 'a', 'bin/tools': { symlink: '../tools' } }, { 'bin/tools/b': 'b' }].map((files, at) =>
+    dpkg.make(scratch, { name: NAMES[at], version: '1', files }),
+  )
+  expect(dpkg.system(scratch).install(...paths)).toBeNull()
+  expect(findings('file-conflict', (await scanPaths(paths)).builds)).toEqual([])
+})
+
+test.skipIf(!dpkg.isHere)('dpkg loses a file that one package has in /lib and another in /usr/lib', async () => {
+  const debs = (...paths) =>
+    paths.map((path, at) =>
+      scratch.file('a.deb', debPackage({ name: NAMES[at], version: '1', files: { [path]: `${at}` } })),
+    )
+  const kinds = async (paths) => findings('file-conflict', (await scanPaths(paths)).builds).map(({ kind }) => kind)
+  const paths = debs('usr/lib/x', 'lib/x')
+  const { area, install } = dpkg.system(scratch)
+  mkdirSync(`${area}/../usr/lib`, { recursive: true })
+  symlinkSync('usr/lib', `${area}/../lib`)
+  expect(install('--force-architecture', ...paths)).toBeNull()
+  expect(readFileSync(`${area}/../usr/lib/x`, 'utf8')).toBe('1')
+  expect(await kinds(paths)).toEqual(['merged-usr'])
+  expect(await kinds(debs('usr/etc/x', 'etc/x'))).toEqual([])
+})
+
+test.skipIf(!isExpected('rpmbuild', '--version'))('rpm refuses such files if they differ', async () => {
+  for (const content of ['a', 'b']) {
+    const paths = rpmsOf(scratch, [
+      { name: NAMES[0], files: { '/usr/lib/rocm-health-test': 'a' } },
+      { name: NAMES[1], files: { '/lib/rocm-health-test': content } },
+    ])
+    const { status } = spawnSync('rpm', [
+      '--dbpath',
+      scratch.folder({}),
+      '--noplugins',
+      '--install',
+      '--test',
+      ...paths,
+    ])
+    if (realpathSync('/lib') === '/usr/lib') expect(status !== 0).toBe(content === 'b')
+    expect(findings('file-conflict', (await scanPaths(paths)).builds)).toHaveLength(+(content === 'b'))
+  }
 })

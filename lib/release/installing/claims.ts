@@ -5,7 +5,7 @@ import { derived } from '../../memo'
 import type { AttributedBuild } from '../attribution'
 import { lookup } from '../lookup'
 import type { Stack } from '../stack'
-import { filesHeldBy, holdersOf, linksOf, parentOf, realPath, type Link } from './file-system'
+import { filesHeldBy, holdersOf, linksOf, MERGED, packagesBelow, parentOf, realPath, type Link } from './file-system'
 
 export interface Claim {
   build: AttributedBuild
@@ -36,10 +36,13 @@ export const ownedFolders = oncePer(
     ),
 )
 
+const NAMED_AS_FILE = /\.so(\.\d+)*$|(^|\/)s?bin\/[^/]+$/
+
 function linkClaim(stack: Stack, { build, path, target }: Link): Claim {
   const end = realPath(stack, target.startsWith('/') ? target : `${parentOf(path)}/${target}`) ?? ''
   const isToFile =
-    /\.so(\.\d+)*$|(^|\/)s?bin\/[^/]+$/.test(path) || holdersOf(stack, end).some(({ file }) => file.size !== null)
+    holdersOf(stack, end).some(({ file }) => file.size !== null) ||
+    (NAMED_AS_FILE.test(path) && (end === '' || !packagesBelow(stack, end)[0]))
   // rpm compares the links' texts, and dpkg the folders that they lead to.
   const content = placementOf(build).sharedPath === 'allowed-if-identical' ? target : end
   return { build, path, content, kind: isToFile ? 'link' : 'folder-link' }
@@ -80,6 +83,14 @@ export function collide(a: Claim, b: Claim): boolean {
       : a.content === b.content
   if (sharedPath === 'allowed-if-identical') return !isSame
   return !isSame || refusesFolderLinks === true || a.kind !== 'folder-link' || b.kind !== 'folder-link'
+}
+
+/** What other packages have below /usr at the paths that this one has in /lib or /bin, which are links to there. */
+export function claimsThroughUsr(stack: Stack, build: AttributedBuild): Claim[] {
+  if (placementOf(build).root !== 'system') return []
+  return claimsOf(stack, build)
+    .filter(({ path }) => path.includes('/') && MERGED.test(path.slice(0, path.indexOf('/'))))
+    .flatMap((own) => claimsOn(stack, `usr/${own.path}`).filter((other) => collide(own, other)))
 }
 
 /** The folders that a package's files lie in, and those that it owns. */

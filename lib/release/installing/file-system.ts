@@ -13,7 +13,7 @@ import { belowCondaPrefix, isBundle, isSystemPackage, rocmPrefixOf } from './pla
 /** As many as Linux follows. */
 export const MOST_LINKS = 40
 /** The folders that are links into /usr on today's systems. */
-const MERGED = /^(s?bin|lib(32|64)?)$/
+export const MERGED = /^(s?bin|lib(32|64)?)$/
 /** Names that any prefix has, and that so do not tell which one is meant. */
 const COMMON_NAME = /^(s?bin|lib(32|64|exec)?|include|share|etc|usr|opt|llvm)$/
 

@@ -5,6 +5,7 @@ import { scratchSpace } from '@/test/fixtures/files'
 import { findings } from '@/test/support/facts'
 import { hasPip, PIP, pureWheel, python } from '@/test/support/pip'
 import { seeded } from '@/test/support/random-packages'
+import { related } from '@/test/support/related'
 
 const scratch = scratchSpace()
 afterAll(scratch.remove)
@@ -32,6 +33,27 @@ test('alternatives block once a third wheel needs both, but not if its extras ch
   expect(await severities(...both, wheel('rocm', {}, 'hipblas', 'rocblas'))).toEqual(['blocker'])
   expect(await severities(...both, wheel('rocm', {}, 'hipblas; extra == "a"', 'rocblas; extra == "b"'))).toEqual([
     'warning',
+  ])
+})
+
+test('two builds of one version of a Python package are alternatives, and the parts of a namespace are not', async () => {
+  const builds = (start) =>
+    ['hipblas', 'rocblas'].map((name) => wheel(name, { 'kit/__init__.py': start, 'kit/a': name }))
+  expect(await severities(...builds('version = 1\n'))).toEqual(['warning'])
+  expect(await severities(...builds(''))).toEqual(['blocker'])
+})
+
+test('alternatives that two versions of one wheel require do not come together', async () => {
+  const paths = [
+    ...['hipblas', 'rocblas'].map((name) => wheel(name, { 'kit/__init__.py': `name = "${name}"\n` })),
+    wheel('rocm', {}, 'rocfft'),
+  ]
+  const users = [
+    related('rocfft 1', { format: 'wheel', depends: ['hipblas'] }),
+    related('rocfft 2', { format: 'wheel', depends: ['rocblas'] }),
+  ]
+  expect(findings('file-conflict', [...(await scanPaths(paths)).builds, ...users])).toMatchObject([
+    { severity: 'warning' },
   ])
 })
 

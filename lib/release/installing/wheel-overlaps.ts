@@ -5,7 +5,7 @@ import { areApart, machinesFor } from '../../ecosystems/machines'
 import { librariesOf } from '../../facts'
 import type { AttributedBuild } from '../attribution'
 import { lookup } from '../lookup'
-import { buildsBy, type Stack } from '../stack'
+import { buildsBy, buildsNamed, type Stack } from '../stack'
 import { filesHeldBy } from './file-system'
 import { callOf } from './python-paths'
 
@@ -18,6 +18,9 @@ const OUTSIDE_SITE: [RegExp, string][] = [
 const STRAY =
   /^(tests?|testing|docs?|examples?|samples?|bench(marks?)?|scripts|build|__pycache__)\/|^(setup|conftest|__init__)\.py$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|MANIFEST)[^/]*$|\.(md|rst|pyc)$|(^|\/)share\/(doc|man)\//
 const TOP_PACKAGE = /^[^/]+\/__init__\.py$/
+
+/** In place of the digest of an `__init__.py` that only declares a namespace, as any other such file does too. */
+export const NAMESPACE_DIGEST = 'namespace'
 
 interface Written {
   build: AttributedBuild
@@ -45,15 +48,24 @@ const writersOf = lookup(
 )
 
 /** One extra can be the alternative to another, and so can what a marker picks. */
-const alwaysRequiring = buildsBy((build) =>
-  placementOf(build).isSitePackages
-    ? build.manifest.dependencies.filter((each) => !each.includes(';')).flatMap(ecosystemOf(build).relations.namesIn)
-    : [],
-)
+function firmRequirements(build: AttributedBuild): string[] {
+  return placementOf(build).isSitePackages ? build.manifest.dependencies.filter((each) => !each.includes(';')) : []
+}
+
+const alwaysRequiring = buildsBy((build) => firmRequirements(build).flatMap(ecosystemOf(build).relations.namesIn))
+
+/** Where several versions would do, pip picks one that fits the rest. */
+function cannotDoWithout(stack: Stack, user: AttributedBuild, build: AttributedBuild): boolean {
+  const { isMetBy } = ecosystemOf(user).relations
+  const fitting = buildsNamed(stack, build.name).filter((each) =>
+    firmRequirements(user).some((one) => isMetBy(one, each)),
+  )
+  return fitting.includes(build) && fitting.every(({ version }) => version === build.version)
+}
 
 function comeTogether(stack: Stack, a: AttributedBuild, b: AttributedBuild): boolean {
   const bringing = (build: AttributedBuild): Set<AttributedBuild> =>
-    closure([build], ({ name }) => alwaysRequiring(stack, name))
+    closure([build], (each) => alwaysRequiring(stack, each.name).filter((user) => cannotDoWithout(stack, user, each)))
   const others = bringing(b)
   return [...bringing(a)].some((each) => others.has(each))
 }
@@ -70,10 +82,18 @@ export function overwritesOf(stack: Stack, build: AttributedBuild): Written[] {
   )
 }
 
+function topPackagesOf(build: AttributedBuild): string[] {
+  return writtenBy(build).flatMap(({ path, content }) =>
+    TOP_PACKAGE.test(path) && !STRAY.test(path) && content !== NAMESPACE_DIGEST ? path : [],
+  )
+}
+
 /** Two builds of one Python package, as triton and pytorch-triton-rocm are, or of the same libraries or commands. */
 function areAlternatives(a: AttributedBuild, b: AttributedBuild, paths: string[]): boolean {
   const [own, others] = [a, b].map((build) => librariesOf(build).map(({ path }) => path))
+  const theirs = new Set(topPackagesOf(b))
   return (
+    topPackagesOf(a).some((path) => theirs.has(path)) ||
     paths.some((path) => TOP_PACKAGE.test(path) || (own?.includes(path) && own.join() === others?.join())) ||
     paths.every((path) => path.startsWith('<prefix>/bin/'))
   )

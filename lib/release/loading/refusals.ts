@@ -98,6 +98,10 @@ function misalignment(at: Consumer): Refusal[] {
 /** No system runs one of these beside another. */
 const MACHINES = ['x86_64', 'aarch64', 'ppc64le', 'riscv64']
 
+/** Where the machine looks for what it runs itself. Firmware, test data and a cross toolchain's files lie deeper. */
+const OWN_PLACE =
+  /^(usr\/(local\/)?|opt\/(?![^/]*-linux)[^/]+\/)?((lib(64)?\/)?(rocm\/)?(llvm\/)?(s?bin|lib(64)?)(\/\w+-linux-gnu)?\/[^/]+$|lib(64)?\/python[^/]*\/(site|dist)-packages\/.*\.(cpython-[^/]+|abi3)\.so$)/
+
 /** A cross toolchain has binaries of its own machine too, or is for all architectures. */
 function mislabelling(at: Consumer): Refusal[] {
   const { build, file } = at
@@ -105,7 +109,7 @@ function mislabelling(at: Consumer): Refusal[] {
     declaresDependencies(build) &&
     [build, file].every(({ architecture }) => MACHINES.includes(architecture)) &&
     !build.binaries.some(({ architecture }) => architecture === build.architecture) &&
-    !/-linux-(gnu|musl)\/(sysroot|s?bin|lib)|gcc-cross|\/share\//.test(file.path)
+    OWN_PLACE.test(file.path)
   const clause = `is built for ${file.architecture}, and its package is for ${build.architecture}`
   return isMislabelled ? [refusal(at, 'other-machine', true, clause)] : []
 }
