@@ -10,6 +10,9 @@ export interface Outcome {
   seconds: number
 }
 
+/** Tells from a command's messages so far that its output is of no use. */
+export type Spoiled = (messages: string) => boolean
+
 const MEMORY_KIB = 4 * 2 ** 20
 const OUTPUT_BYTES = 128 * 2 ** 20
 /** Ends a command that waits for something, and so never uses up its processor time. */
@@ -22,22 +25,33 @@ const LIBRARIES = ['/lib', '/lib64', '/usr/lib', '/usr/lib64', '/etc/ld.so.cache
  * Runs a command under limits of processor time, memory and output, with none of this process's settings. Time that it
  * spends waiting for a processor does not count, so a busy machine gives the same result as an idle one.
  */
-export function runLimited(command: string[], seconds: number): Promise<Outcome> {
+export function runLimited(command: string[], seconds: number, isSpoiled?: Spoiled): Promise<Outcome> {
   // The limit on processor time also ends a parser whose parent was killed.
   const limits = `ulimit -c 0; ulimit -v ${MEMORY_KIB}; ulimit -t ${Math.ceil(seconds)}`
   const script = `${limits}; "$@" </dev/null; code=$?; times >&2; exit $code`
   const env = { PATH: process.env.PATH, LC_ALL: 'C' } as unknown as NodeJS.ProcessEnv
   const options = { env, cwd: '/', timeout: STUCK_MS, maxBuffer: OUTPUT_BYTES, killSignal: 'SIGKILL' as const }
   return new Promise((resolve) => {
-    execFile('/bin/sh', ['-c', script, 'sh', ...command], options, (error, output, messages) => {
+    let isDropped = false
+    const child = execFile('/bin/sh', ['-c', script, 'sh', ...command], options, (error, output, messages) => {
       const used = (error?.killed ? null : childrensSeconds(messages)) ?? seconds
       let stopped = null
       if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') stopped = 'wrote too much'
       // The kernel applies the limit by a coarser clock than the one that it reports.
       else if (error?.killed || (error?.code === KILLED && used > seconds / 2)) stopped = 'ran out of time'
-      else if (error && error.code !== 1) stopped = 'crashed or ran out of memory'
+      else if (error && error.code !== 1 && !isDropped) stopped = 'crashed or ran out of memory'
       resolve({ ok: !error, output, messages, stopped, seconds: used })
     })
+    if (!isSpoiled) return
+    let said = ''
+    child.stderr?.on('data', (text: string) => (said += text))
+    // The closed pipe ends the command at its next write, and the shell still reports its time.
+    child.stdout?.once('data', () =>
+      setImmediate(() => {
+        isDropped = isSpoiled(said)
+        if (isDropped) child.stdout?.destroy()
+      }),
+    )
   })
 }
 

@@ -16,6 +16,7 @@ import { nodeAt, type XmlNode } from './xml'
 const WRAPPER = /^std::(pair|tuple|optional|variant|array)</
 /** Templates can double a type's length with each line. */
 const MOST_TYPES = 2_000_000
+const NOWHERE: Origin = { header: '', own: false }
 
 const flag = <Key extends string>(key: Key, isSet: unknown): { [_ in Key]?: true } =>
   isSet ? ({ [key]: true } as Record<Key, true>) : {}
@@ -40,8 +41,8 @@ export class Conversion {
     private readonly around: Surroundings,
   ) {
     this.names = new Names(this.nodes)
-    for (const [id, { tag, attributes }] of this.nodes) {
-      if (tag === 'File') this.origins.set(id, around.parser.originOf(attributes.name ?? ''))
+    for (const [id, node] of this.nodes) {
+      if (node.tag === 'File') this.origins.set(id, around.parser.originOf(node.attributes.name ?? ''))
     }
     this.classes = new Classes(nodes, this.names, around.code)
     this.extended = extendedTypes(nodes, this.names, around, (node) => this.origin(node).own)
@@ -53,10 +54,10 @@ export class Conversion {
     const selection = new Selection(this.nodes, this.names, templates)
     for (const sample of [...templates.samples.values()].flat()) probes.ask('size', sample)
     for (const node of this.nodes.values()) {
-      const { name = '', init } = node.children[0]?.attributes ?? {}
-      const macro = node.tag === 'Enumeration' && name.startsWith(PROBE) ? name.slice(PROBE.length) : ''
+      const { name = '', init } = (node.tag === 'Enumeration' && node.children[0]?.attributes) || {}
+      const macro = name.startsWith(PROBE) ? name.slice(PROBE.length) : ''
       const place = unit.macros.get(macro)
-      if (place && init !== undefined) {
+      if (place && unit.integers.has(macro) && init !== undefined) {
         const { header } = parser.originOf(place.path)
         declarations.push({ kind: 'macro', name: macro, header, line: place.line, own: true, value: init })
       } else if (this.origin(node).own) {
@@ -95,7 +96,7 @@ export class Conversion {
   }
 
   private origin(node: XmlNode): Origin {
-    return this.origins.get(node.attributes.file ?? '') ?? { header: '', own: false }
+    return this.origins.get(node.reference('file') ?? '') ?? NOWHERE
   }
 
   private typeName(node: XmlNode): string {

@@ -17,6 +17,7 @@ import { addRemarks } from './remarks'
 import type { HeaderText } from './sources'
 import { sourceNames } from './source-names'
 import { Spellings } from './spellings'
+import { statementsIn } from './statements'
 import type { Unit } from './unit'
 import { readNodes } from './xml'
 
@@ -42,20 +43,20 @@ export class Declarations {
   readonly leftToLibrary = new Set<string>()
   private readonly found = new Map<string, Declaration>()
   private readonly codes: InlineCode[] = []
+  private readonly settled = new Set<string>()
   private readonly stepped = new Set<string>()
   /** The code that casts a class, by the class's name or, for a macro, by its header. */
   private readonly casts: [subject: string, code: string][] = []
 
   async add(unit: Unit, parser: Parser, probing: Probing): Promise<void> {
-    const { statements } = unit
+    const statements = statementsIn(unit.code)
     const code = new InlineCode(statements)
-    const probes = new Probes()
+    const probes = new Probes(this.settled)
     const templates = new ClassTemplates(statements, code)
     const around = { unit, parser, code, templates, spellings: new Spellings(statements), probes, earlier: this.found }
     let declarations = new Conversion(readNodes(unit.xml), around).declarations()
-    for (let round = 0, asked = -1; round < MOST_ROUNDS && probes.asked > asked; round++) {
-      asked = probes.asked
-      const probed = probes.source().length > 0 && (await probing(probes.source()))
+    for (let round = 0; round < MOST_ROUNDS && probes.isOpen; round++) {
+      const probed = await probing(probes.source())
       if (!probed) break
       const nodes = readNodes(probed.xml)
       probes.answer(nodes, probed.refused)

@@ -37,11 +37,10 @@ export function extendedTypes(
 
   const found = new Map<XmlNode, CType>()
   for (const node of nodes.values()) {
-    const target = at(node.attributes.type)
     if (node.tag === 'OffsetType') found.set(node, { builtin: '(pointer to a field)', size: 8 })
-    else if (node.tag === 'PointerType' && target.tag === 'MethodType')
+    else if (node.tag === 'PointerType' && at(node.reference('type')).tag === 'MethodType')
       found.set(node, { builtin: '(pointer to a method)', size: 16 })
-    else if (HOLDER.test(node.tag) && !node.attributes.inline && isOwn(node) && within(node).length > 0) {
+    else if (HOLDER.test(node.tag) && isOwn(node) && !node.attributes.inline && within(node).length > 0) {
       // HIP's vector templates have hundreds of instances, whose sizes their classes give.
       if (names.of(node).includes('<')) continue
       const mangled = probes.ask('mangled', expressionOf(node)) ?? ''

@@ -13,17 +13,19 @@ export class Names {
   private readonly known = new Map<XmlNode, string>()
 
   constructor(private readonly nodes: Map<string, XmlNode>) {
+    const named = [...nodes.values()].filter(({ tag }) => tag === 'Typedef' || tag === 'Field')
     const direct = new Set(['ElaboratedType'])
     for (const [tag, through] of [
       ['Typedef', direct],
       ['Field', WRAPPERS],
       ['Typedef', WRAPPERS],
     ] as const) {
-      for (const node of nodes.values()) {
-        if (node.tag !== tag || !node.attributes.name) continue
-        let type = this.at(node.attributes.type)
-        while (type && through.has(type.tag)) type = this.at(type.attributes.type)
-        if (type && !type.attributes.name && !this.namers.has(type)) this.namers.set(type, node)
+      for (const node of named) {
+        if (node.tag !== tag) continue
+        let type = this.at(node.reference('type'))
+        while (type && through.has(type.tag)) type = this.at(type.reference('type'))
+        if (type && TAGS.has(type.tag) && !type.attributes.name && node.attributes.name && !this.namers.has(type))
+          this.namers.set(type, node)
       }
     }
   }
@@ -44,7 +46,7 @@ export class Names {
 
   private compose(node: XmlNode): string {
     const namer = this.namers.get(node)
-    if (namer && (RECORDS.has(node.tag) || node.tag === 'Enumeration')) return this.of(namer)
+    if (namer) return this.of(namer)
     let context = this.at(node.attributes.context)
     // The fields of an anonymous member are its parent's.
     while (node.tag === 'Field' && context && this.isAnonymousMember(context))

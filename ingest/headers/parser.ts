@@ -1,8 +1,8 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import { oncePer } from '@/lib/collections'
+import { once, oncePer } from '@/lib/collections'
 import { temporaryFolder } from '../temporary-file'
-import { type Outcome, runLimited } from './confined'
+import { type Outcome, runLimited, type Spoiled } from './confined'
 import { includeName } from '@/lib/facts/header-paths'
 import type { HeaderText, Sources } from './sources'
 import { BFLOAT_STAND_IN, type Toolchain } from './toolchain'
@@ -53,10 +53,13 @@ export class Parser {
   private readonly folder = temporaryFolder('rocm-health-headers-')
   private readonly mapped: object[] = []
   private readonly searchFlags: string[]
+  private readonly standIn = once(() => this.write(STAND_IN))
   private written = 0
   readonly standIns = new Set<string>()
-  /** Macros that the compiler has refused as integers. Each would cost every later unit a second run. */
+  /** Macros that the compiler has refused as integers. Each might cost a later unit a second run. */
   readonly noIntegers = new Set<string>()
+  /** Whether `__fp16` in the parser's output is what the headers call `__bf16`. */
+  readonly hidesBfloat: boolean
   /** The processor time of all runs so far. */
   spent = 0
 
@@ -64,6 +67,7 @@ export class Parser {
     private readonly toolchain: Toolchain,
     private readonly sources: Sources,
   ) {
+    this.hidesBfloat = toolchain.targetFlags.includes(BFLOAT_STAND_IN) && !sources.mention('__fp16')
     this.searchFlags = [
       ...sources.tree.roots.map((root) => `-I${RELEASE}/${root}`),
       ...toolchain.includeFolders.map((_, at) => `-isystem${SYSTEM}/${at}`),
@@ -100,11 +104,11 @@ export class Parser {
     this.standIns.add(name)
   }
 
-  async run(language: Language, flags: string[], main: string, seconds: number): Promise<Outcome> {
+  async run(language: Language, flags: string[], main: string, seconds: number, isSpoiled?: Spoiled): Promise<Outcome> {
     if (this.mapped.length === 0) this.mapHeaders()
     const roots = [
       mapping(MAIN, this.write(main)),
-      ...[...this.standIns].map((name) => mapping(`${STAND_INS}/${name}`, this.write(STAND_IN))),
+      ...[...this.standIns].map((name) => mapping(`${STAND_INS}/${name}`, this.standIn())),
       ...this.mapped,
     ]
     const overlay = this.write(JSON.stringify({ version: 0, 'use-external-names': false, fallthrough: false, roots }))
@@ -115,14 +119,10 @@ export class Parser {
     const outcome = await runLimited(
       [...wall, castxml, '-ivfsoverlay', overlay, ...options, '-Xclang', '-include', '-Xclang', MAIN, '-', '-o', '-'],
       seconds,
+      isSpoiled,
     )
     this.spent += outcome.seconds
     return outcome
-  }
-
-  /** Whether `__fp16` in the parser's output is what the headers call `__bf16`. */
-  get hidesBfloat(): boolean {
-    return this.toolchain.targetFlags.includes(BFLOAT_STAND_IN) && !this.sources.mention('__fp16')
   }
 
   includeLine(file: HeaderText): string {

@@ -13,7 +13,7 @@ export interface Preprocessed {
 
 /** What would end an enumerator early, is sure to be no integer, or differs from run to run. */
 const NO_CONSTANT =
-  /["{};.]|\b(inline|static|extern|namespace|constexpr)\b|__(attribute__|LINE__|COUNTER__|DATE__|TIME__|TIMESTAMP__|FILE__)|_Pragma/
+  /["{};.]|\[\[|\b(inline|static|extern|namespace|constexpr)\b|__(attribute__|LINE__|COUNTER__|DATE__|TIME__|TIMESTAMP__|FILE__)|_Pragma/
 const MOST_NAMES = 256
 const LABEL = /\b(\w+)\s*\((?:[^()]|\([^()]*\))*\)\s*(?:noexcept\s*)?(?:__asm__|__asm|asm)\s*\(\s*(?:""\s*)?"(\w+)"/
 

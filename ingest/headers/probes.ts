@@ -1,5 +1,6 @@
 // What castxml does not write, the compiler is asked in declarations that follow the headers.
 import type { CType } from '@/lib/facts/declarations'
+import { MAIN } from './parser'
 import type { XmlNode } from './xml'
 
 const PREFIX = 'rocm_health_probe_'
@@ -20,10 +21,15 @@ const PROBES = {
     `__attribute__((overloadable)) void ${name}(__typeof__(${expression}) *);`,
 }
 
-/** The questions that a conversion had, and once the compiler has seen them, the answers. */
+/** The questions that a unit's conversion had, and once the compiler has seen them, the answers. */
 export class Probes {
   private readonly lines = new Map<string, { name: string; line: string }>()
-  private readonly answers = new Map<string, string>()
+  /** Undefined for a question that the compiler refused. */
+  private readonly answers = new Map<string, string | undefined>()
+  private runs = 0
+
+  /** `settled` gathers the questions that any unit of the package got an answer to. */
+  constructor(private readonly settled: Set<string>) {}
 
   ask(kind: keyof typeof PROBES, subject: string): string | undefined {
     // What has no name that a program could write cannot be asked about.
@@ -35,9 +41,15 @@ export class Probes {
     return kind === 'value' && answer === '0' ? this.answers.get(`${name}_u`) : answer
   }
 
-  /** How many sizes and values were asked for. */
-  get asked(): number {
-    return [...this.lines.keys()].filter((key) => /^(size|value) /.test(key)).length
+  /**
+   * Whether a run of the compiler can add to the facts. What an earlier unit settled is among them already, and after
+   * the first run only a size or a value can show more.
+   */
+  get isOpen(): boolean {
+    return [...this.lines].some(
+      ([key, { name }]) =>
+        !this.settled.has(key) && !this.answers.has(name) && (this.runs === 0 || /^(size|value) /.test(key)),
+    )
   }
 
   source(): string[] {
@@ -46,11 +58,18 @@ export class Probes {
 
   /** `refused` are the indexes of the lines that had errors. */
   answer(nodes: Map<string, XmlNode>, refused: ReadonlySet<number>): void {
-    for (const { tag, attributes, children } of nodes.values()) {
-      const { name = '', init, mangled } = tag === 'Enumeration' ? (children[0]?.attributes ?? {}) : attributes
+    this.runs++
+    const [main] = [...nodes].find(([, node]) => node.tag === 'File' && node.attributes.name === MAIN) ?? []
+    for (const node of nodes.values()) {
+      if (!/^(Enumeration|Function)$/.test(node.tag) || node.reference('file') !== main) continue
+      const { name = '', init, mangled } = (node.tag === 'Enumeration' ? node.children[0] : node)?.attributes ?? {}
       const answer = init ?? mangled?.slice(mangled.indexOf(name) + name.length)
       if (name.startsWith(PREFIX) && answer && !refused.has(parseInt(name.slice(PREFIX.length))))
         this.answers.set(name, answer)
+    }
+    for (const [key, { name }] of this.lines) {
+      if (this.answers.get(name) === undefined) this.answers.set(name, undefined)
+      else this.settled.add(key)
     }
   }
 }

@@ -134,6 +134,33 @@ test('an early header that conflicts with many takes few runs, and template bodi
   runs.mockRestore()
 })
 
+test('a macro that is no integer costs no second run, unless its probe takes others with it', async () => {
+  const runs = vi.spyOn(Parser.prototype, 'run')
+  const integers = async (odd: string) => {
+    runs.mockClear()
+    const { declarations } = await read({ 'a.h': `#define BEFORE 1\n#define ODD ${odd}\n#define AFTER 2\n` })
+    return [
+      declarations.flatMap((each) => (each.kind === 'macro' ? `${each.name} ${each.value}` : [])),
+      runs.mock.calls.length,
+    ]
+  }
+  expect(await integers('unknown')).toEqual([['AFTER 2', 'BEFORE 1'], 2])
+  expect(await integers('[3')).toEqual([['AFTER 2', 'BEFORE 1'], 3])
+  runs.mockRestore()
+})
+
+test('the compiler is not asked again what it answered for an earlier unit', async () => {
+  const runs = vi.spyOn(Parser.prototype, 'run')
+  const reading = await read({
+    'detail/flags.h': 'constexpr int kFlag = 1 << 3;',
+    'one.h': '#include "detail/flags.h"\nstruct clash { int a; };',
+    'two.h': '#include "detail/flags.h"\nstruct clash { long b; };',
+  })
+  expect(named(reading, 'kFlag')).toMatchObject({ value: '8' })
+  expect(runs.mock.calls.filter(([, , source]) => source.includes('kFlag'))).toHaveLength(1)
+  runs.mockRestore()
+})
+
 test('a limit counts processor time, and not the time spent waiting', async () => {
   const { ok, seconds } = await runLimited(['sleep', '1.2'], 1)
   expect([ok, seconds < 1]).toEqual([true, true])

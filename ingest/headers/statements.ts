@@ -60,7 +60,20 @@ export function statementsIn(code: CodeLine[]): Statement[] {
       const head = headOf(own)
       const { path, line } = places[start] as CodeLine
       const lines: Statement['lines'] = [line, places[at]?.line ?? line]
-      return { ...head, scope, access, path, lines, tokens: own, callable: callableIn(head), body: null }
+      // Spreading the head would cost more than reading it.
+      const { templates, isInstantiation, rest } = head
+      return {
+        templates,
+        isInstantiation,
+        rest,
+        scope,
+        access,
+        path,
+        lines,
+        tokens: own,
+        callable: callableIn(head),
+        body: null,
+      }
     }
     for (let braces = 0; at < tokens.length && tokens[at] !== ';' && tokens[at] !== '}';) {
       const token = tokens[at]

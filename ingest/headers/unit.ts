@@ -1,19 +1,24 @@
-import { once } from '@/lib/collections'
 import type { Outcome } from './confined'
 import { type Diagnostic, errorsIn } from './diagnostics'
 import type { Language, Parser } from './parser'
 import { isPlainPath } from '@/lib/facts/header-paths'
 import { type Preprocessed, readPreprocessed } from './preprocessed'
 import type { HeaderText, Sources } from './sources'
-import { type Statement, statementsIn } from './statements'
 
 /** Headers that parsed together. */
 export interface Unit extends Preprocessed {
   xml: string
-  statements: Statement[]
+  /** The macros whose probes in the XML hold their values. */
+  integers: Set<string>
   language: Language
-  /** The source that gave the XML. */
+  /** The source that gives the XML without an error. */
   source: string
+}
+
+interface Runner {
+  parser: Parser
+  sources: Sources
+  seconds: () => number
 }
 
 export interface Rejection {
@@ -40,29 +45,34 @@ const EARLY_END = `template <class> struct rocm_health_end; typedef ::rocm_healt
 #include "${NO_FILE}"
 `
 
-interface Compiled extends Pick<Outcome, 'ok' | 'output' | 'stopped'> {
+interface Compiled extends Pick<Outcome, 'output' | 'stopped'> {
   errors: Diagnostic[]
+  /** Whether the output is there, and the compiler came to the end of the source at the top level. */
+  isWhole: boolean
 }
 
-/** Gives castxml's XML of a source. It is run to its end only where the early end leaves the result in doubt. */
+/**
+ * Gives castxml's XML of a source. It is run to its end only where the early end leaves the result in doubt. An error
+ * that `spoils` the XML spares the writing of it.
+ */
 async function compile(
-  parser: Parser,
+  { parser, seconds }: Runner,
   language: Language,
   source: string,
-  seconds: () => number,
-  flags: string[] = [],
+  { flags = [], spoils }: { flags?: string[]; spoils?: (error: Diagnostic) => boolean },
 ): Promise<Compiled> {
+  const isSpoiled = spoils && ((messages: string): boolean => errorsIn(messages).some(spoils))
   const run = async (text: string): Promise<Compiled> => {
-    const outcome = await parser.run(language, ['--castxml-output=1', ...flags], text, seconds())
-    return { ...outcome, errors: errorsIn(outcome.messages) }
+    const options = ['--castxml-output=1', ...flags]
+    const { output, stopped, messages } = await parser.run(language, options, text, seconds(), isSpoiled)
+    return { output, stopped, errors: errorsIn(messages), isWhole: !stopped && output.endsWith('</CastXML>\n') }
   }
   if (language === 'c') return run(source)
   const early = await run(source + EARLY_END)
   const firstOwnLine = source.split('\n').length
   const errors = early.errors.filter(({ mainLine }) => (mainLine ?? 0) < firstOwnLine)
-  if (errors.length > 0 || early.stopped) return { ...early, errors }
-  const isWhole = early.errors[0]?.missing === NO_FILE && early.output.endsWith('</CastXML>\n')
-  return isWhole ? { ...early, ok: true, errors } : run(source)
+  const isWhole = early.isWhole && early.errors[errors.length]?.missing === NO_FILE
+  return isWhole || errors.length > 0 || early.stopped ? { ...early, errors, isWhole } : run(source)
 }
 
 /** A pointer with a fixed value, such as `hipStreamPerThread`, is a constant like any other. 5 is the class of pointers. */
@@ -75,23 +85,20 @@ function asInteger(macro: string): string {
  * run gave no XML.
  */
 export async function parseWithProbes(
-  { parser, seconds }: { parser: Parser; seconds: () => number },
+  runner: Runner,
   { language, source }: Unit,
   probes: string[],
 ): Promise<{ xml: string; refused: Set<number> } | null> {
   const text = `${source}${probes.join('\n')}\n`
-  const { output, errors } = await compile(parser, language, text, seconds, ['-fno-access-control'])
+  const { output, errors } = await compile(runner, language, text, { flags: ['-fno-access-control'] })
   const first = source.split('\n').length
   const refused = new Set(errors.map(({ mainLine }) => (mainLine ?? 0) - first))
   return output.endsWith('</CastXML>\n') ? { xml: output, refused } : null
 }
 
 /** Parses `entries` as one translation unit, in which line N includes the Nth. */
-export async function parseUnit(
-  { parser, sources, seconds }: { parser: Parser; sources: Sources; seconds: () => number },
-  entries: HeaderText[],
-  language: Language,
-): Promise<Unit | Rejection> {
+export async function parseUnit(runner: Runner, entries: HeaderText[], language: Language): Promise<Unit | Rejection> {
+  const { parser, sources, seconds } = runner
   const main = entries.map((file) => parser.includeLine(file)).join('')
   const expanded = await parser.run(language, ['-E', '-dD'], main, seconds())
   if (!expanded.ok) {
@@ -102,26 +109,32 @@ export async function parseUnit(
       return { errors, stopped: expanded.stopped }
     }
     parser.addStandIn(missing)
-    return parseUnit({ parser, sources, seconds }, entries, language)
+    return parseUnit(runner, entries, language)
   }
 
   const found = readPreprocessed(expanded.output, (path) => parser.originOf(path).own)
-  const readStatements = once(() => statementsIn(found.code))
   const identity = (macro: string): string => `${language} ${macro} ${found.macros.get(macro)?.path}`
-  let macros = [...found.macros].flatMap(([name, { mayBeInteger }]) =>
-    mayBeInteger && !parser.noIntegers.has(identity(name)) ? name : [],
-  )
+  const mayBeInteger = (macro: string): boolean => !parser.noIntegers.has(identity(macro))
+  const sourceWith = (names: string[]): string =>
+    main + names.map((name) => `enum { ${PROBE}${name} = ${asInteger(name)} };\n`).join('')
+  const spoils = ({ mainLine }: Diagnostic): boolean => mainLine !== null && mainLine <= entries.length
+  let macros = [...found.macros].flatMap(([name, macro]) => (macro.mayBeInteger && mayBeInteger(name) ? name : []))
   for (let round = 1; ; round++) {
-    const probes = macros.map((name) => `enum { ${PROBE}${name} = ${asInteger(name)} };\n`).join('')
-    const compiling = compile(parser, language, main + probes, seconds)
-    // Reading the text takes about as long as the compiler, so the two go side by side.
-    const statements = readStatements()
-    const { ok, output, errors, stopped } = await compiling
-    if (ok) return { ...found, statements, xml: output, language, source: main + probes }
-    const inHeaders = errors.filter(({ mainLine }) => (mainLine === null ? !probes : mainLine <= entries.length))
-    if (stopped || inHeaders.length > 0 || macros.length === 0) return { errors: inHeaders, stopped }
-    const refused = new Set(errors.map(({ mainLine }) => (mainLine ?? 0) - entries.length - 1))
-    for (const name of macros.filter((_, at) => refused.has(at))) parser.noIntegers.add(identity(name))
-    macros = round < PROBE_ROUNDS ? macros.filter((_, at) => !refused.has(at)) : []
+    const { isWhole, output, errors, stopped } = await compile(runner, language, sourceWith(macros), { spoils })
+    const inHeaders = errors.filter((error) => spoils(error) || (error.mainLine === null && macros.length === 0))
+    if (stopped || inHeaders.length > 0) return { errors: inHeaders, stopped }
+    const refused = errors.map(({ mainLine }) => macros[(mainLine ?? 0) - entries.length - 1])
+    for (const name of refused) if (name) parser.noIntegers.add(identity(name))
+    const integers = macros.filter(mayBeInteger)
+    // A refused probe leaves the rest of the XML good, unless the compiler skipped others to get over it.
+    if (isWhole && refused.every(Boolean) && (errors.length === 0 || hasProbes(output, integers)))
+      return { ...found, xml: output, integers: new Set(integers), language, source: sourceWith(integers) }
+    if (macros.length === 0) return { errors: [], stopped }
+    macros = round < PROBE_ROUNDS ? integers : []
   }
+}
+
+function hasProbes(xml: string, macros: string[]): boolean {
+  const found = new Set(xml.match(new RegExp(`${PROBE}\\w+`, 'g')))
+  return macros.every((name) => found.has(PROBE + name))
 }
