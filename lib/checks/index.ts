@@ -38,6 +38,7 @@ import { opensDevelopmentLink } from './loading/opens-development-link'
 import { overBudget } from './packaging/over-budget'
 import { pathTakenOver } from './packaging/path-taken-over'
 import { pythonLibraryMissing } from './loading/python-library-missing'
+import { pythonMismatch } from './packaging/python-mismatch'
 import { reportStale } from './packaging/report-stale'
 import { runtimeDroppedGpu } from './gpu/runtime-dropped-gpu'
 import { runtimeLacksGpu } from './gpu/runtime-lacks-gpu'
@@ -113,6 +114,7 @@ export const CHECKS: Check[] = [
   brokenPath,
   notExecutable,
   interpreterUndeclared,
+  pythonMismatch,
   installScript,
   pythonLibraryMissing,
   fileUnreadable,

@@ -60,5 +60,11 @@ export const Scripts = z.object({
   commands: z.array(Command).optional(),
   /** Of its commands and its `entry_points.txt`, each `module:callable` that its own module is sure to lack. */
   uncallable: texts.optional(),
+  /** Those that it has. */
+  callable: texts.optional(),
+  /** The Python packages that may send the imports below them elsewhere, each as a path. */
+  redirecting: texts.optional(),
+  /** For the commands of other packages: all that the modules nearest the top may define, with spaces between. */
+  moduleNames: z.array(z.object({ module: text, names: text })).optional(),
 })
 export type Scripts = z.infer<typeof Scripts>

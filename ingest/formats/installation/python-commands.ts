@@ -6,7 +6,7 @@ import { placementOf } from '@/lib/ecosystems'
 import type { Formatted } from '@/lib/ecosystems/ecosystem'
 import type { Command, Scripts } from '@/lib/facts'
 import { callOf, moduleAt, type ModuleFile } from '@/lib/release/installing/python-paths'
-import { isUncallable, type Site } from './python-names'
+import { callabilityOf, namesOf, redirects, type Site } from './python-names'
 
 const ENTRY_POINTS = /(^|\/)[^/]+\.(dist|egg)-info\/entry_points\.txt$/
 const OF_WHEEL = /^[^/]+\.dist-info\/[^/]+$/
@@ -18,6 +18,9 @@ const MOST_COMMANDS = 1000
 const MOST_STEPS = 5000
 /** A file that lists the commands can come after their modules. PyTorch has about half as much. */
 const MOST_KEPT = 2 ** 26
+
+/** In characters: the names are stored with each package, and must cost little to find. */
+const [LARGEST_NAMED, MOST_READ, MOST_NAMES] = [2 ** 17, 2 ** 20, 2 ** 14]
 
 export function listsCommands(path: string): boolean {
   return ENTRY_POINTS.test(path) || path === CONDA_LINK
@@ -55,6 +58,31 @@ function launchedBy(file: string, text: string): Command[] {
   return module ? [{ name: posix.basename(file), file, module, callable: `${first}${rest}` }] : []
 }
 
+function redirectingIn(site: Site): string[] {
+  return site.modules.filter((module) => {
+    const source = site.sourceOf(module)
+    return source?.isPackage && redirects(source.text)
+  })
+}
+
+/** Another package's command most likely calls a module near the top. */
+function namesIn(sites: Site[]): NonNullable<Scripts['moduleNames']> {
+  const depthOf = (module: string): number => module.split('/').length
+  const modules = sortedDistinct(sites.flatMap((site) => site.modules)).filter((each) => /^[\w/]+$/.test(each))
+  let [read, kept] = [0, 0]
+  return modules
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .flatMap((module) => {
+      const [site, other] = sites.filter((each) => each.sourceOf(module) !== undefined)
+      const size = site?.sourceOf(module)?.text.length ?? 0
+      if (!site || other || size > LARGEST_NAMED || (read += size + 1000) > MOST_READ || kept > MOST_NAMES) return []
+      const names = namesOf(site, module)?.join(' ')
+      if (names === undefined || names.length > MOST_NAMES / 4) return []
+      kept += module.length + names.length
+      return { module, names }
+    })
+}
+
 export class PythonCommands {
   private readonly sources = new Map<string, string>()
   private kept = 0
@@ -80,18 +108,18 @@ export class PythonCommands {
 
   /** A package can have its modules once for each Python. */
   private sitesOf(files: string[], build: Formatted): Site[] {
-    const { parser } = this
-    if (!parser) return []
-    const bySite = new Map<string, Map<string, (ModuleFile & { file: string })[]>>()
+    const bySite = new Map<string, Map<string, ModuleFile[]>>()
     for (const file of files) {
       const found = moduleAt(file, build)
       if (!found) continue
-      const modules = bySite.get(found.site) ?? new Map<string, (ModuleFile & { file: string })[]>()
-      bySite.set(found.site, modules.set(found.module, [...(modules.get(found.module) ?? []), { ...found, file }]))
+      const modules = bySite.get(found.site) ?? new Map<string, ModuleFile[]>()
+      bySite.set(found.site, modules.set(found.module, [...(modules.get(found.module) ?? []), found]))
     }
     let steps = 0
-    const treeOf = oncePerText((text) => parser.parse(text).topNode)
+    // Only a command's module is parsed, and each command has loaded the parser.
+    const treeOf = oncePerText((text) => (this.parser as typeof parser).parse(text).topNode)
     return [...bySite.values()].map((modules) => ({
+      modules: [...modules.keys()],
       treeOf,
       mayStep: () => ++steps < MOST_STEPS,
       sourceOf: (module) => {
@@ -102,9 +130,12 @@ export class PythonCommands {
     }))
   }
 
-  facts(files: string[], build: Formatted): Pick<Scripts, 'commands' | 'uncallable'> {
-    const lists = [...this.listed].sort(([a], [b]) => compareText(a, b))
-    const listed = lists.flatMap(([, commands]) => commands)
+  facts(
+    files: string[],
+    build: Formatted,
+  ): Pick<Scripts, 'commands' | 'callable' | 'uncallable' | 'redirecting' | 'moduleNames'> {
+    const byFile = [...this.listed].sort(([a], [b]) => compareText(a, b))
+    const listed = byFile.flatMap(([, commands]) => commands)
     const held = new Set(files)
     // A script finds the modules beside it first.
     const isShadowed = ({ file, module }: Command): boolean =>
@@ -116,24 +147,28 @@ export class PythonCommands {
         return only && (!other || callOf(other) === callOf(only)) ? { ...only, file } : []
       }),
     ].sort((a, b) => compareText(a.file ?? '', b.file ?? ''))
-    const made = lists.flatMap(([file, commands]) =>
+    const made = byFile.flatMap(([file, commands]) =>
       file === CONDA_LINK || (placementOf(build).isSitePackages && OF_WHEEL.test(file)) ? commands : [],
     )
     const commands = [...made, ...scripts].slice(0, MOST_COMMANDS)
     const sites = this.sitesOf(files, build)
     // A distro may put the script into another package than the module and its list.
-    const uncallable = [...commands, ...listed].filter(({ module, callable }) => {
-      const path = module.replaceAll('.', '/')
-      const holders = sites.filter((site) => site.sourceOf(path) !== undefined)
-      return (
-        callable !== null &&
-        holders.length > 0 &&
-        holders.every((site) => isUncallable(site, path, callable.split('.')))
-      )
+    const judged = [...commands, ...listed.slice(0, MOST_COMMANDS)].flatMap((command) => {
+      const path = command.module.replaceAll('.', '/')
+      const found = sites
+        .filter((site) => site.sourceOf(path) !== undefined)
+        .map((site) => callabilityOf(site, path, command.callable?.split('.') ?? []))
+      return command.callable !== null && found[0] ? { call: callOf(command), found } : []
     })
-    return {
-      ...(commands.length > 0 && { commands }),
-      ...(uncallable.length > 0 && { uncallable: sortedDistinct(uncallable.map(callOf)) }),
+    const callsThatAre = (wanted: string): string[] =>
+      sortedDistinct(judged.flatMap(({ call, found }) => (found.every((each) => each === wanted) ? call : [])))
+    const lists = {
+      commands,
+      callable: callsThatAre('callable'),
+      uncallable: callsThatAre('uncallable'),
+      redirecting: sortedDistinct(sites.flatMap(redirectingIn)),
+      moduleNames: namesIn(sites),
     }
+    return Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0))
   }
 }

@@ -360,6 +360,11 @@ export const CATALOGUE = {
     (items) =>
       `Some libraries that ${some(items, 'Python file')} may open were not checked: the name is computed, or a package that was not read may hold them.`,
   ),
+  'python-commands': wording(
+    'scripts',
+    (items) =>
+      `The entry point of ${some(items, 'Python command')} was not checked: its module is outside the release, or only running it would tell.`,
+  ),
   'install-scripts': wording(
     'scripts',
     (items) =>

@@ -23,7 +23,7 @@ import {
   lacksFileOf,
   recommends,
 } from '../../release/installing/relations'
-import { packagesWithModule } from '../../release/installing/python-modules'
+import { packagesLackedBy, pythonCommandsOf } from '../../release/installing/python-modules'
 import { needsOf } from '../../release/loading/edges'
 import { onLoaderPath, statedPaths } from '../../release/loading/loader'
 import { configuredFrom } from '../../release/loading/misses'
@@ -123,11 +123,11 @@ function cmakeUses(stack: Stack, build: AttributedBuild): Use[] {
 }
 
 function commandUses(stack: Stack, build: AttributedBuild): Use[] {
-  return (build.installation?.scripts?.commands ?? []).map(({ name, module }) => ({
-    user: name,
+  return pythonCommandsOf(build).map((command) => ({
+    user: command.name,
     how: 'import',
-    taken: module,
-    givers: packagesWithModule(stack, module),
+    taken: command.module,
+    givers: packagesLackedBy(stack, build, command),
     isOptional: false,
   }))
 }

@@ -1,11 +1,13 @@
 import { basename } from 'node:path'
+import { groupBy } from '../../collections'
 import { placementOf } from '../../ecosystems'
-import { programsOf, type Command } from '../../facts'
+import { programsOf } from '../../facts'
+import { derived } from '../../memo'
 import { commandFor } from '../../release/installing/commands'
 import { holdersOf } from '../../release/installing/file-system'
 import { isEnvironment, isInLayout, isRocmName } from '../../release/installing/places'
-import { isScripted, type Presence } from '../../release/installing/presence'
-import { lacksFunction, presenceOfModule } from '../../release/installing/python-modules'
+import { isScripted } from '../../release/installing/presence'
+import { pythonCommandsOf, startOf } from '../../release/installing/python-modules'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Stack } from '../../release/stack'
 import { counted, listed } from '../../words'
@@ -37,16 +39,12 @@ function isOwnProgram(stack: Stack, build: AttributedBuild, path: string): boole
   )
 }
 
-function pythonCommands(stack: Stack, build: AttributedBuild): Command[] {
-  return (build.installation?.scripts?.commands ?? []).filter(
-    ({ file }) =>
-      file === null || ((isInLayout(file) || file.startsWith('python-scripts/')) && isOwnProgram(stack, build, file)),
-  )
-}
-
-function withModule(stack: Stack, build: AttributedBuild, presence: Presence): Command[] {
-  return pythonCommands(stack, build).filter((command) => presenceOfModule(stack, build, command) === presence)
-}
+const startsIn = derived((stack: Stack, build: AttributedBuild) =>
+  groupBy(
+    pythonCommandsOf(build).filter(({ file }) => file === null || isOwnProgram(stack, build, file)),
+    (command) => startOf(stack, build, command),
+  ),
+)
 
 export const notExecutable: StateCheck<Kinds> = {
   id: 'not-executable',
@@ -102,8 +100,8 @@ export const notExecutable: StateCheck<Kinds> = {
       ({ file, name }) =>
         MALFORMED.test(name) && !isRewritten(file, name) && isCommand(file) && isOurs(file) && !lacksBit(file),
     )
-    const lost = withModule(stack, build, 'absent')
-    const uncallable = pythonCommands(stack, build).filter((command) => lacksFunction(stack, build, command))
+    const lost = startsIn(stack, build).get('no-module') ?? []
+    const uncallable = startsIn(stack, build).get('no-function') ?? []
     const observed = (kind: keyof Kinds, items: string[], details: string[]): Observation<Kinds>[] =>
       items.length > 0 ? [{ subject: packageSubject(build), kind, fields: { name: build.name }, items, details }] : []
     return [
@@ -125,5 +123,13 @@ export const notExecutable: StateCheck<Kinds> = {
       ),
     ]
   },
-  notChecked: (stack, build) => skipped('dependencies', withModule(stack, build, 'unknown')[0] ? [build.name] : []),
+  notChecked: (stack, build) => [
+    ...skipped('dependencies', startsIn(stack, build).has('not-ingested') ? [build.name] : []),
+    ...skipped(
+      'python-commands',
+      startsIn(stack, build)
+        .get('unknown')
+        ?.map(({ name }) => name) ?? [],
+    ),
+  ],
 }

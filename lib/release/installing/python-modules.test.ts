@@ -1,9 +1,11 @@
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
+import { notExecutable } from '@/lib/checks/packaging/not-executable'
+import { stackOf } from '@/lib/release/stack'
 import { scratchSpace } from '@/test/fixtures/files'
 import { condaPackage } from '@/test/fixtures/packages'
-import { findings } from '@/test/support/facts'
+import { findings, release } from '@/test/support/facts'
 import { packed } from '@/test/support/installed'
 import { hasPip, PIP, pureWheel, python } from '@/test/support/pip'
 import { seeded } from '@/test/support/random-packages'
@@ -29,7 +31,7 @@ const PLAIN = [
   'from .impl import *\n',
   'from gc import enable as main\n',
   'try:\n    from gone import main\nexcept ImportError:\n    main = lambda: 0\n',
-  'def setup():\n    global main\n    main = lambda: 0\nsetup()\n',
+  'def setup():\n    global main\n    main = lambda: 0\nsetup()\ndel setup\n',
   'for main in [int]: pass\n',
   '@staticmethod\ndef main(): pass\n',
 ]
@@ -39,8 +41,19 @@ const DYNAMIC = [
   'import sys\nsetattr(sys.modules[__name__], "main", int)\n',
   'exec("main = int")\n',
   'from os.path import *\n',
+  'from .lazy import __getattr__\n',
+  'from .lazy import fill\nfill(__name__)\n',
   'if False:\n    def main(): pass\n',
 ]
+
+const EXITING = ['import sys\nsys.exit(0)\n', 'def go():\n    raise SystemExit\ngo()\n']
+const LAZY = `import sys
+def __getattr__(name):
+    if name != "main": raise AttributeError
+    return int
+def fill(name):
+    sys.modules[name].main = int
+`
 
 const RUN = `${PIP}
 import subprocess
@@ -56,14 +69,14 @@ test.skipIf(!hasPip)(
     const source = fc.array(fc.constantFrom(...PLAIN, ...PLAIN.slice(2, 6), ...DYNAMIC), { maxLength: 2 })
     const arbitrary = fc.record({
       start: source,
-      cli: source,
+      cli: fc.oneof({ arbitrary: source, weight: 9 }, fc.subarray(EXITING)),
       impl: fc.constantFrom('other = int\n', `other = int\n${MAIN}`),
       target: fc.constantFrom('.cli:main', '.cli:main', ':main', ':cli.main', ':cli', '.gone:main'),
     })
     const cases = fc.sample(arbitrary, seeded(120) as fc.Parameters<never>).slice(0, 1000)
     const names = cases.map((_, at) => `rocmkit${at}`)
     const files = cases.flatMap(({ start, cli, impl }, at) =>
-      Object.entries({ __init__: start.join(''), cli: cli.join(''), impl }).map(([module, text]) => [
+      Object.entries({ __init__: start.join(''), cli: cli.join(''), impl, lazy: LAZY }).map(([module, text]) => [
         `${names[at]}/${module}.py`,
         text.replaceAll('t@', `t${at}`),
       ]),
@@ -83,6 +96,13 @@ test.skipIf(!hasPip)(
     for (const [at, each] of cases.entries())
       if (isPlain(each) || ours.includes(names[at]))
         expect(ours.includes(names[at]), JSON.stringify(each)).toBe(theirs.includes(names[at]))
+    const apart = [
+      pureWheel(scratch, 'amdsmi', { 'amdsmi-1.dist-info/entry_points.txt': list }, ['rocm-sdk-core']),
+      pureWheel(scratch, 'rocm_sdk_core', Object.fromEntries(files)),
+    ]
+    const across = failing((await scanPaths(apart)).builds)
+    expect(across.filter((name) => !theirs.includes(name))).toEqual([])
+    expect(across.length).toBeGreaterThan(ours.length / 10)
     expect(ours.length / names.length).toBeGreaterThan(0.2)
     expect(theirs.length / names.length).toBeLessThan(0.9)
   },
@@ -135,4 +155,46 @@ test('a command needs a dependency on the package of its module', async () => {
   }
   expect(await found('python3')).toMatchObject([{ severity: 'blocker', items: ['python3-amdsmi'] }])
   expect(await found('python3, python3-amdsmi')).toEqual([])
+})
+
+const wheelsWith = async (files) => {
+  const list = { 'amdsmi-1.dist-info/entry_points.txt': '[console_scripts]\namd-smi = kit.cli:main\n' }
+  const paths = [pureWheel(scratch, 'amdsmi', list, ['rocm-sdk-core']), pureWheel(scratch, 'rocm_sdk_core', files)]
+  return (await scanPaths(paths)).builds
+}
+const unchecked = (builds) => {
+  const stack = stackOf(release(builds))
+  return stack.builds.flatMap((build) => notExecutable.notChecked(stack, build)).flatMap(({ items }) => items)
+}
+
+test.each([
+  [{ 'kit/cli.py': MAIN }, [], []],
+  [{ 'kit/cli.py': '"""main"""\ndef run(\n    main,\n):\n    main = 1\n' }, ['amd-smi'], []],
+  [{ 'kit/cli.py': 'globals().update(main=int)\n' }, [], ['amd-smi']],
+  [{ 'kit/cli.py': '', 'kit/__init__.py': 'from . import cli\ncli.main = int\n' }, [], ['amd-smi']],
+  [{ 'kit/__init__.py': '__path__.append("/opt/kit")\n' }, [], ['amd-smi']],
+  [{ 'kit.abi3.so': 'x' }, [], ['amd-smi']],
+])("another wheel's module, as %j", async (files, failed, skipped) => {
+  const builds = await wheelsWith(files)
+  expect([failing(builds), unchecked(builds)]).toEqual([failed, skipped])
+})
+
+test('a module may be a link', async () => {
+  const files = {
+    'usr/bin/amd-smi': SCRIPT,
+    'usr/share/kit/cli.py': MAIN,
+    ...moduleOf({ symlink: '/usr/share/kit/cli.py' }),
+  }
+  expect(failing([await packed('amd-smi', { files })])).toEqual([])
+})
+
+test("an example needs no dependency, and a copy in another package's venv is not the one that is imported", async () => {
+  const found = async (script, site) =>
+    findings('dependency-undeclared', [
+      await packed('amd-smi', { files: { [script]: SCRIPT }, fields: { Depends: 'python3-kit' } }),
+      await packed('rocprofiler-compute', { files: moduleOf(MAIN, site) }),
+    ])
+  expect(await found('usr/bin/amd-smi', SITE)).toHaveLength(1)
+  expect(await found('usr/share/doc/amd-smi/examples/bin/a', SITE)).toEqual([])
+  expect(await found('usr/bin/amd-smi', 'opt/rocm/libexec/venv/lib/python3.12/site-packages')).toEqual([])
 })
