@@ -7,6 +7,7 @@ import type { AttributedBuild } from '../release/attribution'
 import {
   claimsOf,
   claimsOn,
+  claimsOnAlias,
   claimsOnFolders,
   collide,
   foldersOf,
@@ -51,10 +52,11 @@ export function isOneDistro({ before, after }: Sides): boolean {
  * `refused`: the package manager stops.
  * `refused-alone`: it stops unless the old owner is upgraded or removed first or at once, and nothing makes sure of that.
  * `lost`, `may-be-lost`: the old owner takes the files with it when it goes.
+ * `aliased`: so it does under dpkg, whatever is replaced, if one has the path in /lib and the other in /usr/lib.
  */
-export type Clash = 'refused' | 'refused-alone' | 'lost' | 'may-be-lost'
+export type Clash = 'refused' | 'refused-alone' | 'lost' | 'may-be-lost' | 'aliased'
 
-function clashWith({ after }: Sides, build: AttributedBuild, old: AttributedBuild): Clash | null {
+function clashWith({ after }: Sides, build: AttributedBuild, old: AttributedBuild, isAliased: boolean): Clash | null {
   const { relations, upgrades } = ecosystemOf(build)
   const next = namesakeIn(after, old)
   const excludes = (one: AttributedBuild, other: AttributedBuild): boolean =>
@@ -73,8 +75,9 @@ function clashWith({ after }: Sides, build: AttributedBuild, old: AttributedBuil
   switch (upgrades?.order) {
     case 'unpack-each': {
       // Breaks and Depends order only the configuring, and dpkg checks files while it unpacks.
-      if (isReplaced || excludes(build, old) || excludes(old, build) || build.relations.preDepends.some(outgrows))
-        return null
+      if (excludes(build, old) || excludes(old, build) || build.relations.preDepends.some(outgrows)) return null
+      if (isAliased) return 'aliased'
+      if (isReplaced) return null
       const isRemovedFirst = [...closureOf(after, build).builds].some((each) => excludes(each, old))
       return isRemovedFirst ? 'refused-alone' : 'refused'
     }
@@ -139,19 +142,21 @@ export function takeoversBy(sides: Sides, build: AttributedBuild): Takeover[] {
   const fresh = claimsOf(after, build).filter(
     ({ path }) => !claimsOn(before, path).some((each) => each.build === earlier) && !isDiverted(build, path),
   )
-  const taken = fresh.flatMap((own) => {
-    const isStillHeld = ({ name }: AttributedBuild): boolean =>
-      claimsOn(after, own.path).some((each) => each.build.name === name)
-    return claimsOn(before, own.path).filter(
-      (other) => collide(own, other) && !isStillHeld(other.build) && !isDiverted(other.build, own.path),
-    )
-  })
-  return [...groupBy([...taken, ...changesOfType(sides, build, fresh)], (claim) => claim.build)].flatMap(
-    ([old, claims]) => {
-      const clash = clashWith(sides, build, old)
-      return clash ? { old, clash, paths: claims.map(({ path }) => path) } : []
-    },
+  const isGivenUp = ({ build: old, path }: Claim): boolean =>
+    !claimsOn(after, path).some((each) => each.build.name === old.name) && !isDiverted(old, path)
+  const taken = fresh.flatMap((own) =>
+    claimsOn(before, own.path).filter((other) => collide(own, other) && isGivenUp(other)),
   )
+  // A protective diversion of the old path keeps the file.
+  const aliased = fresh
+    .flatMap((own) => claimsOnAlias(before, own))
+    .filter((other) => isGivenUp(other) && !isDiverted(build, other.path))
+  const takeovers = (claims: Pick<Claim, 'build' | 'path'>[], isAliased: boolean): Takeover[] =>
+    [...groupBy(claims, (claim) => claim.build)].flatMap(([old, same]) => {
+      const clash = clashWith(sides, build, old, isAliased)
+      return clash ? { old, clash, paths: same.map(({ path }) => path) } : []
+    })
+  return [...takeovers([...taken, ...changesOfType(sides, build, fresh)], false), ...takeovers(aliased, true)]
 }
 
 /** rpm puts no file in the place of a folder, and a folder in the place of a file only if the package owns it. */

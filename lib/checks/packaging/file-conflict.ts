@@ -6,7 +6,7 @@ import {
   claimsOf,
   claimsOn,
   claimsOnFolders,
-  claimsThroughUsr,
+  claimsOnAlias,
   collide,
   foldersOf,
   type Claim,
@@ -133,7 +133,10 @@ export const fileConflict: StateCheck<Kinds> = {
         claimsOf(stack, build).flatMap((own) => laterClaims(stack, own).filter((other) => collide(own, other))),
       ),
       ...observed('folder', claimsOnFolders(stack, build)),
-      ...observed('merged-usr', claimsThroughUsr(stack, build)),
+      ...observed(
+        'merged-usr',
+        claimsOf(stack, build).flatMap((own) => (own.path.startsWith('usr/') ? [] : claimsOnAlias(stack, own))),
+      ),
       ...(below[0]
         ? [{ subject: packageSubject(build), kind: 'system-link' as const, fields: { name: build.name }, items: below }]
         : []),

@@ -1,6 +1,8 @@
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { scanPaths } from '@/ingest/scan'
+import { debPackage } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
 import { partial } from '@/test/support/checks'
 import { findings } from '@/test/support/facts'
@@ -115,3 +117,23 @@ for (const { name, manager, runs, fields, spell, refusal } of MANAGERS)
     await fc.assert(property, seeded(runs))
     expect(seen.size).toBe(2)
   })
+
+test.skipIf(!dpkg.isHere)('Replaces does not save a file that also moves from /lib to /usr/lib', async () => {
+  const scratch = scratchSpace()
+  const deb = (name, version, path, fields = {}) =>
+    scratch.file('a.deb', debPackage({ name, version, architecture: 'all', files: { [path]: name }, fields }))
+  const [first, next] = [deb('hipcc', '1', 'lib/x'), deb('hipcc', '2', 'usr/lib/y')]
+  for (const field of ['Replaces', 'Conflicts']) {
+    const taker = deb('hip-utils', '2', 'usr/lib/x', { [field]: 'hipcc (<< 2)' })
+    const { area, install } = dpkg.system(scratch)
+    mkdirSync(`${area}/../usr/lib`, { recursive: true })
+    symlinkSync('usr/lib', `${area}/../lib`)
+    install(first)
+    const isPutOff = install(taker) !== null
+    expect(install(next, ...(isPutOff ? [taker] : []))).toBeNull()
+    const found = kinds((await scanPaths([next, taker])).builds, (await scanPaths([first])).builds)
+    const isKept = existsSync(`${area}/../usr/lib/x`)
+    expect([found, isKept]).toEqual(field === 'Replaces' ? [['aliased'], false] : [[], true])
+  }
+  scratch.remove()
+})

@@ -28,6 +28,14 @@ export const pathTakenOver: DriftCheck<Record<Clash, Fields>> = {
     'refused-alone': wording((old) => `so it cannot be installed until ${old} is upgraded or removed`),
     lost: wording((old) => `and the upgrade of ${old} then deletes what moved`),
     'may-be-lost': wording((old) => `and upgrading or removing ${old} later deletes what moved`),
+    aliased: {
+      ...wording(
+        (old) => `across the link between / and /usr, and upgrading ${old} later deletes what moved`,
+        'For a move between / and /usr',
+      ),
+      remedy: ({ name = 'the new owner' }) =>
+        `Declare in ${name} \`Conflicts\` on the old owner's version, since \`Replaces\` misses such a path.`,
+    },
   },
   reference: 'https://www.debian.org/doc/debian-policy/ch-relationships.html#overwriting-files-in-other-packages',
   onApplications: 'blocker',

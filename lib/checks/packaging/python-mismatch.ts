@@ -1,6 +1,6 @@
 import { distinct } from '../../collections'
 import { pythonCommandsOf } from '../../release/installing/python-modules'
-import { modulesForOtherPython, otherPythonOf, pythonsOf } from '../../release/installing/python-versions'
+import { modulesForOtherPython, otherPythonOf, seriesOf } from '../../release/installing/python-versions'
 import { declaresDependencies } from '../../release/installing/relations'
 import { listed } from '../../words'
 import { packageSubject, type StateCheck } from '../check'
@@ -38,7 +38,7 @@ export const pythonMismatch: StateCheck<Record<'module' | 'command', Named>> = {
         ...about,
         kind: 'module' as const,
         items: distinct(modules.map(({ module }) => module.replaceAll('/', '.'))),
-        details: modules.map((each) => `${each.file} is for Python ${listed(pythonsOf(each))}`),
+        details: modules.map((each) => `${each.file} is for Python ${listed(seriesOf(each))}`),
       },
       {
         ...about,

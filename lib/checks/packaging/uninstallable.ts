@@ -1,56 +1,19 @@
 import { distinct } from '../../collections'
 import { ecosystemOf } from '../../ecosystems'
-import { wantedTerms, type Related } from '../../ecosystems/relation'
 import type { AttributedBuild } from '../../release/attribution'
 import type { Consumer } from '../../release/binaries'
 import { breaksOf } from '../../release/loading/load-faults'
 import { faultyExtrasOf, installabilityOf, isRefused, type Reason } from '../../release/solving/installability'
-import { offeredTo } from '../../release/solving/multiarch'
-import { demandsOf, type Demand } from '../../release/solving/rules'
-import { isSolvable, partsOf, systemIn, systemOf, type Part } from '../../release/solving/supply'
-import { machinesOf } from '../../release/solving/unstated'
+import { demandsOf } from '../../release/solving/rules'
+import { isSolvable, partsOf, systemOf } from '../../release/solving/supply'
 import { consumersIn, type Stack } from '../../release/stack'
 import { packageComponent } from '../../rocm/components'
 import { listed } from '../../words'
-import {
-  packageSubject,
-  subjectOf,
-  type Cause,
-  type Observation,
-  type Observed,
-  type StateCheck,
-  type Subject,
-} from '../check'
+import { packageSubject, subjectOf, type Observation, type Observed, type StateCheck, type Subject } from '../check'
 import { skipped } from '../not-checked'
-import type { Named } from '../wording'
-
-/** `by` states `relation`, and `chain` has the dependencies that lead to it. With `hasChoices`, other ways fail too. */
-type Fault = Named & { chain: string[]; by: string; relation: string; hasChoices: boolean; pythons?: string[] }
-
-type Kinds = {
-  'other-version': Fault & { available: string[] }
-  absent: Fault
-  conflict: Fault & { verb: string; others: string[] }
-  'two-versions': Fault & { versions: string[] }
-  'two-ranges': Fault & { other: string; against: string }
-  loop: Fault
-  'other-machine': Fault & { tags: string; other: string; otherTags: string }
-}
-
-const VERBS = {
-  depends: 'needs',
-  conflicts: 'conflicts with',
-  breaks: 'breaks',
-  obsoletes: 'obsoletes',
-  constrains: 'allows only',
-  clash: 'cannot be installed beside another',
-  loop: 'pre-depends on',
-  tags: 'is for other machines',
-  range: 'needs',
-}
+import { availableFor, causeOf, lineOf, MOST_DETAILS, type Fault, type Kinds } from './uninstallable-reasons'
 
 const UNRESOLVED = 'dependency-unresolved'
-const MOST_DETAILS = 30
 
 function sentence({ name, chain, hasChoices, pythons = [] }: Fault, last: string[], ending: string): string {
   const links =
@@ -183,72 +146,6 @@ function observed(
     details: distinct(reason.proof.map((rule) => lineOf(stack, rule, reason))).slice(0, MOST_DETAILS),
     causes: causesOf(stack, reason),
   }
-}
-
-function versionOf({ version, relations }: Related): string {
-  return relations.buildString ? `${version} ${relations.buildString}` : version
-}
-
-function titleOf({ of, slot }: Part): string {
-  return `${slot} ${versionOf(of)}`
-}
-
-/** What the release has under the names of a dependency that nothing meets. */
-function availableFor(stack: Stack, { by, relation }: Demand, { system }: Reason): string[] {
-  const parsed = ecosystemOf(systemIn(system)).relations.parse(relation)
-  return distinct(
-    (parsed ? wantedTerms(parsed) : [])
-      .flatMap((term) => offeredTo(stack, term, by.of, system).offers)
-      .map(({ name, bound, by }) =>
-        name === by.name
-          ? `${name} ${versionOf(by)}`
-          : `${name} ${bound?.version ?? 'without a version'} from ${by.name}`,
-      ),
-  )
-}
-
-function lineOf(stack: Stack, rule: Demand, reason: Reason): string {
-  const { by, kind, relation, given, oneOf } = rule
-  if (kind === 'tags') return given.map((each) => `${titleOf(each)} is for ${machinesOf(each)?.title}`).join(', and ')
-  const stated = `${titleOf(by)} ${VERBS[kind]} ${relation}`
-  if (oneOf.length > 0) return `${stated}: ${listed(oneOf.map(titleOf), 3)}`
-  if (kind === 'range') return `${stated}, and ${titleOf(given[1] ?? by)} needs ${rule.against}`
-  if (kind === 'loop') return `${stated}: that needs ${by.of.name} in turn`
-  if (kind !== 'depends') return `${stated}: not with ${listed(given.slice(1).map(titleOf), 3)}`
-  const available = availableFor(stack, rule, reason)
-  return `${stated}: ${available.length > 0 ? `there is only ${listed(available, 3)}` : 'nothing provides it'}`
-}
-
-function causeOf(stack: Stack, name: string, reason: Reason, pythons: string[]): Cause<Kinds> {
-  const { chain, fault, proof } = reason
-  const fields = {
-    name,
-    chain: chain.map(({ relation }) => relation),
-    by: fault.by.of.name,
-    relation: fault.relation,
-    hasChoices: proof.some(({ oneOf }) => oneOf.length > 1),
-    pythons,
-  }
-  if (fault.kind === 'clash') {
-    const isMixed = fault.given.some(
-      ({ of }) => ![systemIn(reason.system).architecture, 'all'].includes(of.architecture),
-    )
-    const versions = fault.given.map(({ of }) => `${versionOf(of)}${isMixed ? ` for ${of.architecture}` : ''}`)
-    return { kind: 'two-versions', fields: { ...fields, versions } }
-  }
-  if (fault.kind === 'loop') return { kind: 'loop', fields }
-  if (fault.against)
-    return { kind: 'two-ranges', fields: { ...fields, other: fault.given[1]?.of.name ?? '', against: fault.against } }
-  if (fault.kind === 'tags') {
-    const [tags = '', otherTags = ''] = fault.given.map((each) => machinesOf(each)?.title)
-    return { kind: 'other-machine', fields: { ...fields, tags, other: fault.given[1]?.of.name ?? '', otherTags } }
-  }
-  if (fault.kind !== 'depends') {
-    const others = fault.given.slice(1).map(titleOf)
-    return { kind: 'conflict', fields: { ...fields, verb: VERBS[fault.kind], others } }
-  }
-  const available = availableFor(stack, fault, reason).slice(0, MOST_DETAILS)
-  return available.length > 0 ? { kind: 'other-version', fields: { ...fields, available } } : { kind: 'absent', fields }
 }
 
 /** The binaries that `dependency-unresolved` reports for the very library whose package is absent. */

@@ -85,12 +85,11 @@ export function collide(a: Claim, b: Claim): boolean {
   return !isSame || refusesFolderLinks === true || a.kind !== 'folder-link' || b.kind !== 'folder-link'
 }
 
-/** What other packages have below /usr at the paths that this one has in /lib or /bin, which are links to there. */
-export function claimsThroughUsr(stack: Stack, build: AttributedBuild): Claim[] {
-  if (placementOf(build).root !== 'system') return []
-  return claimsOf(stack, build)
-    .filter(({ path }) => path.includes('/') && MERGED.test(path.slice(0, path.indexOf('/'))))
-    .flatMap((own) => claimsOn(stack, `usr/${own.path}`).filter((other) => collide(own, other)))
+/** What other packages have at the same place under its other name: /lib and /bin are links into /usr. */
+export function claimsOnAlias(stack: Stack, own: Claim): Claim[] {
+  const [, usr, top = ''] = /^(usr\/)?([^/]+)\//.exec(own.path) ?? []
+  if (placementOf(own.build).root !== 'system' || !MERGED.test(top)) return []
+  return claimsOn(stack, usr ? own.path.slice(usr.length) : `usr/${own.path}`).filter((other) => collide(own, other))
 }
 
 /** The folders that a package's files lie in, and those that it owns. */

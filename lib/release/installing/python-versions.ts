@@ -19,7 +19,7 @@ function seriesIn(text: string, pattern: RegExp): string[] {
 }
 
 /** The versions that its folder and its name ask for: none, one, or two that no Python is at once. */
-export function pythonsOf({ file, site }: ModuleFile): string[] {
+export function seriesOf({ file, site }: ModuleFile): string[] {
   return distinct([...seriesIn(site, /python3\.(\d+)t?\/[^/]+\/$/), ...seriesIn(file, /\.cpython-3(\d+)[^/.]*\.so$/)])
 }
 
@@ -39,7 +39,7 @@ export function modulesForOtherPython(build: AttributedBuild): ModuleFile[] {
   const { files } = modulesOf(build)
   const isAllowed = oncePerText((series) => allows(build, series))
   const fits = (file: ModuleFile): boolean => {
-    const [series, other] = pythonsOf(file)
+    const [series, other] = seriesOf(file)
     return !other && (!series || isAllowed(series))
   }
   const inPublic = [...files.values()].flat().filter(({ site }) => isPublicSite(site))
@@ -57,5 +57,5 @@ export function otherPythonOf(stack: Stack, build: AttributedBuild, command: Com
     scripts?.interpreters.find(({ file }) => file === command.file)?.name
   const [series] = seriesIn(interpreter ?? '', /python3\.(\d+)$/)
   const files = series ? filesImportedBy(stack, build, command) : []
-  return files[0] && files.every((file) => pythonsOf(file).some((each) => each !== series)) ? series : undefined
+  return files[0] && files.every((file) => seriesOf(file).some((each) => each !== series)) ? series : undefined
 }
