@@ -7,6 +7,8 @@ import type { Term } from './relation'
 /** After a version, one of these gives one that is only just higher. */
 const JUST_ABOVE = ['.0.0.0.1', '+~', '.post1', '~1']
 
+const MOST_EDGES = 24
+
 const wordsIn = lately((relation: string) => relation.replace(/;.*/s, '').match(/[\w.+*~:!-]*[\w+*~]/g) ?? [])
 
 function versionsIn(relation: string): string[] {
@@ -45,6 +47,7 @@ function shareNoVersion(ecosystem: Ecosystem, relations: string[]): boolean {
   // `1.2.*` ends at 1.3.
   const next = (version: string): string => version.replace(/\d+$/, (last) => String(Number(last) + 1))
   const edges = relations.flatMap(versionsIn).flatMap((version) => [version, next(version)])
+  if (edges.length > MOST_EDGES) return false
   const tried = ['0', ...edges, ...edges.flatMap((edge) => JUST_ABOVE.map((end) => edge + end))]
   const [first = [], second = []] = relations.map((each) => tried.filter((version) => admits(ecosystem, each, version)))
   if (!first[0] || !second[0] || first.some((version) => second.includes(version))) return false

@@ -20,7 +20,9 @@ const MOST_STEPS = 5000
 const MOST_KEPT = 2 ** 26
 
 /** In characters: the names are stored with each package, and must cost little to find. */
-const [LARGEST_NAMED, MOST_READ, MOST_NAMES] = [2 ** 17, 2 ** 20, 2 ** 14]
+const LARGEST_NAMED = 2 ** 17
+const MOST_READ = 2 ** 20
+const MOST_NAMES = 2 ** 14
 
 export function listsCommands(path: string): boolean {
   return ENTRY_POINTS.test(path) || path === CONDA_LINK
@@ -69,7 +71,8 @@ function redirectingIn(site: Site): string[] {
 function namesIn(sites: Site[]): NonNullable<Scripts['moduleNames']> {
   const depthOf = (module: string): number => module.split('/').length
   const modules = sortedDistinct(sites.flatMap((site) => site.modules)).filter((each) => /^[\w/]+$/.test(each))
-  let [read, kept] = [0, 0]
+  let read = 0
+  let kept = 0
   return modules
     .sort((a, b) => depthOf(a) - depthOf(b))
     .flatMap((module) => {

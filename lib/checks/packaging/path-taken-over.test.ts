@@ -122,7 +122,8 @@ test.skipIf(!dpkg.isHere)('Replaces does not save a file that also moves from /l
   const scratch = scratchSpace()
   const deb = (name, version, path, fields = {}) =>
     scratch.file('a.deb', debPackage({ name, version, architecture: 'all', files: { [path]: name }, fields }))
-  const [first, next] = [deb('hipcc', '1', 'lib/x'), deb('hipcc', '2', 'usr/lib/y')]
+  const first = deb('hipcc', '1', 'lib/x')
+  const next = deb('hipcc', '2', 'usr/lib/y')
   for (const field of ['Replaces', 'Conflicts']) {
     const taker = deb('hip-utils', '2', 'usr/lib/x', { [field]: 'hipcc (<< 2)' })
     const { area, install } = dpkg.system(scratch)

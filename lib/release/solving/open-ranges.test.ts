@@ -2,11 +2,11 @@ import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { debControl } from '@/test/fixtures/deb'
 import { scratchSpace } from '@/test/fixtures/files'
-import { findings } from '@/test/support/facts'
+import { findings, release } from '@/test/support/facts'
 import { aptIn } from '@/test/support/package-managers'
 import { hasPip, python } from '@/test/support/pip'
 import { seeded } from '@/test/support/random-packages'
-import { related } from '@/test/support/related'
+import { notInstallable, related } from '@/test/support/related'
 import { isExpected } from '@/test/support/version-oracle'
 
 const scratch = scratchSpace()
@@ -44,6 +44,15 @@ test('the message names both, and another choice leads out', () => {
     'amdsmi cannot be installed: it needs rocm-smi, which needs x (<< 2), while amdsmi needs x (>= 2).',
   ])
   expect(messages(related('amdsmi', { depends: ['rocm-smi | rocminfo', 'x (>= 2)'] }), ...others)).toEqual([])
+})
+
+test('a thousand packages may share a few ranges, and too many ranges are not checked', () => {
+  const leaves = Array.from({ length: 1000 }, (_, at) =>
+    related(`rocm-p${at}`, { depends: [`x (<< ${50 + (at % 30)})`, `x (>= ${at % 30})`] }),
+  )
+  expect(notInstallable(release([related('rocm', { depends: leaves.map(({ name }) => name) }), ...leaves]))).toEqual([])
+  const depends = Array.from({ length: 5000 }, (_, at) => `x (<< ${at + 1})`)
+  expect(notInstallable(release([related('rocm', { depends })]))).toEqual(['rocm 1 too-hard'])
 })
 
 const pairsOf = (range, runs) => fc.sample(fc.tuple(range, range), seeded(runs) as fc.Parameters<never>)

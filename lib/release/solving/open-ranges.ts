@@ -6,11 +6,14 @@ import { derivedPerText } from '../../memo'
 import type { Stack } from '../stack'
 import { offeredTo } from './multiarch'
 import type { Demand } from './rules'
+import { TooHard } from './solver'
 import { isSolvable, systemIn, type Part } from './supply'
 
 /** Names that several packages provide side by side, each at its own version, as `python(abi)` or `liba.so`. */
 const SHARED_NAME = /\((?!x86-|aarch-|ppc-|riscv-)|\.so\b|^(java|jre|jdk|kernel)\b/
 const HAS_LIMIT = /<|(?<!>)=|\s\d[^\s)]*(\s|$)/
+
+const MOST_PAIRS = 10_000
 
 interface Range {
   name: string
@@ -33,15 +36,23 @@ export function rangeClashesOn(stack: Stack, system: string): (part: Part) => De
   const ecosystem = ecosystemOf(systemIn(system))
   const askersOf = oncePerText(() => new Map<string, Part[]>())
   const limitsOf = oncePerText(() => new Set<string>())
+  const opposedTo = oncePerText(() => new Set<string>())
+  let pairs = 0
+  function spent<T>(others: T[]): T[] {
+    if ((pairs += others.length) > MOST_PAIRS) throw new TooHard()
+    return others
+  }
   return oncePer((by: Part) =>
     openRangesOf(stack, by, system).flatMap(({ name, relation }) => {
       const askers = askersOf(name)
+      const same = askers.get(relation)
       // Two ranges that are both open at the top share a version.
       const isLimited = HAS_LIMIT.test(relation)
-      const rules = [...(isLimited ? askers.keys() : limitsOf(name))]
+      const others = same ? [...opposedTo(relation)] : [...(isLimited ? askers.keys() : limitsOf(name))]
+      const rules = spent(others)
         .filter((against) => against !== relation && areDisjoint(ecosystem, relation, against))
         .flatMap((against) =>
-          (askers.get(against) ?? []).map((other): Demand => ({
+          spent(askers.get(against) ?? []).map((other): Demand => ({
             by,
             kind: 'range',
             relation,
@@ -50,8 +61,12 @@ export function rangeClashesOn(stack: Stack, system: string): (part: Part) => De
             oneOf: [],
           })),
         )
+      for (const { against = '' } of rules) {
+        opposedTo(relation).add(against)
+        opposedTo(against).add(relation)
+      }
       if (isLimited) limitsOf(name).add(relation)
-      if (!askers.get(relation)?.push(by)) askers.set(relation, [by])
+      if (!same?.push(by)) askers.set(relation, [by])
       return rules
     }),
   )
