@@ -112,3 +112,16 @@ test('the list says what can go now and what holds the rest, with the waivers of
   await store.db.waiver.updateMany({ data: { releaseId: 1 } })
   expect(await states()).toContain('rocfft ready')
 })
+
+test('a held source shows the cause that no other source clears', async () => {
+  const needed = ['librocrand.so.2', 'librocfft.so.9']
+  await sid([
+    rand(2),
+    made('hiprand', 'libhiprand1', '2', [library('libhiprand.so.1', { needed })]),
+    fft('1', ['a', 'b']),
+  ])
+  const [{ state, blockers }] = (await listMigrations(store, { ...TESTING, source: 'hiprand' })).items
+  expect((await migrate('hiprand')).findings[0].message).toContain('librocrand.so.2')
+  expect([state, blockers[0].message]).toEqual(['held', expect.stringContaining('librocfft.so.9')])
+  expect(blockers[0].message).not.toContain('librocrand')
+})

@@ -29,7 +29,11 @@ export const Migration = z
       ),
     doubt: Text.describe('Why it could not be judged in full'),
     blockers: z
-      .array(Blocker.extend({ stays: z.boolean().describe('Even if everything migrates') }))
+      .array(
+        Blocker.extend({
+          stays: z.boolean().describe('Even if everything migrates. `message` is then as it would read'),
+        }),
+      )
       .describe('What it brings alone'),
     companions: orNull(MigrationCompanions).describe('Only for a source that is asked for by name, and has a blocker'),
   })

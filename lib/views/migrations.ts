@@ -82,7 +82,7 @@ async function itemsOf(store: Store, query: Request): Promise<Migration[]> {
   const judgeWith: JudgeWith = async (some, reader) =>
     judge((await judgeChange(base, combined(some), reader)).assessment, waivers)
   const all = offer.moves.filter(isMigration)
-  const lasting = new Set(newBlockers(await judgeWith(all, typesAsStored)).map(({ id }) => id))
+  const lasting = new Map(newBlockers(await judgeWith(all, typesAsStored)).map(({ id, message }) => [id, message]))
 
   async function itemOf(move: Move): Promise<Migration> {
     if (isOlder(move)) return { ...described(move), state: 'older', doubt: null, blockers: [], companions: null }
@@ -91,7 +91,8 @@ async function itemsOf(store: Store, query: Request): Promise<Migration[]> {
     const blockers = newBlockers(alone).map(({ id, check, message }) => ({
       id,
       check,
-      message,
+      // Its cause may then be another, and that is the one to mend.
+      message: lasting.get(id) ?? message,
       stays: lasting.has(id),
     }))
     const passed = alone.changeDoubt ? 'unknown' : 'ready'
