@@ -29,16 +29,23 @@ export function castsInCode(statements: Statement[]): [type: string, routine: st
   })
 }
 
+/** A function that is told where to stop works on its caller's array, which need not be the library's. */
+const BOUND = /^(n|end|last)$|count|num|len|size/i
+
 /** The last part of each type's name that an inline function steps past, as in `record + 1`. */
 export function steppedInCode(statements: Statement[]): string[] {
-  return statements.flatMap(({ body, callable }) => {
+  return statements.flatMap(({ body, callable, templates }) => {
     if (!callable || !body?.includes('+')) return []
+    const isRange = callable.parameters.some((tokens) => BOUND.test(parameterName(tokens) ?? ''))
+    const placeholders = templates.flat(2)
     const text = `${body.join(' ')} `
     return callable.parameters.flatMap((tokens) => {
       const name = parameterName(tokens)
       if (!name || tokens.filter((token) => token === '*').length !== 1 || tokens.includes('<')) return []
-      const steps = new RegExp(String.raw`(?<![)*.>] )\b${name} \+ (1 [;)]|\+)|\+ \+ ${name} [;)]`)
-      return steps.test(text) ? tokens.slice(0, -1).filter(isWord) : []
+      const past = new RegExp(String.raw`(?<![)*.>] )\b${name} \+ 1 [;)]`)
+      const walks = new RegExp(String.raw`(?<![)*.>] )\b${name} \+ \+|\+ \+ ${name} [;)]`)
+      if (!past.test(text) && (isRange || !walks.test(text))) return []
+      return tokens.slice(0, -1).filter((token) => isWord(token) && !placeholders.includes(token))
     })
   })
 }

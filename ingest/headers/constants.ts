@@ -1,5 +1,8 @@
-import type { Declaration } from '@/lib/facts/declarations'
+import { groupBy } from '@/lib/collections'
+import { lastPart, withoutArguments } from '@/lib/facts/cxx-names'
+import type { CType, Declaration } from '@/lib/facts/declarations'
 import type { Classes } from './classes'
+import type { InlineCode } from './inline-code'
 import type { Probes } from './probes'
 import type { XmlNode } from './xml'
 
@@ -20,4 +23,36 @@ export function constantOf(node: XmlNode, common: Common, classes: Classes, prob
   const numbers = /^[\w:]*(\{[\d, UL~-]{1,80}\})$/.exec(init)?.[1]?.replaceAll(/[UL]/g, '')
   const text = /^["\d-]/.test(init) ? init : numbers
   return [{ kind: 'source', ...common, form: 'constant', ...(text && { text }) }]
+}
+
+const AMOUNT = /^n$|size|len|bytes|count|num|time|align|seed|retries|priority|_[mun]s$/i
+
+/** Through inline code, programs compile in constants that they cannot or should not name. */
+export function markConstants(all: Declaration[], codes: InlineCode[]): void {
+  const functions = groupBy(
+    all.flatMap((each) => (each.own && each.kind === 'function' ? each : [])),
+    ({ name }) => lastPart(name),
+  )
+  const enums = new Set(all.flatMap(({ kind, name }) => (kind === 'enum' ? name : [])))
+  const isEnum = (type: CType): boolean => enums.has(typeof type === 'string' ? type : 'tag' in type ? type.tag : '')
+  const given = groupBy(
+    codes.flatMap((code) => [...code.passed((name) => functions.has(name))]),
+    ({ word }) => word,
+  )
+  for (const each of all) {
+    if (!each.own || !(each.kind === 'enum' || (each.kind === 'macro' && each.constant))) continue
+    const names = each.kind === 'enum' ? each.enumerators.map(({ name }) => name) : [lastPart(each.name)]
+    const owner = withoutArguments(each.name).replace(/::[^:]*$/, '')
+    const calls = names.flatMap((name) => given.get(name) ?? [])
+    // The library takes any amount, and any member of an enum, so inline code is free to choose another.
+    const isCode = calls.some(({ callee, place }) =>
+      functions.get(callee)?.some(({ parameters: { [place]: taker } }) => {
+        const isChoice = taker && each.kind === 'macro' && isEnum(taker.type)
+        return !isChoice && !AMOUNT.test(taker?.name ?? '')
+      }),
+    )
+    const isRead = (name: string): boolean => codes.some((code) => code.uses(owner, name))
+    if (isCode) each.inCode = 'passed'
+    else if (calls.length > 0 || (each.access === 'private' && names.some(isRead))) each.inCode = 'read'
+  }
 }

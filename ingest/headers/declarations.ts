@@ -1,11 +1,12 @@
 import { compareText, groupBy, sortedDistinct } from '@/lib/collections'
-import { withoutArguments } from '@/lib/facts/cxx-names'
+import { lastPart } from '@/lib/facts/cxx-names'
 import type { Declaration, RecordDeclaration, SourceDeclaration } from '@/lib/facts/declarations'
 import { contentHash } from '@/lib/facts/fact-set'
 import { includeName } from '@/lib/facts/header-paths'
 import { ARRAY, namedInComments, POINTER, thrownIn } from './comments'
 import { castsInCode, castsParameter, steppedInCode } from './casts'
 import { ClassTemplates } from './class-templates'
+import { markConstants } from './constants'
 import { Conversion } from './convert'
 import { isOpaque, keyOf } from './surroundings'
 import { arityOf } from './heads'
@@ -32,8 +33,6 @@ const MOST_NAMERS = 6
 const MOST_ROUNDS = 3
 
 const LENGTH = /(size|len|length|bytes)(_?max)?$/i
-
-const lastPart = (name: string): string => name.slice(name.lastIndexOf(':') + 1)
 
 const hasPrivateFields = (each: Declaration): boolean =>
   each.kind === 'record' && each.own && each.fields.some((field) => field.private)
@@ -143,21 +142,8 @@ export class Declarations {
       if (record?.namedBy?.includes(subject)) record.pointedBy = sortedDistinct([...(record.pointedBy ?? []), subject])
     }
     this.markUnseenUses(records, headers)
-    this.markConstants(all, functions)
+    markConstants(all, this.codes)
     return all
-  }
-
-  /** Through inline code, programs compile in constants that they cannot or should not name. */
-  private markConstants(all: Declaration[], functions: ReadonlySet<string>): void {
-    const passed = new Set(this.codes.flatMap((code) => [...code.passed((name) => functions.has(name))]))
-    for (const each of all) {
-      if (!each.own || !(each.kind === 'enum' || (each.kind === 'macro' && each.constant))) continue
-      const names = each.kind === 'enum' ? each.enumerators.map(({ name }) => name) : [lastPart(each.name)]
-      const owner = withoutArguments(each.name).replace(/::[^:]*$/, '')
-      const isRead = (name: string): boolean => this.codes.some((code) => code.uses(owner, name))
-      if (names.some((name) => passed.has(name))) each.inCode = 'passed'
-      else if (each.access === 'private' && names.some(isRead)) each.inCode = 'read'
-    }
   }
 
   /** The ways of a class to a program that no signature shows. */

@@ -1,12 +1,13 @@
 import { groupBy } from '@/lib/collections'
-import { contentHash } from '@/lib/facts/fact-set'
+import { lastPart } from '@/lib/facts/cxx-names'
 import type { RecordDeclaration } from '@/lib/facts/declarations'
+import { contentHash } from '@/lib/facts/fact-set'
 import { LEFT_TO_LIBRARY, PARTLY_LEFT, EXTERN_TEMPLATE } from '@/lib/facts/mentions'
 import { type Callable, classIn, exceptionPromise, parameterName } from './heads'
 import { overloadOf } from './overloads'
 import { placed, type Source } from './source-names'
 import { isTemplated, qualified, type Statement } from './statements'
-import { afterGroup, isWord } from './tokens'
+import { afterGroup, isWord, splitList } from './tokens'
 
 type Routine = Statement & { callable: Callable; name: string }
 
@@ -99,7 +100,7 @@ export class InlineCode {
 
   /** Whether programs compile a constructor that gives a field its default value. */
   initializes(owner: string, field: string): boolean {
-    const constructors = this.routines.get(`${owner}::${owner.split('::').at(-1)}`)
+    const constructors = this.routines.get(`${owner}::${lastPart(owner)}`)
     if (constructors && !constructors.some(isDefinition)) return false
     return (this.members.get(owner) ?? []).some(
       ({ callable, rest }) =>
@@ -109,14 +110,14 @@ export class InlineCode {
 
   /** Whether programs compile a class's destructor or copy constructor, as they do an implicit one. */
   copiesOrDestroys(owner: string): boolean {
-    const name = owner.split('::').at(-1) as string
+    const name = lastPart(owner)
     const copies = this.routines.get(`${owner}::${name}`)?.filter(isCopying)
     return [this.routines.get(`${owner}::~${name}`), copies].some((some) => !some?.length || some.some(isDefinition))
   }
 
   /** Whether a class declares how it is copied or moved, and allows programs no copy. */
   forbidsCopies(owner: string): boolean {
-    const declared = this.declared(`${owner}::${owner.split('::').at(-1)}`).filter(isCopying)
+    const declared = this.declared(`${owner}::${lastPart(owner)}`).filter(isCopying)
     const copies = (each: Routine): boolean =>
       each.access === 'public' &&
       !ends(each, 'delete') &&
@@ -133,7 +134,7 @@ export class InlineCode {
       callable && (callable.before.includes('virtual') || callable.after.includes('override')) ? callable.path : [],
     )
     return [
-      ...(isShut(this.declared(`${owner}::~${owner.split('::').at(-1)}`), isOpen) ? ['destroy'] : []),
+      ...(isShut(this.declared(`${owner}::~${lastPart(owner)}`), isOpen) ? ['destroy'] : []),
       ...(isShut(this.declared(`${owner}::operator=`).filter(isCopying), (each) => isOpen(each) && !moves(each))
         ? ['assign']
         : []),
@@ -145,7 +146,7 @@ export class InlineCode {
 
   /** What the compiler writes, or what depends on an expression, is left out. */
   nothrow(owner: string): Pick<RecordDeclaration, 'nothrow'> {
-    const last = owner.split('::').at(-1)
+    const last = lastPart(owner)
     const specials = [`~${last}`, last, 'operator='].flatMap((name) => this.declared(`${owner}::${name}`))
     const entries = specials.flatMap((each): [string, boolean][] => {
       const { after, path } = each.callable
@@ -236,14 +237,17 @@ export class InlineCode {
     }
   }
 
-  /** The words among the arguments that inline code gives to exports. */
-  *passed(isExport: (name: string) => boolean): Iterable<string> {
-    for (const { body } of this.statements) {
+  /** The words among the arguments that inline code gives to exports, but for the code's own parameters. */
+  *passed(isExport: (name: string) => boolean): Iterable<{ word: string; callee: string; place: number }> {
+    for (const { body, callable } of this.statements) {
       for (let at = 0; body && at < body.length; at++) {
-        if (body[at + 1] !== '(' || !isExport(body[at] as string)) continue
-        const start = at + 1
-        at = afterGroup(body, start) - 1
-        yield* body.slice(start, at).filter(isWord)
+        const callee = body[at] as string
+        if (body[at + 1] !== '(' || !isExport(callee)) continue
+        const own = callable?.parameters.map(parameterName) ?? []
+        const start = at + 2
+        at = afterGroup(body, at + 1) - 1
+        for (const [place, tokens] of splitList(body.slice(start, at)).entries())
+          for (const word of tokens) if (isWord(word) && !own.includes(word)) yield { word, callee, place }
       }
     }
   }
@@ -251,7 +255,7 @@ export class InlineCode {
   sources(): Source[] {
     return [...this.routines].flatMap(([name, all]): Source[] => {
       const declared = this.declared(name)
-      const last = name.split('::').at(-1) as string
+      const last = lastPart(name)
       const isSpecial = `::${ownerOf(name)}`.endsWith(`::${last}`)
       const overloads = declared
         .filter((each) => !ends(each, 'delete') && !isCopying(each))

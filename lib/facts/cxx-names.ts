@@ -107,6 +107,9 @@ export function ownerArguments(name: string): string {
   return found
 }
 
+/** A qualified name without its scope. */
+export const lastPart = (name: string): string => name.slice(name.lastIndexOf(':') + 1)
+
 /** C++ source text without its template arguments. */
 export function withoutArguments(text: string): string {
   if (!text.includes('<')) return text

@@ -141,7 +141,7 @@ const remark = {
   answer: z.string().optional(),
 }
 
-/** Inline code passes it to an export, or reads it though it is private. */
+/** Inline code passes it to an export as a code, or has another use for it that may reach the library. */
 const inCode = z.enum(['passed', 'read']).optional()
 
 const enumSchema = z.object({

@@ -78,6 +78,11 @@ export function sentences(): Sentences {
   return { reasons: [], breakage: [], doubts: [], witness: [], notes: [] }
 }
 
+/** Turns what would break into doubts, with the sentence that says what it depends on. */
+export function putInDoubt(judged: Sentences, condition: string): void {
+  if (judged.reasons.length > 0) judged.doubts.unshift(...judged.reasons.splice(0), condition)
+}
+
 const STANDARD_HEADERS = {
   cstddef: /offsetof/,
   string_view: /string_view/,

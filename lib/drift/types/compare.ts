@@ -4,7 +4,7 @@ import { type Linked, Scope } from '../../release/headers/scope'
 import { listed } from '../../words'
 import { sizeUses } from './allocation'
 import { Audience, type Setting } from './audience'
-import { changeOf, sentences, type TypeChange, weightOf, witnessOf } from './change'
+import { changeOf, putInDoubt, sentences, type TypeChange, weightOf, witnessOf } from './change'
 import { changedConstants, changedLiterals } from './constants'
 import { Graph, type Node } from './graph'
 import { raisedMajorVersion } from './guards'
@@ -13,7 +13,7 @@ import { outOfSight } from './out-of-sight'
 import { brokenPromises } from './promises'
 import { SourceBreaks } from './source-breaks'
 import type { SourceBreak } from './source-types'
-import { oncePerTemplate } from './templates'
+import { doubtSample, oncePerTemplate } from './templates'
 import { addUntyped, isThrown } from './untyped'
 
 /**
@@ -53,14 +53,18 @@ export function compareTypes(
     if (!judged || judged.reasons.length + judged.doubts.length + judged.notes.length === 0) continue
     const keepsAll = !typed.has(node) && node.record?.fates.every(({ mark }) => mark === 'same' || mark === 'moved')
     const version = keepsAll && node.record && raisedMajorVersion(sides, node.record.before)
-    if (version && judged.reasons.length > 0)
-      judged.doubts.unshift(
-        ...judged.reasons.splice(0),
-        `${version} was raised to say so. That breaks the tools that do not check it.`,
+    const reachedBy = pathsFrom(node)
+    if (node.record)
+      doubtSample(
+        sides,
+        node.record,
+        reachedBy.map(({ symbol }) => symbol),
+        judged,
       )
-    else if (!sure.has(node) && judged.reasons.length > 0)
-      judged.doubts.unshift(
-        ...judged.reasons.splice(0),
+    if (version) putInDoubt(judged, `${version} was raised to say so. That breaks the tools that do not check it.`)
+    else if (!sure.has(node))
+      putInDoubt(
+        judged,
         `No export takes it by type, so that breaks only programs that ${node.record && isThrown(sides.before, node.record.before) ? 'catch it from the library' : 'pass it through a void* or an integer'}.`,
       )
     else if (!typed.has(node) && judged.reasons.length > 0)
@@ -68,7 +72,7 @@ export function compareTypes(
     const holders = [...node.users].filter(({ record }) => record).map(({ name }) => name)
     if (node.kind === 'callback' && judged.reasons.length > 0 && holders.length > 0)
       judged.reasons.push(`It is the type of a field of ${listed(holders)}.`)
-    changes.set(node, changeOf(node, judged, pathsFrom(node)))
+    changes.set(node, changeOf(node, judged, reachedBy))
   }
   const isCompared = (at: Declaration): boolean => graph.nodeOf(at) !== undefined
   const lengths = new Set(

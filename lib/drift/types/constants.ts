@@ -1,14 +1,14 @@
 // Numbers that programs compile in, outside the enums that are compared as types.
 import { groupBy, once, oncePerText } from '../../collections'
-import { withoutArguments } from '../../facts/cxx-names'
+import { lastPart, withoutArguments } from '../../facts/cxx-names'
 import type { CType, Declaration, Enumerator } from '../../facts/declarations'
 import { type Scope, type Sides, scopeOfName } from '../../release/headers/scope'
 import { judgeAnswer } from './answers'
 import type { Audience } from './audience'
 import { changeOf, type Sentences, sentences, type TypeChange } from './change'
 import { followsBound, type Standing, standingsIn } from './constant-lists'
-import { reuseOf, Succession } from './heirs'
-import { isReserved, isVersion, isWiderUnion, wordsOf } from './names'
+import { reuseOf, Succession, unsettledReuse } from './heirs'
+import { isReserved, isVersion, isWiderUnion, tellsExtent, wordsOf } from './names'
 import { OUTCOME, QUERY } from './sentinels'
 
 interface Constant extends Enumerator {
@@ -25,7 +25,7 @@ const TEXT = /^(string|str|msg|message|text|log)$/
 const LOWER = /^(min|minimum|first)$/
 const LENGTH = /^(size|len|length|bytes)$/
 const BUILT_WITH = /^(have|has|use|uses|with|enable|enabled|disable|disabled|supports?|supported|available|config)$/
-const TUNING = /^(timeout|seed|threshold|interval|retries|delay)$/
+const TUNING = /^(timeout|seed|threshold|interval|retries|delay|unroll)$/
 const OF_MACHINE = /\b(cache ?line|align|alignment|granularity)$/
 const SPECIAL = /^(infinite|forever|none|never|invalid|auto)$/
 
@@ -50,9 +50,7 @@ interface Move {
 
 function verdictOn({ name, before, after, isTakenOver, isSwapped, was, is, sizesBuffer }: Move): Verdict {
   // `ResizeToMax` and `NO_LIMIT` name an action and no bound.
-  const words = wordsOf(name.slice(name.lastIndexOf(':') + 1)).filter(
-    (_, at, all) => !/^(to|no)$/.test(all[at - 1] ?? ''),
-  )
+  const words = wordsOf(lastPart(name)).filter((_, at, all) => !/^(to|no)$/.test(all[at - 1] ?? ''))
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word))
   const selector = words.findIndex((word) => SELECTS.test(word))
   const subjects = words.slice(selector + 1).filter((word) => !UPPER.test(word) && !LOWER.test(word))
@@ -112,7 +110,7 @@ function sizesBuffer(scope: Scope, at: Declaration): boolean {
     return target?.is === 'void' || (target?.is === 'integer' && target.size === 1)
   }
   const isSize = ({ name, type }: { name?: string; type: CType }): boolean =>
-    name ? /size|len|bytes|count|cap|max|^n$/i.test(name) : !isBytes({ type })
+    name ? tellsExtent(name) : !isBytes({ type })
   return (at.kind === 'macro' ? (at.namedBy ?? []) : [])
     .flatMap((name) => scope.functions.get(name) ?? [])
     .some(({ parameters }) => parameters.some(isBytes) && !parameters.some(isSize))
@@ -155,9 +153,13 @@ export function changedConstants(
     // The fields of registers and packets share their small numbers, and are no list.
     if (peers.size < standings()[0](old).family.length) return
     const meaning = successionIn(familyOf(old)).meaningOf(old, heir)
-    if (typeof meaning !== 'object') return
-    out.reasons.push(reuseOf(old, heir, meaning.sign))
-    out.breakage.push(['reused', old.value])
+    // The members of an enum that is gone share their small numbers with any other enum's by chance.
+    if (meaning === 'same' || (meaning === 'unknown' && old.at.kind === 'enum')) return
+    if (meaning === 'unknown') out.doubts.push(unsettledReuse([[old.name, heir.name]]))
+    else {
+      out.reasons.push(reuseOf(old, heir, meaning.sign))
+      out.breakage.push(['reused', old.value])
+    }
     out.witness.push(`auto used = ${old.name}; // The library now takes ${old.value} for ${heir.name}.`)
   }
   return earlier.flatMap((constant): TypeChange[] => {
@@ -200,8 +202,8 @@ export function changedConstants(
           sizesBuffer: sizesBuffer(after, byName.get(name)?.at ?? at),
         })
       : 'harmless'
-    // The library may have no use for a private constant that inline code reads.
-    const verdict = presumed === 'breaks' && inCode === 'read' ? 'doubt' : presumed
+    // The library may have no use for a hidden constant that inline code reads, or take any value of it.
+    const verdict = presumed === 'breaks' && inCode === 'read' && !isPublic() ? 'doubt' : presumed
     if (verdict === 'harmless' && (isVersion(name) || !at.own)) return []
     const change = `Its value went from ${value} to ${now}`
     if (verdict === 'harmless') out.notes.push(`${change}.`)

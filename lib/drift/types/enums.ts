@@ -5,7 +5,7 @@ import { counted, listed } from '../../words'
 import { judgeAnswer } from './answers'
 import { type EnumeratorView, type Judgement, sentences } from './change'
 import { sharesValues } from './fit'
-import { isSameName, type Meaning, reuseOf, Succession } from './heirs'
+import { isSameName, type Meaning, reuseOf, Succession, unsettledReuse } from './heirs'
 import { isReserved, isVersion, isWiderUnion, wordsOf } from './names'
 import { type Sides, scopeOfName } from '../../release/headers/scope'
 import { Bounds, isPlaceholder, isSentinel, QUERY } from './sentinels'
@@ -149,9 +149,7 @@ export function judgeEnum(
   for (const old of before.enumerators)
     judgeAnswer({ before: earlier, after: later }, old, answering.get(old.name), out)
   if (unsettled[0]) {
-    out.doubts.push(
-      `Values that went to another name: ${listed(unsettled.map((names) => names.join(' to ')))}. That breaks old programs unless the meaning is the same.`,
-    )
+    out.doubts.push(unsettledReuse(unsettled))
     witness.push(`auto used = ${prefix}${unsettled[0][0]};`)
   }
   found.delete('renumbered')

@@ -104,19 +104,30 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
       ? { ...kept, mark: 'renamed' }
       : { before: old, after: undefined, mark: 'removed', grew: false, uses: [] }
   })
-  // Two fields may trade places as both get new names.
   const renamed = fates.filter(({ mark }) => mark === 'renamed')
-  const leadsTo = (from: Fate, to: Fate): boolean =>
-    areRelated(from.before, to.after) && !areRelated(from.before, from.after)
   return fates.map((fate) => {
-    const other = fate.mark === 'renamed' && renamed.find((each) => leadsTo(fate, each) && leadsTo(each, fate))
+    const other = fate.mark === 'renamed' && renamed.find((each) => haveTraded(fate, each))
     return other && other.after ? compared(sides, fate.before, other.after) : fate
   })
 }
 
-function areRelated(old: Field, now: Field | undefined): boolean {
-  const [was = [], is = []] = [old, now].map((field) => partsOf(field?.name ?? '').filter(({ length }) => length > 2))
-  return was.some((word) => is.some((other) => word.startsWith(other) || other.startsWith(word)))
+/** Such a word says how a field measures, and not what. */
+const MEASURE = /^(size|count|num|number|len|length|bytes?|val|value|limit|time|stamp|index|idx|ptr)$/
+
+/** Whether two renamed fields have each the other's subject in their new names, and nothing of their own. */
+function haveTraded(a: Fate, b: Fate): boolean {
+  const shared = (from: Fate, to: Fate): string[] => {
+    const [was = [], is = []] = [from.before, to.after].map((field) =>
+      partsOf(field?.name ?? '').filter(({ length }) => length > 2),
+    )
+    return was.filter((word) => is.some((other) => word.startsWith(other) || other.startsWith(word)))
+  }
+  const crossed = [shared(a, b), shared(b, a)]
+  return (
+    crossed.every(({ length }) => length > 0) &&
+    crossed.flat().some((word) => !MEASURE.test(word)) &&
+    [a, b].every((each) => shared(each, each).length === 0)
+  )
 }
 
 /** A narrow field uses all its values, so its sign matters where a whole integer's seldom does. */

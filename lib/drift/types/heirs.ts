@@ -2,6 +2,7 @@
 import { oncePerText } from '../../collections'
 import type { Enumerator } from '../../facts/declarations'
 import { stemsOf } from '../../facts/gist'
+import { listed } from '../../words'
 import { wordsOf } from './names'
 import { OUTCOME } from './sentinels'
 
@@ -81,6 +82,10 @@ export type Meaning = 'same' | 'unknown' | { sign: string }
 
 export function reuseOf(old: Enumerator, heir: Enumerator, sign: string): string {
   return `${old.name} is gone, and its value ${old.value} went to ${heir.name}. That is no rename: ${sign}.`
+}
+
+export function unsettledReuse(pairs: [old: string, heir: string][]): string {
+  return `Values that went to another name: ${listed(pairs.map((names) => names.join(' to ')))}. That breaks old programs unless the meaning is the same.`
 }
 
 /** The two sides of an enum, or of a family of constants. */

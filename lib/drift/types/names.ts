@@ -80,3 +80,8 @@ export function isHook(name: string): boolean {
     wordsOf(name).at(-1) ?? '',
   )
 }
+
+/** Whether a parameter may tell how much room another has. */
+export function tellsExtent(name: string): boolean {
+  return /size|len|bytes|count|num|entries|cap|max|^(n|sz)$/i.test(name)
+}

@@ -27,7 +27,7 @@ export class RecordPair {
   constructor(
     private readonly sides: Sides,
     readonly before: RecordDeclaration,
-    private readonly after: RecordDeclaration,
+    readonly after: RecordDeclaration,
   ) {
     const oldFields = fieldsOf(sides.before, before)
     this.newFields = fieldsOf(sides.after, after)

@@ -14,6 +14,8 @@ template <class V> struct Ext { V *d; «|long room;» long n; void fill() { n = 
 extern template struct Ext<double>;
 template <class V> struct Own { V *d; «|long room;» long n; void fill() { n = 7; } void more(); };
 template <class W> struct Dep { Dep(); typename W::value_type tol; «|W r;» };
+template <class V> struct Idx { Idx(); «V|int» n; };
+template <class V> struct Pad { Pad(); int tag; «|int more;» V v; };
 class Made { Made(); int id; «|long more;» public: static Made *create(); };
 class Open { Open(); int id; «|long more;» public: static Open *create(); static Open make() { return Open(); } };
 `
@@ -38,6 +40,9 @@ test.each([
   ['what a function template takes', ['_Z5countIfElRK3BufIT_E'], ['Buf<float> breaks']],
   ['an inline method of an extern template', ['_ZN3ExtIdE4fillEv'], ['Ext<double> breaks']],
   ['an inline method that each program has a copy of', ['_ZN3OwnIdE4fillEv'], []],
+  ["a field that was the sample's argument", ['_ZN3IdxIiEC1Ev'], ['Idx<float> is in doubt']],
+  ['the same for an integer of another size', ['_ZN3IdxIlEC1Ev'], ['Idx<double> breaks']],
+  ['a field in the padding that a long leaves', ['_ZN3PadIlEC1Ev'], []],
   ['a template that no sample fits', ['_ZN3DepI3VecEC1Ev'], ['Dep is in doubt']],
 ])('%s', (_, symbols, expected) => {
   const told = changesFor(symbols).filter(({ breaks, doubts }) => breaks || doubts.length > 0)

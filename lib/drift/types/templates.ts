@@ -1,10 +1,12 @@
 // What a sample of a class template cannot settle about the instances that a library holds.
 import { groupBy } from '../../collections'
-import { withoutArguments } from '../../facts/cxx-names'
-import type { SourceDeclaration } from '../../facts/declarations'
-import { type Linked, spell } from '../../release/headers/scope'
+import { ownerArguments, withoutArguments } from '../../facts/cxx-names'
+import type { CType, SourceDeclaration } from '../../facts/declarations'
+import { type Linked, type Sides, spell } from '../../release/headers/scope'
 import { listed } from '../../words'
-import { type Judgement, sentences, type TypeChange } from './change'
+import { type Judgement, putInDoubt, sentences, type TypeChange } from './change'
+import type { Fate } from './fields'
+import type { RecordPair } from './records'
 
 /** For a template that has no sample. */
 export function judgeTemplate(before: SourceDeclaration, after: SourceDeclaration | undefined): Judgement | null {
@@ -39,10 +41,32 @@ export function oncePerTemplate(changes: TypeChange[]): TypeChange[] {
   })
 }
 
+const IF_HELD = 'That breaks old programs if it holds for the instances that the library has too.'
+
+/** Whether a type is the argument of a sample with this name on one side alone. */
+function tradesArgument(sample: string, before: CType, after: CType): boolean {
+  const argument = /<.*?\b(float|double)\b/.exec(sample)?.[1]
+  const isArgument = (type: CType): boolean =>
+    spell(type)
+      .split(/\W+/)
+      .includes(argument ?? '<')
+  return isArgument(before) !== isArgument(after)
+}
+
 /** A result that goes from `T` to `int` changes for the sample's `float`, and not for a library that holds `int` alone. */
 export function asSample(judged: Judgement | null, before: Linked, after: Linked): Judgement | null {
-  const isArgument = (each: Linked): boolean => 'returns' in each && /\bfloat\b/.test(spell(each.returns))
-  if (!judged?.reasons.length || isArgument(before) === isArgument(after)) return judged
-  const doubts = [...judged.reasons, 'That breaks old programs if it holds for the instances that the library has too.']
-  return { ...judged, reasons: [], breakage: [], doubts }
+  if (judged && 'returns' in before && 'returns' in after && tradesArgument(before.name, before.returns, after.returns))
+    putInDoubt(judged, IF_HELD)
+  return judged
+}
+
+/** The same for the fields of a sample, where all of the `symbols` that reach it are of instances for integers. */
+export function doubtSample({ before }: Sides, record: RecordPair, symbols: string[], judged: Judgement): void {
+  const changed = record.fates.filter(({ mark }) => mark !== 'same')
+  const isOfArgument = ({ mark, before: old, after: now }: Fate): boolean =>
+    mark === 'retyped' && now !== undefined && tradesArgument(record.before.name, old.type, now.type)
+  const isForIntegers = (symbol: string): boolean =>
+    !before.declarationOf(symbol) && /^I[ijlmxy]+E$/.test(ownerArguments(symbol))
+  const isAlike = record.before.size === record.after.size && changed.length > 0 && changed.every(isOfArgument)
+  if (isAlike && symbols.length > 0 && symbols.every(isForIntegers)) putInDoubt(judged, IF_HELD)
 }

@@ -1,18 +1,20 @@
 // Types that programs and the library share although no export takes them by type.
 import { closure, groupBy } from '../../collections'
+import { lastPart } from '../../facts/cxx-names'
 import type { CType, RecordDeclaration } from '../../facts/declarations'
 import { DEEPEST, type Linked, type Scope, type Sides, type Tag } from '../../release/headers/scope'
 import type { Audience } from './audience'
 import type { Channel } from './channels'
 import type { Step } from './fit'
 import type { Graph, Node } from './graph'
-import { isHook, wordsOf } from './names'
+import { isHook, tellsExtent, wordsOf } from './names'
 
 /** What the library writes and callers only read. */
 const REPORTED = /record|trace|prof|callback|event|activity|api_data/i
 
 const QUERY = /info|query|attribute|property/i
 const isOpen = ({ fields, virtuals }: RecordDeclaration): boolean => !virtuals && fields.every((each) => !each.private)
+const EDITION = /version|major|minor|revision|(^|_)(abi|rev|ver)(_|$)/i
 const SENDS = /^(submit|send|post|write|push|enqueue)$/
 const TABLE = /^(table|dispatch|vtable|vtbl|ops|api|pfn|callbacks|funcs|functions|hooks)$/
 
@@ -47,13 +49,14 @@ function passesOwnState(node: Node): boolean {
   return node.channels.every((channel) => !channel.isLikely || isBoth(channel))
 }
 
-/** Whether a function gets the caller's memory, and no size with it. */
-function fillsWhole(scope: Scope, { symbol = '', channels }: Node): boolean {
+/** Whether a function gets the caller's memory, and nothing that tells its size. A table named `_1_00` has one version. */
+function fillsWhole(scope: Scope, { symbol = '', channels }: Node, table: Tag): boolean {
+  const hasEditions = !/\d_\d/.test(scope.knownAs(table))
   const declared = scope.declarationOf(symbol)
   return (
     declared?.kind === 'function' &&
     channels.some(({ steps, isLikely }) => isLikely && steps.join() === 'parameter,pointer') &&
-    !declared.parameters.some(({ name = 'size' }) => /size|len|bytes|count|version/i.test(name))
+    !declared.parameters.some(({ name = 'size' }) => tellsExtent(name) || (hasEditions && EDITION.test(name)))
   )
 }
 
@@ -141,7 +144,7 @@ export function addUntyped(
   )
   const held = new Set(loose.flatMap((tag) => [...closure(inFields(tag), inFields)].filter((other) => other !== tag)))
   const carriers = graph.nodes.filter(({ channels }) => channels.length > 0)
-  const byName = groupBy(graph.nodes, ({ name }) => name.slice(name.lastIndexOf(':') + 1))
+  const byName = groupBy(graph.nodes, ({ name }) => lastPart(name))
   const likely = carriers.filter((node) => node.channels.some(({ isLikely }) => isLikely) && !passesOwnState(node))
   const carriersFor = (subject: string): Node[] => {
     const selector = scope.enumOf.get(subject)
@@ -187,7 +190,10 @@ export function addUntyped(
     const isInterface = audience.isInterface(before.header)
     if (before.kind === 'enum' || isTable(scope, before)) {
       if (isInterface || before.kind === 'record') graph.addRoot(before, after, 'library')
-      for (const node of named) if (fillsWhole(scope, node) && likely.includes(node)) carry(node, before, after)
+      // What takes a table that the library hands out gets the library's own back.
+      const isHandedOut = named.some(({ channels }) => channels.some(({ steps }) => steps[0] === 'result'))
+      for (const node of isHandedOut ? [] : named)
+        if (fillsWhole(scope, node, before) && likely.includes(node)) carry(node, before, after)
     } else if (isThrown(scope, before) && (isInterface || before.thrown)) {
       const node = graph.addRoot(before, after, 'library')
       if (!before.thrown) unsure.push(node)

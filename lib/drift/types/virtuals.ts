@@ -1,5 +1,6 @@
+import { lastPart, withoutArguments } from '../../facts/cxx-names'
 import type { RecordDeclaration, Virtual } from '../../facts/declarations'
-import { DEEPEST, type Scope, type Sides, spell } from '../../release/headers/scope'
+import { DEEPEST, type Scope, scopeOfName, type Sides, spell } from '../../release/headers/scope'
 import { listed } from '../../words'
 import type { Sentences } from './change'
 import { signatureFit } from './fit'
@@ -47,13 +48,18 @@ function isImplementedByCallers(
 }
 
 /** Whether programs can construct a class whose virtual table only the library has. */
-function isMadeByCallers(scope: Scope, { name, abstract, virtuals = [] }: RecordDeclaration): boolean {
-  const constructors = scope.sources.get(`${name}::${name.split('::').at(-1)}`)?.overloads ?? [{ takes: 0 }]
+function isMadeByCallers(scope: Scope, { name, abstract, virtuals = [], forbids }: RecordDeclaration): boolean {
+  const plain = withoutArguments(name)
+  const constructors = scope.sources.get(`${plain}::${lastPart(plain)}`)?.overloads ?? [{ takes: 0 }]
+  // A public constructor that wants the library's hidden state is for the library's own use.
+  const isHidden = (word: string): boolean =>
+    [word, scopeOfName(plain) + word, `${plain}::${word}`].some((each) => scope.tags.get(each)?.size === null)
   return (
     scope.isDetailed &&
     !abstract &&
+    !forbids?.includes('destroy') &&
     virtuals.some(({ inline }) => !inline) &&
-    constructors.some(({ access }) => access === undefined)
+    constructors.some(({ access, types = '' }) => access === undefined && !types.split(/\W+/).some(isHidden))
   )
 }
 

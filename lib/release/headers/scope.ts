@@ -230,9 +230,9 @@ function append<T>(lists: Map<string, T[]>, key = '', item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item])
 }
 
-/** Samples are made for `float` and `double`. The latter speaks where mangled arguments end in it, and else the former. */
+/** Samples are made for `float` and `double`. The latter speaks where mangled arguments end in a number of its size. */
 function nearest(instances: RecordDeclaration[], mangled: string): RecordDeclaration[] {
-  const other = /[IE_d]dE/.test(mangled) ? /\bfloat\b/ : /\bdouble\b/
+  const other = /[IE_dlmxy][dlmxy]E/.test(mangled) ? /\bfloat\b/ : /\bdouble\b/
   const alike = instances.filter(({ name }) => !other.test(name))
   return alike.length > 0 ? alike : instances
 }

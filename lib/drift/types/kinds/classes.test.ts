@@ -170,4 +170,19 @@ testKinds([
     'breaks',
     'class $c { static «int|double» helper(); friend int $g(); }; inline int $g() { return $c::helper(); }',
   ],
+  [
+    'a method made pure where callers cannot destroy the class',
+    'source',
+    'struct $c { virtual int run() «|= 0»; virtual void release(); protected: virtual ~$c(); }; $c *$f();',
+  ],
+  [
+    'the same where the constructor wants hidden state',
+    'source',
+    'struct $impl; struct $c { $c($impl &); virtual ~$c(); virtual int run() «|= 0»; }; $c *$f();',
+  ],
+  [
+    'the same in a template with a protected constructor',
+    'quiet',
+    'template <class T> struct $c { virtual ~$c(); virtual int run() «|= 0»; protected: $c(); }; $c<float> *$f(); $c<double> *$g();',
+  ],
 ])

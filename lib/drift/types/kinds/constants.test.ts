@@ -189,4 +189,24 @@ testKinds([
     'quiet',
     'class $c { static constexpr int kReady = «1|2»; int state; public: bool ok(); };',
   ],
+  [
+    'a private constant that inline code passes as an amount',
+    'doubt',
+    'int $f(int timeout_ms); class $c { static constexpr int kPoll = «10|20»; public: int wait() { return $f(kPoll); } };',
+  ],
+  [
+    'one that picks a member of an enum',
+    'doubt',
+    'enum $e { $A = 401, $B = 404 }; int $f($e); class $c { static constexpr $e kind = «$A|$B»; public: int make() { return $f(kind); } };',
+  ],
+  [
+    'one that is named like a parameter',
+    'quiet',
+    'int $f(int); namespace $ns::detail { constexpr int $flags = «1|2»; } inline int $g(int $flags) { return $f($flags); }',
+  ],
+  [
+    'a flag whose value went to an unrelated name',
+    'doubt',
+    '#define $MEM_HOST 1\n#define $MEM_«CACHED|SPARSE» 2\nvoid $f(int);',
+  ],
 ])

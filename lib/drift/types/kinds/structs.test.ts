@@ -147,6 +147,26 @@ const changesOf = testKinds([
     'quiet',
     'struct $r { long size «|, b»; }; inline const $r *$next(const $r *r) { return (const $r *)((const char *)r + r->size); } const $r *$f();',
   ],
+  [
+    "a record that inline code walks in its caller's range",
+    'quiet',
+    'struct $u { long a «|, b»; }; const $u *$f(); inline long $sum(const $u *u, int count) { long s = 0; for (; count--; ++u) s += u->a; return s; }',
+  ],
+  [
+    'a record that inline code walks to its end',
+    'breaks',
+    'struct $u { long a «|, b»; }; const $u *$f(); inline long $find(const $u *u, int id) { while (u->a != id) ++u; return u->a; }',
+  ],
+  [
+    "a record named like a template's parameter",
+    'quiet',
+    'struct $n { long a «|, b»; }; const $n *$f(); template <class $n> $n *$after($n *p) { return p + 1; }',
+  ],
+  [
+    'renamed fields that share only words of measure',
+    'source',
+    'struct $s { long «size, count|byte_count, array_size»; }; void $f($s *);',
+  ],
 ])
 
 test('the length of an array that broke its struct is no doubt of its own', () => {

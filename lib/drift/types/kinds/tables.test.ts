@@ -70,4 +70,19 @@ testKinds([
     'quiet',
     'struct $pfn { int (*a)(); int (*b)(); «|int (*c)();» };\n/** Fills a $pfn. */\nvoid $f(long table_length, void *table);',
   ],
+  [
+    'a table that is filled for a minor version',
+    'quiet',
+    'struct $pfn { int (*a)(); int (*b)(); «|int (*c)();» };\n/** Fills a $pfn. */\nvoid $f(int minor, void *table);',
+  ],
+  [
+    'the same where its name holds that version',
+    'breaks',
+    'struct $1_00_pfn { int (*a)(); int (*b)(); «|int (*c)();» };\n/** Fills a $1_00_pfn. */\nvoid $f(int version_minor, void *table);',
+  ],
+  [
+    'a table that the library hands out and takes back',
+    'quiet',
+    'struct $pfn { int (*a)(); int (*b)(); «|int (*c)();» };\n/** Gives a $pfn. */\nvoid *$get();\n/** Takes the $pfn. */\nvoid $restore(void *table);',
+  ],
 ])
