@@ -90,10 +90,11 @@ export class Parser {
       provided.add(includeName(path).split('/')[0] as string)
     }
     for (const [at, folder] of this.toolchain.includeFolders.entries()) {
-      for (const name of readdirSync(folder)) {
+      for (const entry of readdirSync(folder, { withFileTypes: true })) {
+        const { name } = entry
         if (ROCM_NAME.test(name) || (provided.has(name) && !LIBC_FOLDER.test(name))) continue
         const real = join(folder, name)
-        const isFolder = statSync(real, { throwIfNoEntry: false })?.isDirectory()
+        const isFolder = (entry.isSymbolicLink() ? statSync(real, { throwIfNoEntry: false }) : entry)?.isDirectory()
         this.mapped.push(mapping(`${SYSTEM}/${at}/${name}`, real, isFolder ? 'directory-remap' : 'file'))
       }
     }
