@@ -1,6 +1,7 @@
 // Default arguments are compiled into programs, so only a rebuilt one sees a new default.
 import type { Overload } from '../../facts/declarations'
-import { type Scope, scopeOfName, type Sides, spell } from '../../release/headers/scope'
+import { type Scope, scopeOfName, type Sides } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 
 const ALIASES: Record<string, string | undefined> = {
   true: '1',

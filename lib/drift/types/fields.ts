@@ -4,7 +4,8 @@ import { fit, type Use, withExtent } from './fit'
 import { extentOf } from './indexing'
 import { isBuffer, isReservedField } from './names'
 import { partsOf } from './heirs'
-import { type Scope, type Sides, spell } from '../../release/headers/scope'
+import { type Scope, type Sides } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 
 /** What became of an old field. */
 export interface Fate {

@@ -8,7 +8,8 @@ import type {
   Signature,
   SourceDeclaration,
 } from '../../facts/declarations'
-import { DEEPEST, scopeOfName, spell, type Linked, type Sides, type Tag } from '../../release/headers/scope'
+import { DEEPEST, scopeOfName, type Linked, type Sides, type Tag } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 import { type Judgement, type TypeChange } from './change'
 import { type Channel, channelsIn } from './channels'
 import { judgeEnum } from './enums'

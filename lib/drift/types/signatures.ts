@@ -1,5 +1,6 @@
 import type { CType, Signature } from '../../facts/declarations'
-import { type Scope, type Sides, spell } from '../../release/headers/scope'
+import { type Scope, type Sides } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 import { counted, listed } from '../../words'
 import { type Judgement, type Mark, type ParameterView, sentences, type SignatureView } from './change'
 import { fit, isOpaque, reordered, resultFit } from './fit'

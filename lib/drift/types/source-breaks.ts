@@ -1,7 +1,8 @@
 // Changes that stop a rebuild, whether or not old binaries notice them.
 import { once } from '../../collections'
 import type { Declaration, FunctionDeclaration, SourceDeclaration } from '../../facts/declarations'
-import { type Sides, scopeOfName, spell } from '../../release/headers/scope'
+import { type Sides, scopeOfName } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 import { listed } from '../../words'
 import type { Audience, Setting } from './audience'
 import { changedDefaults } from './defaults'

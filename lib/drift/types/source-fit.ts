@@ -1,7 +1,8 @@
 // Whether source that was written for one declaration still compiles with another.
 import { needsCast } from '../../causes'
 import type { CType, FunctionDeclaration, Overload, Signature } from '../../facts/declarations'
-import { type Scope, scopeOfName, type Shape, type Sides, spell } from '../../release/headers/scope'
+import { type Scope, scopeOfName, type Shape, type Sides } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 import { counted } from '../../words'
 
 const DEEPEST = 6

@@ -1,6 +1,7 @@
 import { closure } from '../../collections'
 import type { Declaration, EnumDeclaration, Field, Overload, RecordDeclaration } from '../../facts/declarations'
-import { type Scope, type Sides, scopeOfName, spell } from '../../release/headers/scope'
+import { type Scope, type Sides, scopeOfName } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 import { listed } from '../../words'
 import type { Setting } from './audience'
 import type { TypeChange } from './change'

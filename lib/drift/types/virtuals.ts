@@ -1,6 +1,7 @@
 import { lastPart, withoutArguments } from '../../facts/cxx-names'
 import type { RecordDeclaration, Virtual } from '../../facts/declarations'
-import { DEEPEST, type Scope, scopeOfName, type Sides, spell } from '../../release/headers/scope'
+import { DEEPEST, type Scope, scopeOfName, type Sides } from '../../release/headers/scope'
+import { spell } from '../../release/headers/spelling'
 import { listed } from '../../words'
 import type { Sentences } from './change'
 import { signatureFit } from './fit'
