@@ -7,7 +7,6 @@ const HEX_LENGTHS = new Map(Object.entries({ md5: 32, sha1: 40, sha224: 56, sha2
 /** A package as an index lists it. */
 export interface IndexEntry extends Item, Revision {
   architecture: string
-  size?: number
   /** The URL that `file` starts from, where the index names another than the repository's. */
   base?: string
   /** The repository's URLs, best first, where a metalink names them. */

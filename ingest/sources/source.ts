@@ -12,6 +12,8 @@ export interface Item {
   name: string
   /** Where it is, from the source's root. */
   file: string
+  /** In bytes, where the index states it. */
+  size?: number
   /** Items with the same lock are fetched one at a time. By default it is the key. */
   lock?: string
   /** It is taken only because it depends on ROCm. */

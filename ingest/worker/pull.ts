@@ -151,6 +151,8 @@ async function scanWhatIsNew(pull: Pull, listings: Listing[]): Promise<void> {
   const count = (left: number): Promise<void> =>
     updateStatus(db, source.name, { packagesDone: all.size - left, packagesTotal: all.size })
   await count(unknown.length)
+  // The largest go first, so that no scanner is left with one while the others idle.
+  unknown.sort((a, b) => (b.size ?? 0) - (a.size ?? 0))
   if (!source.isLocal) return scanThroughQueue(session, source, unknown, count)
   for (const [at, item] of unknown.entries()) {
     pull.progress(`Reading ${item.name}`)
