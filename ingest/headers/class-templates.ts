@@ -2,7 +2,6 @@
 import { groupBy } from '@/lib/collections'
 import { contentHash } from '@/lib/facts/fact-set'
 import { classIn, variablesIn } from './heads'
-import type { InlineCode } from './inline-code'
 import { isTemplated, qualified, type Statement } from './statements'
 
 const ownerOf = ({ scope }: Statement): string => qualified({ scope, rest: [] }, [])
@@ -17,7 +16,7 @@ export class ClassTemplates {
   private readonly definitions: Map<string, Statement>
   private readonly members: Map<string, Statement[]>
 
-  constructor(statements: Statement[], code: InlineCode) {
+  constructor(statements: Statement[], undefinedRoutines: (Statement & { name: string })[]) {
     this.definitions = new Map(
       statements.flatMap((each) =>
         each.defines && each.templates.length > 0 ? [[qualified(each, [each.defines]), each]] : [],
@@ -31,7 +30,7 @@ export class ClassTemplates {
         return path ? qualified(each, path) : []
       }),
     )
-    const left = code.undefinedRoutines().filter(isTemplated)
+    const left = undefinedRoutines.filter(isTemplated)
     const owners = new Set(left.map(({ name }) => name.slice(0, Math.max(0, name.lastIndexOf('::')))))
     const named = new Set(left.flatMap(({ rest }) => rest.filter((_, at) => rest[at + 1] === '<')))
     this.samples = new Map(

@@ -51,7 +51,7 @@ export class Declarations {
     const statements = statementsIn(unit.code)
     const code = new InlineCode(statements)
     const probes = new Probes(this.settled)
-    const templates = new ClassTemplates(statements, code)
+    const templates = new ClassTemplates(statements, code.undefinedRoutines())
     const around = { unit, parser, code, templates, spellings: new Spellings(statements), probes, earlier: this.found }
     let declarations = new Conversion(readNodes(unit.xml), around).declarations()
     for (let round = 0; round < MOST_ROUNDS && probes.isOpen; round++) {
