@@ -92,6 +92,7 @@ export async function checkOnServer(
   const scanned = paths.length > 0 ? await scanForServer(paths, progress) : null
   const parameters = new URLSearchParams({
     mangled: 'true',
+    brief: 'true',
     ...(baseline && { baseline }),
     ...(snapshot && { snapshot: String(snapshot) }),
     ...(architecture && { architecture }),

@@ -1,6 +1,7 @@
 import { compareText } from '../collections'
 import type { Build } from '../facts'
 import { isSameList, keyed, type Scope } from '../memo'
+import { perRun } from './runs'
 
 type Placed = Pick<Build, 'name' | 'architecture'>
 
@@ -9,7 +10,7 @@ export function inReleaseOrder(a: Placed, b: Placed): number {
 }
 
 interface Rows<B, Key, Item> {
-  items: Map<B, readonly Item[]>
+  runs: Set<[B, readonly Item[]][]>
   /** Shared with the releases that it was changed from, and overridden by `patch`. */
   rows: Map<Key, Item[]>
   patch: Map<Key, Item[]>
@@ -43,19 +44,24 @@ export function lookup<S extends Scope & { builds: Placed[] }, Item extends { bu
     return rows
   }
 
+  const itemsInRuns = perRun((stack: S, builds) =>
+    builds.map((build): [Placed, readonly Item[]] => [build, itemsOf(stack, build)]),
+  )
+
   const tableOf = keyed((stack: S, before: Table | null): Table => {
-    const items = new Map(stack.builds.map((build) => [build, itemsOf(stack, build)]))
-    if (!before) return { items, rows: indexed(items.values()), patch: new Map(), changed: new Set() }
-    const onlyIn = (one: Table['items'], other: Table['items']): (readonly Item[])[] => {
-      const lists: (readonly Item[])[] = []
-      one.forEach((own, build) => isSameList(own, other.get(build)) || lists.push(own))
-      return lists
-    }
-    const gone = onlyIn(before.items, items)
-    const added = indexed(onlyIn(items, before.items))
+    const runs = new Set(itemsInRuns(stack))
+    const allRows = (): Table['rows'] => indexed([...runs].flat().map(([, items]) => items))
+    if (!before) return { runs, rows: allRows(), patch: new Map(), changed: new Set() }
+    const apart = (one: Table['runs'], other: Table['runs']): Map<Placed, readonly Item[]> =>
+      new Map([...one].filter((run) => !other.has(run)).flat())
+    const old = apart(before.runs, runs)
+    const now = apart(runs, before.runs)
+    const onlyIn = (one: typeof now, other: typeof now): (readonly Item[])[] =>
+      [...one].filter(([build, own]) => !isSameList(own, other.get(build))).map(([, own]) => own)
+    const gone = onlyIn(old, now)
+    const added = indexed(onlyIn(now, old))
     const changed = new Set([...indexed(gone).keys(), ...added.keys()])
-    if (before.patch.size > before.rows.size / 4)
-      return { items, rows: indexed(items.values()), patch: new Map(), changed }
+    if (before.patch.size > before.rows.size / 4) return { runs, rows: allRows(), patch: new Map(), changed }
     const patch = new Map(before.patch)
     const dropped = new Set(gone.flat())
     for (const key of changed) {
@@ -65,7 +71,7 @@ export function lookup<S extends Scope & { builds: Placed[] }, Item extends { bu
         row.sort((a, b) => inReleaseOrder(a.build, b.build)),
       )
     }
-    return { items, rows: before.rows, patch, changed }
+    return { runs, rows: before.rows, patch, changed }
   })
 
   return (stack, key) => rowOf(tableOf(stack, key), key)

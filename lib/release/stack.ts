@@ -14,6 +14,7 @@ import { isImage, searchPathOfImage } from './image'
 import type { PassedOver } from './inputs'
 import { inReleaseOrder, lookup } from './lookup'
 import { rolesIn } from './roles'
+import { perRun } from './runs'
 
 /** Where a real machine's loader looks, in order. For a release, the folders follow from its packages. */
 export interface SearchPath {
@@ -160,7 +161,8 @@ export function buildsDerivedBy<Key>(
 /** One list of what all packages give. Whoever reads it is computed again only if the list changes. */
 export function gathered<T>(itemsOf: (stack: Stack, build: AttributedBuild) => T[]): (stack: Stack) => T[] {
   const itemsIn = derived(itemsOf)
-  return derived((stack: Stack) => stack.builds.flatMap((build) => itemsIn(stack, build)))
+  const inRuns = perRun((stack: Stack, builds) => builds.flatMap((build) => itemsIn(stack, build)))
+  return derived((stack: Stack) => ([] as T[]).concat(...inRuns(stack)))
 }
 
 const systems = gathered((_, { system }) => (system ? [system] : []))

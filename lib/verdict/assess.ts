@@ -11,7 +11,7 @@ import { notCheckedIn } from './not-checked'
 import { doubtsUnder, partOf, type Watch } from './watch'
 
 /** Raise this when the same facts would give other findings or drift, so that stored assessments are made again. */
-export const RULES_VERSION = 13
+export const RULES_VERSION = 14
 
 /** Everything that follows from a release's facts, its baseline's and their policies. Waivers apply later. */
 export interface Assessment {

@@ -1,4 +1,4 @@
-import { distinct } from '../collections'
+import { distinct, groupBy, oncePer } from '../collections'
 import type { Finding } from './findings'
 
 interface Hit {
@@ -15,8 +15,15 @@ export function hitBy(findings: Finding[]): Hit {
   return { applications, packages: distinct(users).filter((name) => !applications.includes(name)) }
 }
 
+const followersAmong = oncePer((findings: Finding[]) =>
+  groupBy(
+    findings.flatMap((finding) => finding.causes.map((cause) => ({ cause, finding }))),
+    ({ cause }) => cause,
+  ),
+)
+
 /** `others` are the findings beside it, of which some may follow from it. */
 export function hitWithFollowers(finding: Finding, others: Finding[]): Hit {
-  const victims = others.flatMap((other) => (other.causes.includes(finding.id) && other.package) || [])
+  const victims = (followersAmong(others).get(finding.id) ?? []).flatMap((each) => each.finding.package || [])
   return hitBy([{ ...finding, rebuild: [...finding.rebuild, ...victims] }])
 }

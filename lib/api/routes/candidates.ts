@@ -63,6 +63,7 @@ export const candidateRoutes: Routes = (add, { store, uploads, changes, trustPro
         "By default the release as it is, with the release's own drift carried over. Otherwise as for `readiness`",
       ),
       mangled,
+      brief,
     },
     body: FILE_BODY,
     result: CandidateReadiness,
