@@ -26,6 +26,8 @@ interface Result {
   /** The last memo that tested it, and the answer. */
   testedBy: number
   isValid: boolean
+  /** The last memo that had to compute it again, and got the same value. */
+  equalIn: number
 }
 
 interface Run {
@@ -98,6 +100,7 @@ class Memo {
         lookups: run.lookups ? Array.from(run.lookups, ([changedKeys, keys]) => ({ changedKeys, keys })) : NONE,
         testedBy: 0,
         isValid: false,
+        equalIn: 0,
       }
     } finally {
       running = outer
@@ -114,8 +117,11 @@ class Memo {
       if (!changed) this.changes.set(changedKeys, (changed = changedKeys(scope as never)))
       if (changed.size > 0 && !areDisjoint(changed, keys)) return false
     }
-    for (const read of reads)
-      if (!this.isValid(scope, read) && this.resultOf(scope, read.query, read.key).value !== read.value) return false
+    for (const read of reads) {
+      if (read.equalIn === this.id || this.isValid(scope, read)) continue
+      if (this.resultOf(scope, read.query, read.key).value !== read.value) return false
+      read.equalIn = this.id
+    }
     return true
   }
 

@@ -93,8 +93,8 @@ export type FindingSymbol = z.infer<typeof FindingSymbol>
 
 /** An entry that was stored before there were kinds has only its words. */
 function withKind(entry: unknown): unknown {
-  const old = z.looseObject({ what: z.string(), message: z.string(), kind: z.never().optional() }).safeParse(entry).data
-  return old ? { ...old, kind: 'unclassified', fields: { what: old.what, message: old.message } } : entry
+  const { kind, what, message } = Object(entry) as Record<string, unknown>
+  return kind === undefined ? { ...Object(entry), kind: 'unclassified', fields: { what, message } } : entry
 }
 
 export const NotChecked = z
