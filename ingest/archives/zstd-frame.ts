@@ -38,3 +38,19 @@ export function zstdFrameSize(rest: Reader): number {
   }
   return offset + (header.hasChecksum ? 4 : 0)
 }
+
+/** A frame that holds up to 128 KiB as they are. */
+export function rawFrame(content: Buffer): Buffer {
+  // The magic, no optional fields, a window of 128 KiB, and room for the header of a last block.
+  const header = Buffer.from('28b52ffd0038000000', 'hex')
+  header.writeUIntLE((content.length << 3) | 1, 6, 3)
+  return Buffer.concat([header, content])
+}
+
+/** A frame that gives nothing (RFC 8878, 3.1.2). */
+export function skippableFrame(size: number): Buffer {
+  const frame = Buffer.alloc(size)
+  frame.writeUInt32LE(0x184d2a50)
+  frame.writeUInt32LE(size - 8, 4)
+  return frame
+}

@@ -39,7 +39,9 @@ export async function readCompressedBundle(rest: Reader): Promise<CompressedBund
     size,
     unpack(workspace) {
       workspace.budget.spend('unpackedBytes', plainSize)
-      return workspace.codeSpool.hold(decompress(method, body.chunks()), plainSize, 'a compressed bundle')
+      const what = 'a compressed bundle'
+      const plain = method === 'zstd' ? workspace.zstd.unpack(body, plainSize, what) : decompress(method, body.chunks())
+      return workspace.codeSpool.hold(plain, plainSize, what)
     },
   }
 }

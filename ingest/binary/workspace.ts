@@ -1,3 +1,4 @@
+import { ZstdSession } from '../archives/zstd-session'
 import { Budget } from '../limits'
 import { Spool } from './spool'
 
@@ -8,6 +9,7 @@ export class Workspace {
   readonly entrySpool: Spool
   /** Holds GPU code that was compressed inside that entry. */
   readonly codeSpool: Spool
+  readonly zstd = new ZstdSession()
   private readonly names = new Map<string, string>()
 
   constructor(
@@ -40,5 +42,6 @@ export async function withWorkspace<T>(
   } finally {
     workspace.entrySpool.close()
     workspace.codeSpool.close()
+    await workspace.zstd.close()
   }
 }
