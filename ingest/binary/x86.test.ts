@@ -22,6 +22,8 @@ test.runIf(process.arch === 'x64' && process.platform === 'linux')('steps throug
     const range = [`--start-address=${start}`, `--stop-address=${start + STRETCH}`]
     const listing = String(execFileSync('objdump', ['-d', '--insn-width=16', ...range, path]))
     const wrong = [...listing.matchAll(/^ *\w+:\t([\da-f ]+)\t(.*)$/gm)].slice(32, -8).filter(([, hex, text]) => {
+      // objdump can stay out of step for long in a loop of vector code.
+      if (text!.includes('(bad)')) return false
       // objdump joins FWAIT to the instruction that follows it.
       const bytes = Buffer.from(hex!.replace(/^9b (?=\w)/, '').replaceAll(' ', ''), 'hex')
       const instructions = new Instructions(bytes)

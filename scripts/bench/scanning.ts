@@ -71,8 +71,17 @@ function benchRocblas(downloads: string): Promise<void> {
   })
 }
 
+/** Its GPU code is compressed again inside the package, which the baseline does not unpack. */
+async function benchHipblaslt(downloads: string): Promise<void> {
+  const path = packageFile(downloads, 'sid', 'libhipblaslt1')
+  const rounds = await inRounds(LARGE_ROUNDS, { floor: () => xzSeconds([path]), ours: () => diff(path) })
+  const figure = `${medianSeconds(rounds, 'ours')}, ${ratioOf(rounds, 'ours', 'floor').words}`
+  report('diff of hipBLASLt alone', figure, `xz ${medianSeconds(rounds, 'floor')}`, '', true)
+}
+
 export async function benchDiff(downloads: string): Promise<void> {
   await benchRocblas(downloads)
+  await benchHipblaslt(downloads)
   const packages = SMI_SUITES.map((suite) => packageFile(downloads, suite, 'librocm-smi64-1'))
   const rounds = await inRounds(SMALL_ROUNDS, { ours: () => diff(...packages), theirs: () => abipkgdiff(...packages) })
   reportLead('diff of rocm-smi', rounds, 'abipkgdiff', 10)
