@@ -10,6 +10,7 @@ import { benchMemory } from './memory'
 import { benchPull } from './pulling'
 import { benchDiff, benchHeaders } from './scanning'
 import { benchServing } from './serving'
+import { benchSolving } from './solving'
 
 const PARTS = {
   start: benchFirstStart,
@@ -22,8 +23,9 @@ const PARTS = {
   history: benchHistory,
   serving: benchServing,
   gate: benchGate,
+  solve: benchSolving,
 }
-const WITHOUT_PACKAGES = ['start', 'image', 'history']
+const WITHOUT_PACKAGES = ['start', 'image', 'history', 'solve']
 
 const [folder, ...asked] = process.argv.slice(2)
 if (!folder || asked.some((part) => !(part in PARTS))) {

@@ -61,3 +61,11 @@ export function notInstallable(facts: ReleaseFacts): string[] {
     return answer === 'yes' ? [] : `${each.name} ${each.version}${answer === 'no' ? '' : ` ${answer}`}`
   })
 }
+
+/** Each package needs all that come before it, which is the most that a solve can be made to walk. */
+export function deepRelease(length: number): Build[] {
+  return Array.from({ length }, (_, at) => {
+    const earlier = [1, 2, 7, 30, 100].flatMap((step) => (at >= step ? `rocm-${at - step}x (>= 1)` : []))
+    return related(`rocm-${at}x`, { depends: [...earlier, 'libc6', 'rocm-0x | rocm-1x'], breaks: ['rocm-5x (<< 1)'] })
+  })
+}

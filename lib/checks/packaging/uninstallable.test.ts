@@ -2,7 +2,7 @@ import { Readable } from 'node:stream'
 import { expect, test } from 'vitest'
 import { parsePackages } from '@/ingest/sources/apt/parse'
 import { findings, library, release } from '@/test/support/facts'
-import { notInstallable, pulled, related } from '@/test/support/related'
+import { deepRelease, notInstallable, pulled, related } from '@/test/support/related'
 import { combined, movesBetween } from '../../release/moves'
 import { outsideVersion } from '../../release/solving/indexes'
 import { installabilityOf } from '../../release/solving/installability'
@@ -216,15 +216,11 @@ test('what cannot be solved or read is not checked', () => {
   expect([messages(old), notChecked(old)]).toEqual([[], expect.arrayContaining(['old-scan'])])
 })
 
-test('1,000 packages are solved in under 2 s, and an upload solves again only what needs it', () => {
-  const builds = Array.from({ length: 1_000 }, (_, at) => {
-    const earlier = [1, 2, 7, 30, 100].flatMap((step) => (at >= step ? `rocm-${at - step}x (>= 1)` : []))
-    return related(`rocm-${at}x`, { depends: [...earlier, 'libc6', 'rocm-0x | rocm-1x'], breaks: ['rocm-5x (<< 1)'] })
-  })
-  const { user } = process.cpuUsage()
-  expect(notInstallable(release(builds))).toEqual([])
-  expect((process.cpuUsage().user - user) / 1e6).toBeLessThan(2)
+test('1,000 packages are within the limits of the solver', () => {
+  expect(notInstallable(release(deepRelease(1_000)))).toEqual([])
+})
 
+test('an upload solves again only what needs it', () => {
   const before = stackOf(release([hipblas('rocblas'), related('rocfft')]))
   const answer = installabilityOf(before, before.builds[0])
   const after = stackOf(release([before.facts.builds[0], related('rocfft 2')]), before)
