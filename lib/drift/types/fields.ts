@@ -18,6 +18,7 @@ export interface Fate {
 }
 
 const DEEPEST = 8
+const MOST_ELEMENTS = 256
 
 export const endOf = ({ bitOffset, bits }: Field): number => bitOffset + bits
 export const overlap = (a: Field, b: Field): boolean =>
@@ -59,36 +60,50 @@ export function keptIn(sides: Sides, old: Field, fields: Field[], depth = 0): Fa
   return undefined
 }
 
+function elementOf(field: Field, type: CType, length: number, at: number): Field {
+  const bits = field.bits / length
+  return { ...field, name: `${field.name}[${at}]`, type, bits, bitOffset: field.bitOffset + at * bits }
+}
+
 /** The field and those within it that lie over `place`. */
 function nestedAt(scope: Scope, field: Field, place: Field, depth = 0): Field[] {
   if (!overlap(field, place)) return []
   const shape = scope.shape(field.type)
   if (shape.is === 'array' && shape.length && field.bits > place.bits && depth < DEEPEST) {
-    const bits = field.bits / shape.length
-    const at = Math.floor((place.bitOffset - field.bitOffset) / bits)
-    const element = {
-      ...field,
-      name: `${field.name}[${at}]`,
-      type: shape.of,
-      bits,
-      bitOffset: field.bitOffset + at * bits,
-    }
-    return [field, ...nestedAt(scope, element, place, depth + 1)]
+    const at = Math.floor((place.bitOffset - field.bitOffset) / (field.bits / shape.length))
+    return [field, ...nestedAt(scope, elementOf(field, shape.of, shape.length, at), place, depth + 1)]
   }
   const members = (depth < DEEPEST && membersOf(scope, field)) || []
   const named = members.map((member) => ({ ...member, name: [field.name, member.name].filter(Boolean).join('.') }))
   return [field, ...named.flatMap((member) => nestedAt(scope, member, place, depth + 1))]
 }
 
+/** For an array or a struct whose parts all lie as they did, in fields of their own. */
+function splitAmong(sides: Sides, old: Field, fields: Field[]): Fate | undefined {
+  const shape = sides.before.shape(old.type)
+  const length = (shape.is === 'array' && shape.length) || 0
+  const parts =
+    shape.is === 'array' && length <= MOST_ELEMENTS
+      ? Array.from({ length }, (_, at) => elementOf(old, shape.of, length, at))
+      : (!old.base && membersOf(sides.before, old)) || []
+  const fates = fatesOf(sides, parts, fields, false)
+  const isWhole = fates.every(({ mark }) => mark === 'same' || mark === 'renamed')
+  return fates[0] && isWhole ? { ...fates[0], before: old, uses: fates.flatMap(({ uses }) => uses) } : undefined
+}
+
 /** Pairs fields by name, and those whose name is gone by their place and type. */
-export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
+export function fatesOf(sides: Sides, before: Field[], after: Field[], maySplit = true): Fate[] {
   const byName = new Map(after.filter(({ name }) => name !== '').map((field) => [field.name, field]))
   const oldNames = new Set(before.filter((field) => !isFiller(field)).map(({ name }) => name))
   const newcomers = after.filter((field) => !oldNames.has(field.name) && !isFiller({ ...field, inlined: true }))
   const fates = before.map((old): Fate => {
     const namesake = byName.get(old.name)
     if (namesake) {
-      const fate = compared(sides, old, namesake)
+      const whole = compared(sides, old, namesake)
+      const isRegrouped =
+        maySplit && whole.mark === 'retyped' && sides.before.shape(old.type).is !== sides.after.shape(namesake.type).is
+      const split = isRegrouped && splitAmong(sides, old, [namesake])
+      const fate: Fate = split ? { ...whole, mark: 'same', uses: split.uses } : whole
       const extent = extentOf(sides.before, old, before)
       // In a struct, the size beside a buffer is that buffer's.
       const isArray = extent === 'array' || (extent === 'sized' && isBuffer(old.name))
@@ -100,7 +115,9 @@ export function fatesOf(sides: Sides, before: Field[], after: Field[]): Fate[] {
     const inherited = old.name === '' ? undefined : keptIn(sides, old, after)
     if (inherited) return inherited
     const heirs = isFiller(old) ? [] : newcomers.flatMap((field) => nestedAt(sides.after, field, old))
-    const kept = heirs.map((heir) => compared(sides, old, heir)).find(({ mark }) => mark === 'same')
+    const kept =
+      heirs.map((heir) => compared(sides, old, heir)).find(({ mark }) => mark === 'same') ??
+      (maySplit && heirs.length > 0 && splitAmong(sides, old, newcomers))
     return kept
       ? { ...kept, mark: 'renamed' }
       : { before: old, after: undefined, mark: 'removed', grew: false, uses: [] }

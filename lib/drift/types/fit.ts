@@ -53,6 +53,11 @@ export function fit(sides: Sides, before: CType, after: CType, steps: Step[] = [
     return fit(sides, a.to, b.to, [...steps, sides.before.isConst(a.to) ? 'const pointer' : 'pointer'])
   }
   if (a.is === 'array' && b.is === 'array') {
+    const was = flattened(sides.before, before)
+    const is = flattened(sides.after, after)
+    // Rows of another length move elements, and no rows at all do not.
+    if (was.count > 0 && was.count === is.count && (was.rank === 1) !== (is.rank === 1))
+      return fit(sides, was.element, is.element, [...steps, 'array'])
     const elements = fit(sides, a.of, b.of, a.length === 1 ? steps : [...steps, 'array'])
     return { ...elements, fits: elements.fits && (a.length === b.length || a.length === null || b.length === null) }
   }
@@ -61,11 +66,29 @@ export function fit(sides: Sides, before: CType, after: CType, steps: Step[] = [
     const [was, is] = [a, b].map((each) => `${each.size} ${each.is === 'float'} ${'format' in each && each.format}`)
     return was === is ? FITS : MISFITS
   }
-  if (a.is === b.is) return FITS
+  if (a.is === b.is || (isAddress(sides.before, before) && isAddress(sides.after, after))) return FITS
 
   const [wrapped, wrapping] = [a, b].map(contentOf)
   if (wrapped === undefined && wrapping === undefined) return MISFITS
   return { fits: fit(sides, wrapped ?? before, wrapping ?? after, [...steps, 'array']).fits, uses: [] }
+}
+
+/** An array of arrays as one. `count` is 0 where a length is not stated. */
+export function flattened(scope: Scope, element: CType): { element: CType; count: number; rank: number } {
+  let count = 1
+  let rank = 0
+  for (let shape = scope.shape(element); shape.is === 'array' && rank < DEEPEST; shape = scope.shape(element)) {
+    element = shape.of
+    count *= shape.length ?? 0
+    rank++
+  }
+  return { element, count, rank }
+}
+
+/** Any other integer in a pointer's place may as well be an index or a handle. */
+function isAddress(scope: Scope, type: CType): boolean {
+  const isForPointers = (layer: CType): boolean => typeof layer === 'string' && /^(std::)?u?intptr_t$/.test(layer)
+  return scope.shape(type).is === 'pointer' || scope.layers(type).some(isForPointers)
 }
 
 /** `void**` against `void*`. A pointer to a named handle is another matter. */

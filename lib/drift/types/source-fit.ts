@@ -4,6 +4,7 @@ import type { CType, FunctionDeclaration, Overload, Signature } from '../../fact
 import { type Scope, scopeOfName, type Shape, type Sides } from '../../release/headers/scope'
 import { spell } from '../../release/headers/spelling'
 import { counted } from '../../words'
+import { flattened } from './fit'
 
 const DEEPEST = 6
 
@@ -49,8 +50,18 @@ function converts(sides: Sides, before: CType, after: CType, from: keyof Sides):
   return y.is === 'void' || isSame(a.to, b.to) || (x.is === 'record' && x.tag.fields.some(({ base }) => base))
 }
 
+/** How many subscripts lead to an element. Null for what is no plain array or struct, and may take any. */
+function subscriptsOf(scope: Scope, type: CType): number | null {
+  const shape = scope.shape(type)
+  const isPlain = shape.is === 'array' || (shape.is === 'record' && shape.tag.own && !shape.tag.hasMethods)
+  return isPlain ? flattened(scope, type).rank : null
+}
+
 /** A callback's user writes a function of exactly its type, and a field is both read and written. */
 export function isInterchangeable(sides: Sides, before: CType, after: CType): boolean {
+  const was = subscriptsOf(sides.before, before)
+  const is = subscriptsOf(sides.after, after)
+  if (was !== null && is !== null && was !== is) return false
   return converts(sides, before, after, 'before') && converts(sides, before, after, 'after')
 }
 
