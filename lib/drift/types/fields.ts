@@ -87,7 +87,10 @@ function splitAmong(sides: Sides, old: Field, fields: Field[]): Fate | undefined
       ? Array.from({ length }, (_, at) => elementOf(old, shape.of, length, at))
       : (!old.base && membersOf(sides.before, old)) || []
   const fates = fatesOf(sides, parts, fields, false)
-  const isWhole = fates.every(({ mark }) => mark === 'same' || mark === 'renamed')
+  // A slot under another name may be another function, which the fate of the whole would not tell.
+  const isWhole = fates.every(
+    ({ mark, before }) => mark === 'same' || (mark === 'renamed' && !sides.before.isSlot(before.type)),
+  )
   return fates[0] && isWhole ? { ...fates[0], before: old, uses: fates.flatMap(({ uses }) => uses) } : undefined
 }
 

@@ -3,6 +3,16 @@ import { testKinds } from '@/test/support/type-kinds'
 testKinds([
   ['a slot that changed', 'breaks', 'struct $ops { int (*a)(«int|double»); int (*b)(); };'],
   ['a slot that went', 'breaks', 'struct $table { int (*a)(); «int (*b)()|void *reserved»; int (*c)(); };'],
+  [
+    'slots that left their struct',
+    'source',
+    'struct $in { int (*open)(); int (*close)(); }; struct $s { «$in io;|int (*open)(); int (*close)();» }; void $f($s *);',
+  ],
+  [
+    'the same where others took their places',
+    'breaks',
+    'struct $in { int (*open)(); int (*close)(); }; struct $s { «$in io;|int (*read)(); int (*write)();» }; void $f($s *);',
+  ],
   ['a slot under another name', 'doubt', 'struct $table { int (*a)(); int (*«b|z»)(); };'],
   [
     'a table with a bare version',
