@@ -1,6 +1,6 @@
 import type { CType, Field, RecordDeclaration } from '../../facts/declarations'
 import type { Mark } from './change'
-import { fit, type Use, withExtent } from './fit'
+import { fit, flattened, type Use, withExtent } from './fit'
 import { extentOf } from './indexing'
 import { isBuffer, isReservedField } from './names'
 import { partsOf } from './heirs'
@@ -160,9 +160,8 @@ export function changesSign(sides: Sides, { before, after }: Fate): boolean {
   return was !== null && isUnsigned(sides.after, after) === !was
 }
 
-function isUnknown(scope: Scope, type: CType, depth = 0): boolean {
-  const shape = scope.shape(type)
-  return shape.is === 'array' && depth < DEEPEST ? isUnknown(scope, shape.of, depth + 1) : shape.is === 'unknown'
+function isUnknown(scope: Scope, type: CType): boolean {
+  return scope.shape(flattened(scope, type).element).is === 'unknown'
 }
 
 function compared(sides: Sides, before: Field, after: Field): Fate {

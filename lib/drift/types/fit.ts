@@ -226,15 +226,12 @@ interface Run {
 export function runsOf(scope: Scope, fields: Field[], offset = 0, depth = 0): Run[] {
   return fields.flatMap(({ name, type, bitOffset, bits }): Run[] => {
     const start = offset + bitOffset
-    let unit = bits
-    let shape = scope.shape(type)
-    for (; shape.is === 'array'; shape = scope.shape(type)) {
-      unit /= shape.length || 1
-      type = shape.of
-    }
+    const { element, count } = flattened(scope, type)
+    const unit = bits / (count || 1)
+    const shape = scope.shape(element)
     if (shape.is === 'record' && unit === bits && shape.tag.fields.length > 0 && depth < DEEPEST)
       return runsOf(scope, shape.tag.fields, start, depth + 1)
-    return [{ start, end: start + bits, unit, type, isReserved: isReservedField(name, unit < bits) }]
+    return [{ start, end: start + bits, unit, type: element, isReserved: isReservedField(name, unit < bits) }]
   })
 }
 
